@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(wavecc VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WAVECC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WAVECC_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Toolchain.cmake)
+include(cmake/Layers.cmake)
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+# A folder may use only the folders before it.
+wavecc_add_layers(support target isa object analysis check emulator ir spirv opt abi backend compiler frontend formats
+                  runner cli)
+
+if(WAVECC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,30 @@
+# Each folder of src/ is a library that sees only the headers of the folders it names.
+
+function(wavecc_add_layers)
+  foreach(layer IN LISTS ARGN)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
+      add_subdirectory(src/${layer})
+    endif()
+  endforeach()
+endfunction()
+
+# Makes the static library wavecc_<name> from every source file in and below the calling folder.
+#   wavecc_layer(<name> [USES <layer>...])
+function(wavecc_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(wavecc_${name} STATIC ${sources})
+
+  # The include root holds one link, to this folder, so an include of a folder not named in USES does not compile.
+  set(root ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
+  target_include_directories(wavecc_${name} PUBLIC ${root})
+
+  foreach(used IN LISTS layer_USES)
+    if(NOT TARGET wavecc_${used})
+      message(FATAL_ERROR "src/${name} may not use src/${used}, which comes after it")
+    endif()
+    target_link_libraries(wavecc_${name} PUBLIC wavecc_${used})
+  endforeach()
+endfunction()

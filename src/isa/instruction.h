@@ -1,0 +1,109 @@
+// One machine instruction with physical registers: what the encoder takes and the decoder gives.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "isa/opcode.h"
+
+namespace wavecc::isa {
+
+// A register or constant, numbered as gfx10 numbers a 9-bit source on every generation. Wide operands name their
+// first register.
+enum class Operand : uint16_t {
+  Sgpr0 = 0,
+  VccLo = 106,
+  VccHi = 107,
+  Ttmp0 = 108,
+  M0 = 124,
+  Null = 125,
+  ExecLo = 126,
+  ExecHi = 127,
+  Zero = 128,      // 0 to 64 follow upwards,
+  MinusOne = 193,  // then -1 to -16.
+  SharedBase = 235,
+  SharedLimit = 236,
+  PrivateBase = 237,
+  PrivateLimit = 238,
+  Half = 240,  // Then -0.5, 1, -1, 2, -2, 4 and -4.
+  InverseTwoPi = 248,
+  Vccz = 251,
+  Execz = 252,
+  Scc = 253,
+  Literal = 255,
+  Vgpr0 = 256,
+  None = 0xffff,  // An absent operand, which the assembler spells "off".
+};
+
+constexpr Operand sgpr(unsigned index) { return Operand(index); }
+constexpr Operand vgpr(unsigned index) { return Operand(unsigned(Operand::Vgpr0) + index); }
+constexpr Operand operator+(Operand first, unsigned distance) { return Operand(unsigned(first) + distance); }
+constexpr bool isScalarRegister(Operand operand) { return operand < Operand::Zero; }
+constexpr bool isVgpr(Operand operand) { return operand >= Operand::Vgpr0 && operand != Operand::None; }
+constexpr unsigned vgprIndex(Operand operand) { return unsigned(operand) - unsigned(Operand::Vgpr0); }
+
+// The extra word that a vector ALU instruction may carry.
+enum class Extension : uint8_t { None, Dpp16, Dpp8, Sdwa };
+
+// Which instruction of a dual-issue pair this is. The two are adjacent records, X first.
+enum class DualSlot : uint8_t { None, X, Y };
+
+enum class SdwaSelect : uint8_t { Byte0, Byte1, Byte2, Byte3, Word0, Word1, Dword };
+
+// Everything that is not an opcode or an operand. Bit i of a per-source mask is for source i.
+struct Modifiers {
+  // A memory offset in bytes; the 16 bits of SOPP and SOPK; offset0 | offset1 << 8 of a two-address DS instruction;
+  // dpp_ctrl for DPP16; the lane selects for DPP8.
+  int32_t immediate = 0;
+
+  uint8_t negate : 3 = 0;    // neg_lo in VOP3P.
+  uint8_t absolute : 3 = 0;  // neg_hi in VOP3P.
+  uint8_t outputModifier : 2 = 0;
+  uint8_t opsel : 4 = 0;  // Bit 3 is for the result. True16's high halves are here in every encoding.
+  uint8_t opselHigh : 3 = 0;
+  bool clamp : 1 = false;
+
+  bool glc : 1 = false;
+  bool slc : 1 = false;
+  bool dlc : 1 = false;
+  bool offsetEnable : 1 = false;  // MUBUF offen.
+  bool indexEnable : 1 = false;   // MUBUF idxen.
+  bool gds : 1 = false;
+  bool boundControl : 1 = false;
+  bool fetchInactive : 1 = false;
+
+  Extension extension = Extension::None;
+  uint8_t rowMask : 4 = 0xf;
+  uint8_t bankMask : 4 = 0xf;
+  std::array<SdwaSelect, 2> sourceSelect = {SdwaSelect::Dword, SdwaSelect::Dword};
+  SdwaSelect resultSelect : 3 = SdwaSelect::Dword;
+  uint8_t resultUnused : 2 = 0;  // Pad, sign-extend or preserve.
+  uint8_t signExtend : 2 = 0;
+
+  constexpr bool operator==(const Modifiers&) const = default;
+};
+
+// Operands stand in the same places whatever the encoding:
+//
+//   scalar ALU       results[0], sources in assembly order. SOPK's register is results[0] where it is written and
+//                    sources[0] where it is read
+//   vector ALU       results[0], results[1] for a carry or other mask beside it, sources in assembly order. The VCC
+//                    of a short encoding is spelled out. An accumulator (v_fmac, v_dot4c) is sources[2], equal to
+//                    results[0]. The constant of v_fmaak and v_fmamk is Literal. v_cmpx has ExecLo as results[0]
+//   SMEM             results[0] = data; sources = base, scalar offset or None
+//   DS               results[0] = data; sources = address, data0, data1
+//   MUBUF            results[0] = data loaded; sources = descriptor, vector address or None, scalar offset, data stored
+//   FLAT and its kin results[0] = data loaded; sources = scalar base or None, vector address or None, None, data stored
+struct Instruction {
+  Opcode opcode{};
+  Encoding encoding{};  // The opcode's own, or Vop3 for the long form of a Vop1, Vop2 or Vopc opcode.
+  DualSlot dual = DualSlot::None;
+  std::array<Operand, 2> results = {Operand::None, Operand::None};
+  std::array<Operand, 4> sources = {Operand::None, Operand::None, Operand::None, Operand::None};
+  uint32_t literal = 0;
+  Modifiers modifiers;
+
+  constexpr bool operator==(const Instruction&) const = default;
+};
+
+}  // namespace wavecc::isa

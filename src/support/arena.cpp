@@ -1,0 +1,46 @@
+#include "support/arena.h"
+
+#include <algorithm>
+#include <new>
+
+namespace wavecc {
+namespace {
+
+constexpr size_t kSmallestChunk = size_t{1} << 20;
+// One unusually large shader should not hold its memory for the life of the compiler.
+constexpr size_t kMostKept = size_t{32} << 20;
+
+}  // namespace
+
+Arena::~Arena() { release(); }
+
+void Arena::addChunk(size_t bytes) {
+  const size_t size = std::max({bytes, kSmallestChunk, reserved_ / 2});
+  last_ = new (::operator new(sizeof(Chunk) + size)) Chunk{last_, size};
+  next_ = reinterpret_cast<std::byte*>(last_ + 1);
+  end_ = next_ + size;
+  reserved_ += size;
+}
+
+void Arena::release() {
+  while (last_) {
+    Chunk* previous = last_->previous;
+    ::operator delete(last_);
+    last_ = previous;
+  }
+  next_ = end_ = nullptr;
+  reserved_ = 0;
+}
+
+void Arena::reset() {
+  if (!last_) return;
+  if (!last_->previous && reserved_ <= kMostKept) {
+    next_ = reinterpret_cast<std::byte*>(last_ + 1);
+    return;
+  }
+  const size_t kept = std::min(reserved_, kMostKept);
+  release();
+  addChunk(kept);
+}
+
+}  // namespace wavecc

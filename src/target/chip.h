@@ -1,0 +1,73 @@
+// Chips as data. A pass asks for a named feature, erratum or limit; only tables are indexed by generation.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "support/enum_set.h"
+
+namespace wavecc::target {
+
+enum class Generation : uint8_t { Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx10_3, Gfx11, Gfx11_5, Gfx12 };
+
+// Whether a chip has one particular instruction is a question for isa::hasOpcode.
+enum class Feature : uint8_t {
+  Wave32,
+  StoreCounter,           // Stores count apart from loads, in vscnt.
+  UnalignedBufferAccess,  // Buffer and global accesses need no alignment, in the mode that drivers set.
+  ArchitectedScratch,     // The hardware sets the wave's scratch base.
+  PackedLocalIds,         // The three local ids arrive in v0, ten bits each.
+  SharedVgprs,            // In wave64, registers past the private ones are common to the wave's two halves.
+  ShaderArrayCache,       // A coherent load needs DLC beside GLC to pass this cache.
+  Sdwa,
+  True16,  // Short 16-bit encodings name half registers, and reach only v0 to v127.
+  DualIssue,
+  AluDelayHints,
+  InstructionPrefetchSize,  // RSRC3 says how much code to fetch at launch.
+};
+
+// docs/hardware.md describes each one.
+enum class Erratum : uint8_t {
+  VcmpxPermlane,
+  FloatAtomicDenormalMode,
+  ValuTransUse,
+  ValuPartialForwarding,
+  ValuMaskWrite,
+  NegativeUnalignedScratchOffset,
+};
+
+struct Limits {
+  uint16_t sgprs;               // That a wave can name, apart from VCC.
+  uint16_t vgprs;               // That a wave can name.
+  uint16_t wave64VgprsPerSimd;  // Wave32 has twice as many,
+  uint8_t wave64VgprGranule;    // and twice the granule.
+  uint8_t wavesPerSimd;
+  uint8_t simdsPerComputeUnit;
+  uint8_t computeUserSgprs;
+  uint8_t scalarSourcesPerValu;
+  uint16_t ldsGranule;       // Bytes, as allocated.
+  uint32_t ldsPerWorkgroup;  // Bytes.
+  uint16_t scratchGranule;   // Bytes per wave.
+};
+
+struct Chip {
+  std::string_view name;      // As LLVM spells it: "gfx1030".
+  std::string_view codeName;  // "navi21".
+  std::string_view products;  // Separated by commas.
+  Generation generation;
+  uint8_t elfMachine;  // EF_AMDGPU_MACH.
+  EnumSet<Feature, uint64_t> features;
+  EnumSet<Erratum, uint64_t> errata;
+  Limits limits;
+
+  constexpr bool has(Feature feature) const { return features.has(feature); }
+  constexpr bool has(Erratum erratum) const { return errata.has(erratum); }
+};
+
+std::span<const Chip> chips();
+
+// Finds a chip by name, code name or product. Letter case, spaces and punctuation do not matter.
+const Chip* findChip(std::string_view name);
+
+}  // namespace wavecc::target

@@ -1,0 +1,28 @@
+// How many waves fit on a SIMD at once.
+#pragma once
+
+#include <cstdint>
+
+#include "target/chip.h"
+
+namespace wavecc::target {
+
+struct WaveResources {
+  uint32_t waveSize;
+  uint32_t workgroupSize;  // Lanes.
+  uint32_t vgprs;
+  uint32_t ldsBytes;  // Per workgroup.
+};
+
+// The VGPRs that the hardware sets aside for a wave that uses `used`.
+uint32_t allocatedVgprs(const Chip& chip, uint32_t waveSize, uint32_t used);
+
+// The most VGPRs that a wave can use while `waves` waves share a SIMD.
+uint32_t vgprsForWaves(const Chip& chip, uint32_t waveSize, uint32_t waves);
+
+// The fewest waves that a SIMD must hold for one workgroup to launch. Workgroups run in CU mode.
+uint32_t wavesNeededPerSimd(const Chip& chip, uint32_t waveSize, uint32_t workgroupSize);
+
+uint32_t wavesPerSimd(const Chip& chip, const WaveResources& resources);
+
+}  // namespace wavecc::target

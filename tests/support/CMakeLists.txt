@@ -1,0 +1,1 @@
+wavecc_test(support wavecc_support)
