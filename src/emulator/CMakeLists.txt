@@ -1,0 +1,1 @@
+wavecc_layer(emulator USES object)

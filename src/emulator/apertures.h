@@ -1,0 +1,11 @@
+// The two 4 GiB ranges in which a flat address means LDS or the lane's own scratch. Each is named by its high half.
+#pragma once
+
+#include <cstdint>
+
+namespace wavecc::emulator {
+
+constexpr uint32_t kSharedAperture = 0x1'0000;
+constexpr uint32_t kPrivateAperture = 0x2'0000;
+
+}  // namespace wavecc::emulator

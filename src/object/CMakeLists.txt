@@ -1,0 +1,1 @@
+wavecc_layer(object USES target)

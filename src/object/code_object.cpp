@@ -1,0 +1,236 @@
+#include "object/code_object.h"
+
+#include <elf.h>
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+#include "object/byte_reader.h"
+#include "object/metadata.h"
+#include "support/bits.h"
+
+namespace wavecc::object {
+namespace {
+
+constexpr uint8_t kAmdHsaAbi = 64;
+constexpr uint32_t kVersionOfAbiZero = 2;
+constexpr uint32_t kMetadataNote = 32;
+constexpr uint64_t kLargestImage = uint64_t{1} << 30;
+constexpr uint32_t kLargestKernarg = 1 << 20;
+
+struct RelocationType {
+  uint32_t number;
+  uint8_t shift;
+  uint8_t bytes;
+};
+
+// ABS32_LO, ABS32_HI, ABS64 and RELATIVE64. The linker has resolved those that are relative to the program counter.
+constexpr RelocationType kRelocationTypes[] = {{1, 0, 4}, {2, 32, 4}, {3, 0, 8}, {13, 0, 8}};
+
+struct StoredDescriptor {
+  uint32_t ldsBytes;
+  uint32_t scratchBytesPerLane;
+  uint32_t kernargBytes;
+  uint32_t reserved0;
+  uint64_t codeOffset;
+  std::array<uint32_t, 5> reserved1;
+  uint32_t rsrc3;
+  uint32_t rsrc1;
+  uint32_t rsrc2;
+  uint16_t properties;
+  std::array<uint16_t, 3> reserved2;
+};
+static_assert(sizeof(StoredDescriptor) == 64);
+
+class ElfReader {
+ public:
+  explicit ElfReader(std::span<const std::byte> file)
+      : file_(file), header_(file_.read<Elf64_Ehdr>(0, "the ELF header")) {}
+
+  CodeObject read() {
+    readHeader();
+    for (uint32_t i = 0; i < header_.e_phnum; ++i) {
+      const auto segment = file_.part(header_.e_phoff, header_.e_phnum * sizeof(Elf64_Phdr), "the segment table")
+                               .read<Elf64_Phdr>(i * sizeof(Elf64_Phdr), "a segment header");
+      if (segment.p_type == PT_LOAD) loadSegment(segment);
+      if (segment.p_type == PT_NOTE) readNotes(file_.part(segment.p_offset, segment.p_filesz, "a note segment"));
+    }
+    for (uint32_t i = 0; i < header_.e_shnum; ++i) {
+      const Elf64_Shdr section = sectionAt(i);
+      if (section.sh_type == SHT_SYMTAB || section.sh_type == SHT_DYNSYM) readSymbols(section);
+      if (section.sh_type == SHT_RELA && (section.sh_flags & SHF_ALLOC)) readRelocations(section);
+    }
+    sortSymbols();
+    if (!hasMetadata_) failInvalid(Origin::Unknown, "the code object has no metadata note");
+    for (KernelMetadata& each : metadata_) addKernel(std::move(each.kernel), each.descriptorSymbol);
+    return std::move(object_);
+  }
+
+ private:
+  void readHeader() {
+    if (header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_ident[EI_DATA] != ELFDATA2LSB ||
+        header_.e_machine != EM_AMDGPU || header_.e_ident[EI_OSABI] != kAmdHsaAbi)
+      failInvalid(Origin::Unknown, "the ELF file is not an AMDHSA code object");
+    if (header_.e_type != ET_DYN)
+      failUnsupported(Origin::Unknown, "the code object is not linked: pass it through ld.lld -shared");
+    object_.version = header_.e_ident[EI_ABIVERSION] + kVersionOfAbiZero;
+    if (object_.version != 5 && object_.version != 6)
+      failUnsupported(Origin::Unknown, "code object version {} is not supported, only 5 and 6", object_.version);
+
+    const uint8_t machine = uint8_t(header_.e_flags);
+    const auto chip = std::ranges::find(target::chips(), machine, &target::Chip::elfMachine);
+    if (chip == target::chips().end())
+      failUnsupported(Origin::Unknown, "the code object is for an unsupported GPU (ELF machine {:#x})", machine);
+    object_.chip = &*chip;
+  }
+
+  void loadSegment(const Elf64_Phdr& segment) {
+    const ByteReader contents = file_.part(segment.p_offset, segment.p_filesz, "a segment");
+    if (segment.p_filesz > segment.p_memsz) failInvalid(Origin::Unknown, "a segment is smaller than its contents");
+    if (segment.p_vaddr > kLargestImage || segment.p_memsz > kLargestImage - segment.p_vaddr)
+      failUnsupported(Origin::Unknown, "the code object's segments span more than {} bytes", kLargestImage);
+    object_.image.resize(std::max(object_.image.size(), segment.p_vaddr + segment.p_memsz));
+    std::ranges::copy(contents.bytes(), object_.image.data() + segment.p_vaddr);
+    object_.segments.push_back(
+        {segment.p_vaddr, segment.p_memsz, (segment.p_flags & PF_X) != 0, (segment.p_flags & PF_W) != 0});
+  }
+
+  void readNotes(ByteReader notes) {
+    const auto padded = [](uint64_t size) { return (size + 3) & ~uint64_t{3}; };
+    for (uint64_t offset = 0; offset < notes.size();) {
+      const auto note = notes.read<Elf64_Nhdr>(offset, "a note's header");
+      const ByteReader name = notes.part(offset + sizeof note, note.n_namesz, "a note's name");
+      offset += sizeof note + padded(note.n_namesz);
+      if (note.n_type == kMetadataNote && name.text().starts_with("AMDGPU")) {
+        // Linking several objects leaves one note from each.
+        for (KernelMetadata& each : readMetadata(notes.part(offset, note.n_descsz, "the metadata")))
+          metadata_.push_back(std::move(each));
+        hasMetadata_ = true;
+      }
+      offset += padded(note.n_descsz);
+    }
+  }
+
+  Elf64_Shdr sectionAt(uint64_t index) const {
+    return file_.part(header_.e_shoff, header_.e_shnum * sizeof(Elf64_Shdr), "the section table")
+        .read<Elf64_Shdr>(index * sizeof(Elf64_Shdr), "a section header");
+  }
+
+  ByteReader contentsOf(const Elf64_Shdr& section) const {
+    return file_.part(section.sh_offset, section.sh_size, "a section");
+  }
+
+  std::string_view nameOf(const Elf64_Sym& symbol, const Elf64_Shdr& table) const {
+    return contentsOf(sectionAt(table.sh_link)).string(symbol.st_name, "a symbol's name");
+  }
+
+  ByteReader image() const { return ByteReader(object_.image); }
+
+  void readSymbols(const Elf64_Shdr& table) {
+    const ByteReader entries = contentsOf(table);
+    for (uint64_t offset = 0; offset < entries.size(); offset += sizeof(Elf64_Sym)) {
+      const auto symbol = entries.read<Elf64_Sym>(offset, "a symbol");
+      const unsigned type = ELF64_ST_TYPE(symbol.st_info);
+      if ((type != STT_FUNC && type != STT_OBJECT) || symbol.st_shndx == SHN_UNDEF || symbol.st_shndx >= SHN_LORESERVE)
+        continue;
+      image().part(symbol.st_value, symbol.st_size, "what a symbol names");
+      object_.symbols.push_back(
+          {std::string(nameOf(symbol, table)), symbol.st_value, symbol.st_size, type == STT_FUNC});
+    }
+  }
+
+  // Exported symbols are in both tables.
+  void sortSymbols() {
+    std::vector<Symbol>& symbols = object_.symbols;
+    const auto key = [](const Symbol& symbol) { return std::tie(symbol.address, symbol.name); };
+    std::ranges::sort(symbols, {}, key);
+    symbols.erase(std::ranges::unique(symbols, {}, key).begin(), symbols.end());
+  }
+
+  void readRelocations(const Elf64_Shdr& section) {
+    const ByteReader entries = contentsOf(section);
+    for (uint64_t offset = 0; offset < entries.size(); offset += sizeof(Elf64_Rela)) {
+      const auto entry = entries.read<Elf64_Rela>(offset, "a relocation");
+      const uint32_t number = ELF64_R_TYPE(entry.r_info);
+      if (number == 0) continue;
+      const auto* type = std::ranges::find(kRelocationTypes, number, &RelocationType::number);
+      if (type == std::end(kRelocationTypes))
+        failUnsupported(Origin::Unknown, "the code object has a relocation of the unsupported type {}", number);
+      image().part(entry.r_offset, type->bytes, "a relocated word");
+      const uint64_t target = addressOfSymbol(sectionAt(section.sh_link), ELF64_R_SYM(entry.r_info)) + entry.r_addend;
+      object_.relocations.push_back({entry.r_offset, target, type->shift, type->bytes});
+    }
+  }
+
+  uint64_t addressOfSymbol(const Elf64_Shdr& table, uint64_t index) const {
+    if (index == 0) return 0;
+    const auto symbol = contentsOf(table).read<Elf64_Sym>(index * sizeof(Elf64_Sym), "a relocation's symbol");
+    if (symbol.st_shndx == SHN_UNDEF)
+      failUnsupported(Origin::Unknown, "the code object needs the undefined symbol '{}'", nameOf(symbol, table));
+    return symbol.st_value;
+  }
+
+  void addKernel(Kernel kernel, const std::string& descriptorSymbol) {
+    const auto symbol = std::ranges::find(object_.symbols, descriptorSymbol, &Symbol::name);
+    if (symbol == object_.symbols.end())
+      failInvalid(Origin::Unknown, "kernel '{}' lacks its descriptor '{}'", kernel.name, descriptorSymbol);
+    const auto stored = image().read<StoredDescriptor>(symbol->address, "a kernel descriptor");
+    kernel.descriptorAddress = symbol->address;
+    kernel.codeAddress = symbol->address + stored.codeOffset;
+    kernel.descriptor = {stored.ldsBytes,
+                         stored.scratchBytesPerLane,
+                         stored.kernargBytes,
+                         stored.rsrc1,
+                         stored.rsrc2,
+                         stored.rsrc3,
+                         EnumSet<KernelProperty, uint16_t>::fromBits(stored.properties)};
+    image().part(kernel.codeAddress, 4, "a kernel's code");
+
+    if (stored.kernargBytes > kLargestKernarg)
+      failUnsupported(Origin::Unknown, "kernel '{}' has over {} bytes of arguments", kernel.name, kLargestKernarg);
+    for (const KernelArgument& argument : kernel.arguments) {
+      if (uint64_t{argument.offset} + argument.size > stored.kernargBytes)
+        failInvalid(Origin::Unknown, "an argument of kernel '{}' lies outside its argument block", kernel.name);
+      if (!std::has_single_bit(argument.pointeeAlignment))
+        failInvalid(Origin::Unknown, "an argument of kernel '{}' has an alignment that is no power of 2", kernel.name);
+    }
+    object_.kernels.push_back(std::move(kernel));
+  }
+
+  ByteReader file_;
+  Elf64_Ehdr header_;
+  CodeObject object_;
+  std::vector<KernelMetadata> metadata_;
+  bool hasMetadata_ = false;
+};
+
+}  // namespace
+
+const Kernel* CodeObject::findKernel(std::string_view name) const {
+  const auto kernel = std::ranges::find(kernels, name, &Kernel::name);
+  return kernel == kernels.end() ? nullptr : &*kernel;
+}
+
+std::vector<uint32_t> CodeObject::codeOf(const Symbol& function) const {
+  std::vector<uint32_t> words(function.size / 4);
+  std::ranges::copy(ByteReader(image).part(function.address, words.size() * 4, "a function").bytes(),
+                    reinterpret_cast<std::byte*>(words.data()));
+  return words;
+}
+
+bool isElf(std::span<const std::byte> file) { return ByteReader(file).text().starts_with(ELFMAG); }
+
+CodeObject readCodeObject(std::span<const std::byte> file) {
+  if (!isElf(file)) failInvalid(Origin::Unknown, "the file is not a code object: it lacks the ELF signature");
+  return ElfReader(file).read();
+}
+
+void relocate(const CodeObject& object, std::span<std::byte> image, uint64_t address) {
+  for (const Relocation& relocation : object.relocations) {
+    const uint64_t value = (address + relocation.target) >> relocation.shift;
+    std::memcpy(image.data() + relocation.place, &value, relocation.bytes);
+  }
+}
+
+}  // namespace wavecc::object
