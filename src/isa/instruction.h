@@ -50,17 +50,23 @@ enum class DualSlot : uint8_t { None, X, Y };
 
 enum class SdwaSelect : uint8_t { Byte0, Byte1, Byte2, Byte3, Word0, Word1, Dword };
 
+// Values of Modifiers::resultUnused.
+constexpr uint8_t kSdwaPad = 0;
+constexpr uint8_t kSdwaSignExtend = 1;
+constexpr uint8_t kSdwaPreserve = 2;
+
 // Everything that is not an opcode or an operand. Bit i of a per-source mask is for source i.
 struct Modifiers {
   // A memory offset in bytes; the 16 bits of SOPP and SOPK; offset0 | offset1 << 8 of a two-address DS instruction;
-  // dpp_ctrl for DPP16; the lane selects for DPP8.
+  // dpp_ctrl for DPP16; the lane selects for DPP8; the message of s_sendmsg_rtn. The decoder sign-extends the 16 bits
+  // for branches and for the signed SOPK opcodes; the encoder takes them either way.
   int32_t immediate = 0;
 
   uint8_t negate : 3 = 0;    // neg_lo in VOP3P.
   uint8_t absolute : 3 = 0;  // neg_hi in VOP3P.
   uint8_t outputModifier : 2 = 0;
-  uint8_t opsel : 4 = 0;  // Bit 3 is for the result. True16's high halves are here in every encoding.
-  uint8_t opselHigh : 3 = 0;
+  uint8_t opsel : 4 = 0;      // Bit 3 is for the result. True16's high halves are here in every encoding.
+  uint8_t opselHigh : 3 = 0;  // VOP3P only. Plain packed maths sets the bit of each source.
   bool clamp : 1 = false;
 
   bool glc : 1 = false;
@@ -89,7 +95,8 @@ struct Modifiers {
 //                    sources[0] where it is read
 //   vector ALU       results[0], results[1] for a carry or other mask beside it, sources in assembly order. The VCC
 //                    of a short encoding is spelled out. An accumulator (v_fmac, v_dot4c) is sources[2], equal to
-//                    results[0]. The constant of v_fmaak and v_fmamk is Literal. v_cmpx has ExecLo as results[0]
+//                    results[0]. The constant of v_fmaak and v_fmamk is Literal. v_cmpx has ExecLo as results[0].
+//                    v_permlane16 has fetch-inactive and bound-control in bits 0 and 1 of opsel
 //   SMEM             results[0] = data; sources = base, scalar offset or None
 //   DS               results[0] = data; sources = address, data0, data1
 //   MUBUF            results[0] = data loaded; sources = descriptor, vector address or None, scalar offset, data stored

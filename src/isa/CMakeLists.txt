@@ -1,0 +1,1 @@
+wavecc_layer(isa USES support target)

@@ -1,0 +1,50 @@
+#include "isa/opcode.h"
+
+#include "isa/opcode_table.h"
+
+namespace wavecc::isa {
+namespace {
+
+// Each opcode's name and older name, end to end, so that the loader has no pointers to relocate.
+constexpr char kNameText[] =
+#define OPCODE(name, native, gfx10, gfx11, results, sources, traits, olderName) #name olderName
+#include "isa/opcodes/all.def"
+    ;
+
+struct NamePlace {
+  uint8_t length;
+  uint8_t olderLength;
+  uint16_t start = 0;
+};
+
+constexpr auto kNamePlaces = [] {
+  std::array<NamePlace, kOpcodeCount> places = {{
+#define OPCODE(name, native, gfx10, gfx11, results, sources, traits, olderName) \
+  {sizeof(#name) - 1, sizeof(olderName) - 1},
+#include "isa/opcodes/all.def"
+  }};
+  static_assert(sizeof(kNameText) <= UINT16_MAX);
+  uint16_t start = 0;
+  for (NamePlace& place : places) {
+    place.start = start;
+    start += place.length + place.olderLength;
+  }
+  return places;
+}();
+
+}  // namespace
+
+constinit const std::array<OpcodeInfo, kOpcodeCount> kOpcodeInfo = makeOpcodeTable();
+
+std::string_view name(Opcode opcode) {
+  const NamePlace place = kNamePlaces[unsigned(opcode)];
+  return {kNameText + place.start, place.length};
+}
+
+std::string_view mnemonic(const target::Chip& chip, Opcode opcode) {
+  const NamePlace place = kNamePlaces[unsigned(opcode)];
+  if (familyOf(chip) >= Family::Gfx11 || place.olderLength == 0) return name(opcode);
+  return {kNameText + place.start + place.length, place.olderLength};
+}
+
+}  // namespace wavecc::isa

@@ -1,0 +1,171 @@
+// The machine's operations, and what each one reads, writes and allows. The rows are in isa/opcodes/.
+//
+// An operation has one enumerator on every generation: its gfx11 mnemonic, or the older one if gfx11 lacks it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "support/enum_set.h"
+#include "target/chip.h"
+
+namespace wavecc::isa {
+
+enum class Opcode : uint16_t {
+#define OPCODE(name, ...) name,
+#include "isa/opcodes/all.def"
+  Count,  // Also stands for "no opcode".
+};
+
+constexpr unsigned kOpcodeCount = unsigned(Opcode::Count);
+
+// Dual issue is no encoding of its own: each half keeps its Vop1 or Vop2, and has a DualSlot.
+enum class Encoding : uint8_t {
+  Sop1,
+  Sop2,
+  Sopk,
+  Sopc,
+  Sopp,
+  Smem,
+  Vop1,
+  Vop2,
+  Vopc,
+  Vop3,
+  Vop3p,
+  Ds,
+  Mubuf,
+  Flat,
+  Global,
+  Scratch,
+};
+
+constexpr unsigned kEncodingCount = unsigned(Encoding::Scratch) + 1;
+
+constexpr bool isScalarAlu(Encoding encoding) { return encoding <= Encoding::Sopc; }  // Not Sopp.
+constexpr bool isVectorAlu(Encoding encoding) { return encoding >= Encoding::Vop1 && encoding <= Encoding::Vop3p; }
+constexpr bool isShortVectorAlu(Encoding encoding) { return encoding >= Encoding::Vop1 && encoding <= Encoding::Vopc; }
+constexpr bool isVectorMemory(Encoding encoding) { return encoding >= Encoding::Mubuf; }  // Not Ds.
+
+// What an operand holds. It decides the operand's width, and the meaning of a constant in its place.
+enum class OperandType : uint8_t {
+  None,
+  B16,
+  F16,
+  Bf16,
+  B32,
+  F32,
+  PackedB16,
+  PackedF16,
+  PackedBf16,
+  B64,
+  I64,  // Unlike B64, sign-extends a literal.
+  F64,
+  B96,
+  B128,
+  B256,
+  B512,
+  Mask,  // One bit for each lane.
+};
+
+constexpr unsigned dwords(OperandType type, unsigned waveSize) {
+  constexpr uint8_t kDwords[] = {0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4, 8, 16};
+  return type == OperandType::Mask ? waveSize / 32 : kDwords[unsigned(type)];
+}
+
+constexpr bool is16Bit(OperandType type) { return type >= OperandType::B16 && type <= OperandType::Bf16; }
+
+constexpr bool isFloat(OperandType type) {
+  using enum OperandType;
+  return EnumSet<OperandType>{F16, Bf16, F32, PackedF16, PackedBf16, F64}.has(type);
+}
+
+// The Reads and Writes traits are for registers that no operand names.
+enum class Trait : uint8_t {
+  ReadsScc,
+  WritesScc,
+  ReadsExec,   // Every vector opcode has it, unless its row says IgnoresExec.
+  WritesExec,  // The scalar opcodes write as much of EXEC as their result is wide.
+  IgnoresExec,
+  ReadsVcc,
+  ReadsM0,
+  ReadsResult,   // May keep part of what results[0] held.
+  Accumulates,   // sources[2] has no field, and is the same register as results[0].
+  WritesSource,  // Also writes sources[0].
+  Relative,      // M0 is added to a register number.
+  ScalarResult,  // A vector opcode whose 32-bit result is an SGPR.
+
+  Commutative,    // In its first two sources.
+  ShortOnly,      // A Vop1 or Vop2 opcode with no Vop3 form.
+  SignModifiers,  // Takes abs and neg on two sources that are not floats. For a dot product, neg means signed.
+  Clamps,
+  OutputModifier,
+  MixedPrecision,  // opselHigh makes a source 16 bits wide, and `absolute` means abs.
+  Transcendental,
+  CrossLane,
+
+  Load,
+  Store,
+  Atomic,  // A Mubuf or flat atomic returns the old value only with GLC, and otherwise has no result.
+  Float,   // Of an atomic.
+  TwoAddresses,
+
+  Immediate,       // A scalar opcode that uses Modifiers::immediate.
+  Branch,          // The immediate is a signed distance in words from the next instruction.
+  IndirectBranch,  // The target is sources[0].
+  Call,
+  NoFallThrough,
+};
+
+using Traits = EnumSet<Trait>;
+
+// Generations that share opcode numbers and bit layouts.
+enum class Family : uint8_t { Gfx10, Gfx11 };
+
+constexpr unsigned kFamilyCount = 2;
+
+constexpr Family familyOf(const target::Chip& chip) {
+  return chip.generation >= target::Generation::Gfx11 ? Family::Gfx11 : Family::Gfx10;
+}
+
+struct OpcodeInfo {
+  static constexpr uint16_t kNoNumber = 0xffff;
+  static constexpr uint8_t kNoDualNumber = 0xff;
+  static constexpr uint8_t kFirstYOnlyDualNumber = 16;
+
+  Traits traits;
+  std::array<uint16_t, kFamilyCount> numbers{};
+  // Gives the same result with the first two sources exchanged: itself if commutative, Opcode::Count if none does.
+  Opcode swapped = Opcode::Count;
+  Encoding encoding{};
+  uint8_t dualNumber = kNoDualNumber;
+  std::array<OperandType, 2> results{};
+  // The width of a vector address depends on the other operands: see sourceDwords.
+  std::array<OperandType, 4> sources{};
+  uint8_t sourceCount = 0;        // One past the last source.
+  uint8_t modifiableSources = 0;  // Bit i is set if source i takes abs and neg.
+
+  constexpr bool has(Trait trait) const { return traits.has(trait); }
+  constexpr bool canSwapSources() const { return swapped != Opcode::Count; }
+  constexpr bool hasVop3Form() const {
+    return encoding == Encoding::Vop3 || (isShortVectorAlu(encoding) && !has(Trait::ShortOnly));
+  }
+  constexpr bool canBeDualX() const { return dualNumber < kFirstYOnlyDualNumber; }
+  constexpr bool canBeDualY() const { return dualNumber != kNoDualNumber; }
+};
+
+extern const std::array<OpcodeInfo, kOpcodeCount> kOpcodeInfo;
+
+inline const OpcodeInfo& info(Opcode opcode) { return kOpcodeInfo[unsigned(opcode)]; }
+
+inline bool hasOpcode(const target::Chip& chip, Opcode opcode) {
+  return info(opcode).numbers[unsigned(familyOf(chip))] != OpcodeInfo::kNoNumber;
+}
+
+// As the enumerator is spelled.
+std::string_view name(Opcode opcode);
+
+// As the assembler for `chip` spells it, with no suffix for the encoding.
+std::string_view mnemonic(const target::Chip& chip, Opcode opcode);
+
+}  // namespace wavecc::isa
