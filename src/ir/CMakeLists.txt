@@ -1,0 +1,1 @@
+wavecc_layer(ir USES support)

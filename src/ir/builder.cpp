@@ -1,0 +1,121 @@
+// The builder's values. Its control flow is in structure.cpp.
+#include "ir/builder.h"
+
+#include <algorithm>
+
+#include "ir/evaluate.h"
+#include "ir/simplify.h"
+#include "support/bits.h"
+
+namespace wavecc::ir {
+namespace {
+
+constexpr uint32_t kLargestAlignment = 1U << 15;
+
+bool isNumbered(const Instruction& instruction) {
+  return info(instruction.op).traits.hasAny({Trait::Pure, Trait::Pinned}) || instruction.flags.has(Flag::ReadOnly);
+}
+
+}  // namespace
+
+Builder::Builder(Shader& shader, Effort effort, uint32_t expectedSize)
+    : draft_(shader, expectedSize),
+      effort_(effort),
+      placeless_(draft_, 256),
+      values_(draft_, expectedSize),
+      variables_(draft_),
+      frames_(*shader.arena) {}
+
+Value Builder::constant(Type type, uint64_t bits) {
+  bits &= lowBits(bitsOf(type));
+  const Instruction instruction{
+      .op = Op::Const, .type = type, .operands = {Value(uint32_t(bits)), Value(uint32_t(bits >> 32))}};
+  const Value next = draft_.instructions.nextId();
+  const Value value = placeless_.findOrAdd(instruction, next);
+  return value == next ? draft_.append(instruction) : value;
+}
+
+Value Builder::floating(Type type, double number) { return constant(type, floatBits(type, number)); }
+
+Value Builder::argument(Type type, uint32_t index, Bounds bounds) {
+  const Instruction instruction{.op = Op::Argument, .type = type, .immediate = index};
+  const Value next = draft_.instructions.nextId();
+  const Value value = placeless_.findOrAdd(instruction, next);
+  if (value == next) draft_.bounds[draft_.append(instruction)] = bounds;
+  return value;
+}
+
+Value Builder::emit(Op op, Value a, Value b, Value c, Flags flags) {
+  Type type = Type::Void;
+  switch (info(op).result) {
+    case ResultType::First: type = typeOf(a); break;
+    case ResultType::Last: type = typeOf(c); break;
+    case ResultType::Bool: type = Type::Bool; break;
+    case ResultType::B32: type = Type::B32; break;
+    case ResultType::B64: type = Type::B64; break;
+    case ResultType::B128: type = Type::B128; break;
+    case ResultType::Void: break;
+    case ResultType::Given: failInternal(origin_, "{} needs a result type", nameOf(op));
+  }
+  return emit({.op = op, .type = type, .flags = flags, .operands = {a, b, c}});
+}
+
+Value Builder::emit(Instruction instruction) {
+  if (!reachable_) return undefined(instruction.type);
+  if (instruction.op == Op::Argument) return argument(instruction.type, instruction.immediate);
+
+  const OpInfo& facts = info(instruction.op);
+  std::array<Value, 3>& operands = instruction.operands;
+  unsigned constants = 0;
+  for (unsigned i = 0; i < facts.operandCount; ++i) {
+    operands[i] = draft_.resolve(operands[i]);
+    constants += draft_[operands[i]].op == Op::Const;
+  }
+  if (constants && constants == facts.operandCount && facts.traits.has(Trait::Pure))
+    if (const std::optional<uint64_t> bits = fold(draft_, instruction)) return constant(instruction.type, *bits);
+
+  // A constant goes last, and otherwise the older value first, so that rules and numbering see one order.
+  if (facts.traits.has(Trait::Commutative) && draft_[operands[1]].op != Op::Const &&
+      (draft_[operands[0]].op == Op::Const || operands[1] < operands[0]))
+    std::swap(operands[0], operands[1]);
+
+  if (const Value simpler = simplify(*this, instruction)) return simpler;
+  instruction.origin = origin_;
+  return number(instruction);
+}
+
+Value Builder::collect(std::span<const Value> parts) {
+  if (parts.size() == 1) return parts[0];
+  const uint32_t first = draft_.lists.size();
+  unsigned bits = 0;
+  for (const Value part : parts) bits += bitsOf(typeOf(draft_.lists.push(draft_.resolve(part))));
+
+  Instruction instruction{.op = Op::Collect,
+                          .type = typeOfBits(bits),
+                          .operands = {Value(first), Value(uint32_t(parts.size()))},
+                          .origin = origin_};
+  if (instruction.type == Type::Void) failInternal(origin_, "no type has the {} bits of this Collect", bits);
+  if (!reachable_) return undefined(instruction.type);
+  if (const Value simpler = simplify(*this, instruction)) return simpler;
+  return number(instruction);
+}
+
+Value Builder::number(const Instruction& instruction) {
+  const Value next = draft_.instructions.nextId();
+  if (effort_ == Effort::Simplify && isNumbered(instruction))
+    if (const Value earlier = values_.findOrAdd(instruction, next); earlier != next) return earlier;
+  return lastPlaced_ = draft_.append(instruction);
+}
+
+Value Builder::access(Op op, Type type, const Address& address, Value data) {
+  Instruction instruction{.op = op,
+                          .type = type,
+                          .flags = address.flags,
+                          .space = address.space,
+                          .operands = {address.base ? address.base : word(0), address.offset, data},
+                          .immediate = address.immediate};
+  instruction.alignmentLog2 = std::countr_zero(address.alignment | kLargestAlignment) & 0xf;
+  return emit(instruction);
+}
+
+}  // namespace wavecc::ir

@@ -1,0 +1,219 @@
+#include "ir/draft.h"
+
+#include <algorithm>
+
+namespace wavecc::ir {
+
+Draft::Draft(Shader& owner, uint32_t expectedSize) : Function(owner), links_(arena()) {
+  instructions.reserve(expectedSize);
+  bounds.reserve(expectedSize);
+}
+
+ScopeId Draft::addScope(Op kind, Hint hint) {
+  links_.push({});
+  return scopes.add({.kind = kind, .hint = hint});
+}
+
+void Draft::addExit(ScopeId target, Value condition, Origin origin) {
+  Value& last = links_[target].lastExit;
+  last = append({.op = Op::Exit,
+                 .operands = {condition, Value(scopes[target].exitCount++), last},
+                 .immediate = target.index(),
+                 .origin = origin});
+}
+
+Value Draft::addPhi(ScopeId scope, std::span<const Value> inputs) {
+  const Value first(lists.size());
+  lists.append(inputs);
+  Value& last = links_[scope].lastPhi;
+  return last = append({.op = Op::Phi,
+                        .type = instructions[inputs[0]].type,
+                        .operands = {first, Value(uint32_t(inputs.size())), last},
+                        .immediate = scope.index()});
+}
+
+Value Draft::addLoopPhi(ScopeId scope, Value initial) {
+  Value& last = links_[scope].lastLoopPhi;
+  return last = append({.op = Op::LoopPhi,
+                        .type = instructions[initial].type,
+                        .operands = {initial, initial, last},
+                        .immediate = scope.index()});
+}
+
+Value Draft::undefined(Type type) {
+  Value& value = undefined_[unsigned(type)];
+  if (!value) value = append({.op = Op::Undef, .type = type});
+  return value;
+}
+
+// Marks what the side effects depend on, through operands and through control flow, and copies that.
+class Draft::Layout {
+ public:
+  explicit Layout(Draft& draft)
+      : draft_(draft),
+        result_(*draft.shader),
+        facts_(draft.arena(), draft.size()),
+        newScopes_(draft.arena(), draft.scopes.size()),
+        pending_(draft.arena()) {}
+
+  Function run() {
+    findRoots();
+    while (!pending_.empty()) markInputs(pending_.pop());
+
+    result_.instructions.reserve(liveCount_);
+    result_.bounds.reserve(liveCount_);
+    result_.useCounts.reserve(liveCount_);
+    std::sort(placeless_.begin(), placeless_.end());
+    for (const Value value : placeless_) copy(value);
+    for (const Value value : draft_.values())
+      if (facts_[value].live) place(value);
+    return result_;
+  }
+
+ private:
+  struct Facts {
+    Value guard;  // The first marker of the scope that decides whether the instruction runs.
+    Value copy;
+    uint32_t uses : 31 = 0;
+    uint32_t live : 1 = false;
+  };
+
+  void mark(Value value) {
+    if (facts_[value].live) return;
+    facts_[value].live = true;
+    ++liveCount_;
+    pending_.push(value);
+  }
+
+  // A loop that waits on memory, or never ends, is behaviour that the program can observe.
+  void findRoots() {
+    Value guard;
+    Vector<Value> loops(draft_.arena());
+    for (const Value value : draft_.values()) {
+      const Instruction& instruction = draft_[value];
+      facts_[value].guard = guard;
+      switch (instruction.op) {
+        case Op::Loop:
+          loops.push(value);
+          if (draft_.scopes[instruction.scope()].exitCount == 0) mark(value);
+          [[fallthrough]];
+        case Op::Block:
+        case Op::If: guard = value; break;
+        case Op::End:
+          if (draft_[guard].op == Op::Loop) loops.pop();
+          guard = facts_[guard].guard;
+          break;
+        case Op::Load:
+          if (instruction.flags.has(Flag::Volatile)) mark(value);
+          if (!loops.empty() && instruction.flags.has(Flag::Coherent)) mark(loops.back());
+          break;
+        default:
+          if (has(instruction.op, Trait::Effect)) mark(value);
+      }
+    }
+  }
+
+  void markInputs(Value value) {
+    const Instruction& instruction = draft_[value];
+    if (has(instruction.op, Trait::Placeless)) {
+      placeless_.push(value);
+      return;
+    }
+    for (Value& operand : mutableOperands(draft_, draft_.instructions[value])) {
+      operand = draft_.resolve(operand);
+      ++facts_[operand].uses;
+      mark(operand);
+    }
+    if (instruction.op == Op::Phi || instruction.op == Op::LoopPhi) {
+      mark(draft_.scopes[instruction.scope()].begin);
+      return;
+    }
+    if (facts_[value].guard) mark(facts_[value].guard);
+    if (instruction.op == Op::Block || instruction.op == Op::Loop || instruction.op == Op::If)
+      markScope(instruction.scope());
+  }
+
+  void markScope(ScopeId id) {
+    const Scope& scope = draft_.scopes[id];
+    mark(scope.end);
+    if (scope.middle) mark(scope.middle);
+    for (Value exit = draft_.links_[id].lastExit; exit; exit = draft_[exit].operands[2]) mark(exit);
+  }
+
+  void place(Value value) {
+    const Instruction& instruction = draft_[value];
+    if (has(instruction.op, Trait::Placeless) || instruction.op == Op::Phi || instruction.op == Op::LoopPhi) return;
+    const Value position = copy(value);
+    if (has(instruction.op, Trait::Memory)) result_.spaces |= instruction.space;
+    if (has(instruction.op, Trait::Structure)) placeMarker(instruction.scope(), position);
+  }
+
+  void placeMarker(ScopeId old, Value position) {
+    const Op op = result_[position].op;
+    if (op == Op::Block || op == Op::Loop || op == Op::If) {
+      Scope scope = draft_.scopes[old];
+      scope.parent = open_;
+      scope.begin = position;
+      open_ = newScopes_[old] = result_.scopes.add(scope);
+    }
+    result_.instructions[position].immediate = newScopes_[old].index();
+    Scope& scope = result_.scopes[newScopes_[old]];
+    switch (op) {
+      case Op::Loop: placePhis(draft_.links_[old].lastLoopPhi, position); break;
+      case Op::Else: scope.middle = position; break;
+      case Op::Exit: result_.instructions[position].operands[2] = Value(); break;
+      case Op::End:
+        scope.end = position;
+        open_ = scope.parent;
+        for (const Value phi : result_.phisAfter(scope.begin)) rename(result_.instructions[phi].operands[1]);
+        placePhis(draft_.links_[old].lastPhi, position);
+        break;
+      default: break;
+    }
+  }
+
+  void placePhis(Value last, Value marker) {
+    for (Value phi = last; phi; phi = draft_[phi].operands[2])
+      if (facts_[phi].live) pending_.push(phi);
+    while (!pending_.empty()) {
+      Instruction& phi = result_.instructions[copy(pending_.pop())];
+      phi.operands[2] = Value();
+      phi.immediate = 0;
+      phi.origin = result_[marker].origin;
+    }
+  }
+
+  Value copy(Value value) {
+    Instruction& instruction = result_.instructions.push(draft_[value]);
+    if (info(instruction.op).operandCount == kList) {
+      const Value first(result_.lists.size());
+      result_.lists.append(draft_.operands(instruction));
+      instruction.operands[0] = first;
+    }
+    // The value for the next iteration has no copy yet. It is renamed at the End.
+    const std::span<Value> operands = mutableOperands(result_, instruction);
+    for (Value& operand : instruction.op == Op::LoopPhi ? operands.first(1) : operands) rename(operand);
+    result_.bounds.push(draft_.bounds[value]);
+    return facts_[value].copy = result_.useCounts.add(uint32_t{facts_[value].uses});
+  }
+
+  void rename(Value& operand) const { operand = facts_[operand].copy; }
+
+  static std::span<Value> mutableOperands(Function& function, Instruction& instruction) {
+    const std::span<const Value> operands = function.operands(instruction);
+    return {const_cast<Value*>(operands.data()), operands.size()};
+  }
+
+  Draft& draft_;
+  Function result_;
+  IdVector<Value, Facts> facts_;
+  IdVector<ScopeId, ScopeId> newScopes_;
+  Vector<Value> pending_;
+  Vector<Value> placeless_{draft_.arena()};
+  uint32_t liveCount_ = 0;
+  ScopeId open_;
+};
+
+Function Draft::finish() { return Layout(*this).run(); }
+
+}  // namespace wavecc::ir

@@ -1,0 +1,71 @@
+// What is known about a shader apart from its code. It outlives each rebuild of the code.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "support/diagnostic.h"
+#include "support/vector.h"
+
+namespace wavecc::ir {
+
+enum class Stage : uint8_t { Compute, Kernel, Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment };
+
+struct FloatMode {
+  bool keepDenormals32 = false;
+  bool keepDenormals16And64 = true;
+  bool keepSpecialValues = false;  // Rewrites must respect NaN, infinity and the sign of zero.
+};
+
+struct Binding {
+  enum class Kind : uint8_t { UniformBuffer, StorageBuffer };
+
+  uint32_t set;
+  uint32_t binding;
+  uint32_t count;  // 0 for an array without a size.
+  Kind kind;
+  Origin origin;
+};
+
+// An array or structure of one invocation that the code may index.
+struct Local {
+  uint32_t bytes;
+  uint32_t alignment;
+};
+
+// Holds from `origin` up to the origin of the next entry. Line 0 is no line.
+struct SourceLine {
+  Origin origin;
+  uint32_t file;
+  uint32_t line;
+  uint32_t column;
+};
+
+struct SourceFile {
+  std::string_view name;
+  std::string_view text;  // Empty unless the module embeds it.
+};
+
+struct Shader {
+  explicit Shader(Arena& home)
+      : arena(&home), bindings(home), locals(home), constantData(home), files(home), lines(home) {}
+
+  uint32_t workgroupLanes() const { return workgroupSize[0] * workgroupSize[1] * workgroupSize[2]; }
+
+  Arena* arena;
+  Stage stage = Stage::Compute;
+  uint32_t waveSize = 64;
+  std::array<uint32_t, 3> workgroupSize = {1, 1, 1};
+  FloatMode floatMode;
+  uint32_t sharedBytes = 0;
+  uint32_t scratchBytes = 0;       // Per lane, before any spilling.
+  uint32_t pushConstantBytes = 0;  // As declared.
+  Vector<Binding> bindings;        // Every one that the module declares, used or not.
+  Vector<Local> locals;
+  Vector<uint8_t> constantData;
+  Vector<SourceFile> files;
+  Vector<SourceLine> lines;  // In order of origin.
+};
+
+}  // namespace wavecc::ir
