@@ -1,0 +1,25 @@
+// The passes over the IR, in the order that they run.
+//
+// Each is at most one rebuild, in near linear time, and gives back its input when a quick look shows nothing to do.
+#pragma once
+
+#include "ir/builder.h"
+#include "target/chip.h"
+
+namespace wavecc::opt {
+
+// Replaces loops whose trip count is bounded by copies of their bodies.
+ir::Function unrollLoops(const ir::Function& function);
+
+// Leaves no access to Space::Local: each local becomes values, constant data or scratch memory. This one pass must run
+// at every effort. Under Effort::FoldConstants, every local that is read goes to scratch, with no warning.
+ir::Function promoteLocals(const ir::Function& function, ir::Effort effort, WarningSink& warnings);
+
+// Turns small Ifs into Selects, and gives the remaining control flow the shape that costs the fewest mask changes.
+ir::Function flattenBranches(const ir::Function& function);
+
+// Joins neighbouring loads and stores, removes redundant ones, and marks loads ReadOnly where nothing writes. It runs
+// after abi::lower, so that it sees the loads of descriptors and push constants too.
+ir::Function mergeAccesses(const ir::Function& function, const target::Chip& chip);
+
+}  // namespace wavecc::opt
