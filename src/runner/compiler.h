@@ -1,0 +1,68 @@
+// The C API for C++ callers that want to keep what it gives.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "runner/executable.h"
+
+namespace wavecc::runner {
+
+struct Specialisation {
+  uint32_t id;
+  uint64_t bits;
+};
+
+// A pipeline of one stage. wavecc.h explains each field.
+struct Request {
+  std::span<const std::byte> module;
+  wavecc_format format = WAVECC_FORMAT_SPIRV;
+  std::string entryPoint;  // Empty if the module has only one.
+  std::vector<Specialisation> specialisations;
+  std::string chip = "gfx1030";
+  uint32_t waveSize = 64;
+  bool optimise = true;
+  bool validate = false;
+  bool trace = false;
+  uint32_t sgprLimit = 0;
+  uint32_t vgprLimit = 0;
+  uint32_t outputs = 0;  // WAVECC_OUTPUT_*.
+  std::optional<std::vector<wavecc_binding>> layout;
+  uint64_t addressWindow = 0xffff'8000'0000'0000;  // Where Linux drivers put it.
+};
+
+struct Diagnostic {
+  wavecc_level level;
+  std::string message;
+  Location location;
+};
+
+struct Trace {
+  std::string pass;
+  std::string text;
+};
+
+struct Compilation {
+  wavecc_status status = WAVECC_OK;
+  std::vector<Diagnostic> diagnostics;
+  std::vector<Executable> executables;
+  std::vector<Trace> traces;
+
+  // Every diagnostic with its location, one a line.
+  std::string log() const;
+};
+
+// Several threads may use one at once.
+class Compiler {
+ public:
+  Compiler();
+
+  Compilation compile(const Request& request) const;
+  wavecc_compiler* handle() const { return handle_.get(); }
+
+ private:
+  std::unique_ptr<wavecc_compiler, void (*)(wavecc_compiler*)> handle_;
+};
+
+}  // namespace wavecc::runner
