@@ -1,0 +1,1 @@
+wavecc_layer(frontend USES support)

@@ -1,0 +1,117 @@
+#include "frontend/input.h"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "support/diagnostic.h"
+
+namespace wavecc::frontend {
+namespace {
+
+struct Extension {
+  std::string_view text;
+  InputKind kind;
+};
+
+constexpr Extension kExtensions[] = {
+    {"spv", InputKind::Spirv},     {"spvasm", InputKind::SpirvText}, {"glsl", InputKind::Glsl},
+    {"ir", InputKind::IrText},     {"hlsl", InputKind::Hlsl},        {"cl", InputKind::OpenClC},
+    {"foz", InputKind::Fossilize},
+};
+
+constexpr std::string_view kGlslStages[] = {"comp", "vert", "tesc", "tese",  "geom",  "frag",  "task",
+                                            "mesh", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
+
+// Takes the last extension off `path`, and gives it in lower case.
+std::string popExtension(std::string_view& path) {
+  const size_t dot = path.find_last_of("./");
+  if (dot == std::string_view::npos || path[dot] != '.') return {};
+  std::string extension(path.substr(dot + 1));
+  for (char& c : extension) c = c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
+  path = path.substr(0, dot);
+  return extension;
+}
+
+std::string_view findStage(std::string_view extension) {
+  const std::string_view* stage = std::ranges::find(kGlslStages, extension);
+  return stage == std::end(kGlslStages) ? std::string_view() : *stage;
+}
+
+std::string fromUtf16(std::string bytes) {
+  std::string text(bytes.size() * 2, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  size_t unread = bytes.size();
+  size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  const size_t result = iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (result == size_t(-1))
+    failInvalid(Origin::Unknown, "the UTF-16 text is damaged at byte {}", bytes.size() - unread);
+  text.resize(text.size() - room);
+  return text;
+}
+
+[[noreturn]] void failToRead() {
+  failInvalid(Origin::Unknown, "cannot read the file: {}", std::generic_category().message(errno));
+}
+
+}  // namespace
+
+Input readInput(const std::string& path) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), &std::fclose);
+  if (!file) failToRead();
+  Input input{.path = path};
+  // Reads to the end, since a pipe has no size.
+  std::array<char, 65536> block;
+  while (const size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+    input.bytes.append(block.data(), count);
+  }
+  if (std::ferror(file.get())) failToRead();
+  return input;
+}
+
+InputKind kindOf(const Input& input) {
+  if (input.bytes.starts_with("\x03\x02\x23\x07") || input.bytes.starts_with("\x07\x23\x02\x03")) {
+    return InputKind::Spirv;
+  }
+  return kindOfName(input.path);
+}
+
+InputKind kindOfName(std::string_view path) {
+  const std::string extension = popExtension(path);
+  if (!findStage(extension).empty()) return InputKind::Glsl;
+  const Extension* row = std::ranges::find(kExtensions, extension, &Extension::text);
+  return row == std::end(kExtensions) ? InputKind::Unknown : row->kind;
+}
+
+std::string_view glslStageOf(std::string_view path) {
+  std::string extension = popExtension(path);
+  if (extension == "glsl") extension = popExtension(path);
+  const std::string_view stage = findStage(extension);
+  return stage.empty() ? "comp" : stage;
+}
+
+std::string decodeText(std::string_view bytes) {
+  constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
+  if (bytes.starts_with(kUtf8Mark)) bytes.remove_prefix(kUtf8Mark.size());
+  const bool isUtf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+  const std::string source = isUtf16 ? fromUtf16(std::string(bytes)) : std::string(bytes);
+  if (source.find('\0') != std::string::npos) {
+    failInvalid(Origin::Unknown, "the file is not text in UTF-8, nor in UTF-16 with a byte-order mark");
+  }
+  std::string text;
+  for (const char c : source) {
+    if (c == '\n' && text.ends_with('\r')) text.pop_back();
+    text += c;
+  }
+  return text;
+}
+
+}  // namespace wavecc::frontend

@@ -1,0 +1,39 @@
+// Input files as people save them, and what each one holds.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace wavecc::frontend {
+
+enum class InputKind : uint8_t {
+  Spirv,
+  SpirvText,
+  Glsl,
+  IrText,
+  Hlsl,
+  OpenClC,
+  Fossilize,
+  Unknown,
+};
+
+struct Input {
+  std::string path;
+  std::string bytes;
+};
+
+// Throws an Error that gives the system's reason. Like every Error of this folder, it leaves the path to the caller.
+Input readInput(const std::string& path);
+
+// The SPIR-V magic number decides, and then the extension, in any letter case.
+InputKind kindOf(const Input& input);
+InputKind kindOfName(std::string_view path);
+
+// The stage that a GLSL file's name gives, as glslang spells it: "vert" for a.vert and a.vert.glsl, else "comp".
+std::string_view glslStageOf(std::string_view path);
+
+// UTF-8 with no byte-order mark and no carriage return before a line feed, from UTF-8 or marked UTF-16.
+std::string decodeText(std::string_view bytes);
+
+}  // namespace wavecc::frontend
