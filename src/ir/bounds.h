@@ -9,10 +9,12 @@ namespace wavecc::ir {
 
 struct Function;
 
-// Nothing is known about wider values, which keep the defaults.
+// Nothing is known about wider values, which keep the defaults. A quotient's bounds assume that the divisor is not 0.
 struct Bounds {
   uint32_t possibleOnes = UINT32_MAX;
   uint32_t largest = UINT32_MAX;  // As unsigned.
+
+  unsigned trailingZeros() const { return std::countr_zero(possibleOnes); }
 };
 
 // From the bounds of the instruction's operands, which `function` holds.

@@ -45,6 +45,12 @@ Value Builder::argument(Type type, uint32_t index, Bounds bounds) {
   return value;
 }
 
+void Builder::assume(Value value, Bounds known) {
+  if (draft_[value].op == Op::Const || draft_[value].op == Op::Undef) return;
+  Bounds& bounds = draft_.bounds[value];
+  bounds = {bounds.possibleOnes & known.possibleOnes, std::min(bounds.largest, known.largest)};
+}
+
 Value Builder::emit(Op op, Value a, Value b, Value c, Flags flags) {
   Type type = Type::Void;
   switch (info(op).result) {

@@ -34,6 +34,8 @@ class Builder {
   Type typeOf(Value value) const { return draft_[value].type; }
   std::optional<uint64_t> constantOf(Value value) const { return draft_.constantOf(draft_.resolve(value)); }
   Bounds bounds(Value value) const { return draft_.bounds[value]; }
+  // Adds to what is known about a value. The fact must hold wherever the value can be used.
+  void assume(Value value, Bounds known);
   Effort effort() const { return effort_; }
 
   // Every instruction takes the origin that was set last.

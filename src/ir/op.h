@@ -64,6 +64,9 @@ constexpr unsigned kOpCount = sizeof(op_table::kRows) / sizeof(OpInfo);
 constexpr const OpInfo& info(Op op) { return op_table::kRows[unsigned(op)]; }
 constexpr bool has(Op op, Trait trait) { return info(op).traits.has(trait); }
 
+// Whether an operand or the result is a float.
+constexpr bool isFloatOp(Op op) { return op >= Op::FDot2 && op <= Op::FToS; }
+
 // As ops.def spells it.
 std::string_view nameOf(Op op);
 
