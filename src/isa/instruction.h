@@ -45,6 +45,9 @@ constexpr unsigned vgprIndex(Operand operand) { return unsigned(operand) - unsig
 // The extra word that a vector ALU instruction may carry.
 enum class Extension : uint8_t { None, Dpp16, Dpp8, Sdwa };
 
+// The immediate of s_sendmsg that frees a wave's VGPRs while its stores finish, from gfx11.
+constexpr int32_t kDeallocateVgprsMessage = 3;
+
 // Which instruction of a dual-issue pair this is. The two are adjacent records, X first.
 enum class DualSlot : uint8_t { None, X, Y };
 
@@ -112,5 +115,10 @@ struct Instruction {
 
   constexpr bool operator==(const Instruction&) const = default;
 };
+
+constexpr bool hasLiteral(const Instruction& instruction) {
+  const auto& sources = instruction.sources;
+  return sources[0] == Operand::Literal || sources[1] == Operand::Literal || sources[2] == Operand::Literal;
+}
 
 }  // namespace wavecc::isa

@@ -75,6 +75,8 @@ constexpr unsigned dwords(OperandType type, unsigned waveSize) {
 
 constexpr bool is16Bit(OperandType type) { return type >= OperandType::B16 && type <= OperandType::Bf16; }
 
+constexpr bool isPacked(OperandType type) { return type >= OperandType::PackedB16 && type <= OperandType::PackedBf16; }
+
 constexpr bool isFloat(OperandType type) {
   using enum OperandType;
   return EnumSet<OperandType>{F16, Bf16, F32, PackedF16, PackedBf16, F64}.has(type);

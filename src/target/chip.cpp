@@ -13,8 +13,8 @@ using Errata = EnumSet<Erratum, uint64_t>;
 
 constexpr Features kRdna = {Wave32, StoreCounter, UnalignedBufferAccess};
 constexpr Features kRdna2 = kRdna | Features{SharedVgprs, ShaderArrayCache, Sdwa};
-constexpr Features kRdna3 =
-    kRdna | Features{ArchitectedScratch, PackedLocalIds, True16, DualIssue, AluDelayHints, InstructionPrefetchSize};
+constexpr Features kRdna3 = kRdna | Features{ArchitectedScratch, PackedLocalIds,         True16, LongDpp, DualIssue,
+                                             AluDelayHints,      InstructionPrefetchSize};
 
 constexpr Errata kRdna2Errata = {FloatAtomicDenormalMode};
 constexpr Errata kRdna3Errata = {VcmpxPermlane, ValuTransUse, ValuPartialForwarding, ValuMaskWrite,

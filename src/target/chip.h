@@ -21,7 +21,8 @@ enum class Feature : uint8_t {
   SharedVgprs,            // In wave64, registers past the private ones are common to the wave's two halves.
   ShaderArrayCache,       // A coherent load needs DLC beside GLC to pass this cache.
   Sdwa,
-  True16,  // Short 16-bit encodings name half registers, and reach only v0 to v127.
+  True16,   // Short 16-bit encodings name half registers, and reach only v0 to v127.
+  LongDpp,  // Comparisons and the long encodings take DPP too.
   DualIssue,
   AluDelayHints,
   InstructionPrefetchSize,  // RSRC3 says how much code to fetch at launch.

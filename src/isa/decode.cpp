@@ -1,0 +1,363 @@
+#include "isa/decode.h"
+
+#include "isa/constants.h"
+#include "isa/encode.h"
+#include "isa/layout.h"
+#include "isa/opcode_table.h"
+
+namespace wavecc::isa {
+namespace {
+
+using namespace layout;
+
+// From an encoding and a number back to the opcode.
+class OpcodeIndex {
+ public:
+  consteval OpcodeIndex() {
+    for (unsigned i = 1; i < kEncodingCount; ++i) starts_[i] = starts_[i - 1] + (1 << kFormats[i - 1].opcode.width);
+    for (auto& opcodes : opcodes_) opcodes.fill(Opcode::Count);
+    dualOpcodes_.fill(Opcode::Count);
+    const std::array<OpcodeInfo, kOpcodeCount> rows = makeOpcodeTable();
+    for (unsigned i = 0; i < kOpcodeCount; ++i) add(Opcode(i), rows[i]);
+  }
+
+  Opcode find(Family family, Encoding encoding, unsigned number) const {
+    return opcodes_[unsigned(family)][starts_[unsigned(encoding)] + number];
+  }
+  Opcode findDual(unsigned number) const { return dualOpcodes_[number]; }
+
+ private:
+  static constexpr unsigned kSize = [] {
+    unsigned size = 0;
+    for (const Format& format : kFormats) size += 1 << format.opcode.width;
+    return size;
+  }();
+
+  constexpr void add(Opcode opcode, const OpcodeInfo& row) {
+    if (row.canBeDualY()) dualOpcodes_[row.dualNumber] = opcode;
+    for (unsigned family = 0; family < kFamilyCount; ++family) {
+      const unsigned number = row.numbers[family];
+      if (number == OpcodeInfo::kNoNumber) continue;
+      opcodes_[family][starts_[unsigned(row.encoding)] + number] = opcode;
+      if (row.hasVop3Form())
+        opcodes_[family][starts_[unsigned(Encoding::Vop3)] + vop3Base(row.encoding) + number] = opcode;
+    }
+  }
+
+  std::array<uint16_t, kEncodingCount> starts_{};
+  std::array<std::array<Opcode, kSize>, kFamilyCount> opcodes_{};
+  std::array<Opcode, 1 << vopd::kOpcode[1].width> dualOpcodes_{};
+};
+
+constexpr OpcodeIndex kOpcodeIndex;
+
+std::optional<Encoding> encodingOf(Family family, uint32_t word) {
+  using enum Encoding;
+  for (const Encoding encoding : {Vop1, Vopc, Vop2, Vop3, Sopp, Sop1, Sopc, Sopk, Sop2, Smem, Vop3p, Ds, Mubuf})
+    if (formatOf(encoding).matches(word)) return encoding;
+  const uint32_t segment = flat::kSegment[family].get(word);
+  if (formatOf(Flat).matches(word) && segment < std::size(flat::kSegments)) return flat::kSegments[segment];
+  return std::nullopt;
+}
+
+bool hasSignedImmediate(Opcode opcode) {
+  return info(opcode).has(Trait::Branch) || (info(opcode).encoding == Encoding::Sopk && name(opcode).ends_with("_i32"));
+}
+
+bool isKnownOperand(Operand operand) {
+  return isScalarRegister(operand) || operand >= Operand::Literal || isInlineConstant(operand) ||
+         (operand >= Operand::SharedBase && operand <= Operand::PrivateLimit) ||
+         (operand >= Operand::Vccz && operand <= Operand::Scc);
+}
+
+// Fills in an instruction whose opcode and encoding are known.
+class FieldReader {
+ public:
+  FieldReader(const target::Chip& chip, std::span<const uint32_t> words, Instruction& instruction)
+      : chip_(chip),
+        family_(familyOf(chip)),
+        words_(words),
+        bits_(word(0) | uint64_t{word(1)} << 32),
+        opcode_(info(instruction.opcode)),
+        instruction_(instruction),
+        modifiers_(instruction.modifiers) {}
+
+  bool read() {
+    switch (instruction_.encoding) {
+      case Encoding::Sop1:
+      case Encoding::Sop2:
+      case Encoding::Sopc: scalar(); break;
+      case Encoding::Sopk:
+      case Encoding::Sopp: scalarWithImmediate(); break;
+      case Encoding::Smem: scalarMemory(); break;
+      case Encoding::Vop1:
+      case Encoding::Vop2:
+      case Encoding::Vopc: shortVector(); break;
+      case Encoding::Vop3:
+      case Encoding::Vop3p: longVector(); break;
+      case Encoding::Ds: dataShare(); break;
+      case Encoding::Mubuf: buffer(); break;
+      default: flatMemory();
+    }
+    return finish(formatOf(instruction_.encoding).words);
+  }
+
+  bool readDualHalf(unsigned slot) {
+    const uint32_t x = vopd::kResultX.get(bits_);
+    setResult(0, vgpr(slot == 0 ? x : vopd::kResultY.get(bits_) << 1 | (~x & 1)));
+    setSource(0, operand(vopd::kSource0[slot]));
+    setSource(vop::secondSource(instruction_.opcode), vector(vopd::kSource1[slot]));
+    impliedOperands();
+    return finish(vopd::kFormat.words);
+  }
+
+ private:
+  uint32_t word(size_t index) const { return index < words_.size() ? words_[index] : 0; }
+  Operand operand(uint32_t number) const { return Operand(renumber(family_, number)); }
+  Operand operand(Field field) const { return operand(field.get(bits_)); }
+  Operand vector(Field field) const { return vgpr(field.get(bits_)); }
+  static Operand unlessNull(Operand operand) { return operand == Operand::Null ? Operand::None : operand; }
+
+  // A field that the opcode does not use may hold anything.
+  void setResult(unsigned index, Operand value) {
+    if (opcode_.results[index] != OperandType::None) instruction_.results[index] = value;
+  }
+  void setSource(unsigned index, Operand value) {
+    if (opcode_.sources[index] != OperandType::None) instruction_.sources[index] = value;
+  }
+
+  static unsigned perSource(const Field (&fields)[2], uint32_t bits) {
+    return fields[0].get(bits) | fields[1].get(bits) << 1;
+  }
+
+  bool finish(unsigned literalIndex) {
+    if (hasLiteral(instruction_)) {
+      instruction_.literal = word(literalIndex);
+      isKnown_ &= modifiers_.extension == Extension::None && instruction_.encoding != Encoding::Mubuf;
+    }
+    for (const Operand source : instruction_.sources) isKnown_ &= isKnownOperand(source);
+    return isKnown_;
+  }
+
+  void scalar() {
+    setResult(0, operand(salu::kResult));
+    for (unsigned i = 0; i < 2; ++i) setSource(i, operand(salu::kSources[i]));
+    if (opcode_.has(Trait::Immediate)) modifiers_.immediate = salu::kSources[0].get(bits_);
+  }
+
+  void scalarWithImmediate() {
+    setResult(0, operand(salu::kResult));
+    setSource(0, instruction_.opcode == Opcode::s_setreg_imm32_b32 ? Operand::Literal : operand(salu::kResult));
+    if (!opcode_.has(Trait::Immediate)) return;
+    const uint32_t immediate = salu::kImmediate.get(bits_);
+    modifiers_.immediate = hasSignedImmediate(instruction_.opcode) ? int16_t(immediate) : int32_t(immediate);
+  }
+
+  void scalarMemory() {
+    setResult(0, operand(smem::kData));
+    if (!opcode_.has(Trait::Load)) return;
+    setSource(0, operand(smem::kBase.get(bits_) * 2));
+    setSource(1, unlessNull(operand(smem::kScalarOffset)));
+    modifiers_.immediate = int32_t(signExtend(smem::kOffset.get(bits_), smem::kOffset.width));
+    modifiers_.glc = smem::kGlc[family_].get(bits_);
+    modifiers_.dlc = smem::kDlc[family_].get(bits_);
+  }
+
+  // The operands for which a short encoding has no field.
+  void impliedOperands() {
+    if (opcode_.results[0] == OperandType::Mask && instruction_.results[0] == Operand::None)
+      setResult(0, opcode_.has(Trait::WritesExec) ? Operand::ExecLo : Operand::VccLo);
+    setResult(1, Operand::VccLo);
+    if (opcode_.sources[2] == OperandType::Mask) setSource(2, Operand::VccLo);
+    if (opcode_.has(Trait::Accumulates)) setSource(2, instruction_.results[0]);
+    if (const unsigned constant = vop::constantSource(instruction_.opcode)) setSource(constant, Operand::Literal);
+  }
+
+  void splitHalf(Operand& operand, OperandType type, unsigned opselBit) {
+    if (!is16Bit(type) || !isVgpr(operand) || !(vgprIndex(operand) & vop::kHighHalf)) return;
+    operand = vgpr(vgprIndex(operand) - vop::kHighHalf);
+    modifiers_.opsel |= 1 << opselBit;
+  }
+
+  void shortVector() {
+    if (instruction_.encoding != Encoding::Vopc)
+      setResult(0, opcode_.has(Trait::ScalarResult) ? operand(vop::kResult) : vector(vop::kResult));
+    if (instruction_.encoding != Encoding::Vop1)
+      setSource(vop::secondSource(instruction_.opcode), vector(vop::kSource1));
+    source0AndExtension(vop::kSource0.get(bits_), word(1));
+    if (chip_.has(target::Feature::True16)) {
+      splitHalf(instruction_.results[0], opcode_.results[0], 3);
+      for (unsigned i = 0; i < 3; ++i) splitHalf(instruction_.sources[i], opcode_.sources[i], i);
+    }
+    impliedOperands();
+  }
+
+  void longVector() {
+    const bool isScalar = opcode_.has(Trait::ScalarResult) || opcode_.results[0] == OperandType::Mask;
+    setResult(0, opcode_.has(Trait::WritesExec) ? Operand::ExecLo
+                 : isScalar                     ? operand(vop3::kResult)
+                                                : vector(vop3::kResult));
+    isKnown_ &= !isScalar || isScalarRegister(instruction_.results[0]);
+    source0AndExtension(vop3::kSources[0].get(bits_), word(2));
+    isKnown_ &= modifiers_.extension != Extension::Sdwa;
+    setSource(1, operand(vop3::kSources[1]));
+    setSource(2, opcode_.has(Trait::Accumulates) ? instruction_.results[0] : operand(vop3::kSources[2]));
+    modifiers_.negate = vop3::kNegate.get(bits_);
+    modifiers_.clamp = vop3::kClamp.get(bits_);
+
+    if (instruction_.encoding == Encoding::Vop3p) {
+      modifiers_.absolute = vop3::kAbsolute.get(bits_);
+      modifiers_.opsel = vop3::kPackedOpsel.get(bits_);
+      modifiers_.opselHigh =
+          (vop3::kOpselHigh01.get(bits_) | vop3::kOpselHigh2.get(bits_) << 2) & lowBits(opcode_.sourceCount);
+      return;
+    }
+    modifiers_.outputModifier = vop3::kOutputModifier.get(bits_);
+    setResult(1, operand(vop3::kMaskResult));
+    if (opcode_.results[1] != OperandType::None) return;
+    modifiers_.absolute = vop3::kAbsolute.get(bits_);
+    modifiers_.opsel = vop3::kOpsel.get(bits_) & (opcode_.has(Trait::Accumulates) ? 0b1011 : 0b1111);
+  }
+
+  void source0AndExtension(uint32_t source0, uint32_t extension) {
+    if (opcode_.sourceCount == 0) return;
+    switch (source0) {
+      case vop::kSdwa: sdwaWord(extension); break;
+      case vop::kDpp16: dpp16Word(extension); break;
+      case vop::kDpp8:
+      case vop::kDpp8FetchInactive:
+        setSource(0, vgpr(dpp::kSource0.get(extension)));
+        modifiers_.extension = Extension::Dpp8;
+        modifiers_.immediate = dpp::kLaneSelects.get(extension);
+        modifiers_.fetchInactive = source0 == vop::kDpp8FetchInactive;
+        break;
+      default: setSource(0, operand(source0));
+    }
+  }
+
+  void dpp16Word(uint32_t bits) {
+    setSource(0, vgpr(dpp::kSource0.get(bits)));
+    modifiers_.extension = Extension::Dpp16;
+    modifiers_.immediate = dpp::kControl.get(bits);
+    modifiers_.fetchInactive = dpp::kFetchInactive.get(bits);
+    modifiers_.boundControl = dpp::kBoundControl.get(bits);
+    modifiers_.negate = perSource(dpp::kNegate, bits);
+    modifiers_.absolute = perSource(dpp::kAbsolute, bits);
+    modifiers_.bankMask = dpp::kBankMask.get(bits);
+    modifiers_.rowMask = dpp::kRowMask.get(bits);
+  }
+
+  void sdwaWord(uint32_t bits) {
+    isKnown_ &= chip_.has(target::Feature::Sdwa);
+    modifiers_.extension = Extension::Sdwa;
+    const uint32_t numbers[] = {sdwa::kSource0.get(bits), vop::kSource1.get(bits_)};
+    for (unsigned i = 0; i < 2 && i < opcode_.sourceCount; ++i) {
+      setSource(i, sdwa::kIsScalar[i].get(bits) ? operand(numbers[i]) : vgpr(numbers[i]));
+      modifiers_.sourceSelect[i] = SdwaSelect(sdwa::kSelect[i].get(bits));
+      isKnown_ &= modifiers_.sourceSelect[i] <= SdwaSelect::Dword;
+    }
+    modifiers_.negate = perSource(sdwa::kNegate, bits);
+    modifiers_.absolute = perSource(sdwa::kAbsolute, bits);
+    modifiers_.signExtend = perSource(sdwa::kSignExtend, bits);
+    if (instruction_.encoding == Encoding::Vopc) {
+      if (sdwa::kHasMaskResult.get(bits) && !opcode_.has(Trait::WritesExec))
+        setResult(0, operand(sdwa::kMaskResult.get(bits)));
+      return;
+    }
+    modifiers_.resultSelect = SdwaSelect(sdwa::kResultSelect.get(bits));
+    modifiers_.resultUnused = sdwa::kResultUnused.get(bits);
+    modifiers_.clamp = sdwa::kClamp.get(bits);
+    modifiers_.outputModifier = sdwa::kOutputModifier.get(bits);
+    isKnown_ &= modifiers_.resultSelect <= SdwaSelect::Dword && modifiers_.resultUnused <= kSdwaPreserve;
+  }
+
+  void dataShare() {
+    setResult(0, vector(ds::kResult));
+    for (unsigned i = 0; i < 3; ++i) setSource(i, vector(ds::kSources[i]));
+    modifiers_.immediate = ds::kOffset.get(bits_);
+    modifiers_.gds = ds::kGds.get(bits_);
+  }
+
+  void cacheBitsAndResult(const CacheFields& fields, Field result) {
+    modifiers_.glc = fields.glc.get(bits_);
+    modifiers_.slc = fields.slc.get(bits_);
+    modifiers_.dlc = fields.dlc.get(bits_);
+    if (!opcode_.has(Trait::Atomic) || modifiers_.glc) setResult(0, vector(result));
+  }
+
+  void buffer() {
+    if (opcode_.sourceCount == 0) return;
+    isKnown_ &= !mubuf::kToLds[family_].get(bits_) && !mubuf::kFailureStatus[family_].get(bits_);
+    cacheBitsAndResult(mubuf::kCache[family_], mubuf::kData);
+    modifiers_.immediate = mubuf::kOffset.get(bits_);
+    modifiers_.offsetEnable = mubuf::kOffsetEnable[family_].get(bits_);
+    modifiers_.indexEnable = mubuf::kIndexEnable[family_].get(bits_);
+    setSource(0, operand(mubuf::kDescriptor.get(bits_) * 4));
+    if (modifiers_.offsetEnable || modifiers_.indexEnable) setSource(1, vector(mubuf::kAddress));
+    setSource(2, operand(mubuf::kScalarOffset));
+    setSource(3, vector(mubuf::kData));
+  }
+
+  void flatMemory() {
+    isKnown_ &= !flat::kToLds[family_].get(bits_);
+    cacheBitsAndResult(flat::kCache[family_], flat::kResult);
+    const Field offset = flat::kOffset[family_];
+    modifiers_.immediate = int32_t(signExtend(offset.get(bits_), offset.width));
+    const bool isOffsetOnly = flat::kBase.get(bits_) == flat::kScratchOffsetOnly;
+    if (!isOffsetOnly) setSource(0, unlessNull(operand(flat::kBase)));
+    bool hasAddress = true;
+    if (instruction_.encoding == Encoding::Scratch) {
+      const Field flag = flat::kScratchHasAddress[family_];
+      hasAddress = flag.width ? flag.get(bits_) : !isOffsetOnly && instruction_.sources[0] == Operand::None;
+    }
+    if (hasAddress) setSource(1, vector(flat::kAddress));
+    setSource(3, vector(flat::kData));
+  }
+
+  const target::Chip& chip_;
+  Family family_;
+  std::span<const uint32_t> words_;
+  uint64_t bits_;
+  const OpcodeInfo& opcode_;
+  Instruction& instruction_;
+  Modifiers& modifiers_;
+  bool isKnown_ = true;
+};
+
+bool decodeDual(const target::Chip& chip, std::span<const uint32_t> words, Decoded& decoded) {
+  for (unsigned slot = 0; slot < 2; ++slot) {
+    Instruction& half = decoded.slots[slot];
+    half.opcode = kOpcodeIndex.findDual(vopd::kOpcode[slot].get(words[0]));
+    if (half.opcode == Opcode::Count) return false;
+    half.encoding = info(half.opcode).encoding;
+    half.dual = slot == 0 ? DualSlot::X : DualSlot::Y;
+    if (!FieldReader(chip, words, half).readDualHalf(slot)) return false;
+  }
+  decoded.count = 2;
+  decoded.words = encodedDualSize(decoded.slots[0], decoded.slots[1]);
+  return true;
+}
+
+bool decodeSingle(const target::Chip& chip, std::span<const uint32_t> words, Decoded& decoded) {
+  const std::optional<Encoding> encoding = encodingOf(familyOf(chip), words[0]);
+  if (!encoding) return false;
+  Instruction& instruction = decoded.slots[0];
+  instruction.encoding = *encoding;
+  instruction.opcode = kOpcodeIndex.find(familyOf(chip), *encoding, formatOf(*encoding).opcode.get(words[0]));
+  if (instruction.opcode == Opcode::Count || !FieldReader(chip, words, instruction).read()) return false;
+  decoded.words = encodedSize(instruction);
+  return true;
+}
+
+}  // namespace
+
+std::optional<Decoded> decode(const target::Chip& chip, std::span<const uint32_t> words) {
+  if (words.empty()) return std::nullopt;
+  Decoded decoded;
+  const bool isDual = chip.has(target::Feature::DualIssue) && vopd::kFormat.matches(words[0]);
+  const bool isKnown = isDual ? decodeDual(chip, words, decoded) : decodeSingle(chip, words, decoded);
+  if (!isKnown || decoded.words > words.size()) return std::nullopt;
+  return decoded;
+}
+
+}  // namespace wavecc::isa

@@ -1,0 +1,232 @@
+#include "isa/encode.h"
+
+#include "isa/layout.h"
+#include "isa/legality.h"
+#include "isa/print.h"
+#include "support/diagnostic.h"
+
+namespace wavecc::isa {
+namespace {
+
+using namespace layout;
+
+// Places the fields of one legal instruction. An absent operand leaves its field zero.
+class FieldWriter {
+ public:
+  FieldWriter(const target::Chip& chip, const Instruction& instruction)
+      : family_(familyOf(chip)),
+        opcode_(info(instruction.opcode)),
+        instruction_(instruction),
+        modifiers_(instruction.modifiers) {}
+
+  // The one or two words that every instruction of the encoding has.
+  uint64_t fixedPart() const {
+    const Format& format = formatOf(instruction_.encoding);
+    const unsigned base = instruction_.encoding == Encoding::Vop3 ? vop3Base(opcode_.encoding) : 0;
+    return format.prefix | format.opcode.put(base + opcode_.numbers[unsigned(family_)]) | operands();
+  }
+
+  uint32_t extensionWord() const {
+    if (modifiers_.extension == Extension::Sdwa) return sdwaWord();
+    const uint64_t source0 = dpp::kSource0.put(isShortVectorAlu(instruction_.encoding) ? shortSource(0) : source(0));
+    if (modifiers_.extension == Extension::Dpp8) return source0 | dpp::kLaneSelects.put(modifiers_.immediate);
+    const uint64_t signs = isShortVectorAlu(instruction_.encoding) ? perSource(dpp::kNegate, modifiers_.negate) |
+                                                                         perSource(dpp::kAbsolute, modifiers_.absolute)
+                                                                   : 0;
+    return source0 | signs | dpp::kControl.put(modifiers_.immediate) |
+           dpp::kFetchInactive.put(modifiers_.fetchInactive) | dpp::kBoundControl.put(modifiers_.boundControl) |
+           dpp::kBankMask.put(modifiers_.bankMask) | dpp::kRowMask.put(modifiers_.rowMask);
+  }
+
+  uint64_t dualHalf(unsigned slot) const {
+    return vopd::kOpcode[slot].put(opcode_.dualNumber) | vopd::kSource0[slot].put(source(0)) |
+           vopd::kSource1[slot].put(source(vop::secondSource(instruction_.opcode))) |
+           (slot == 0 ? vopd::kResultX.put(result(0)) : vopd::kResultY.put(result(0) >> 1));
+  }
+
+ private:
+  // A field of eight bits drops the ninth, which marks a VGPR.
+  uint32_t number(Operand operand, Operand absent = Operand::Sgpr0) const {
+    return renumber(family_, uint32_t(operand == Operand::None ? absent : operand));
+  }
+  uint32_t result(unsigned index) const { return number(instruction_.results[index]); }
+  uint32_t source(unsigned index, Operand absent = Operand::Sgpr0) const {
+    return number(instruction_.sources[index], absent);
+  }
+  uint32_t highHalf(unsigned opselBit) const { return (modifiers_.opsel >> opselBit & 1) * vop::kHighHalf; }
+  uint32_t shortSource(unsigned index) const { return source(index) | highHalf(index); }
+
+  static uint64_t perSource(const Field (&fields)[2], unsigned mask) {
+    return fields[0].put(mask) | fields[1].put(mask >> 1);
+  }
+
+  uint64_t cacheBits(const CacheFields& fields) const {
+    return fields.glc.put(modifiers_.glc) | fields.slc.put(modifiers_.slc) | fields.dlc.put(modifiers_.dlc);
+  }
+
+  uint64_t operands() const {
+    switch (instruction_.encoding) {
+      case Encoding::Sop1:
+      case Encoding::Sop2:
+      case Encoding::Sopc:
+        return salu::kResult.put(result(0)) | salu::kSources[1].put(source(1)) |
+               salu::kSources[0].put(opcode_.has(Trait::Immediate) ? modifiers_.immediate : source(0));
+      case Encoding::Sopk: return salu::kResult.put(sopkRegister()) | salu::kImmediate.put(modifiers_.immediate);
+      case Encoding::Sopp: return salu::kImmediate.put(modifiers_.immediate);
+      case Encoding::Smem: return scalarMemory();
+      case Encoding::Vop1:
+      case Encoding::Vop2:
+      case Encoding::Vopc: return shortVector();
+      case Encoding::Vop3: return longVector() | vop3Modifiers();
+      case Encoding::Vop3p: return longVector() | packedModifiers();
+      case Encoding::Ds: return dataShare();
+      case Encoding::Mubuf: return buffer();
+      default: return flatMemory();
+    }
+  }
+
+  uint32_t sopkRegister() const {
+    if (opcode_.results[0] != OperandType::None) return result(0);
+    return opcode_.sourceCount && !hasLiteral(instruction_) ? source(0, Operand::Null) : 0;
+  }
+
+  uint64_t scalarMemory() const {
+    const uint64_t data = smem::kData.put(result(0));
+    if (!opcode_.has(Trait::Load)) return data;
+    return data | smem::kBase.put(source(0) / 2) | smem::kScalarOffset.put(source(1, Operand::Null)) |
+           smem::kOffset.put(modifiers_.immediate) | smem::kGlc[family_].put(modifiers_.glc) |
+           smem::kDlc[family_].put(modifiers_.dlc);
+  }
+
+  uint32_t source0OrExtension(uint32_t source0) const {
+    switch (modifiers_.extension) {
+      case Extension::None: return source0;
+      case Extension::Dpp16: return vop::kDpp16;
+      case Extension::Dpp8: return modifiers_.fetchInactive ? vop::kDpp8FetchInactive : vop::kDpp8;
+      default: return vop::kSdwa;
+    }
+  }
+
+  uint64_t shortVector() const {
+    uint64_t bits = vop::kSource0.put(source0OrExtension(shortSource(0)));
+    if (instruction_.encoding != Encoding::Vop1)
+      bits |= vop::kSource1.put(shortSource(vop::secondSource(instruction_.opcode)));
+    if (instruction_.encoding != Encoding::Vopc) bits |= vop::kResult.put(result(0) | highHalf(3));
+    return bits;
+  }
+
+  uint64_t longVector() const {
+    return vop3::kResult.put(result(0)) | vop3::kSources[0].put(source0OrExtension(source(0))) |
+           vop3::kSources[1].put(source(1)) | vop3::kSources[2].put(opcode_.has(Trait::Accumulates) ? 0 : source(2)) |
+           vop3::kNegate.put(modifiers_.negate) | vop3::kAbsolute.put(modifiers_.absolute) |
+           vop3::kClamp.put(modifiers_.clamp);
+  }
+
+  uint64_t vop3Modifiers() const {
+    return vop3::kMaskResult.put(result(1)) |
+           vop3::kOpsel.put(modifiers_.opsel & (opcode_.has(Trait::Accumulates) ? 0b1011 : 0b1111)) |
+           vop3::kOutputModifier.put(modifiers_.outputModifier);
+  }
+
+  uint64_t packedModifiers() const {
+    unsigned high = modifiers_.opselHigh;
+    if (!opcode_.has(Trait::MixedPrecision))
+      for (unsigned i = 0; i < 3; ++i) high |= unsigned{!isPacked(opcode_.sources[i])} << i;
+    return vop3::kPackedOpsel.put(modifiers_.opsel) | vop3::kOpselHigh01.put(high) | vop3::kOpselHigh2.put(high >> 2);
+  }
+
+  uint32_t sdwaWord() const {
+    uint64_t bits = sdwa::kSource0.put(source(0)) | perSource(sdwa::kNegate, modifiers_.negate) |
+                    perSource(sdwa::kAbsolute, modifiers_.absolute) |
+                    perSource(sdwa::kSignExtend, modifiers_.signExtend);
+    for (unsigned i = 0; i < 2 && i < opcode_.sourceCount; ++i)
+      bits |= sdwa::kSelect[i].put(uint32_t(modifiers_.sourceSelect[i])) |
+              sdwa::kIsScalar[i].put(!isVgpr(instruction_.sources[i]));
+    if (instruction_.encoding != Encoding::Vopc)
+      return bits | sdwa::kResultSelect.put(uint32_t(modifiers_.resultSelect)) |
+             sdwa::kResultUnused.put(modifiers_.resultUnused) | sdwa::kClamp.put(modifiers_.clamp) |
+             sdwa::kOutputModifier.put(modifiers_.outputModifier);
+    if (opcode_.has(Trait::WritesExec) || instruction_.results[0] == Operand::VccLo) return bits;
+    return bits | sdwa::kMaskResult.put(result(0)) | sdwa::kHasMaskResult.put(1);
+  }
+
+  uint64_t dataShare() const {
+    return ds::kOffset.put(modifiers_.immediate) | ds::kGds.put(modifiers_.gds) | ds::kResult.put(result(0)) |
+           ds::kSources[0].put(source(0)) | ds::kSources[1].put(source(1)) | ds::kSources[2].put(source(2));
+  }
+
+  uint64_t buffer() const {
+    if (opcode_.sourceCount == 0) return 0;
+    return mubuf::kOffset.put(modifiers_.immediate) | mubuf::kDescriptor.put(source(0) / 4) |
+           mubuf::kAddress.put(source(1)) | mubuf::kScalarOffset.put(source(2, Operand::Zero)) |
+           mubuf::kData.put(opcode_.has(Trait::Load) ? result(0) : source(3)) |
+           mubuf::kOffsetEnable[family_].put(modifiers_.offsetEnable) |
+           mubuf::kIndexEnable[family_].put(modifiers_.indexEnable) | cacheBits(mubuf::kCache[family_]);
+  }
+
+  uint64_t flatMemory() const {
+    const bool isScratch = instruction_.encoding == Encoding::Scratch;
+    const bool hasAddress = instruction_.sources[1] != Operand::None;
+    const Field addressFlag = flat::kScratchHasAddress[family_];
+    const bool isOffsetOnly = isScratch && !hasAddress && instruction_.sources[0] == Operand::None;
+    const uint32_t base = isOffsetOnly && !addressFlag.width ? flat::kScratchOffsetOnly : source(0, Operand::Null);
+    uint32_t segment = 0;
+    while (flat::kSegments[segment] != instruction_.encoding) ++segment;
+    return flat::kOffset[family_].put(modifiers_.immediate) | flat::kSegment[family_].put(segment) |
+           flat::kBase.put(base) | flat::kAddress.put(source(1)) | addressFlag.put(isScratch && hasAddress) |
+           flat::kData.put(source(3)) | flat::kResult.put(result(0)) | cacheBits(flat::kCache[family_]);
+  }
+
+  Family family_;
+  const OpcodeInfo& opcode_;
+  const Instruction& instruction_;
+  const Modifiers& modifiers_;
+};
+
+[[noreturn, gnu::cold]] void refuse(const target::Chip& chip, unsigned waveSize, const Instruction& instruction,
+                                    const char* reason) {
+  failInternal(Origin::Unknown, "cannot encode '{}' for {}: {}", toString(chip, waveSize, instruction), chip.name,
+               reason);
+}
+
+}  // namespace
+
+unsigned encode(const target::Chip& chip, unsigned waveSize, const Instruction& instruction, uint32_t* words) {
+  if (const char* reason = whyIllegal(chip, waveSize, instruction)) refuse(chip, waveSize, instruction, reason);
+  if (instruction.dual != DualSlot::None) refuse(chip, waveSize, instruction, "it is half of a dual-issue pair");
+
+  const FieldWriter writer(chip, instruction);
+  const uint64_t bits = writer.fixedPart();
+  unsigned count = 0;
+  words[count++] = uint32_t(bits);
+  if (formatOf(instruction.encoding).words == 2) words[count++] = uint32_t(bits >> 32);
+  if (instruction.modifiers.extension != Extension::None) words[count++] = writer.extensionWord();
+  if (hasLiteral(instruction)) words[count++] = instruction.literal;
+  return count;
+}
+
+unsigned encodeDual(const target::Chip& chip, const Instruction& x, const Instruction& y, uint32_t* words) {
+  constexpr unsigned kWaveSize = 32;
+  if (const char* reason = whyIllegal(chip, kWaveSize, x)) refuse(chip, kWaveSize, x, reason);
+  if (const char* reason = whyIllegal(chip, kWaveSize, y)) refuse(chip, kWaveSize, y, reason);
+  if (const char* reason = whyIllegalDual(chip, x, y))
+    failInternal(Origin::Unknown, "cannot pair '{}' with '{}' for {}: {}", toString(chip, kWaveSize, x),
+                 toString(chip, kWaveSize, y), chip.name, reason);
+
+  const uint64_t bits = vopd::kFormat.prefix | FieldWriter(chip, x).dualHalf(0) | FieldWriter(chip, y).dualHalf(1);
+  words[0] = uint32_t(bits);
+  words[1] = uint32_t(bits >> 32);
+  if (hasLiteral(x) || hasLiteral(y)) words[2] = hasLiteral(x) ? x.literal : y.literal;
+  return encodedDualSize(x, y);
+}
+
+unsigned encodedSize(const Instruction& instruction) {
+  return formatOf(instruction.encoding).words + (instruction.modifiers.extension != Extension::None) +
+         hasLiteral(instruction);
+}
+
+unsigned encodedDualSize(const Instruction& x, const Instruction& y) {
+  return vopd::kFormat.words + (hasLiteral(x) || hasLiteral(y));
+}
+
+}  // namespace wavecc::isa

@@ -1,0 +1,359 @@
+#include "isa/print.h"
+
+#include <fmt/core.h>
+
+#include <iterator>
+
+#include "isa/accesses.h"
+#include "isa/constants.h"
+#include "isa/dpp.h"
+#include "isa/layout.h"
+#include "isa/print_immediate.h"
+
+namespace wavecc::isa {
+namespace {
+
+constexpr char kFloatNames[][20] = {"0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"};
+constexpr char kSelectNames[][8] = {"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD", "?"};
+constexpr char kUnusedNames[][12] = {"PAD", "SEXT", "PRESERVE", "?"};
+constexpr char kOutputModifierNames[][8] = {"", " mul:2", " mul:4", " div:2"};
+
+std::string_view specialName(Operand operand, unsigned count) {
+  switch (operand) {
+    case Operand::VccLo: return count == 1 ? "vcc_lo" : "vcc";
+    case Operand::VccHi: return "vcc_hi";
+    case Operand::M0: return "m0";
+    case Operand::Null: return "null";
+    case Operand::ExecLo: return count == 1 ? "exec_lo" : "exec";
+    case Operand::ExecHi: return "exec_hi";
+    case Operand::SharedBase: return "src_shared_base";
+    case Operand::SharedLimit: return "src_shared_limit";
+    case Operand::PrivateBase: return "src_private_base";
+    case Operand::PrivateLimit: return "src_private_limit";
+    case Operand::Vccz: return "src_vccz";
+    case Operand::Execz: return "src_execz";
+    case Operand::Scc: return "src_scc";
+    case Operand::None: return "off";
+    default: return {};
+  }
+}
+
+void appendRegisters(std::string& text, Operand first, unsigned count) {
+  if (const std::string_view special = specialName(first, count); !special.empty()) {
+    text += special;
+    return;
+  }
+  const Operand base = isVgpr(first) ? Operand::Vgpr0 : first >= Operand::Ttmp0 ? Operand::Ttmp0 : Operand::Sgpr0;
+  const unsigned index = unsigned(first) - unsigned(base);
+  text += base == Operand::Vgpr0 ? "v" : base == Operand::Ttmp0 ? "ttmp" : "s";
+  text += count > 1 ? fmt::format("[{}:{}]", index, index + count - 1) : std::to_string(index);
+}
+
+OperandType assemblerType(const OpcodeInfo& opcode, unsigned source) {
+  return opcode.has(Trait::MixedPrecision) ? OperandType::F16 : opcode.sources[source];
+}
+
+bool looksInline(uint32_t literal, OperandType type) {
+  return inlineConstant(literalValue(literal, type), type) || inlineConstant(literal, OperandType::B32);
+}
+
+class Printer {
+ public:
+  Printer(std::string& text, const target::Chip& chip, unsigned waveSize, const Instruction& instruction)
+      : text_(text),
+        chip_(chip),
+        waveSize_(waveSize),
+        opcode_(info(instruction.opcode)),
+        instruction_(instruction),
+        modifiers_(instruction.modifiers) {}
+
+  void print(std::string_view label) {
+    printMnemonic();
+    const Encoding encoding = instruction_.encoding;
+    if (encoding <= Encoding::Sopp) {
+      scalar(label);
+    } else if (isVectorAlu(encoding)) {
+      vector();
+    } else if (encoding == Encoding::Smem) {
+      scalarMemory();
+    } else if (encoding == Encoding::Ds) {
+      dataShare();
+    } else if (opcode_.sourceCount) {
+      vectorMemory();
+    }
+  }
+
+ private:
+  template <typename... Arguments>
+  void append(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    fmt::vformat_to(std::back_inserter(text_), format, fmt::make_format_args(arguments...));
+  }
+
+  void flag(bool isSet, std::string_view name) {
+    if (isSet) text_.append(" ").append(name);
+  }
+
+  void separate() {
+    text_ += hasOperand_ ? ", " : " ";
+    hasOperand_ = true;
+  }
+
+  void printMnemonic() {
+    const std::string_view name = mnemonic(chip_, instruction_.opcode);
+    if (instruction_.dual != DualSlot::None) {
+      text_.append("v_dual").append(name.substr(1));
+      return;
+    }
+    text_ += name;
+    const bool hasTwoForms = isShortVectorAlu(opcode_.encoding) && opcode_.hasVop3Form();
+    const bool isLong = !isShortVectorAlu(instruction_.encoding);
+    if (modifiers_.extension == Extension::Sdwa) {
+      text_ += "_sdwa";
+    } else if (modifiers_.extension != Extension::None) {
+      text_ += isLong ? "_e64_dpp" : "_dpp";
+    } else if (hasTwoForms) {
+      text_ += isLong ? "_e64" : opcode_.sourceCount ? "_e32" : "";
+    }
+  }
+
+  void half(Operand operand, OperandType type, unsigned opselBit) {
+    if (isVgpr(operand) && is16Bit(type) && instruction_.encoding != Encoding::Vop3p &&
+        chip_.has(target::Feature::True16))
+      text_ += modifiers_.opsel >> opselBit & 1 ? ".h" : ".l";
+  }
+
+  void result(unsigned index) {
+    if (opcode_.results[index] == OperandType::None) return;
+    separate();
+    appendRegisters(text_, instruction_.results[index], resultDwords(instruction_, index, waveSize_));
+    half(instruction_.results[index], opcode_.results[index], 3);
+  }
+
+  void literal(unsigned index) {
+    const uint32_t bits = instruction_.literal;
+    const bool isAlwaysLiteral =
+        instruction_.encoding == Encoding::Sopk || (index && layout::vop::constantSource(instruction_.opcode) == index);
+    if (looksInline(bits, assemblerType(opcode_, index)) && !isAlwaysLiteral) {
+      append("lit({:#x})", bits);
+    } else {
+      append("{:#x}", bits);
+    }
+  }
+
+  void value(unsigned index) {
+    const Operand operand = instruction_.sources[index];
+    const unsigned width = sourceDwords(instruction_, index, waveSize_);
+    if (operand == Operand::Literal) {
+      literal(index);
+    } else if (isInlineInteger(operand)) {
+      text_ += std::to_string(inlineIntegerValue(operand));
+    } else if (operand == Operand::InverseTwoPi && width == 2) {
+      text_ += "0.15915494309189532";
+    } else if (isInlineFloat(operand)) {
+      text_ += kFloatNames[unsigned(operand) - unsigned(Operand::Half)];
+    } else {
+      appendRegisters(text_, operand, width);
+      half(operand, opcode_.sources[index], index);
+    }
+  }
+
+  void source(unsigned index) {
+    if (opcode_.sources[index] == OperandType::None) return;
+    separate();
+    const Operand operand = instruction_.sources[index];
+    const bool hasSigns = instruction_.encoding != Encoding::Vop3p || opcode_.has(Trait::MixedPrecision);
+    const bool negate = hasSigns && (modifiers_.negate >> index & 1);
+    const bool absolute = hasSigns && (modifiers_.absolute >> index & 1);
+    const bool signExtend = modifiers_.extension == Extension::Sdwa && (modifiers_.signExtend >> index & 1);
+    // A minus sign before a number would become part of it.
+    const bool spellNegate = negate && !absolute && (isInlineConstant(operand) || operand == Operand::Literal);
+    text_ += signExtend ? "sext(" : spellNegate ? "neg(" : negate ? "-" : "";
+    if (absolute) text_ += '|';
+    value(index);
+    if (absolute) text_ += '|';
+    if (signExtend || spellNegate) text_ += ')';
+  }
+
+  void scalar(std::string_view label) {
+    const bool isSetRegister =
+        instruction_.opcode == Opcode::s_setreg_b32 || instruction_.opcode == Opcode::s_setreg_imm32_b32;
+    const bool isSopk = instruction_.encoding == Encoding::Sopk;
+    result(0);
+    if (isSetRegister) immediate(label);
+    if (isSopk && opcode_.sourceCount && instruction_.sources[0] == Operand::None) {
+      separate();
+      text_ += "null";
+    } else if (!isSopk || opcode_.results[0] == OperandType::None) {
+      source(0);
+      source(1);
+    }
+    if (opcode_.has(Trait::Immediate) && !isSetRegister) immediate(label);
+  }
+
+  void immediate(std::string_view label) {
+    separate();
+    if (opcode_.has(Trait::Branch) && !label.empty()) {
+      text_ += label;
+    } else {
+      text_ += immediateText(chip_, instruction_.opcode, uint16_t(modifiers_.immediate));
+    }
+  }
+
+  void vector() {
+    if (!opcode_.has(Trait::WritesExec)) result(0);
+    result(1);
+    const bool omitsThird = opcode_.has(Trait::Accumulates) ||
+                            (instruction_.dual != DualSlot::None && opcode_.sources[2] == OperandType::Mask);
+    for (unsigned i = 0; i < (omitsThird ? 2 : 3); ++i) source(i);
+    if (instruction_.encoding == Encoding::Vop3) longOpsel();
+    if (instruction_.encoding == Encoding::Vop3p) packedModifiers();
+    flag(modifiers_.clamp, "clamp");
+    text_ += kOutputModifierNames[modifiers_.outputModifier];
+    if (modifiers_.extension == Extension::Sdwa) sdwa();
+    if (modifiers_.extension == Extension::Dpp16) dpp16();
+    if (modifiers_.extension == Extension::Dpp8) list("dpp8", modifiers_.immediate, 8, 3);
+    flag(modifiers_.fetchInactive && modifiers_.extension != Extension::None, "fi:1");
+  }
+
+  void list(std::string_view name, unsigned bits, unsigned count, unsigned bitsEach = 1) {
+    append(" {}:[", name);
+    for (unsigned i = 0; i < count; ++i) {
+      text_ += char('0' + (bits >> (i * bitsEach) & lowBits(bitsEach)));
+      text_ += i + 1 < count ? ',' : ']';
+    }
+  }
+
+  void longOpsel() {
+    const unsigned opsel = modifiers_.opsel;
+    if (!opsel) return;
+    if (opcode_.has(Trait::CrossLane)) return list("op_sel", opsel, 2);
+    const unsigned count = opcode_.sourceCount;
+    const unsigned sources =
+        opcode_.has(Trait::Accumulates) ? (opsel & 0b11) | (opsel >> 3) << 2 : opsel & lowBits(count);
+    list("op_sel", sources | (opsel >> 3) << count, count + 1);
+  }
+
+  void packedModifiers() {
+    const unsigned count = opcode_.sourceCount;
+    const bool isMixed = opcode_.has(Trait::MixedPrecision);
+    unsigned high = modifiers_.opselHigh & lowBits(count);
+    for (unsigned i = 0; i < count && !isMixed; ++i) high |= unsigned{!isPacked(opcode_.sources[i])} << i;
+    if (modifiers_.opsel) list("op_sel", modifiers_.opsel, count);
+    if (high != (isMixed ? 0 : lowBits(count))) list("op_sel_hi", high, count);
+    if (modifiers_.negate && !isMixed) list("neg_lo", modifiers_.negate, count);
+    if (modifiers_.absolute && !isMixed) list("neg_hi", modifiers_.absolute, count);
+  }
+
+  void sdwa() {
+    if (instruction_.encoding != Encoding::Vopc)
+      append(" dst_sel:{} dst_unused:UNUSED_{}", kSelectNames[unsigned(modifiers_.resultSelect)],
+             kUnusedNames[modifiers_.resultUnused]);
+    for (unsigned i = 0; i < 2 && i < opcode_.sourceCount; ++i)
+      append(" src{}_sel:{}", i, kSelectNames[unsigned(modifiers_.sourceSelect[i]) & 7]);
+  }
+
+  void dpp16() {
+    const int32_t control = modifiers_.immediate;
+    if (dpp::isQuadPermute(control)) {
+      list("quad_perm", control, 4, 2);
+    } else if (const dpp::RowPattern* pattern = dpp::findRowPattern(control)) {
+      flag(true, pattern->name);
+      if (pattern->highest) append(":{}", control - pattern->base);
+    } else {
+      append(" dpp_ctrl:{:#x}", control);
+    }
+    append(" row_mask:{:#x} bank_mask:{:#x}", unsigned{modifiers_.rowMask}, unsigned{modifiers_.bankMask});
+    flag(modifiers_.boundControl, "bound_ctrl:1");
+  }
+
+  void cacheBits() {
+    flag(modifiers_.glc, "glc");
+    flag(modifiers_.slc, "slc");
+    flag(modifiers_.dlc, "dlc");
+  }
+
+  void offset(std::string_view name, int32_t bytes) {
+    if (bytes) append(" {}:{}", name, bytes);
+  }
+
+  void scalarMemory() {
+    result(0);
+    if (!opcode_.has(Trait::Load)) return;
+    source(0);
+    if (instruction_.sources[1] == Operand::None) {
+      append(", {:#x}", modifiers_.immediate);
+    } else {
+      source(1);
+      offset("offset", modifiers_.immediate);
+    }
+    cacheBits();
+  }
+
+  void dataShare() {
+    result(0);
+    for (unsigned i = 0; i < 3; ++i) source(i);
+    if (opcode_.has(Trait::TwoAddresses)) {
+      offset("offset0", modifiers_.immediate & 0xff);
+      offset("offset1", modifiers_.immediate >> 8);
+    } else {
+      offset("offset", modifiers_.immediate);
+    }
+    flag(modifiers_.gds, "gds");
+  }
+
+  void vectorMemory() {
+    if (instruction_.encoding == Encoding::Mubuf) {
+      opcode_.has(Trait::Load) ? result(0) : source(3);
+      source(1);
+      source(0);
+      instruction_.sources[2] == Operand::None ? append(", 0") : source(2);
+      flag(modifiers_.indexEnable, "idxen");
+      flag(modifiers_.offsetEnable, "offen");
+    } else {
+      if (instruction_.results[0] != Operand::None) result(0);
+      for (const unsigned index : {1, 3, 0}) source(index);
+    }
+    offset("offset", modifiers_.immediate);
+    cacheBits();
+  }
+
+  std::string& text_;
+  const target::Chip& chip_;
+  unsigned waveSize_;
+  const OpcodeInfo& opcode_;
+  const Instruction& instruction_;
+  const Modifiers& modifiers_;
+  bool hasOperand_ = false;
+};
+
+}  // namespace
+
+void print(std::string& text, const target::Chip& chip, unsigned waveSize, const Instruction& instruction,
+           std::string_view label) {
+  Printer(text, chip, waveSize, instruction).print(label);
+}
+
+std::string toString(const target::Chip& chip, unsigned waveSize, const Instruction& instruction) {
+  std::string text;
+  print(text, chip, waveSize, instruction);
+  return text;
+}
+
+bool canSpellLiteral(const Instruction& instruction) {
+  const OpcodeInfo& opcode = info(instruction.opcode);
+  for (unsigned i = 0; i < opcode.sourceCount; ++i) {
+    if (instruction.sources[i] != Operand::Literal) continue;
+    const OperandType type = assemblerType(opcode, i);
+    if (is16Bit(type) && instruction.literal > UINT16_MAX) return false;
+    if ((instruction.modifiers.absolute >> i & 1) && looksInline(instruction.literal, type)) return false;
+  }
+  return true;
+}
+
+std::string registerName(Operand first, unsigned count) {
+  std::string text;
+  appendRegisters(text, first, count);
+  return text;
+}
+
+}  // namespace wavecc::isa

@@ -1,0 +1,9 @@
+# Support that several suites share. Each part is a library, so that a suite builds only what it uses.
+#   wavecc_harness(<name> <library>...) makes wavecc_harness_<name> from <name>.cpp.
+function(wavecc_harness name)
+  add_library(wavecc_harness_${name} STATIC ${name}.cpp)
+  target_include_directories(wavecc_harness_${name} PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(wavecc_harness_${name} PUBLIC ${ARGN})
+endfunction()
+
+wavecc_harness(assembler wavecc_isa)

@@ -1,0 +1,1 @@
+wavecc_test(isa wavecc_isa wavecc_harness_assembler)
