@@ -1,7 +1,8 @@
 // Constants in operands: those that a source field holds by itself, and the 32-bit literal after the instruction.
 //
 // A value is given as the bits that the operation sees, as wide as its type. For a packed type those are the 32 bits
-// before opsel picks from them.
+// before opsel picks from them. The one exception is v_pk_fmac_f16, which from gfx11 sees an inline float in both
+// halves.
 #pragma once
 
 #include <cstdint>

@@ -86,7 +86,7 @@ class Disassembler {
   // Our encoder agrees with the assembler, so it stands in for it.
   bool assemblesBack(const Decoded& decoded, std::span<const uint32_t> words) const {
     for (const Instruction& instruction : decoded.instructions())
-      if (whyIllegal(chip_, waveSize_, instruction) || !canSpellLiteral(instruction)) return false;
+      if (whyIllegal(chip_, waveSize_, instruction) || !canSpell(chip_, instruction)) return false;
     const auto& [x, y] = decoded.slots;
     const bool isDual = decoded.count == 2;
     if (isDual && (waveSize_ != 32 || whyIllegalDual(chip_, x, y))) return false;

@@ -278,6 +278,8 @@ class Rules {
     const bool returns = opcode_.has(Trait::Load) || (opcode_.has(Trait::Atomic) && modifiers_.glc);
     if (returns && !isVgprs(results_[0], resultWidth(0))) return "the result must be VGPRs";
     if (!returns && results_[0] != Operand::None) return "an atomic returns a value only with GLC";
+    if (opcode_.has(Trait::Atomic) && modifiers_.dlc && chip_.has(Feature::ShaderArrayCache))
+      return "an atomic takes no DLC";
     if (sourceWidth(3) && !isVgprs(sources_[3], sourceWidth(3))) return "the data must be VGPRs";
     if (sources_[1] != Operand::None && !isVgprs(sources_[1], sourceWidth(1))) return "the address must be VGPRs";
     const bool mustReturn =

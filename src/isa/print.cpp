@@ -54,7 +54,23 @@ OperandType assemblerType(const OpcodeInfo& opcode, unsigned source) {
 }
 
 bool looksInline(uint32_t literal, OperandType type) {
+  // The assembler takes some 16-bit integer sources for floats.
+  if (type == OperandType::B16) type = OperandType::F16;
   return inlineConstant(literalValue(literal, type), type) || inlineConstant(literal, OperandType::B32);
+}
+
+bool canSpellLiteral(const target::Chip& chip, const Instruction& instruction, unsigned source) {
+  const OpcodeInfo& opcode = info(instruction.opcode);
+  const OperandType type = assemblerType(opcode, source);
+  const bool isShiftOfAlign =
+      source == 2 && (instruction.opcode == Opcode::v_alignbit_b32 || instruction.opcode == Opcode::v_alignbyte_b32);
+  const bool isNarrow = is16Bit(type) || (isShiftOfAlign && chip.has(target::Feature::True16));
+  if (isNarrow && instruction.literal > UINT16_MAX) return false;
+
+  const bool absolute = instruction.modifiers.absolute >> source & 1;
+  if (type == OperandType::F64 && (absolute || (instruction.modifiers.negate >> source & 1))) return false;
+  const bool allowsLit = !absolute && !(isPacked(type) && opcode.has(Trait::ShortOnly));
+  return allowsLit || !looksInline(instruction.literal, type);
 }
 
 class Printer {
@@ -228,9 +244,9 @@ class Printer {
     if (!opsel) return;
     if (opcode_.has(Trait::CrossLane)) return list("op_sel", opsel, 2);
     const unsigned count = opcode_.sourceCount;
-    const unsigned sources =
-        opcode_.has(Trait::Accumulates) ? (opsel & 0b11) | (opsel >> 3) << 2 : opsel & lowBits(count);
-    list("op_sel", sources | (opsel >> 3) << count, count + 1);
+    bool suffixesSayAll = chip_.has(target::Feature::True16);
+    for (unsigned i = 0; i < count; ++i) suffixesSayAll &= !(opsel >> i & 1) || isVgpr(instruction_.sources[i]);
+    if (!suffixesSayAll) list("op_sel", (opsel & lowBits(count)) | (opsel >> 3) << count, count + 1);
   }
 
   void packedModifiers() {
@@ -339,13 +355,15 @@ std::string toString(const target::Chip& chip, unsigned waveSize, const Instruct
   return text;
 }
 
-bool canSpellLiteral(const Instruction& instruction) {
+bool canSpell(const target::Chip& chip, const Instruction& instruction) {
   const OpcodeInfo& opcode = info(instruction.opcode);
+  if (opcode.has(Trait::ScalarResult) && instruction.results[0] == Operand::M0) return false;
+  if (instruction.opcode == Opcode::v_pk_fmac_f16 && instruction.sources[0] == Operand::InverseTwoPi) return false;
   for (unsigned i = 0; i < opcode.sourceCount; ++i) {
-    if (instruction.sources[i] != Operand::Literal) continue;
-    const OperandType type = assemblerType(opcode, i);
-    if (is16Bit(type) && instruction.literal > UINT16_MAX) return false;
-    if ((instruction.modifiers.absolute >> i & 1) && looksInline(instruction.literal, type)) return false;
+    const Operand source = instruction.sources[i];
+    if (source == Operand::Literal && !canSpellLiteral(chip, instruction, i)) return false;
+    if (instruction.opcode == Opcode::v_cndmask_b16 && (instruction.modifiers.opsel >> i & 1) && !isVgpr(source))
+      return false;
   }
   return true;
 }

@@ -15,9 +15,9 @@ void print(std::string& text, const target::Chip& chip, unsigned waveSize, const
 
 std::string toString(const target::Chip& chip, unsigned waveSize, const Instruction& instruction);
 
-// Whether the syntax can express the instruction's literal, if it has one. It has no way to give a 16-bit operand
-// more than 16 bits, or to ask for a needless literal inside abs.
-bool canSpellLiteral(const Instruction& instruction);
+// Whether the assembler has any way to ask for this legal instruction. It lacks one for a few odd literals, such as
+// one wider than its operand.
+bool canSpell(const target::Chip& chip, const Instruction& instruction);
 
 // "v3", "s[4:7]" or "vcc", for `count` registers from `first`.
 std::string registerName(Operand first, unsigned count = 1);

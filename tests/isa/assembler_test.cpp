@@ -40,7 +40,7 @@ class AgainstLlvm : public testing::TestWithParam<Mode> {
       EXPECT_TRUE(decoded->slots[0] == instruction)
           << line << " became " << toString(chip, waveSize, decoded->slots[0]);
     }
-    if (canSpellLiteral(instruction)) addLine(line, encoded);
+    if (canSpell(chip, instruction)) addLine(line, encoded);
   }
 
   // Assembles all the lines in one run, with a marker after each so that a wrong length spoils only its own line.
@@ -55,6 +55,15 @@ class AgainstLlvm : public testing::TestWithParam<Mode> {
       ASSERT_NE(end, assembled.end());
       EXPECT_EQ(words, std::vector(next, end)) << line;
       next = end + 1;
+    }
+  }
+
+  size_t startBefore(std::span<const uint32_t> code, size_t position) const {
+    for (size_t start = 0;;) {
+      const std::optional<Decoded> decoded = decode(chip, code.subspan(start));
+      const size_t next = start + (decoded ? decoded->words : 1);
+      if (next > position) return start;
+      start = next;
     }
   }
 
@@ -92,7 +101,8 @@ TEST_P(AgainstLlvm, EveryOpcodeEncodingAndModifierGivesTheSameWords) {
 
 // Flipping bits reaches combinations that no list foresees, and words that must come out as .long.
 TEST_P(AgainstLlvm, DisassemblyOfDamagedCodeAssemblesToTheSameWords) {
-  std::mt19937 random(waveSize + testing::UnitTest::GetInstance()->random_seed() * GTEST_FLAG_GET(shuffle));
+  // --gtest_shuffle with --gtest_repeat makes a long run.
+  std::mt19937 random(waveSize + (GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0));
   std::vector<uint32_t> code;
   for (unsigned i = 0; i < kOpcodeCount; ++i) {
     if (!hasOpcode(chip, Opcode(i))) continue;
@@ -110,7 +120,10 @@ TEST_P(AgainstLlvm, DisassemblyOfDamagedCodeAssemblesToTheSameWords) {
   const std::string text = disassemble(chip, waveSize, code, {.showWords = true});
   const std::vector<uint32_t> assembled = harness::assemble(chip, waveSize, text);
   const size_t agreed = std::ranges::mismatch(code, assembled).in1 - code.begin();
-  EXPECT_EQ(agreed, code.size()) << "first difference at byte " << std::hex << agreed * 4;
+  EXPECT_EQ(agreed, code.size()) << "first difference: "
+                                 << toString(
+                                        chip, waveSize,
+                                        decode(chip, std::span(code).subspan(startBefore(code, agreed)))->slots[0]);
   EXPECT_EQ(assembled.size(), code.size());
 
   size_t rawLines = 0;
