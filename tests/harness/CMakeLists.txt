@@ -7,3 +7,4 @@ function(wavecc_harness name)
 endfunction()
 
 wavecc_harness(assembler wavecc_isa)
+wavecc_harness(ir_interpreter wavecc_ir)
