@@ -5,10 +5,10 @@
 
 namespace wavecc::ir {
 
-// Checks operand types, dominance, and the shape that function.h promises. Throws an internal error.
+// Checks operand types, dominance, phis, and the shape that function.h promises. A fault is an internal error.
 void verify(const Function& function);
 
-// What is wrong with the types or the immediate of an instruction whose operands are in `function`. Empty if nothing.
-std::string_view findFault(const Function& function, const Instruction& instruction, std::span<const Value> operands);
+// For code that has not been through the builder: it may be dead, or have needless scopes. A fault is invalid input.
+void verifyInput(const Function& function);
 
 }  // namespace wavecc::ir

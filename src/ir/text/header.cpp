@@ -1,0 +1,72 @@
+#include "ir/text/header.h"
+
+#include "ir/text/spellings.h"
+
+namespace wavecc::ir::text {
+namespace {
+
+constexpr uint32_t kMostWorkgroupLanes = 1024;
+constexpr uint32_t kMostBytes = 1U << 24;
+constexpr std::string_view kTruths[] = {"false", "true"};
+constexpr std::string_view kWaveSizes[] = {"32", "64"};
+
+void parseWorkgroup(Line& line, Shader& shader) {
+  shader.workgroupSize = {line.takeNumber(1, kMostWorkgroupLanes), 1, 1};
+  for (unsigned axis = 1; axis < 3 && !line.peek().empty(); ++axis)
+    shader.workgroupSize[axis] = line.takeNumber(1, kMostWorkgroupLanes / shader.workgroupLanes());
+}
+
+void parseBinding(Line& line, Shader& shader) {
+  Binding binding = {.set = line.takeNumber(), .binding = line.takeNumber(), .origin = line.origin()};
+  binding.kind = Binding::Kind(line.takeOneOf(kBindingKinds, "a kind of descriptor"));
+  binding.count = line.accept("count") ? line.takeNumber() : 1;
+  shader.bindings.push(binding);
+}
+
+void parseData(Line& line, Shader& shader) {
+  for (; !line.peek().empty(); line.take()) {
+    const std::string_view digits = line.peek();
+    for (size_t i = 0; i < digits.size(); i += 2) {
+      const std::optional<uint64_t> byte = readUnsigned(fmt::format("0x{}", digits.substr(i, 2)));
+      if (!byte || digits.size() % 2) line.failExpecting("pairs of hexadecimal digits");
+      shader.constantData.push(uint8_t(*byte));
+    }
+  }
+}
+
+bool parseSetting(Line& line, Shader& shader) {
+  for (const auto& [keyword, member] : kSizes) {
+    if (!line.accept(keyword)) continue;
+    shader.*member = line.takeNumber(0, kMostBytes);
+    return true;
+  }
+  for (const auto& [keyword, member] : kFloatModes) {
+    if (!line.accept(keyword)) continue;
+    shader.floatMode.*member = line.takeOneOf(kTruths, "true or false");
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool parseHeaderLine(Line& line, Shader& shader) {
+  if (line.accept("stage")) {
+    shader.stage = Stage(line.takeOneOf(kStages, "a stage"));
+  } else if (line.accept("wave")) {
+    shader.waveSize = 32U << line.takeOneOf(kWaveSizes, "32 or 64");
+  } else if (line.accept("workgroup")) {
+    parseWorkgroup(line, shader);
+  } else if (line.accept("binding")) {
+    parseBinding(line, shader);
+  } else if (line.accept("local")) {
+    shader.locals.push({line.takeNumber(1, kMostBytes), line.accept("align") ? line.takeAlignment() : 4});
+  } else if (line.accept("data")) {
+    parseData(line, shader);
+  } else {
+    return parseSetting(line, shader);
+  }
+  return true;
+}
+
+}  // namespace wavecc::ir::text

@@ -1,0 +1,38 @@
+// How the text form spells enumerators. Each list is in the order of its enumeration.
+#pragma once
+
+#include <string_view>
+
+#include "ir/shader.h"
+
+namespace wavecc::ir::text {
+
+inline constexpr std::string_view kFlags[] = {"Exact",    "Saturate", "NonUniform",  "ReadOnly",
+                                              "Coherent", "Volatile", "NonTemporal", "NoWrap"};
+inline constexpr std::string_view kSpaces[] = {"None",    "Buffer",       "Global",       "Shared",
+                                               "Scratch", "PushConstant", "ConstantData", "Local"};
+inline constexpr std::string_view kSystemValues[] = {
+    "LocalIdX",     "LocalIdY",        "LocalIdZ",        "LocalIndex",      "WorkgroupIdX", "WorkgroupIdY",
+    "WorkgroupIdZ", "WorkgroupCountX", "WorkgroupCountY", "WorkgroupCountZ", "SubgroupId"};
+inline constexpr std::string_view kReaches[] = {"Invocation", "Subgroup", "Workgroup", "Device"};
+inline constexpr std::string_view kOrderings[] = {"Acquire", "Release", "SharedMemory", "DeviceMemory"};
+inline constexpr std::string_view kHints[] = {"None", "Always", "Never"};
+inline constexpr std::string_view kStages[] = {
+    "Compute", "Kernel", "Vertex", "TessellationControl", "TessellationEvaluation", "Geometry", "Fragment"};
+inline constexpr std::string_view kBindingKinds[] = {"UniformBuffer", "StorageBuffer"};
+
+// A line with the keyword sets the member.
+template <typename Owner, typename T>
+struct Setting {
+  std::string_view keyword;
+  T Owner::* member;
+};
+
+inline constexpr Setting<Shader, uint32_t> kSizes[] = {{"shared_bytes", &Shader::sharedBytes},
+                                                       {"scratch_bytes", &Shader::scratchBytes},
+                                                       {"push_constant_bytes", &Shader::pushConstantBytes}};
+inline constexpr Setting<FloatMode, bool> kFloatModes[] = {{"keep_denormals_32", &FloatMode::keepDenormals32},
+                                                           {"keep_denormals_16_64", &FloatMode::keepDenormals16And64},
+                                                           {"keep_special_values", &FloatMode::keepSpecialValues}};
+
+}  // namespace wavecc::ir::text

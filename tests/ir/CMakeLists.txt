@@ -1,0 +1,1 @@
+wavecc_test(ir wavecc_ir)
