@@ -91,7 +91,7 @@ typedef struct wavecc_stage {
   uint32_t size;
   uint32_t flags;  // WAVECC_STAGE_*.
   const wavecc_module* module;
-  const char* entry_point;  // Null if the module has only one.
+  const char* entry_point;  // Null for the module's only one, or else its "main".
   const wavecc_specialisation* const* specialisations;
   uint32_t specialisation_count;
   uint32_t wave_size;   // 32 or 64. Zero is 64.
@@ -199,8 +199,8 @@ enum {
   WAVECC_ARGUMENT_WORKGROUP_ID = 6,           // In dimension `index`.
   WAVECC_ARGUMENT_WORKGROUP_INFO = 7,
   WAVECC_ARGUMENT_SCRATCH_OFFSET = 8,
-  WAVECC_ARGUMENT_LOCAL_ID = 9,  // In dimension `index`.
-  WAVECC_ARGUMENT_PACKED_LOCAL_IDS = 10,
+  WAVECC_ARGUMENT_LOCAL_ID = 9,           // In dimension `index`.
+  WAVECC_ARGUMENT_PACKED_LOCAL_IDS = 10,  // Those up to dimension `index`, ten bits each.
 };
 
 typedef uint32_t wavecc_register_file;
@@ -247,6 +247,11 @@ typedef struct wavecc_code_range {
   uint32_t code_offset;  // In bytes.
   const wavecc_location* location;
 } wavecc_code_range;
+
+// The code relies on every dispatch keeping to this in y and z, as Vulkan's limits do.
+enum {
+  WAVECC_MOST_WORKGROUPS_YZ = 65535,
+};
 
 // One program for the hardware to run.
 typedef struct wavecc_executable {

@@ -20,8 +20,8 @@ enum class ArgumentKind : uint8_t {
   WorkgroupInfo,
   ScratchOffset,  // Of this wave. It comes last, since the hardware provides it only to shaders that use scratch.
   // VGPRs.
-  LocalId,  // In dimension `index`.
-  PackedLocalIds,
+  LocalId,         // In dimension `index`.
+  PackedLocalIds,  // Those up to dimension `index`.
 };
 
 struct Argument {

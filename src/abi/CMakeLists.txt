@@ -1,0 +1,1 @@
+wavecc_layer(abi USES ir target)

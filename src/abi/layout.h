@@ -1,0 +1,41 @@
+// Where each binding's descriptors lie in the memory of their set.
+#pragma once
+
+#include "ir/shader.h"
+
+namespace wavecc::abi {
+
+constexpr uint32_t kBufferDescriptorBytes = 16;
+
+struct BindingLayout {
+  uint32_t set;
+  uint32_t binding;
+  ir::Binding::Kind kind;
+  uint32_t count;
+  uint32_t offset;
+  uint32_t stride;
+  bool used = false;
+};
+
+class Layout {
+ public:
+  // Packs the bindings that the shader declares, in binding order.
+  static Layout infer(const ir::Shader& shader);
+  // Takes an embedder's bindings, in any order.
+  static Layout adopt(Vector<BindingLayout> bindings);
+
+  // Marks the place of a binding as used. It is an error if there is none, or if that does not suit the binding.
+  const BindingLayout& use(const ir::Binding& declared);
+
+  // In order of set and binding.
+  std::span<const BindingLayout> bindings() const { return bindings_; }
+
+ private:
+  Layout(Vector<BindingLayout> bindings, bool inferred);
+  void checkExtents() const;
+
+  Vector<BindingLayout> bindings_;
+  bool inferred_;
+};
+
+}  // namespace wavecc::abi

@@ -1,0 +1,93 @@
+#include "abi/program_registers.h"
+
+#include <algorithm>
+
+#include "target/occupancy.h"
+#include "target/registers.h"
+
+namespace wavecc::abi {
+namespace {
+
+constexpr uint32_t kMostWorkgroupLanes = 1024;
+constexpr uint32_t kScratchSizeRange = 1U << 23;  // What the per-wave size in COMPUTE_TMPRING_SIZE can span.
+constexpr uint32_t kLanesPerVgprBlock = 256;
+constexpr uint32_t kSharedVgprBlock = 8;
+constexpr uint32_t kPrefetchLineBytes = 128;
+constexpr uint32_t kKeepDenormals = 3;
+
+uint32_t scratchBytesPerWave(uint32_t bytesPerLane, uint32_t waveSize, const target::Chip& chip) {
+  const uint32_t most = (kScratchSizeRange - chip.limits.scratchGranule) / waveSize;
+  if (bytesPerLane > most)
+    failUnsupported(Origin::Unknown, "the shader needs {} bytes of scratch memory for each lane, but {} has {}",
+                    bytesPerLane, chip.name, most);
+  return roundUp(roundUp(bytesPerLane, 4) * waveSize, chip.limits.scratchGranule);
+}
+
+// Leaving WGP mode off keeps a workgroup on one compute unit, which the back end's barriers rely on.
+uint32_t makeRsrc1(const ir::Shader& shader, uint32_t vgprs) {
+  using namespace target::rsrc1;
+  return kVgprBlocks.put(divideRoundingUp(vgprs, kLanesPerVgprBlock / shader.waveSize) - 1) |
+         kDenormals32.put(shader.floatMode.keepDenormals32 ? kKeepDenormals : 0) |
+         kDenormals16And64.put(shader.floatMode.keepDenormals16And64 ? kKeepDenormals : 0) | kDx10Clamp.put(1) |
+         kMemoryOrdered.put(1);
+}
+
+uint32_t makeRsrc2(const Arguments& arguments, const ProgramRegisters& resources) {
+  using namespace target::rsrc2;
+  uint32_t bits = 0;
+  uint32_t userSgprs = 0;
+  uint32_t lastLocalId = 0;
+  for (const Argument& argument : arguments) {
+    if (argument.isUserSgpr()) userSgprs += argument.dwords;
+    if (argument.isVgpr()) lastLocalId = argument.index;
+    if (argument.kind == ArgumentKind::WorkgroupId) bits |= kWorkgroupIdEnable.put(1U << argument.index);
+    if (argument.kind == ArgumentKind::WorkgroupInfo) bits |= kWorkgroupInfoEnable.put(1);
+  }
+  return bits | kScratchEnable.put(resources.scratchBytesPerWave != 0) | kUserSgprs.put(userSgprs) |
+         kLocalIdCount.put(lastLocalId) | kLdsBlocks.put(resources.ldsBytes / kLdsBlockBytes);
+}
+
+uint32_t makeRsrc3(const Demand& demand, const target::Chip& chip) {
+  using namespace target::rsrc3;
+  const uint32_t lines =
+      std::min(divideRoundingUp(demand.executableBytes, kPrefetchLineBytes), kPrefetchLines.largest());
+  return kSharedVgprBlocks.put(divideRoundingUp(demand.sharedVgprs, kSharedVgprBlock)) |
+         kPrefetchLines.put(chip.has(target::Feature::InstructionPrefetchSize) ? lines : 0);
+}
+
+}  // namespace
+
+void checkLaunchable(const ir::Shader& shader, const target::Chip& chip) {
+  if (shader.stage != ir::Stage::Compute) failUnsupported(Origin::Unknown, "only compute shaders are supported");
+  const auto [x, y, z] = shader.workgroupSize;
+  if (std::min({x, y, z}) == 0) failInvalid(Origin::Unknown, "a workgroup of {} x {} x {} is empty", x, y, z);
+  if (std::max({x, y, z}) > kMostWorkgroupLanes || shader.workgroupLanes() > kMostWorkgroupLanes)
+    failUnsupported(Origin::Unknown, "a workgroup of {} x {} x {} is larger than the {} lanes that {} can launch", x, y,
+                    z, kMostWorkgroupLanes, chip.name);
+  if (shader.sharedBytes > chip.limits.ldsPerWorkgroup)
+    failUnsupported(Origin::Unknown, "the shader needs {} bytes of shared memory, but {} has {} bytes of LDS",
+                    shader.sharedBytes, chip.name, chip.limits.ldsPerWorkgroup);
+}
+
+ProgramRegisters computeProgramRegisters(const ir::Shader& shader, const Arguments& arguments, const Demand& demand,
+                                         const target::Chip& chip) {
+  ProgramRegisters registers{
+      // A granule that does not divide the most that a wave can name would round past it.
+      .vgprs = std::min<uint32_t>(target::allocatedVgprs(chip, shader.waveSize, demand.vgprs), chip.limits.vgprs),
+      .ldsBytes = roundUp(shader.sharedBytes, chip.limits.ldsGranule),
+      .scratchBytesPerWave = scratchBytesPerWave(demand.scratchBytes, shader.waveSize, chip)};
+
+  const uint32_t sharedVgprs = roundUp(demand.sharedVgprs, kSharedVgprBlock);
+  const uint32_t most = target::vgprsForWaves(
+      chip, shader.waveSize, target::wavesNeededPerSimd(chip, shader.waveSize, shader.workgroupLanes()));
+  if (demand.vgprs > most || registers.vgprs + sharedVgprs > chip.limits.vgprs)
+    failInternal(Origin::Unknown, "a workgroup cannot launch with {} VGPRs and {} shared ones", demand.vgprs,
+                 sharedVgprs);
+
+  registers.rsrc1 = makeRsrc1(shader, registers.vgprs);
+  registers.rsrc2 = makeRsrc2(arguments, registers);
+  registers.rsrc3 = makeRsrc3(demand, chip);
+  return registers;
+}
+
+}  // namespace wavecc::abi

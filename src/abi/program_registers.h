@@ -1,0 +1,34 @@
+// The values of the registers that launch a compute shader, and the limits on what they can ask for.
+#pragma once
+
+#include "abi/arguments.h"
+#include "ir/shader.h"
+#include "target/chip.h"
+
+namespace wavecc::abi {
+
+// What a back end's code needs.
+struct Demand {
+  uint32_t vgprs;
+  uint32_t sharedVgprs;   // Numbered from the allocated VGPRs on.
+  uint32_t scratchBytes;  // Per lane.
+  uint32_t executableBytes;
+};
+
+struct ProgramRegisters {
+  uint32_t rsrc1;
+  uint32_t rsrc2;
+  uint32_t rsrc3;
+  // As allocated.
+  uint32_t vgprs;
+  uint32_t ldsBytes;
+  uint32_t scratchBytesPerWave;
+};
+
+// Fails unless the chip can launch a workgroup of the shader.
+void checkLaunchable(const ir::Shader& shader, const target::Chip& chip);
+
+ProgramRegisters computeProgramRegisters(const ir::Shader& shader, const Arguments& arguments, const Demand& demand,
+                                         const target::Chip& chip);
+
+}  // namespace wavecc::abi

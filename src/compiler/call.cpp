@@ -1,0 +1,108 @@
+#include "compiler/call.h"
+
+#include <cfenv>
+
+#include "compiler/describe.h"
+#include "compiler/records.h"
+#include "compiler/request.h"
+
+namespace wavecc::compiler {
+namespace {
+
+// Constants are folded on the host, and a program may have set its thread to flush denormals, round another way or
+// trap.
+class DefaultFloatEnvironment {
+ public:
+  DefaultFloatEnvironment() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
+  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
+  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_;
+};
+
+wavecc_status statusOf(Error::Kind kind) {
+  switch (kind) {
+    case Error::Kind::Invalid: return WAVECC_INVALID_INPUT;
+    case Error::Kind::Unsupported: return WAVECC_UNSUPPORTED;
+    default: return WAVECC_INTERNAL_ERROR;
+  }
+}
+
+}  // namespace
+
+template <typename Work>
+wavecc_status Call::guard(const wavecc_callbacks* callbacks, Work work) noexcept {
+  try {
+    if (callbacks) callbacks_ = adopt(callbacks, "wavecc_callbacks");
+    requireKnownFlags(callbacks_.flags, 0, "wavecc_callbacks::flags");
+    if (!pool_) throw BadArgument("the compiler is null");
+    const DefaultFloatEnvironment environment;
+    return work(lease_.emplace(*pool_).arena());
+  } catch (const Error& error) {
+    return fail(statusOf(error.kind()), error.origin(), error.what());
+  } catch (const BadArgument& error) {
+    return fail(WAVECC_INVALID_ARGUMENT, Origin::Unknown, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(WAVECC_OUT_OF_MEMORY, Origin::Unknown, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(WAVECC_INTERNAL_ERROR, Origin::Unknown, error.what());
+  } catch (...) {
+    return fail(WAVECC_INTERNAL_ERROR, Origin::Unknown, "a callback threw an exception");
+  }
+}
+
+wavecc_status Call::compile(const wavecc_pipeline* theirs, const wavecc_callbacks* callbacks) noexcept {
+  return guard(callbacks, [&](Arena& arena) -> wavecc_status {
+    const wavecc_pipeline pipeline = adopt(theirs, "wavecc_pipeline");
+    const wavecc_stage* stage = onlyStage(pipeline);
+    locator_ = Locator(stage);
+    const Request request = adoptRequest(pipeline, stage, arena);
+
+    ir::Shader& shader = shader_.emplace(arena);
+    locator_ = Locator(stage, shader, request.source.isText ? std::optional(request.source.text) : std::nullopt);
+    const Compiled compiled = compiler::compile(request, shader, *this);
+    if (!callbacks_.executable) return WAVECC_OK;
+    return callbacks_.executable(callbacks_.user, describeExecutable(request, compiled, locator_));
+  });
+}
+
+wavecc_status Call::inspect(const wavecc_module* theirs, const wavecc_callbacks* callbacks) noexcept {
+  return guard(callbacks, [&](Arena& arena) -> wavecc_status {
+    const Source source = adoptModule(theirs, arena);
+    if (source.isText) throw BadArgument("only SPIR-V has entry points and specialisation constants to list");
+    const wavecc_module_summary* summary = describeModule(spirv::listChoices(source.words), arena);
+    if (!callbacks_.summary) return WAVECC_OK;
+    return callbacks_.summary(callbacks_.user, summary);
+  });
+}
+
+wavecc_status Call::fail(wavecc_status status, Origin origin, const char* message) noexcept {
+  try {
+    report(WAVECC_LEVEL_ERROR, origin, message);
+  } catch (...) {  // NOLINT(bugprone-empty-catch): the status is then the only way left to report.
+  }
+  return status;
+}
+
+void Call::report(wavecc_level level, Origin origin, const char* message) {
+  if (!callbacks_.diagnostic) return;
+  const wavecc_location location = locator_.locate(origin);
+  const wavecc_diagnostic diagnostic{sizeof diagnostic, level, message, &location};
+  callbacks_.diagnostic(callbacks_.user, &diagnostic);
+}
+
+void Call::warn(Origin origin, const std::string& message) {
+  report(WAVECC_LEVEL_PERFORMANCE, origin, message.c_str());
+}
+
+void Call::trace(const char* pass, const std::string& text) {
+  const wavecc_trace step{sizeof step, kindOf(shader_->stage), pass, text.c_str()};
+  callbacks_.trace(callbacks_.user, &step);
+}
+
+}  // namespace wavecc::compiler

@@ -1,0 +1,135 @@
+#include "compiler/request.h"
+
+#include "compiler/records.h"
+
+namespace wavecc::compiler {
+namespace {
+
+static_assert(WAVECC_FEWEST_SGPRS == backend::kFewestSgprs && WAVECC_FEWEST_VGPRS == backend::kFewestVgprs);
+static_assert(WAVECC_MOST_WORKGROUPS_YZ == abi::kMostWorkgroupsYz);
+
+constexpr uint32_t kKnownOutputs =
+    WAVECC_OUTPUT_STATISTICS | WAVECC_OUTPUT_SOURCE_MAP | WAVECC_OUTPUT_IR | WAVECC_OUTPUT_DISASSEMBLY;
+// Word offsets and line numbers then fit 32 bits with room to spare.
+constexpr size_t kLargestModule = size_t{1} << 30;
+
+const target::Chip& adoptChip(const char* name) {
+  if (!name) throw BadArgument("wavecc_pipeline::chip is null");
+  const target::Chip* chip = target::findChip(name);
+  if (!chip) failUnsupported(Origin::Unknown, "no supported GPU is called '{}'", name);
+  return *chip;
+}
+
+uint32_t adoptWaveSize(uint32_t size, const target::Chip& chip) {
+  if (size == 0 || size == 64) return 64;
+  if (size != 32) throw BadArgument(fmt::format("the wave size is {}, but must be 32 or 64", size));
+  if (!chip.has(target::Feature::Wave32)) failUnsupported(Origin::Unknown, "{} has no wave32", chip.name);
+  return size;
+}
+
+uint32_t adoptLimit(uint32_t limit, uint32_t fewest, uint32_t most, const char* file) {
+  if (limit && limit < fewest)
+    throw BadArgument(fmt::format("a limit of {} {} is below the lowest, which is {}", limit, file, fewest));
+  return limit < most ? limit : 0;
+}
+
+std::span<const spirv::Specialization> adoptSpecialisations(const wavecc_stage& stage, Arena& arena) {
+  Vector<spirv::Specialization> values(arena);
+  for (const wavecc_specialisation* theirs :
+       adoptList(stage.specialisations, stage.specialisation_count, "wavecc_stage::specialisations")) {
+    const wavecc_specialisation value = adopt(theirs, "wavecc_specialisation");
+    values.push({value.id, value.bits});
+  }
+  return values;
+}
+
+abi::BindingLayout adoptBinding(const wavecc_binding* theirs) {
+  const wavecc_binding binding = adopt(theirs, "wavecc_binding");
+  requireKnownFlags(binding.flags, WAVECC_BINDING_USED, "wavecc_binding::flags");
+  if (binding.type > WAVECC_DESCRIPTOR_UNIFORM_BUFFER)
+    failUnsupported(Origin::Unknown, "binding {}:{} has the unknown descriptor type {}", binding.set, binding.binding,
+                    binding.type);
+  const uint32_t stride = binding.stride ? binding.stride : abi::kBufferDescriptorBytes;
+  if (binding.offset % 4 || stride % 4 || stride < abi::kBufferDescriptorBytes)
+    throw BadArgument(
+        fmt::format("binding {}:{} has offset {} and stride {}, but both must be multiples of 4, and the "
+                    "stride at least {}",
+                    binding.set, binding.binding, binding.offset, stride, abi::kBufferDescriptorBytes));
+  return {.set = binding.set,
+          .binding = binding.binding,
+          .kind = binding.type == WAVECC_DESCRIPTOR_UNIFORM_BUFFER ? ir::Binding::Kind::UniformBuffer
+                                                                   : ir::Binding::Kind::StorageBuffer,
+          .count = binding.count ? binding.count : 1,
+          .offset = binding.offset,
+          .stride = stride};
+}
+
+std::optional<abi::Layout> adoptLayout(const wavecc_layout* theirs, Arena& arena) {
+  if (!theirs) return std::nullopt;
+  const wavecc_layout layout = adopt(theirs, "wavecc_layout");
+  Vector<abi::BindingLayout> bindings(arena);
+  for (const wavecc_binding* binding : adoptList(layout.bindings, layout.binding_count, "wavecc_layout::bindings"))
+    bindings.push(adoptBinding(binding));
+  return abi::Layout::adopt(bindings);
+}
+
+std::span<const uint32_t> alignedWords(const wavecc_module& module, Arena& arena) {
+  const size_t count = module.bytes / 4;
+  if (module.bytes % 4)
+    failInvalid(Origin(count), "the module is not SPIR-V, or is truncated: its {} bytes are not whole words",
+                module.bytes);
+  if (reinterpret_cast<uintptr_t>(module.data) % alignof(uint32_t) == 0)
+    return {static_cast<const uint32_t*>(module.data), count};
+  auto* copy = arena.allocate<uint32_t>(count);
+  if (count) std::memcpy(copy, module.data, module.bytes);
+  return {copy, count};
+}
+
+}  // namespace
+
+Source adoptModule(const wavecc_module* theirs, Arena& arena) {
+  const wavecc_module module = adopt(theirs, "wavecc_module");
+  if (module.bytes && !module.data) throw BadArgument("wavecc_module::data is null");
+  if (module.bytes > kLargestModule) failUnsupported(Origin::Unknown, "the module is larger than 1 GiB");
+  switch (module.format) {
+    case WAVECC_FORMAT_SPIRV: return {.words = alignedWords(module, arena)};
+    case WAVECC_FORMAT_IR_TEXT: return {.isText = true, .text = {static_cast<const char*>(module.data), module.bytes}};
+    default: failUnsupported(Origin::Unknown, "the module has the unknown format {}", module.format);
+  }
+}
+
+const wavecc_stage* onlyStage(const wavecc_pipeline& pipeline) {
+  const auto stages = adoptList(pipeline.stages, pipeline.stage_count, "wavecc_pipeline::stages");
+  if (stages.empty()) throw BadArgument("the pipeline has no stage");
+  if (stages.size() > 1)
+    failUnsupported(Origin::Unknown, "the pipeline has {} stages, but only one compute stage is supported",
+                    stages.size());
+  return stages[0];
+}
+
+Request adoptRequest(const wavecc_pipeline& pipeline, const wavecc_stage* theirStage, Arena& arena) {
+  const wavecc_stage stage = adopt(theirStage, "wavecc_stage");
+  requireKnownFlags(pipeline.flags, WAVECC_PIPELINE_VALIDATE, "wavecc_pipeline::flags");
+  requireKnownFlags(pipeline.outputs, kKnownOutputs, "wavecc_pipeline::outputs");
+  requireKnownFlags(stage.flags, WAVECC_STAGE_NO_OPTIMISATION, "wavecc_stage::flags");
+  if (uint32_t(pipeline.address_window))
+    throw BadArgument(fmt::format("the address window {:#x} is not a multiple of 4 GiB", pipeline.address_window));
+
+  const target::Chip& chip = adoptChip(pipeline.chip);
+  const bool optimise = !(stage.flags & WAVECC_STAGE_NO_OPTIMISATION);
+  return {.chip = &chip,
+          .source = adoptModule(stage.module, arena),
+          .reading = {.entryPoint = stage.entry_point ? stage.entry_point : "",
+                      .specializations = adoptSpecialisations(stage, arena),
+                      .effort = optimise ? ir::Effort::Simplify : ir::Effort::FoldConstants},
+          .waveSize = adoptWaveSize(stage.wave_size, chip),
+          .backend = {.optimise = optimise,
+                      .validate = (pipeline.flags & WAVECC_PIPELINE_VALIDATE) != 0,
+                      .sgprLimit = adoptLimit(stage.sgpr_limit, backend::kFewestSgprs, chip.limits.sgprs, "SGPRs"),
+                      .vgprLimit = adoptLimit(stage.vgpr_limit, backend::kFewestVgprs, chip.limits.vgprs, "VGPRs")},
+          .layout = adoptLayout(pipeline.layout, arena),
+          .addressHigh = uint32_t(pipeline.address_window >> 32),
+          .outputs = pipeline.outputs};
+}
+
+}  // namespace wavecc::compiler

@@ -1,0 +1,61 @@
+#include "compiler/source_map.h"
+
+#include "isa/disassemble.h"
+#include "isa/encode.h"
+
+namespace wavecc::compiler {
+namespace {
+
+class SourceComments final : public isa::Annotator {
+ public:
+  SourceComments(std::span<const CodeRange> ranges, Locator& locator) : ranges_(ranges), locator_(locator) {}
+
+  void annotate(uint32_t byteOffset, std::string& text) override {
+    Origin origin = Origin::Unknown;
+    for (; !ranges_.empty() && ranges_[0].byteOffset <= byteOffset; ranges_ = ranges_.subspan(1))
+      origin = ranges_[0].origin;
+    const wavecc_location place = locator_.locate(origin);
+    if (!place.line || (place.line == last_.line && place.file == last_.file)) return;
+    last_ = place;
+
+    std::string comment =
+        place.file ? fmt::format("; {}:{}", place.file, place.line) : fmt::format("; line {}", place.line);
+    if (const std::string_view source = locator_.sourceAt(origin); !source.empty()) comment.append(": ").append(source);
+    // A control character from the module would end the comment, or upset a terminal.
+    for (const char c : comment) text += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    text += '\n';
+  }
+
+ private:
+  std::span<const CodeRange> ranges_;  // Those still to come.
+  Locator& locator_;
+  wavecc_location last_{};
+};
+
+}  // namespace
+
+Vector<CodeRange> findCodeRanges(const backend::Program& program, Arena& arena) {
+  Vector<CodeRange> ranges(arena);
+  uint32_t word = 0;
+  for (uint32_t index = 0; index < program.instructions.size(); ++index) {
+    const isa::Instruction& instruction = program.instructions[index];
+    if (instruction.dual == isa::DualSlot::Y) continue;
+    const Origin origin = program.origins[index];
+    if (ranges.empty() || ranges.back().origin != origin) ranges.push({4 * word, origin});
+    word += instruction.dual == isa::DualSlot::X ? isa::encodedDualSize(instruction, program.instructions[index + 1])
+                                                 : isa::encodedSize(instruction);
+  }
+  if (word != program.executableWords)
+    failInternal(Origin::Unknown, "the instructions take {} words, but the code has {}", word, program.executableWords);
+  return ranges;
+}
+
+std::string disassembleWithSource(const backend::Program& program, const ir::Shader& shader, const target::Chip& chip,
+                                  Locator& locator) {
+  const Vector<CodeRange> ranges = findCodeRanges(program, *shader.arena);
+  SourceComments comments(ranges, locator);
+  return isa::disassemble(chip, shader.waveSize, program.words,
+                          {.executableWords = program.executableWords, .annotator = &comments});
+}
+
+}  // namespace wavecc::compiler

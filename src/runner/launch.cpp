@@ -1,0 +1,201 @@
+#include "runner/launch.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "support/diagnostic.h"
+#include "target/registers.h"
+
+namespace wavecc::runner {
+namespace {
+
+using emulator::Placement;
+
+constexpr uint32_t kDescriptorBytes = 16;
+
+}  // namespace
+
+// The memory that lasts for one dispatch, and the user data that points to it.
+class Launch::Submission {
+ public:
+  explicit Submission(Launch& launch) : launch_(launch), executable_(launch.executable_), memory_(launch.memory_) {}
+  Submission(const Submission&) = delete;
+  Submission& operator=(const Submission&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): releasing fails only for an address that was never allocated.
+  ~Submission() {
+    for (const uint64_t address : regions_) memory_.release(address);
+  }
+
+  void prepare(emulator::Dispatch& dispatch, const emulator::Settings& settings) {
+    if (dispatch.scratchBytesPerWave)
+      dispatch.scratchAddress = allocate("scratch", emulator::scratchBytesNeeded(dispatch, settings));
+    for (const wavecc_argument& argument : executable_.arguments) {
+      if (argument.file != WAVECC_USER_SGPR) continue;
+      const uint64_t value = valueOf(argument, dispatch);
+      for (uint32_t i = 0; i < argument.register_count; ++i)
+        dispatch.userData.at(argument.first_register + i) = uint32_t(value >> (32 * i));
+    }
+  }
+
+ private:
+  uint64_t valueOf(const wavecc_argument& argument, const emulator::Dispatch& dispatch) {
+    switch (argument.kind) {
+      case WAVECC_ARGUMENT_SCRATCH_BASE: return dispatch.scratchAddress;
+      case WAVECC_ARGUMENT_DESCRIPTOR_SET: return writeSet(argument.index);
+      case WAVECC_ARGUMENT_DESCRIPTOR_SET_TABLE: return writeSetTable();
+      case WAVECC_ARGUMENT_PUSH_CONSTANT_POINTER: return writePushConstants();
+      case WAVECC_ARGUMENT_PUSH_CONSTANT: return pushConstantDword(argument.index);
+      case WAVECC_ARGUMENT_WORKGROUP_COUNT: return dispatch.groupCount.at(argument.index);
+      default: failUnsupported(Origin::Unknown, "the executable takes an argument of unknown kind {}", argument.kind);
+    }
+  }
+
+  uint64_t allocate(std::string name, uint64_t size, Placement placement = Placement::Anywhere) {
+    return regions_.emplace_back(memory_.allocate(std::move(name), size, placement));
+  }
+
+  void write(uint64_t address, std::span<const std::byte> bytes) {
+    std::ranges::copy(bytes, memory_.view(address, bytes.size()).begin());
+  }
+
+  uint64_t writeSet(uint32_t set) {
+    uint64_t size = 0;
+    for (const wavecc_binding& each : executable_.bindings)
+      if (each.set == set) size = std::max(size, offsetOf(each, each.count - 1) + kDescriptorBytes);
+    const uint64_t address = allocate(fmt::format("descriptor set {}", set), size, Placement::Window);
+    for (const wavecc_binding& each : executable_.bindings)
+      if (each.set == set && (each.flags & WAVECC_BINDING_USED)) writeBinding(address, each);
+    return address;
+  }
+
+  static uint64_t offsetOf(const wavecc_binding& binding, uint32_t element) {
+    return binding.offset + uint64_t{element} * binding.stride;
+  }
+
+  void writeBinding(uint64_t setAddress, const wavecc_binding& binding) {
+    const std::string name = Slot{binding.set, binding.binding}.text();
+    // An element that is left out claims bytes which do not exist, so that an access faults rather than reads zero.
+    const Buffer absent{allocate("the unbound elements of " + name, 0), UINT32_MAX};
+    bool anyBound = false;
+    for (uint32_t element = 0; element < binding.count; ++element) {
+      const std::optional<Buffer> bound = launch_.bufferAt({binding.set, binding.binding, element});
+      anyBound |= bound.has_value();
+      const Buffer buffer = bound.value_or(absent);
+      const std::array words = target::rawBufferDescriptor(*launch_.chip_, buffer.address, uint32_t(buffer.size));
+      write(setAddress + offsetOf(binding, element), std::as_bytes(std::span(words)));
+    }
+    if (!anyBound) failInvalid(Origin::Unknown, "the shader uses the buffer at {}, but none is bound there", name);
+  }
+
+  uint64_t writeSetTable() {
+    std::vector<uint32_t> pointers;
+    for (const wavecc_binding& each : executable_.bindings) {
+      if (!(each.flags & WAVECC_BINDING_USED) || each.set < pointers.size()) continue;
+      pointers.resize(each.set + 1);
+      pointers.back() = uint32_t(writeSet(each.set));
+    }
+    const uint64_t address = allocate("the table of descriptor sets", 4 * pointers.size(), Placement::Window);
+    write(address, std::as_bytes(std::span(pointers)));
+    return address;
+  }
+
+  void requirePushConstantByte(uint32_t offset) const {
+    if (offset >= launch_.pushConstants_.size())
+      failInvalid(Origin::Unknown, "the shader has {} bytes of push constants, but is given {}",
+                  executable_.pushConstantBytes, launch_.pushConstants_.size());
+  }
+
+  // Which of them the code reaches through the pointer is not known, so all that it declares must be there.
+  uint64_t writePushConstants() {
+    const std::vector<std::byte>& bytes = launch_.pushConstants_;
+    requirePushConstantByte(std::max(executable_.pushConstantBytes, 1U) - 1);
+    const uint64_t address = allocate("the push constants", roundUp(uint32_t(bytes.size()), 4), Placement::Window);
+    write(address, bytes);
+    return address;
+  }
+
+  uint32_t pushConstantDword(uint32_t index) const {
+    const std::vector<std::byte>& bytes = launch_.pushConstants_;
+    requirePushConstantByte(4 * index);
+    uint32_t dword = 0;
+    std::memcpy(&dword, &bytes[4 * index], std::min(sizeof dword, bytes.size() - 4 * index));
+    return dword;
+  }
+
+  const Launch& launch_;
+  const Executable& executable_;
+  emulator::Memory& memory_;
+  std::vector<uint64_t> regions_;
+};
+
+std::string Slot::text() const {
+  return element ? fmt::format("{}:{}[{}]", set, binding, element) : fmt::format("{}:{}", set, binding);
+}
+
+std::string Outcome::message() const {
+  if (!fault) return {};
+  const std::string place = location.text();
+  return place.empty() ? fault->message() : place + ": " + fault->message();
+}
+
+Launch::Launch(Executable executable)
+    : executable_(std::move(executable)),
+      chip_(target::findChip(executable_.chip)),
+      memory_(uint32_t(executable_.addressWindow >> 32)),
+      codeAddress_(memory_.upload("the code", std::as_bytes(std::span(executable_.code)))) {
+  if (!chip_) failUnsupported(Origin::Unknown, "the emulator has no chip '{}'", executable_.chip);
+}
+
+Buffer Launch::createBuffer(std::string name, std::span<const std::byte> contents) {
+  return {memory_.upload(std::move(name), contents), contents.size()};
+}
+
+Buffer Launch::createBuffer(std::string name, uint64_t size) { return {memory_.allocate(std::move(name), size), size}; }
+
+void Launch::bind(Slot slot, Buffer buffer) {
+  const auto binding = std::ranges::find_if(executable_.bindings, [&](const wavecc_binding& each) {
+    return each.set == slot.set && each.binding == slot.binding;
+  });
+  if (binding == executable_.bindings.end())
+    failInvalid(Origin::Unknown, "the shader has no binding {}:{}", slot.set, slot.binding);
+  if (slot.element >= binding->count)
+    failInvalid(Origin::Unknown, "{} is past the last element of its binding, which has {}", slot.text(),
+                binding->count);
+  if (buffer.size > UINT32_MAX)
+    failUnsupported(Origin::Unknown, "a descriptor cannot hold the {} bytes of the buffer at {}", buffer.size,
+                    slot.text());
+  std::erase_if(bound_, [&](const Bound& each) { return each.slot == slot; });
+  bound_.push_back({slot, buffer});
+}
+
+Buffer Launch::bind(Slot slot, std::span<const std::byte> contents) {
+  const Buffer buffer = createBuffer("buffer " + slot.text(), contents);
+  bind(slot, buffer);
+  return buffer;
+}
+
+std::optional<Buffer> Launch::bufferAt(Slot slot) const {
+  const auto found = std::ranges::find(bound_, slot, &Bound::slot);
+  return found == bound_.end() ? std::nullopt : std::optional(found->buffer);
+}
+
+Outcome Launch::run(emulator::Extent groupCount, const emulator::Settings& settings) {
+  if (std::max(groupCount[1], groupCount[2]) > WAVECC_MOST_WORKGROUPS_YZ)
+    failInvalid(Origin::Unknown, "a dispatch has at most {} workgroups in y and in z", int{WAVECC_MOST_WORKGROUPS_YZ});
+  const wavecc_registers& registers = executable_.registers;
+  emulator::Dispatch dispatch{.chip = chip_,
+                              .codeAddress = codeAddress_,
+                              .rsrc1 = registers.rsrc1,
+                              .rsrc2 = registers.rsrc2,
+                              .rsrc3 = registers.rsrc3,
+                              .waveSize = executable_.waveSize,
+                              .workgroupSize = executable_.workgroupSize,
+                              .groupCount = groupCount,
+                              .scratchBytesPerWave = registers.scratch_bytes_per_wave};
+  Submission submission(*this);
+  submission.prepare(dispatch, settings);
+  const emulator::Result result = emulator::run(memory_, dispatch, settings);
+  return {result.instructions, result.fault, result.fault ? executable_.locate(result.fault->offset) : Location()};
+}
+
+}  // namespace wavecc::runner
