@@ -8,18 +8,21 @@ function(wavecc_add_layers)
   endforeach()
 endfunction()
 
+# The include root holds one link, to the calling folder, so an include of a folder that is not used does not compile.
+function(wavecc_expose_folder target name)
+  set(root ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${root})
+endfunction()
+
 # Makes the static library wavecc_<name> from every source file in and below the calling folder.
 #   wavecc_layer(<name> [USES <layer>...])
 function(wavecc_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(wavecc_${name} STATIC ${sources})
-
-  # The include root holds one link, to this folder, so an include of a folder not named in USES does not compile.
-  set(root ${PROJECT_BINARY_DIR}/layers/${name})
-  file(MAKE_DIRECTORY ${root})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
-  target_include_directories(wavecc_${name} PUBLIC ${root})
+  wavecc_expose_folder(wavecc_${name} ${name})
 
   foreach(used IN LISTS layer_USES)
     if(NOT TARGET wavecc_${used})

@@ -94,8 +94,7 @@ InputKind kindOfName(std::string_view path) {
 std::string_view glslStageOf(std::string_view path) {
   std::string extension = popExtension(path);
   if (extension == "glsl") extension = popExtension(path);
-  const std::string_view stage = findStage(extension);
-  return stage.empty() ? "comp" : stage;
+  return findStage(extension);
 }
 
 std::string decodeText(std::string_view bytes) {

@@ -30,7 +30,7 @@ Input readInput(const std::string& path);
 InputKind kindOf(const Input& input);
 InputKind kindOfName(std::string_view path);
 
-// The stage that a GLSL file's name gives, as glslang spells it: "vert" for a.vert and a.vert.glsl, else "comp".
+// The stage that a GLSL file's name gives, as glslang spells it: "vert" for a.vert and a.vert.glsl, or nothing.
 std::string_view glslStageOf(std::string_view path);
 
 // UTF-8 with no byte-order mark and no carriage return before a line feed, from UTF-8 or marked UTF-16.

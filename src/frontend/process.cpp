@@ -12,6 +12,7 @@
 
 #include "frontend/input.h"
 #include "support/diagnostic.h"
+#include "support/text.h"
 
 namespace wavecc::frontend {
 namespace {
@@ -45,9 +46,7 @@ void TemporaryFile::write(std::string_view bytes) const {
 std::optional<std::string> findProgram(std::string_view name) {
   const char* setting = std::getenv("PATH");
   for (std::string_view rest = setting ? setting : "/usr/bin"; !rest.empty();) {
-    const std::string_view folder = rest.substr(0, rest.find(':'));
-    rest.remove_prefix(std::min(rest.size(), folder.size() + 1));
-    const std::filesystem::path program = std::filesystem::path(folder) / name;
+    const std::filesystem::path program = std::filesystem::path(popUntil(rest, ':')) / name;
     if (access(program.c_str(), X_OK) == 0 && is_regular_file(program)) return absolute(program);
   }
   return std::nullopt;

@@ -7,6 +7,7 @@
 
 #include "frontend/process.h"
 #include "support/diagnostic.h"
+#include "support/text.h"
 
 namespace wavecc::frontend {
 namespace {
@@ -42,8 +43,7 @@ std::string quoteMessages(std::string_view messages, std::string_view path) {
   constexpr std::string_view kPlace = " stdin:";
   std::string quoted;
   while (!messages.empty()) {
-    std::string line(messages.substr(0, messages.find('\n')));
-    messages.remove_prefix(std::min(messages.size(), line.size() + 1));
+    std::string line(popUntil(messages, '\n'));
     line.erase(line.find_last_not_of(' ') + 1);
     if (const size_t place = line.find(kPlace); place != std::string::npos) {
       line.replace(place + 1, kPlace.size() - 2, path);
@@ -89,9 +89,10 @@ void nameSourceFile(std::vector<uint32_t>& words, std::string_view path) {
 }  // namespace
 
 std::vector<uint32_t> compileGlsl(std::string_view text, const Options& options, const std::string& path) {
+  const std::string stage(glslStageOf(path));
   // The text goes by standard input, since it may differ from the file in its encoding.
   Invocation invocation{
-      .arguments = {"--stdin", "-S", std::string(glslStageOf(path)), "--target-env", "vulkan1.3", "--quiet"},
+      .arguments = {"--stdin", "-S", stage.empty() ? "comp" : stage, "--target-env", "vulkan1.3", "--quiet"},
       .input = std::string(text),
       .folder = std::filesystem::path(path).parent_path()};
   if (options.lineInformation) invocation.arguments.emplace_back("-g");

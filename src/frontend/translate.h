@@ -18,7 +18,7 @@ struct Options {
   bool lineInformation = false;
 };
 
-// `path` need not exist. It gives the stage, the name in messages, and the first place to look for an #include.
+// `path` need not exist. It gives the stage (else compute), the name in messages, and where #include looks first.
 std::vector<uint32_t> compileGlsl(std::string_view text, const Options& options = {},
                                   const std::string& path = "shader.comp");
 

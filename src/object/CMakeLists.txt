@@ -1,1 +1,2 @@
 wavecc_layer(object USES target)
+target_link_libraries(wavecc_object PRIVATE xxhash)

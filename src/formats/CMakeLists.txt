@@ -1,0 +1,4 @@
+find_package(nlohmann_json REQUIRED)
+
+wavecc_layer(formats USES frontend)
+target_link_libraries(wavecc_formats PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,91 @@
+#include "formats/manifest.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "frontend/input.h"
+#include "support/diagnostic.h"
+#include "support/text.h"
+
+namespace wavecc::formats {
+namespace {
+
+namespace fs = std::filesystem;
+using frontend::InputKind;
+
+constexpr std::string_view kSpaces = " \t\r";
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
+}
+
+// Takes the first field off a line that is trimmed and not empty.
+std::string_view popField(std::string_view& line, size_t lineNumber) {
+  const bool quoted = line.starts_with('"');
+  const size_t end = quoted ? line.find('"', 1) : std::min(line.find_first_of(kSpaces), line.size());
+  if (end == std::string_view::npos) failInvalid(Origin::Unknown, "line {} has a quote that is not closed", lineNumber);
+  const std::string_view field = line.substr(quoted, end - quoted);
+  line = trimmed(line.substr(end + quoted));
+  return field;
+}
+
+std::string resolve(const fs::path& folder, std::string_view field) {
+  std::string file(field);
+  std::ranges::replace(file, '\\', '/');
+  return folder / file;
+}
+
+Pipeline parseLine(std::string_view line, size_t lineNumber, const fs::path& folder) {
+  Pipeline pipeline{.name = std::string(popField(line, lineNumber))};
+  // One file needs no quotes.
+  const std::string whole = resolve(folder, line.empty() ? pipeline.name : line);
+  if (std::error_code error; line.empty() || fs::is_regular_file(whole, error)) return {pipeline.name, {whole}};
+  while (!line.empty()) pipeline.files.push_back(resolve(folder, popField(line, lineNumber)));
+  return pipeline;
+}
+
+// A GLSL file with no stage in its name is most likely there to be included.
+bool isShader(const std::string& path) {
+  const InputKind kind = frontend::kindOfName(path);
+  return kind == InputKind::Glsl ? !frontend::glslStageOf(path).empty() : kind != InputKind::Unknown;
+}
+
+std::vector<Pipeline> scanFolder(const fs::path& folder) {
+  std::vector<Pipeline> pipelines;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_directory() && isShader(entry.path())) {
+      pipelines.push_back({entry.path().lexically_relative(folder), {entry.path()}});
+    }
+  }
+  std::ranges::sort(pipelines, {}, &Pipeline::name);
+  return pipelines;
+}
+
+}  // namespace
+
+std::vector<Pipeline> parseManifest(std::string_view text, const std::string& folder) {
+  std::vector<Pipeline> pipelines;
+  std::map<std::string, size_t> lineOfName;
+  for (size_t lineNumber = 1; !text.empty(); ++lineNumber) {
+    const std::string_view line = trimmed(popUntil(text, '\n'));
+    if (line.empty() || line.starts_with('#')) continue;
+
+    const std::string& name = pipelines.emplace_back(parseLine(line, lineNumber, folder)).name;
+    // Whoever reads the statistics would take the rows of two such pipelines for those of one.
+    if (const auto [first, isNew] = lineOfName.emplace(name, lineNumber); !isNew) {
+      failInvalid(Origin::Unknown, "lines {} and {} both name the pipeline '{}'", first->second, lineNumber, name);
+    }
+  }
+  return pipelines;
+}
+
+std::vector<Pipeline> findPipelines(const std::string& path) {
+  if (std::error_code error; fs::is_directory(path, error)) return scanFolder(path);
+  const frontend::Input input = frontend::readInput(path);
+  if (frontend::kindOf(input) != InputKind::Unknown) return {{fs::path(path).filename(), {path}}};
+  return parseManifest(frontend::decodeText(input.bytes), fs::path(path).parent_path());
+}
+
+}  // namespace wavecc::formats
