@@ -14,6 +14,10 @@ find_package(Threads REQUIRED)
 wavecc_add_layers(support target isa object analysis check emulator ir spirv opt abi backend compiler frontend formats
                   runner cli)
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench/vulkan)
+endif()
+
 if(WAVECC_TESTS)
   enable_testing()
   add_subdirectory(tests)

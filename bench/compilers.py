@@ -1,0 +1,55 @@
+"""Runs wavecc or RADV on a manifest. Each gives a row of statistics for every pipeline that it could compile."""
+
+import csv
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import packages
+
+PROGRAMS = Path(__file__).resolve().parent.parent / "build/bin"
+MESA = packages.CACHE / "mesa"
+MESA_LIBRARIES = MESA / "usr/lib/x86_64-linux-gnu"
+
+Rows = dict[str, dict[str, str]]
+
+
+def program(name: str) -> str:
+    if not (PROGRAMS / name).exists():
+        sys.exit(f"{PROGRAMS / name} is missing; scripts/setup builds it")
+    return str(PROGRAMS / name)
+
+
+def parse_rows(text: str) -> Rows:
+    return {row["Pipeline"]: row for row in csv.DictReader(text.splitlines())}
+
+
+def run_wavecc(manifest: Path, gpu: str, wave: int, *options: str) -> tuple[Rows, list[str]]:
+    """On one thread. It also gives the lines of diagnostics."""
+    command = [program("wavecc"), "batch", str(manifest), "--gpu", gpu, "--wave", str(wave), *options]
+    result = subprocess.run([*command, "-j", "1", "--no-cache", "--csv", "-"], capture_output=True, text=True)
+    if result.returncode not in (0, 1) or not result.stdout:
+        sys.exit(f"wavecc ended with status {result.returncode} on these:\n{manifest.read_text()}{result.stderr}")
+    *diagnostics, _summary = result.stderr.splitlines()
+    return parse_rows(result.stdout), diagnostics
+
+
+def run_radv(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
+    """On Mesa's stand-in for the kernel driver, so no GPU is needed."""
+    packages.unpack_with_dependencies(["mesa-vulkan-drivers", "mesa-drm-shim"], MESA)
+    settings = {
+        "AMDGPU_GPU_ID": gpu,
+        "RADV_DEBUG": "nocache",
+        "MESA_SHADER_CACHE_DISABLE": "true",
+        "VK_LOADER_LAYERS_DISABLE": "~all~",
+        "VK_DRIVER_FILES": str(MESA / "usr/share/vulkan/icd.d/radeon_icd.json"),
+    }
+    # This Mesa needs the newer C library that came with it.
+    loader = [str(MESA_LIBRARIES / "ld-linux-x86-64.so.2"), "--library-path", str(MESA_LIBRARIES)]
+    loader += ["--preload", str(MESA_LIBRARIES / "libamdgpu_noop_drm_shim.so")]
+    command = [*loader, program("time-pipelines"), str(manifest), str(wave), str(repeat)]
+    result = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
+    if result.returncode != 0:
+        sys.exit(f"RADV ended with status {result.returncode} on these:\n{manifest.read_text()}{result.stderr}")
+    return parse_rows(result.stdout)

@@ -1,0 +1,5 @@
+find_package(Vulkan)
+if(Vulkan_FOUND)
+  add_executable(time-pipelines device.cpp interface.cpp main.cpp pipeline.cpp)
+  target_link_libraries(time-pipelines PRIVATE wavecc_formats Vulkan::Vulkan)
+endif()

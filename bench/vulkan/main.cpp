@@ -1,0 +1,49 @@
+// Does for a Vulkan driver what `wavecc batch` does for wavecc: compiles a manifest, and prints statistics as CSV.
+#include <fmt/core.h>
+
+#include "formats/manifest.h"
+#include "formats/table.h"
+#include "frontend/translate.h"
+#include "pipeline.h"
+
+namespace wavecc::bench {
+namespace {
+
+// A pipeline that the driver refuses gets a message and no row.
+formats::Table measureAll(const std::string& manifest, uint32_t waveSize, uint32_t repeat) {
+  const Device device = Device::open();
+  formats::Table table;
+  for (const formats::Pipeline& pipeline : formats::findPipelines(manifest)) {
+    try {
+      const std::vector<uint32_t> module = frontend::toSpirv(frontend::readInput(pipeline.files[0]));
+      const Statistics statistics = measurePipeline(device.handle, module, waveSize, repeat);
+      table.columns = {"Pipeline", "Driver"};
+      formats::Row& row = table.rows.emplace_back(formats::Row{pipeline.name, device.description});
+      for (const auto& [name, value] : statistics) {
+        table.columns.push_back(name);
+        row.emplace_back(value);
+      }
+    } catch (const std::exception& error) {
+      fmt::print(stderr, "{}: {}\n", pipeline.name, error.what());
+    }
+  }
+  return table;
+}
+
+}  // namespace
+}  // namespace wavecc::bench
+
+int main(int argumentCount, char** arguments) {
+  if (argumentCount != 4) {
+    std::fputs("usage: time-pipelines MANIFEST WAVE_SIZE REPEAT\n", stderr);
+    return 2;
+  }
+  try {
+    const auto table = wavecc::bench::measureAll(arguments[1], std::stoul(arguments[2]), std::stoul(arguments[3]));
+    fmt::print("{}", toCsv(table));
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "time-pipelines: %s\n", error.what());
+    return 1;
+  }
+}
