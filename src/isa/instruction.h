@@ -116,6 +116,10 @@ struct Instruction {
   constexpr bool operator==(const Instruction&) const = default;
 };
 
+constexpr bool deallocatesVgprs(const Instruction& instruction) {
+  return instruction.opcode == Opcode::s_sendmsg && instruction.modifiers.immediate == kDeallocateVgprsMessage;
+}
+
 constexpr bool hasLiteral(const Instruction& instruction) {
   const auto& sources = instruction.sources;
   return sources[0] == Operand::Literal || sources[1] == Operand::Literal || sources[2] == Operand::Literal;

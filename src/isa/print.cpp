@@ -358,7 +358,7 @@ std::string toString(const target::Chip& chip, unsigned waveSize, const Instruct
 bool canSpell(const target::Chip& chip, const Instruction& instruction) {
   const OpcodeInfo& opcode = info(instruction.opcode);
   if (opcode.has(Trait::ScalarResult) && instruction.results[0] == Operand::M0) return false;
-  if (instruction.opcode == Opcode::v_pk_fmac_f16 && instruction.sources[0] == Operand::InverseTwoPi) return false;
+  if (instruction.opcode == Opcode::v_pk_fmac_f16 && isInlineFloat(instruction.sources[0])) return false;
   for (unsigned i = 0; i < opcode.sourceCount; ++i) {
     const Operand source = instruction.sources[i];
     if (source == Operand::Literal && !canSpellLiteral(chip, instruction, i)) return false;

@@ -36,6 +36,11 @@ enum class Erratum : uint8_t {
   ValuPartialForwarding,
   ValuMaskWrite,
   NegativeUnalignedScratchOffset,
+  EarlyDeallocation,
+  LongClause,
+  WideMadForwarding,
+  ScratchSwizzleCarry,
+  SixteenInitialSgprs,
 };
 
 struct Limits {

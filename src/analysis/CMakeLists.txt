@@ -1,0 +1,1 @@
+wavecc_layer(analysis USES support target isa)

@@ -1,0 +1,1 @@
+wavecc_layer(check USES support target isa analysis)

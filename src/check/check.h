@@ -1,0 +1,36 @@
+// Finds what would go wrong on the hardware in finished code, whoever made it. docs/hardware.md gives the rules.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "target/chip.h"
+
+namespace wavecc::check {
+
+struct Finding {
+  enum class Kind : uint8_t { MissingWait, Hazard, IllegalInstruction, ControlFlow };
+
+  Kind kind;
+  uint32_t byteOffset;
+  std::string instruction;
+  std::string reason;
+};
+
+struct Options {
+  // The byte offsets at which waves start. With none, they start at the first word.
+  std::span<const uint32_t> entries;
+  // Also reports what only one of ACO and LLVM guards against. The other's code does not pass this.
+  bool strict = false;
+};
+
+// In address order. Only code that a wave can reach is judged, so padding and constant data may follow it.
+std::vector<Finding> checkCode(const target::Chip& chip, unsigned waveSize, std::span<const uint32_t> words,
+                               const Options& options = {});
+
+// One line, such as "0x1c: v_mov_b32_e32 v1, v0: reads v0 while ...".
+std::string toString(const Finding& finding);
+
+}  // namespace wavecc::check

@@ -1,0 +1,77 @@
+// Follows every path that a wave can take from one instruction, round loops too, until each has nothing left to find.
+//
+// A missing wait or a hazard is a short story that starts at one instruction, so each check tells it as a small state
+// and a step function, and needs no state for the whole register file.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "analysis/program.h"
+
+namespace wavecc::check {
+
+enum class Direction : uint8_t { Forward, Backward };
+
+enum class Path : uint8_t { Continues, Ends };
+
+// `a.covers(b)` must say whether a search from state `a` finds all that one from `b` would. A block is entered again
+// only with a state that no earlier one covers, which is what ends the search in a loop.
+//
+// A path goes forward into a callee, but never over a call: the calling convention has the callee settle everything.
+template <typename State, Direction kDirection = Direction::Forward>
+class PathSearch {
+ public:
+  explicit PathSearch(const analysis::Program& program) : program_(program), seen_(program.blocks().size()) {}
+
+  // Calls `step(state, instruction)` for the instructions after `origin`, or before it.
+  template <typename Step>
+  void from(uint32_t origin, State state, Step step) {
+    follow(program_.blockOf(origin), origin, state, step);
+    while (!pending_.empty()) {
+      auto [block, entered] = pending_.back();
+      pending_.pop_back();
+      const analysis::Block& range = program_.blocks()[block];
+      follow(block, kDirection == Direction::Forward ? range.first - 1 : range.end, entered, step);
+    }
+    for (const uint32_t block : visited_) seen_[block].clear();
+    visited_.clear();
+  }
+
+ private:
+  template <typename Step>
+  void follow(uint32_t index, uint32_t origin, State& state, Step& step) {
+    const analysis::Block& block = program_.blocks()[index];
+    if constexpr (kDirection == Direction::Forward) {
+      for (uint32_t i = origin + 1; i < block.end; ++i)
+        if (step(state, i) == Path::Ends) return;
+      enter(block.target, state);
+      if (!endsInCall(index)) enter(block.fallThrough, state);
+    } else {
+      for (uint32_t i = origin; i-- > block.first;)
+        if (step(state, i) == Path::Ends) return;
+      for (const uint32_t predecessor : block.predecessors)
+        if (!endsInCall(predecessor)) enter(predecessor, state);
+    }
+  }
+
+  bool endsInCall(uint32_t block) const {
+    return info(program_.instructions()[program_.blocks()[block].end - 1].opcode).has(isa::Trait::Call);
+  }
+
+  void enter(uint32_t block, const State& state) {
+    if (block == analysis::Block::kNone) return;
+    std::vector<State>& seen = seen_[block];
+    if (std::ranges::any_of(seen, [&](const State& earlier) { return earlier.covers(state); })) return;
+    if (seen.empty()) visited_.push_back(block);
+    seen.push_back(state);
+    pending_.emplace_back(block, state);
+  }
+
+  const analysis::Program& program_;
+  std::vector<std::vector<State>> seen_;
+  std::vector<uint32_t> visited_;
+  std::vector<std::pair<uint32_t, State>> pending_;
+};
+
+}  // namespace wavecc::check
