@@ -1,0 +1,1 @@
+wavecc_layer(opt USES ir target isa)

@@ -1,0 +1,152 @@
+#include "opt/access_groups.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "support/hash_map.h"
+
+namespace wavecc::opt {
+namespace {
+
+using namespace ir;
+
+// Each access to a stream looks through its remembered stores.
+constexpr uint32_t kMostStores = 64;
+
+Flags flagsOf(const Instruction& access) { return access.flags - Flag::NoWrap; }
+
+bool sameStream(const Instruction& a, const Instruction& b) {
+  return a.base() == b.base() && a.offset() == b.offset() && a.space == b.space && flagsOf(a) == flagsOf(b);
+}
+
+// Addresses wrap, so these work modulo 2^32.
+uint32_t distance(const Access& from, const Access& to) { return uint32_t(to.start) - uint32_t(from.start); }
+bool overlap(const Access& a, const Access& b) { return distance(a, b) < a.bytes || distance(b, a) < b.bytes; }
+bool covers(const Access& whole, const Access& part) {
+  return part.bytes <= whole.bytes && distance(whole, part) <= whole.bytes - part.bytes;
+}
+
+class Grouper {
+ public:
+  explicit Grouper(const Function& function)
+      : function_(function),
+        groups_{Vector<Access>(function.arena()), Vector<Redundancy>(function.arena())},
+        device_(function.arena()),
+        shared_(function.arena()),
+        scratch_(function.arena()),
+        loadGroups_(function.arena()) {}
+
+  AccessGroups run() {
+    for (const Value value : function_.values()) {
+      const Op op = function_[value].op;
+      if (has(op, Trait::Memory)) {
+        visit(value);
+      } else if (op == Op::Barrier || has(op, Trait::Structure)) {
+        for (Memory* memory : {&device_, &shared_, &scratch_}) memory->fence = value;
+        if (op != Op::Barrier) lastBranch_ = value;
+      }
+    }
+    const auto dropped = std::ranges::remove(groups_.members, Value(), &Access::group);
+    groups_.members.truncate(groups_.members.size() - uint32_t(dropped.size()));
+    std::ranges::sort(groups_.members, [](const Access& a, const Access& b) {
+      return std::tie(a.group, a.start, b.bytes, a.position) < std::tie(b.group, b.start, a.bytes, b.position);
+    });
+    return groups_;
+  }
+
+ private:
+  // Spaces that may hold the same bytes.
+  struct Memory {
+    explicit Memory(Arena& arena) : stores(arena) {}
+
+    Value fence{0};          // Nothing moves across it.
+    Value lastStore{0};      // Only accesses of its own stream move across it.
+    Vector<uint32_t> stores;  // Members: those of the stream of `lastStore` since the fence, oldest first.
+    Value storeGroup;        // That the next store of that stream may join.
+  };
+
+  Memory& memoryOf(Space space) {
+    return space == Space::Shared ? shared_ : space == Space::Scratch ? scratch_ : device_;
+  }
+
+  void visit(Value position) {
+    const Instruction& instruction = function_[position];
+    Memory& memory = memoryOf(instruction.space);
+    const bool loads = instruction.op == Op::Load;
+    groups_.writesDeviceMemory |= !loads && &memory == &device_;
+    if ((!loads && instruction.op != Op::Store) || instruction.flags.hasAny({Flag::Volatile, Flag::Coherent})) {
+      memory.fence = position;
+      return;
+    }
+
+    const Type type = loads ? instruction.type : function_[instruction.data()].type;
+    const Access access = {.start = int32_t(instruction.immediate), .bytes = bytesOf(type), .position = position};
+    if (instruction.flags.has(Flag::ReadOnly)) return addLoad(access, lastBranch_);
+
+    const bool continues = memory.fence < memory.lastStore && sameStream(instruction, function_[memory.lastStore]);
+    if (!loads) return store(memory, access, continues);
+    if (continues && loadAfterStores(memory, access)) return;
+    memory.storeGroup = Value();
+    addLoad(access, std::max(memory.fence, memory.lastStore));
+  }
+
+  void addLoad(Access load, Value fence) {
+    const Instruction& instruction = function_[load.position];
+    const uint64_t kind = uint64_t{flagsOf(instruction).bits()} << 4 | unsigned(instruction.space);
+    Value& group = loadGroups_[(instruction.constant() ^ kind << 52) & INT64_MAX];
+    if (!group || group < fence || !sameStream(instruction, function_[group])) group = load.position;
+    load.group = group;
+    groups_.members.push(load);
+  }
+
+  // Gives false if the load has to wait for the stores.
+  bool loadAfterStores(Memory& memory, const Access& load) {
+    for (uint32_t i = memory.stores.size(); i-- > 0;) {
+      const Access& store = groups_.members[memory.stores[i]];
+      if (!overlap(store, load)) continue;
+      if (!covers(store, load) || distance(store, load) % std::min(load.bytes, 4U)) {
+        memory.fence = memory.lastStore;
+        return false;
+      }
+      groups_.redundancies.push({load.position, store.position});
+      return true;
+    }
+    addLoad(load, memory.fence);
+    return true;
+  }
+
+  void store(Memory& memory, Access store, bool continues) {
+    if (!continues || memory.stores.size() == kMostStores) {
+      memory.fence = std::max(memory.fence, memory.lastStore);
+      memory.stores.clear();
+      memory.storeGroup = Value();
+    }
+    for (const uint32_t index : memory.stores) {
+      Access& earlier = groups_.members[index];
+      if (!memory.storeGroup || earlier.group != memory.storeGroup || !overlap(earlier, store)) continue;
+      if (covers(store, earlier)) {
+        earlier.group = Value();
+        groups_.redundancies.push({earlier.position, store.position});
+      } else {
+        memory.storeGroup = Value();
+      }
+    }
+    if (!memory.storeGroup) memory.storeGroup = store.position;
+    store.group = memory.storeGroup;
+    memory.lastStore = store.position;
+    memory.stores.push(groups_.members.size());
+    groups_.members.push(store);
+  }
+
+  const Function& function_;
+  AccessGroups groups_;
+  Memory device_, shared_, scratch_;
+  HashMap<Value> loadGroups_;  // The latest of each stream.
+  Value lastBranch_{0};
+};
+
+}  // namespace
+
+AccessGroups groupAccesses(const Function& function) { return Grouper(function).run(); }
+
+}  // namespace wavecc::opt

@@ -1,0 +1,35 @@
+// Finds the loads, and the stores, that could run as one.
+//
+// A stream is the accesses that differ only in their immediates, so within a stream it is plain which ones overlap.
+// Two streams of one kind of memory may overlap anywhere. A group is the loads of a stream that may all move up to the
+// first of them, or its stores that may all move down to the last. No group spans control flow.
+#pragma once
+
+#include "ir/function.h"
+
+namespace wavecc::opt {
+
+struct Access {
+  ir::Value group;  // Its first member.
+  int32_t start;    // The immediate.
+  uint32_t bytes;
+  ir::Value position;
+
+  int64_t end() const { return int64_t{start} + bytes; }
+};
+
+// An access that a store makes needless: a load of bytes that it wrote, or a store that it overwrites unseen.
+struct Redundancy {
+  ir::Value access;
+  ir::Value store;
+};
+
+struct AccessGroups {
+  Vector<Access> members;  // By group, then by start. Stores of one group do not overlap.
+  Vector<Redundancy> redundancies;
+  bool writesDeviceMemory = false;
+};
+
+AccessGroups groupAccesses(const ir::Function& function);
+
+}  // namespace wavecc::opt

@@ -1,0 +1,1 @@
+wavecc_test(opt wavecc_opt wavecc_harness_ir_interpreter)
