@@ -8,3 +8,4 @@ endfunction()
 
 wavecc_harness(assembler wavecc_isa)
 wavecc_harness(ir_interpreter wavecc_ir)
+wavecc_harness(scratch_folder wavecc_frontend)

@@ -1,0 +1,137 @@
+// wavecc batch
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <ctime>
+#include <filesystem>
+#include <thread>
+
+#include "cli/failure.h"
+#include "cli/output.h"
+#include "cli/program.h"
+#include "cli/progress.h"
+#include "cli/shader.h"
+#include "cli/statistics.h"
+#include "formats/manifest.h"
+
+namespace wavecc::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Outcome {
+  std::optional<formats::Row> row;  // Code that compiled has one, even if it then failed its check.
+  uint64_t microseconds = 0;
+  std::string errors;
+};
+
+struct TimedCompilation {
+  runner::Compilation compilation;
+  uint64_t nanoseconds;
+};
+
+uint64_t threadNanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return uint64_t(now.tv_sec) * 1'000'000'000 + now.tv_nsec;
+}
+
+TimedCompilation compileTimed(const runner::Compiler& compiler, const runner::Request& request) {
+  const uint64_t start = threadNanoseconds();
+  return {compiler.compile(request), threadNanoseconds() - start};
+}
+
+// Times what a driver would ask for: the code, without statistics, text or validation.
+uint64_t leastTime(const runner::Compiler& compiler, const Shader& shader, uint32_t repeat) {
+  runner::Request request = shader.request(0);
+  request.validate = false;
+  uint64_t least = UINT64_MAX;
+  for (uint32_t run = 0; run < repeat; ++run) {
+    const TimedCompilation timed = compileTimed(compiler, request);
+    shader.executableOf(timed.compilation);
+    least = std::min(least, timed.nanoseconds);
+  }
+  return least;
+}
+
+void dump(const fs::path& folder, const std::string& name, const runner::Executable& executable) {
+  const fs::path relative = fs::path(name).lexically_normal().relative_path();
+  if (relative.empty() || *relative.begin() == "..") {
+    failInvalid(Origin::Unknown, "the name '{}' is not that of a file inside the folder of --dump", name);
+  }
+  const fs::path stem = folder / relative;
+  fs::create_directories(stem.parent_path());
+  writeFile(stem.native() + ".s", executable.disassembly);
+  writeFile(stem.native() + ".bin", charactersOf(std::as_bytes(std::span(executable.code))));
+}
+
+Outcome process(const formats::Pipeline& pipeline, const Options& options, const runner::Compiler& compiler) {
+  const BatchOptions& batch = options.batch;
+  const std::string& path = pipeline.files[0];
+  try {
+    if (pipeline.files.size() > 1) {
+      failUnsupported(Origin::Unknown, "the pipeline {} has {} files, and several stages are not supported",
+                      pipeline.name, pipeline.files.size());
+    }
+    const Shader shader(frontend::readInput(path), options, compiler, Shader::Lines::Omit);
+    const uint32_t text = batch.dumpFolder ? WAVECC_OUTPUT_DISASSEMBLY : 0;
+    const TimedCompilation first = compileTimed(compiler, shader.request(WAVECC_OUTPUT_STATISTICS | text));
+    const runner::Executable& executable = shader.executableOf(first.compilation);
+    if (batch.dumpFolder) dump(*batch.dumpFolder, pipeline.name, executable);
+
+    const uint64_t nanoseconds = batch.repeat == 0 ? first.nanoseconds : leastTime(compiler, shader, batch.repeat);
+    const uint64_t microseconds = (nanoseconds + 999) / 1000;
+    return {statisticRow(pipeline.name, executable, microseconds), microseconds,
+            batch.check ? findProblems(Program::of(executable), path, options.code.strict) : ""};
+  } catch (const std::exception& exception) {
+    return {.errors = describe(exception, path)};
+  }
+}
+
+// In a container, these may be fewer than the machine has.
+uint32_t usableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::vector<Outcome> processAll(const std::vector<formats::Pipeline>& pipelines, const Options& options) {
+  std::vector<Outcome> outcomes(pipelines.size());
+  Progress progress(pipelines.size());
+  std::atomic<size_t> next = 0;
+  const auto work = [&](const runner::Compiler& compiler) {
+    for (size_t index = next++; index < pipelines.size(); index = next++) {
+      outcomes[index] = process(pipelines[index], options, compiler);
+      progress.finishOne(outcomes[index].errors);
+    }
+  };
+  std::vector<std::jthread> threads(
+      std::min<size_t>(options.threads ? options.threads : usableCores(), outcomes.size()));
+  for (std::jthread& thread : threads) thread = std::jthread(work, runner::Compiler());
+  threads.clear();
+  return outcomes;
+}
+
+}  // namespace
+
+Status batchCommand(const Options& options) {
+  const std::optional<std::string>& csv = options.batch.csv;
+  if (csv) requireUsableOutput(*csv, options.input);
+  const std::vector<formats::Pipeline> pipelines = formats::findPipelines(options.input);
+  if (pipelines.empty()) failInvalid(Origin::Unknown, "there are no shaders in it");
+
+  formats::Table table{.columns = statisticColumns(true)};
+  size_t failures = 0;
+  uint64_t microseconds = 0;
+  for (const Outcome& outcome : processAll(pipelines, options)) {
+    if (outcome.row) table.rows.push_back(*outcome.row);
+    failures += !outcome.errors.empty();
+    microseconds += outcome.microseconds;
+  }
+  writeFile(csv.value_or("-"), csv ? formats::toCsv(table) : formats::toText(table));
+  printDiagnostics(fmt::format("{} of {} pipelines compiled in {:.3f} s of CPU time; {} failed\n", table.rows.size(),
+                               pipelines.size(), double(microseconds) / 1e6, failures));
+  return failures == 0 ? Status::Done : Status::Failed;
+}
+
+}  // namespace wavecc::cli

@@ -1,0 +1,183 @@
+// The grammar of the command line. CLI11 is slow to compile, so only this file sees it.
+#include <CLI/CLI.hpp>
+
+#include "cli/failure.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "wavecc/wavecc.h"
+
+namespace wavecc::cli {
+namespace {
+
+constexpr uint32_t kMostRegisters = 256;
+constexpr uint32_t kMostThreads = 1024;
+constexpr uint32_t kMostRepeats = 1'000'000;
+
+// An option that may come many times, with one value each time.
+void addList(CLI::App& command, const std::string& name, std::vector<std::string>& values, const std::string& form,
+             const std::string& help) {
+  command.add_option(name, values, help)->allow_extra_args(false)->type_name(form);
+}
+
+void addExtent(CLI::App& command, const std::string& name, std::vector<uint32_t>& values, const std::string& help) {
+  command.add_option(name, values, help)
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check(CLI::Range(1U, UINT32_MAX).description(""))
+      ->type_name("X[,Y[,Z]]");
+}
+
+void addThreads(CLI::App& command, Options& options) {
+  command.add_option("-j,--jobs", options.threads, "Threads to use (default: one for each core)")
+      ->check(CLI::Range(1U, kMostThreads).description(""));
+}
+
+void addTargetOptions(CLI::App& command, TargetOptions& target) {
+  const auto setGpu = [&target](const std::string& name) {
+    wavecc_chip chip{.size = sizeof chip};
+    if (wavecc_find_chip(name.c_str(), &chip) != WAVECC_OK) {
+      failUsage("the GPU '{}' is unknown or not supported; 'wavecc gpus' lists those that are", name);
+    }
+    target.gpu = chip.name;
+  };
+  const auto checkBackend = [](const std::string& name) {
+    if (name != "native") failUsage("the back end '{}' is not supported; there is only 'native'", name);
+  };
+  command.add_option_function<std::string>("--gpu", setGpu, "A chip, code name or product (default: gfx1030)");
+  command.add_option("--wave", target.waveSize, "Lanes in a wave (default: 64)")->check(CLI::IsMember({32, 64}));
+  command.add_option_function<std::string>("--backend", checkBackend, "The code generator")->type_name("native");
+}
+
+void addCompilerOptions(CLI::App& command, CompilerOptions& compiler) {
+  const auto refuseState = [](const std::string&) { failUsage("--state is not supported; the layout is inferred"); };
+  command.add_option("--entry", compiler.entryPoint, "The entry point or kernel, where there are several");
+  addList(command, "--spec", compiler.specialisations, "ID=VALUE", "Set a specialisation constant, by id or name");
+  addList(command, "-D", compiler.source.defines, "NAME[=VALUE]", "Define a macro for GLSL");
+  addList(command, "-I", compiler.source.includeFolders, "FOLDER", "Look there for GLSL's #include");
+  command.add_option("-O", compiler.optimisationLevel, "-O0 turns optimisation off")->check(CLI::Range(0, 3));
+  command.add_option("--max-sgprs", compiler.maxSgprs, "Spill rather than use more SGPRs")
+      ->check(CLI::Range(uint32_t{WAVECC_FEWEST_SGPRS}, kMostRegisters));
+  command.add_option("--max-vgprs", compiler.maxVgprs, "Spill rather than use more VGPRs")
+      ->check(CLI::Range(uint32_t{WAVECC_FEWEST_VGPRS}, kMostRegisters));
+  command.add_flag("--validate", compiler.validate, "Check the compiler's work after each pass");
+  command.add_flag("--no-cache")->description("Accepted; nothing is cached");
+  command.add_option_function<std::string>("--state", refuseState)->group("");
+}
+
+void addCompileOptions(CLI::App& command, Options& options) {
+  CompileOptions& compile = options.compile;
+  command.add_option("-o,--output", compile.output, "Write the shader container, or with -S the assembly")
+      ->type_name("FILE");
+  command.add_flag("-S", compile.assembly, "Give assembly that llvm-mc accepts");
+  command.add_flag("--stats{table}", compile.statistics, "Print statistics; also --stats=json and --stats=csv")
+      ->check(CLI::IsMember({"table", "json", "csv"}));
+  command.add_flag("--print-ir{final}", compile.printIr, "Print the IR; --print-ir=all does so after each pass")
+      ->check(CLI::IsMember({"final", "all"}));
+}
+
+void addRaw(CLI::App& command, Options& options) {
+  command.add_flag("--raw", options.code.raw, "The file is bare code words")->needs("--gpu");
+}
+
+CLI::Option* addStrict(CLI::App& command, Options& options) {
+  return command.add_flag("--strict", options.code.strict, "Also check what only one of ACO and LLVM guards against");
+}
+
+void addCheckOptions(CLI::App& command, Options& options) {
+  addRaw(command, options);
+  addStrict(command, options);
+}
+
+void addDisasmOptions(CLI::App& command, Options& options) {
+  addRaw(command, options);
+  command.add_flag("--words", options.code.showWords, "Show each instruction's offset and encoding");
+}
+
+void addRunOptions(CLI::App& command, Options& options) {
+  RunOptions& run = options.run;
+  addExtent(command, "--groups", run.groups, "Shaders: workgroups to run (default: 1)");
+  addList(command, "--buffer", run.buffers, "BUFFER=DATA", "Shaders: make a buffer");
+  addList(command, "--push", run.pushConstants, "DATA", "Shaders: add DATA, or address:BUFFER, to the push constants");
+  addExtent(command, "--global", run.globalSize, "Kernels: work-items in all");
+  addExtent(command, "--local", run.localSize, "Kernels: work-items in a workgroup");
+  addList(command, "--arg", run.arguments, "DATA", "Kernels: the next argument; local:BYTES for a __local pointer");
+  addList(command, "--print", run.prints, "BUFFER=TYPE", "Print a buffer afterwards, a value to a line");
+  addList(command, "--save", run.saves, "BUFFER=FILE", "Write a buffer to a file afterwards");
+  command.add_option("--budget", run.budget, "Instructions that a workgroup may run before it counts as endless")
+      ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""));
+  command.add_flag("--stats", run.statistics, "Tell on standard error how many instructions ran");
+  addThreads(command, options);
+  command.footer(
+      "BUFFER is SET:BINDING or SET:BINDING:ELEMENT, a name for one that is not bound, or a kernel argument's index.\n"
+      "DATA is a file, zeros:BYTES or TYPE:VALUE,VALUE,...\n"
+      "TYPE is i8, i16, i32, i64, the same with u (unsigned) or x (hexadecimal), f16, f32 or f64.");
+}
+
+void addBatchOptions(CLI::App& command, Options& options) {
+  BatchOptions& batch = options.batch;
+  command.add_option("--csv", batch.csv, "Write the statistics there, and not to standard output")->type_name("FILE");
+  command.add_option("--repeat", batch.repeat, "Timed compiles, of which the fastest counts (default: 1)")
+      ->check(CLI::Range(0U, kMostRepeats).description(""));
+  command.add_flag("--check", batch.check, "Look for hazards and missing waits in each result");
+  addStrict(command, options)->needs("--check");
+  command.add_option("--dump", batch.dumpFolder, "Write each result's assembly and code words there")
+      ->type_name("FOLDER");
+  addThreads(command, options);
+}
+
+struct Command {
+  const char* name;
+  const char* summary;
+  Status (*run)(const Options&);
+  void (*addOwnOptions)(CLI::App&, Options&);
+  const char* input;  // Null if it takes none.
+};
+
+constexpr const char* kAnyCode = "A shader, a shader container or an AMDHSA code object";
+
+constexpr Command kCommands[] = {
+    {"gpus", "List the GPUs that wavecc knows", gpusCommand, nullptr, nullptr},
+    {"compile", "Compile a shader", compileCommand, addCompileOptions, "SPIR-V, SPIR-V text, GLSL or IR text"},
+    {"disasm", "Print machine code as assembly", disasmCommand, addDisasmOptions, kAnyCode},
+    {"check", "Find hazards and missing waits in machine code", checkCommand, addCheckOptions, kAnyCode},
+    {"run", "Run a shader or kernel on the emulator", runCommand, addRunOptions, kAnyCode},
+    {"batch", "Compile many shaders and gather statistics", batchCommand, addBatchOptions, "A manifest or a folder"},
+};
+
+void addCommand(CLI::App& app, const Command& row, Options& options, std::vector<std::string>& inputs) {
+  CLI::App& command = *app.add_subcommand(row.name, row.summary);
+  command.callback([&] { options.command = row.run; });
+  if (!row.input) return;
+  command.add_option("input", inputs, row.input)->required()->type_name("");
+  addTargetOptions(command, options.target);
+  addCompilerOptions(command, options.compiler);
+  row.addOwnOptions(command, options);
+}
+
+}  // namespace
+
+Options parseCommandLine(int argumentCount, const char* const* arguments) {
+  Options options;
+  std::vector<std::string> inputs;
+  CLI::App app("wavecc compiles shaders to machine code for AMD GPUs, and runs them on an emulator.", "wavecc");
+  app.set_version_flag("--version", std::string("wavecc ") + wavecc_version());
+  app.require_subcommand(0, 1);
+  for (const Command& row : kCommands) addCommand(app, row, options, inputs);
+
+  try {
+    app.parse(argumentCount, arguments);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    printResult(text.str());
+    return {};
+  } catch (const CLI::ParseError& error) {
+    failUsage("{}; --help lists the commands and their options", error.what());
+  }
+  if (!options.command) failUsage("a command is needed\n\n{}", app.help());
+  if (inputs.size() > 1) failUsage("pipelines of several stages are not supported; give one input");
+  if (!inputs.empty()) options.input = inputs[0];
+  return options;
+}
+
+}  // namespace wavecc::cli

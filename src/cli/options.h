@@ -1,0 +1,91 @@
+// What the command line asks for, and the commands that carry it out. docs/command.md describes each option.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/translate.h"
+
+namespace wavecc::cli {
+
+enum class Status : uint8_t {
+  Done = 0,
+  Failed = 1,  // Bad input, or a failed check.
+  BadUsage = 2,
+};
+
+// A binary input says these itself, so it matters whether they were given.
+struct TargetOptions {
+  std::optional<std::string> gpu;  // Its wavecc_chip::name, however it was spelled.
+  std::optional<uint32_t> waveSize;
+};
+
+struct CompilerOptions {
+  frontend::Options source;
+  std::string entryPoint;
+  std::vector<std::string> specialisations;
+  uint32_t optimisationLevel = 2;
+  uint32_t maxSgprs = 0;
+  uint32_t maxVgprs = 0;
+  bool validate = false;
+};
+
+struct CompileOptions {
+  std::optional<std::string> output;
+  bool assembly = false;
+  std::string statistics;  // "table", "json", "csv" or empty.
+  std::string printIr;     // "final", "all" or empty.
+};
+
+// For disasm, check and batch --check.
+struct CodeOptions {
+  bool raw = false;
+  bool showWords = false;
+  bool strict = false;
+};
+
+struct RunOptions {
+  std::vector<uint32_t> groups;
+  std::vector<std::string> buffers;
+  std::vector<std::string> pushConstants;
+  std::vector<uint32_t> globalSize;
+  std::vector<uint32_t> localSize;
+  std::vector<std::string> arguments;
+  std::vector<std::string> prints;
+  std::vector<std::string> saves;
+  std::optional<uint64_t> budget;
+  bool statistics = false;
+};
+
+struct BatchOptions {
+  std::optional<std::string> csv;
+  std::optional<std::string> dumpFolder;
+  uint32_t repeat = 1;
+  bool check = false;
+};
+
+struct Options {
+  Status (*command)(const Options&) = nullptr;  // Null if the command line asked only for help or the version.
+  std::string input;
+  uint32_t threads = 0;  // Zero is one for each core.
+  TargetOptions target;
+  CompilerOptions compiler;
+  CompileOptions compile;
+  CodeOptions code;
+  RunOptions run;
+  BatchOptions batch;
+};
+
+// Throws a UsageError.
+Options parseCommandLine(int argumentCount, const char* const* arguments);
+
+Status gpusCommand(const Options& options);
+Status compileCommand(const Options& options);
+Status disasmCommand(const Options& options);
+Status checkCommand(const Options& options);
+Status runCommand(const Options& options);
+Status batchCommand(const Options& options);
+
+}  // namespace wavecc::cli

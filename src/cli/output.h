@@ -1,0 +1,18 @@
+// Where results and diagnostics go. A result that cannot be written is a Failure.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace wavecc::cli {
+
+void printResult(std::string_view text);
+void printDiagnostics(std::string_view text);
+
+// The file appears whole or not at all, and until then an older one stays as it is. "-" is standard output.
+void writeFile(const std::string& path, std::string_view bytes);
+
+// Fails before any long work is done if `output` has no folder, or would replace `input`.
+void requireUsableOutput(const std::string& output, const std::string& input);
+
+}  // namespace wavecc::cli

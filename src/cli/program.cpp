@@ -1,0 +1,76 @@
+#include "cli/program.h"
+
+#include <cstring>
+
+#include "check/check.h"
+#include "cli/failure.h"
+#include "cli/saved_shader.h"
+#include "cli/shader.h"
+
+namespace wavecc::cli {
+namespace {
+
+Program rawProgram(const std::string& bytes, const TargetOptions& target) {
+  if (bytes.empty()) failInvalid(Origin::Unknown, "the file is empty");
+  if (bytes.size() % 4 != 0) failInvalid(Origin::Unknown, "the file's {} bytes are not whole words", bytes.size());
+  Program program{.chip = target::findChip(*target.gpu),
+                  .waveSize = target.waveSize.value_or(runner::Request().waveSize),
+                  .words = std::vector<uint32_t>(bytes.size() / 4)};
+  std::memcpy(program.words.data(), bytes.data(), bytes.size());
+  return program;
+}
+
+std::vector<Program> functionsOf(const object::CodeObject& object, const Options& options) {
+  const std::string& wanted = options.compiler.entryPoint;
+  // A function that is called has no descriptor, and shares its callers' wave size.
+  const object::Kernel& caller =
+      chooseKernel(object, wanted.empty() && !object.kernels.empty() ? object.kernels[0].name : wanted);
+  std::vector<Program> programs;
+  for (const object::Symbol& symbol : object.symbols) {
+    if (!symbol.isFunction || (!wanted.empty() && symbol.name != wanted)) continue;
+    const object::Kernel* kernel = object.findKernel(symbol.name);
+    const uint32_t waveSize = (kernel ? *kernel : caller).waveSize();
+    requireTarget(options.target, *object.chip, waveSize);
+    programs.push_back({symbol.name, object.chip, waveSize, object.codeOf(symbol)});
+  }
+  if (programs.empty()) failInvalid(Origin::Unknown, "the code object has no symbol for the code of {}", caller.name);
+  return programs;
+}
+
+}  // namespace
+
+Program Program::of(const runner::Executable& executable) {
+  return {.chip = target::findChip(executable.chip),
+          .waveSize = executable.waveSize,
+          .words = executable.code,
+          .executableWords = executable.executableBytes / 4};
+}
+
+std::vector<Program> loadPrograms(const Options& options) {
+  const frontend::Input input = frontend::readInput(options.input);
+  const std::span<const std::byte> bytes = bytesOf(input.bytes);
+  if (options.code.raw) return {rawProgram(input.bytes, options.target)};
+  if (object::isElf(bytes)) return functionsOf(object::readCodeObject(bytes), options);
+  return {Program::of(loadExecutable(input, options))};
+}
+
+const object::Kernel& chooseKernel(const object::CodeObject& object, const std::string& name) {
+  if (object.kernels.empty()) failInvalid(Origin::Unknown, "the code object has no kernels");
+  if (name.empty() && object.kernels.size() == 1) return object.kernels[0];
+  if (const object::Kernel* kernel = object.findKernel(name)) return *kernel;
+  std::string names;
+  for (const object::Kernel& kernel : object.kernels) names += (names.empty() ? "" : ", ") + kernel.name;
+  failInvalid(Origin::Unknown, "--entry must name one of the kernels: {}", names);
+}
+
+std::string findProblems(const Program& program, std::string_view path, bool strict) {
+  const std::string place = program.name.empty() ? "" : "in " + program.name;
+  std::string lines;
+  for (const check::Finding& finding :
+       check::checkCode(*program.chip, program.waveSize, program.words, {.strict = strict})) {
+    lines += diagnosticLine(path, "error", toString(finding), place);
+  }
+  return lines;
+}
+
+}  // namespace wavecc::cli

@@ -1,0 +1,33 @@
+// Finished machine code, whichever kind of file it came from.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/options.h"
+#include "object/code_object.h"
+#include "runner/executable.h"
+#include "target/chip.h"
+
+namespace wavecc::cli {
+
+struct Program {
+  static Program of(const runner::Executable& executable);
+
+  std::string name;  // Of the symbol. It is empty outside a code object.
+  const target::Chip* chip = nullptr;
+  uint32_t waveSize = 0;
+  std::vector<uint32_t> words;
+  size_t executableWords = SIZE_MAX;  // Padding and constant data follow them.
+};
+
+// The functions of a code object, or the one program of raw words, a container or a source.
+std::vector<Program> loadPrograms(const Options& options);
+
+// The kernel of that name, or the only one if `name` is empty. Otherwise it throws an Error that lists them.
+const object::Kernel& chooseKernel(const object::CodeObject& object, const std::string& name);
+
+// A line of diagnostics for each hazard and missing wait.
+std::string findProblems(const Program& program, std::string_view path, bool strict);
+
+}  // namespace wavecc::cli

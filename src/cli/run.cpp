@@ -1,0 +1,28 @@
+// wavecc run
+#include "cli/run.h"
+
+#include "cli/failure.h"
+#include "cli/saved_shader.h"
+#include "cli/shader.h"
+
+namespace wavecc::cli {
+
+Status runCommand(const Options& options) {
+  const RunOptions& run = options.run;
+  const frontend::Input input = frontend::readInput(options.input);
+  if (object::isElf(bytesOf(input.bytes))) {
+    if (!run.groups.empty() || !run.buffers.empty() || !run.pushConstants.empty()) {
+      failUsage("--groups, --buffer and --push are for shaders; a kernel takes --global, --local and --arg");
+    }
+    runKernel(object::readCodeObject(bytesOf(input.bytes)), options);
+  } else {
+    runner::Executable executable = loadExecutable(input, options);
+    if (!run.globalSize.empty() || !run.localSize.empty() || !run.arguments.empty()) {
+      failUsage("--global, --local and --arg are for kernels; a shader takes --groups, --buffer and --push");
+    }
+    runShader(std::move(executable), options);
+  }
+  return Status::Done;
+}
+
+}  // namespace wavecc::cli

@@ -1,0 +1,1 @@
+wavecc_test(formats wavecc_formats wavecc_harness_scratch_folder)

@@ -1,0 +1,63 @@
+#include <gmock/gmock.h>
+
+#include "formats/manifest.h"
+#include "formats/table.h"
+#include "harness/scratch_folder.h"
+#include "support/diagnostic.h"
+
+namespace wavecc::formats {
+namespace {
+
+using harness::ScratchFolder;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+using Pipelines = std::vector<Pipeline>;
+
+TEST(Manifest, GivesNamesAndFilesInOrder) {
+  const char* text = "# A comment\n\n  z\tone.spv  \n \t\na x\\two.vert /three.frag\n\"b c\" \"d e.spv\"\nalone.comp";
+  EXPECT_EQ(parseManifest(text, "in"), (Pipelines{{"z", {"in/one.spv"}},
+                                                  {"a", {"in/x/two.vert", "/three.frag"}},
+                                                  {"b c", {"in/d e.spv"}},
+                                                  {"alone.comp", {"in/alone.comp"}}}));
+}
+
+TEST(Manifest, NamesTheLineThatIsWrong) {
+  EXPECT_THAT([] { parseManifest("a a.spv\n\nb \"b.spv", ""); }, ThrowsMessage<Error>(HasSubstr("line 3")));
+  EXPECT_THAT([] { parseManifest("a a.spv\na b.spv", ""); }, ThrowsMessage<Error>(HasSubstr("lines 1 and 2")));
+}
+
+TEST(Manifest, MayComeFromWindowsAndLeaveOneFileUnquoted) {
+  const ScratchFolder folder;
+  const std::string shader = folder.write("flou à gauche.spv", "");
+  const std::string manifest = folder.write("list.txt", "\xef\xbb\xbfleft flou à gauche.spv\r\n\r\n");
+  EXPECT_EQ(findPipelines(manifest), (Pipelines{{"left", {shader}}}));
+}
+
+TEST(Manifest, OfAFolderHasItsShadersByName) {
+  const ScratchFolder folder;
+  for (const char* name : {"z.SPV", "sub/a.comp", "b.comp.glsl", "included.glsl", "notes.txt"}) folder.write(name, "");
+  Pipelines expected;
+  for (const char* name : {"b.comp.glsl", "sub/a.comp", "z.SPV"}) expected.push_back({name, {folder.pathOf(name)}});
+  EXPECT_EQ(findPipelines(folder.path()), expected);
+  EXPECT_EQ(findPipelines(folder.pathOf("z.SPV")), Pipelines{expected[2]});
+}
+
+const Table kTable = {{"Name", "VGPRs"}, {{"blur", uint64_t{8}}, {"a,\"b\"", uint64_t{256}}}};
+
+TEST(Table, AlignsTextLeftAndNumbersRight) {
+  EXPECT_EQ(toText(kTable), "Name   VGPRs\nblur       8\na,\"b\"    256\n");
+  EXPECT_EQ(toTransposedText(kTable), "Name   blur  a,\"b\"\nVGPRs     8    256\n");
+}
+
+TEST(Table, QuotesCsvAndNeverWritesAFormula) {
+  EXPECT_EQ(toCsv(kTable), "Name,VGPRs\nblur,8\n\"a,\"\"b\"\"\",256\n");
+  EXPECT_EQ(toCsv({{"Name"}, {{"=1+1"}, {"a-b"}}}), "Name\n'=1+1\na-b\n");
+}
+
+TEST(Table, KeepsTheOrderOfColumnsInJson) {
+  EXPECT_EQ(toJson({{"Name", "Copies"}, {{"\"\xff", uint64_t{3}}}}),
+            "[\n  {\n    \"Name\": \"\\\"\xef\xbf\xbd\",\n    \"Copies\": 3\n  }\n]\n");
+}
+
+}  // namespace
+}  // namespace wavecc::formats

@@ -1,0 +1,1 @@
+wavecc_test(frontend wavecc_harness_scratch_folder)

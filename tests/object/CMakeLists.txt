@@ -1,0 +1,1 @@
+wavecc_test(object wavecc_object)
