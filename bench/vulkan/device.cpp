@@ -20,7 +20,8 @@ VkPhysicalDevice firstGpu() {
 }
 
 std::string describe(VkPhysicalDevice gpu) {
-  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES, nullptr,
+                                          VK_DRIVER_ID_MAX_ENUM};
   VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
   vkGetPhysicalDeviceProperties2(gpu, &properties);
   return fmt::format("{}, {}", properties.properties.deviceName, driver.driverInfo);

@@ -1,0 +1,149 @@
+#include "command.h"
+
+namespace wavecc::cli {
+namespace {
+
+using Names = std::vector<std::string>;
+
+class Usage : public Command {};
+class Compile : public Command {};
+class Inspect : public Command {};
+
+TEST_F(Usage, ListsGpusAndHelp) {
+  EXPECT_PRED2(contains, succeed("gpus"), "gfx1100  navi31");
+  EXPECT_PRED2(contains, succeed("--help"), "batch");
+  EXPECT_PRED2(contains, succeed("run --help"), "--buffer");
+}
+
+TEST_F(Usage, ThatIsWrongGivesStatusTwo) {
+  const std::pair<const char*, const char*> rows[] = {
+      {"", "a command is needed"},
+      {"build", "build"},
+      {"compile", "input is required"},
+      {"compile scale.comp --fast", "--fast"},
+      {"compile scale.comp --gpu gfx9999", "'wavecc gpus' lists"},
+      {"compile scale.comp --wave 16", "--wave"},
+      {"compile scale.comp --stats=xml", "--stats"},
+      {"compile scale.comp --max-vgprs 2", "--max-vgprs"},
+      {"compile scale.comp --backend llvm", "not supported"},
+      {"compile scale.comp --state state.json", "not supported"},
+      {"compile scale.comp --spec 7", "ID=VALUE"},
+      {"compile scale.comp --spec 7=1,5", "not a value of type f32"},
+      {"compile scale.comp -o scale.comp", "would replace the input"},
+      {"check scale.comp --raw", "--gpu"},
+      {"batch . -j 0", "--jobs"},
+  };
+  for (const auto& [line, cause] : rows) expectRefusal(line, 2, cause);
+}
+
+TEST_F(Compile, GivesAssemblyThatLlvmTurnsIntoTheBytesOfTheContainer) {
+  for (const std::string gpu : {"gfx1030", "gfx1100"}) {
+    for (const int wave : {32, 64}) {
+      const std::string line = "compile scale.comp --gpu " + gpu + " --wave " + std::to_string(wave);
+      const std::string text = succeed(line + " -S --stats --no-cache --backend native");
+      EXPECT_PRED2(contains, text, "; scale.comp:9");
+      EXPECT_PRED2(contains, text, "; Instructions");
+      EXPECT_EQ(succeed(line + " --validate -o scale.bin"), "");
+      const std::string code = assemble(text, gpu, wave);
+      EXPECT_GT(code.size(), 32U);
+      EXPECT_PRED2(contains, folder.read("scale.bin"), code);
+      EXPECT_EQ(assemble(succeed("disasm scale.bin"), gpu, wave), code);
+      EXPECT_EQ(succeed("check scale.bin --strict"), "");
+    }
+  }
+}
+
+TEST_F(Compile, GivesTheSameCodeForEveryFormOfAShader) {
+  tool("glslangValidator --target-env vulkan1.3 scale.comp -o scale.spv");
+  tool("spirv-dis scale.spv -o scale.SPVASM");
+  std::string windows = "\xff\xfe";
+  for (const char c : std::string_view(kScaleShader))
+    windows += c == '\n' ? std::string("\r\0\n\0", 4) : std::string{c, 0};
+  folder.write("échelle.GLSL", windows);
+  folder.write("no-extension", folder.read("scale.spv"));
+
+  const std::string expected = succeed("disasm scale.comp --gpu NAVI31");
+  for (const std::string file : {"scale.spv", "scale.SPVASM", "échelle.GLSL", "no-extension"}) {
+    EXPECT_EQ(succeed("disasm --gpu gfx1100 " + file), expected) << file;
+  }
+}
+
+TEST_F(Compile, PrintsStatisticsInEachForm) {
+  EXPECT_PRED2(contains, succeed("compile scale.comp"), "\nSubgroups per SIMD");
+  EXPECT_PRED2(contains, succeed("compile scale.comp --wave 32 --stats=json"), "\"Wave size\": 32");
+  EXPECT_PRED2(contains, succeed("compile scale.comp --stats=csv"), "\nscale.comp,Compute Shader,");
+}
+
+TEST_F(Compile, PrintsTheIrAfterEachPass) {
+  const std::string all = succeed("compile scale.comp --print-ir=all");
+  EXPECT_NE(all.find("; ---- after"), all.rfind("; ---- after"));
+  EXPECT_GT(all.size(), succeed("compile scale.comp --print-ir").size());
+}
+
+TEST_F(Compile, WarnsOfAConstantThatTheShaderLacks) {
+  const frontend::Outcome outcome = wavecc("compile scale.comp --spec 8=1 -S");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.errors, "scale.comp: warning: there is no specialisation constant 8\n");
+}
+
+TEST_F(Compile, NamesTheFileAndTheCauseOfBadInputAndWritesNothing) {
+  tool("glslangValidator --target-env vulkan1.3 scale.comp -o whole.spv");
+  const std::string module = folder.read("whole.spv");
+  const struct {
+    std::string name, bytes, cause;
+  } rows[] = {
+      {"empty.spv", "", "empty.spv: error: the file is empty"},
+      {"cut.spv", module.substr(0, module.size() - 16), "SPIR-V word"},
+      {"odd.spv", module.substr(0, 101), "(SPIR-V word 25)"},
+      {"text.spv", std::string(64, 'a'), "text.spv: error:"},
+      {"typo.comp", "#version 450\nvoid main() { x = 1; }", "typo.comp:2: 'x'"},
+      {"typo.spvasm", "OpNothing", "OpNothing"},
+      {"typo.ir", "\n\nnothing", "line 3"},
+      {"notes.txt", "", "is not SPIR-V"},
+      {"lit.frag", "#version 450\nvoid main() {}", "not supported"},
+      {"saxpy.cl", "", "OpenCL C is not supported"},
+      {"game.foz", "", "not supported"},
+  };
+  for (const auto& row : rows) folder.write(row.name, row.bytes);
+  folder.write("old.bin", "old");
+  const Names before = folder.names();
+  for (const auto& row : rows) expectRefusal("compile -o old.bin " + row.name, 1, row.cause);
+  expectRefusal("compile missing.spv -o new.bin", 1, "missing.spv: error: cannot read the file: No such file");
+  expectRefusal("compile whole.spv --entry other -o new.bin", 1, "other");
+  expectRefusal("compile whole.spv -o missing/new.bin", 1, "missing/new.bin: error: cannot write");
+  expectRefusal("compile whole.spv -o .", 1, "cannot write");
+  EXPECT_EQ(folder.names(), before);
+  EXPECT_EQ(folder.read("old.bin"), "old");
+}
+
+TEST_F(Compile, WritesThroughALink) {
+  folder.write("target.s", "old");
+  tool("ln -s target.s link.s");
+  succeed("compile scale.comp -S -o link.s");
+  EXPECT_EQ(folder.read("target.s"), succeed("compile scale.comp -S"));
+}
+
+TEST_F(Inspect, RefusesAContainerThatIsDamagedOrForAnotherTarget) {
+  succeed("compile scale.comp -o scale.bin");
+  folder.write("cut.bin", folder.read("scale.bin").substr(0, 100));
+  expectRefusal("disasm cut.bin", 1, "checksum");
+  expectRefusal("check scale.bin --gpu gfx1100", 1, "the code is for gfx1030");
+  expectRefusal("run scale.bin --wave 32", 1, "the code is for wave64");
+  expectRefusal("run scale.bin --spec 7=1", 1, "compiled already");
+  expectRefusal("compile scale.bin", 1, "machine code already");
+}
+
+TEST_F(Inspect, FindsAMissingWaitInRawWords) {
+  const std::string load = "  global_load_dword v1, v0, s[0:1]\n";
+  const std::string use = "  v_mov_b32_e32 v2, v1\n  s_endpgm\n";
+  folder.write("good.bin", assemble(load + "s_waitcnt vmcnt(0)\n" + use, "gfx1030", 64));
+  folder.write("bad.bin", assemble(load + use, "gfx1030", 64));
+  folder.write("odd.bin", "12345");
+  EXPECT_EQ(succeed("check good.bin --raw --gpu gfx1030 --wave 64"), "");
+  EXPECT_EQ(succeed("disasm bad.bin --raw --gpu gfx1030 --wave 64"), load + use);
+  expectRefusal("check bad.bin --raw --gpu gfx1030 --wave 64", 1, "bad.bin: error: 0x8: v_mov_b32");
+  expectRefusal("check odd.bin --raw --gpu gfx1030", 1, "not whole words");
+}
+
+}  // namespace
+}  // namespace wavecc::cli
