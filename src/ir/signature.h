@@ -2,12 +2,18 @@
 #pragma once
 
 #include <array>
+#include <bit>
 
 #include "ir/op.h"
 
 namespace wavecc::ir {
 
 using Types = EnumSet<Type, uint16_t>;
+
+// The one type in the set, or else `otherwise`.
+constexpr Type onlyType(Types types, Type otherwise) {
+  return std::has_single_bit(types.bits()) ? Type(std::countr_zero(types.bits())) : otherwise;
+}
 
 struct Signature {
   // An empty set stands for one type, taken from `common`, that all such operands and the result share.

@@ -6,7 +6,10 @@
 
 namespace wavecc::opt {
 
-// One rebuild, the last before the back end.
+// At most one rebuild, the last before the back end.
 ir::Function lower(const ir::Function& function, const target::Chip& chip, ir::Effort effort);
+
+// Whether `lower` would leave every instruction as it is.
+bool isLowered(const ir::Function& function, const target::Chip& chip);
 
 }  // namespace wavecc::opt

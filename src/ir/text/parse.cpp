@@ -44,11 +44,6 @@ Operand takeOperand(Line& line) {
   return {token, token[0] == '%' ? Type::Void : acceptType(line)};
 }
 
-// The one type in the set, or else `otherwise`.
-Type onlyType(Types types, Type otherwise) {
-  return std::has_single_bit(types.bits()) ? Type(std::countr_zero(types.bits())) : otherwise;
-}
-
 // Hexadecimal is always bits. Decimal is a float if it looks like one, or if the operation reads it as one.
 std::optional<uint64_t> readLiteral(std::string_view token, Type type, bool isFloat) {
   if (type == Type::Bool && (token == "true" || token == "false")) return token == "true";

@@ -1,0 +1,174 @@
+// Integers of 8, 16 and 64 bits, and dot products, in terms of 32-bit operations.
+#include "opt/lower/legalizer.h"
+#include "support/bits.h"
+
+namespace wavecc::opt {
+namespace {
+
+using namespace ir;
+using enum Op;
+
+// How a narrow operation's operands must be widened.
+Op extensionFor(Op op) {
+  // clang-format off
+  switch (op) {
+    case SShr: case SMulHigh: case SDiv: case SRem: case SMod: case SMin: case SMax: case SAbs: case SAddSat: case SLt:
+    case SLe:
+      return SignExtend;
+    case And: case Or: case Xor: case Not: case Shl: case BitSelect: case BitReverse: case Add: case Sub: case Mul:
+      return AnyExtend;
+    default:
+      return ZeroExtend;
+  }
+  // clang-format on
+}
+
+Value widened(Legalizer& make, Op op, unsigned width, Value a, Value b, Value c) {
+  switch (op) {
+    case Shl:
+    case UShr:
+    case SShr: return make(op, a, make(And, b, width - 1));
+    case BitReverse: return make(UShr, make(BitReverse, a), 32 - width);
+    case LeadingZeros: return make(LeadingZeros, make(Shl, a, 32 - width));
+    case UMulHigh:
+    case SMulHigh: return make(UShr, make(Mul, a, b), width);
+    case UAddSat: return make(UMin, make(Add, a, b), lowBits(width));
+    case SAddSat: return make(SMin, make(SMax, make(Add, a, b), ~lowBits(width - 1)), lowBits(width - 1));
+    default: return make(op, a, b, c);
+  }
+}
+
+Value wholeProduct(Legalizer& make, Value a, Value b) {
+  const Value low = make(Mul, a, b);
+  return make.join(low, make(UMulHigh, a, b));
+}
+
+bool isSignExtended(Legalizer& make, Value pair) {
+  if (const std::optional<uint64_t> bits = make.builder.constantOf(pair)) return int64_t(*bits) == int32_t(*bits);
+  const Instruction high = make.builder[make.high(pair)];
+  return high.op == SShr && high.operands[0] == make.low(pair) && make.builder.constantOf(high.operands[1]) == 31;
+}
+
+Value multiply(Legalizer& make, Value a, Value b) {
+  const Value low = make(Mul, make.low(a), make.low(b));
+  if (isSignExtended(make, a) && isSignExtended(make, b))
+    return make.join(low, make(SMulHigh, make.low(a), make.low(b)));
+  Value high = make(UMulHigh, make.low(a), make.low(b));
+  high = make(Add, high, make(Mul, make.low(a), make.high(b)));
+  return make.join(low, make(Add, high, make(Mul, make.high(a), make.low(b))));
+}
+
+// Long multiplication. No sum here can overflow.
+Value multiplyHigh(Legalizer& make, Value a, Value b) {
+  const auto plus = [&](Value pair, Value word) { return make(Add, pair, make.convert(ZeroExtend, Type::B64, word)); };
+  const Value carry = make(UMulHigh, make.low(a), make.low(b));
+  const Value first = plus(wholeProduct(make, make.high(a), make.low(b)), carry);
+  const Value second = plus(wholeProduct(make, make.low(a), make.high(b)), make.low(first));
+  const Value top = plus(wholeProduct(make, make.high(a), make.high(b)), make.high(first));
+  return plus(top, make.high(second));
+}
+
+Value isNegative(Legalizer& make, Value pair) { return make(SLt, make.high(pair), 0); }
+
+Value signedMultiplyHigh(Legalizer& make, Value a, Value b) {
+  Value high = multiplyHigh(make, a, b);
+  high = make(Sub, high, make(Select, isNegative(make, a), b, 0));
+  return make(Sub, high, make(Select, isNegative(make, b), a, 0));
+}
+
+Value signedSaturatingAdd(Legalizer& make, Value a, Value b) {
+  const Value sum = make(Add, a, b);
+  const Value negative = isNegative(make, b);
+  const Value limit = make(Select, negative, make.builder.constant(Type::B64, INT64_MIN), INT64_MAX);
+  return make(Select, make(Xor, negative, make(SLt, sum, a)), limit, sum);
+}
+
+// A count of -1, for an empty half, stays the largest.
+Value countZeros(Legalizer& make, Op op, Value near, Value far) {
+  const Value beyond = make(Or, make(op, far), 32);
+  return make(UMin, make(op, near), beyond);
+}
+
+Value byHalves(Legalizer& make, const Instruction& instruction) {
+  std::array<Value, 2> halves;
+  for (unsigned half = 0; half < 2; ++half) {
+    Instruction part = {.op = instruction.op, .type = Type::B32};
+    for (unsigned i = 0; i < info(part.op).operandCount; ++i)
+      part.operands[i] = make.builder.extract(Type::B32, instruction.operands[i], 4 * half);
+    halves[half] = make.emit(part);
+  }
+  return make.collect(halves);
+}
+
+Value dotOfHalves(Legalizer& make, const Instruction& dot) {
+  const auto [a, b, addend] = dot.operands;
+  const Op field = dot.op == UDot2 ? UBitField : SBitField;
+  const auto product = [&](unsigned shift) {
+    const Value half = make(field, dot.operands[0], shift, 16);
+    return make(Mul, half, make(field, dot.operands[1], shift, 16));
+  };
+  const Value first = product(0);
+  const Value second = product(16);
+  if (!dot.flags.has(Flag::Saturate)) return make(Add, make(Add, first, addend), second);
+  if (dot.op == UDot2) return make(UAddSat, make(UAddSat, first, addend), second);
+
+  // The products sum to 2^31 at most, which alone does not fit.
+  const Value sum = make(Add, first, second);
+  const Value excess = make(Select, make(Eq, sum, INT32_MIN), 1, 0);
+  return make(SAddSat, make(SAddSat, make(Sub, sum, excess), addend), excess);
+}
+
+}  // namespace
+
+Value lowerNarrowInteger(Legalizer& make, const Instruction& instruction) {
+  const unsigned width = bitsOf(make.typeOf(instruction.operands[0]));
+  std::array<Value, 3> operands;
+  for (unsigned i = 0; i < info(instruction.op).operandCount; ++i)
+    operands[i] = make.convert(extensionFor(instruction.op), Type::B32, instruction.operands[i]);
+  const Value result = widened(make, instruction.op, width, operands[0], operands[1], operands[2]);
+  return instruction.type == Type::Bool ? result : make.builder.extract(instruction.type, result);
+}
+
+Value lowerWideInteger(Legalizer& make, const Instruction& instruction) {
+  const auto [a, b, c] = instruction.operands;
+  switch (instruction.op) {
+    case Mul: return multiply(make, a, b);
+    case UMulHigh: return multiplyHigh(make, a, b);
+    case SMulHigh: return signedMultiplyHigh(make, a, b);
+    case UMin: return make(Select, make(ULt, a, b), a, b);
+    case UMax: return make(Select, make(ULt, a, b), b, a);
+    case SMin: return make(Select, make(SLt, a, b), a, b);
+    case SMax: return make(Select, make(SLt, a, b), b, a);
+    case SAbs: return make(Select, isNegative(make, a), make(Sub, 0, a), a);
+    case SAddSat: return signedSaturatingAdd(make, a, b);
+    case UAddSat: {
+      const Value sum = make(Add, a, b);
+      return make(Select, make(ULt, sum, a), -1, sum);
+    }
+    case BitReverse: return make.join(make(BitReverse, make.high(a)), make(BitReverse, make.low(a)));
+    case PopCount: return make(Add, make(PopCount, make.low(a)), make(PopCount, make.high(a)));
+    case TrailingZeros: return countZeros(make, TrailingZeros, make.low(a), make.high(a));
+    case LeadingZeros: return countZeros(make, LeadingZeros, make.high(a), make.low(a));
+    default: return byHalves(make, instruction);
+  }
+}
+
+Value lowerExtension(Legalizer& make, const Instruction& instruction) {
+  const Value word = make.convert(instruction.op, Type::B32, instruction.operands[0]);
+  if (instruction.type == Type::B16) return make.builder.extract(Type::B16, word);
+  return make.join(word, instruction.op == SignExtend ? make(SShr, word, 31) : make.builder.word(0));
+}
+
+Value lowerDotProduct(Legalizer& make, const Instruction& instruction) {
+  if (instruction.op != SUDot4) return dotOfHalves(make, instruction);
+
+  // Flipping the top bit of an unsigned byte gives a signed one that is 128 less.
+  constexpr uint32_t kTopBits = 0x80808080;
+  const auto [a, b, addend] = instruction.operands;
+  const bool saturates = instruction.flags.has(Flag::Saturate);
+  const Value shifted = make(SDot4, a, make(Xor, b, kTopBits), saturates ? make.builder.word(0) : addend);
+  const Value sum = make(Sub, shifted, make(SDot4, a, kTopBits, 0));
+  return saturates ? make(SAddSat, sum, addend) : sum;
+}
+
+}  // namespace wavecc::opt
