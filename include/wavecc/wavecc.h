@@ -94,7 +94,7 @@ typedef struct wavecc_stage {
   const char* entry_point;  // Null for the module's only one, or else its "main".
   const wavecc_specialisation* const* specialisations;
   uint32_t specialisation_count;
-  uint32_t wave_size;   // 32 or 64. Zero is 64.
+  uint32_t wave_size;   // 32 or 64. Zero is what IR text states, or else 64.
   uint32_t sgpr_limit;  // At least WAVECC_FEWEST_SGPRS. Zero is the chip's own limit.
   uint32_t vgpr_limit;  // At least WAVECC_FEWEST_VGPRS. Zero is the chip's own limit.
 } wavecc_stage;
@@ -180,7 +180,7 @@ typedef struct wavecc_registers {
   uint32_t rsrc2;
   uint32_t rsrc3;
   uint32_t float_mode;  // That field of RSRC1.
-  uint32_t user_sgprs;
+  uint32_t user_sgprs;  // Those that no argument names may hold anything.
   uint32_t sgprs;                   // In use, apart from VCC.
   uint32_t vgprs;                   // As allocated.
   uint32_t lds_bytes;               // Per workgroup, as allocated.

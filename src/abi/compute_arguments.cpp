@@ -22,10 +22,12 @@ class Chooser {
     addEach(WorkgroupCount, dimensionsOf(SystemValue::WorkgroupCountX));
     addPushConstants();
 
+    const uint32_t firstSystem = arguments_.size();
     addEach(WorkgroupId, dimensionsOf(SystemValue::WorkgroupIdX));
     if (usage_.systemValues.has(SystemValue::SubgroupId) && shader_.workgroupLanes() > shader_.waveSize)
       addSgprs(WorkgroupInfo);
     if (ownScratchSetUp) addSgprs(ScratchOffset);
+    placeSystemSgprs(firstSystem);
 
     addLocalIds();
     return arguments_;
@@ -63,6 +65,12 @@ class Chooser {
     addEach(PushConstant, usage_.pushConstantDwords, freeUserSgprs());
   }
 
+  // They follow the user SGPRs, and any padding of those.
+  void placeSystemSgprs(uint32_t first) {
+    auto sgpr = uint8_t(userSgprCount(arguments_, shader_.waveSize, chip_));
+    for (Argument& argument : arguments_.slice(first, arguments_.size() - first)) argument.firstRegister = sgpr++;
+  }
+
   // The hardware gives x, or x and y, or all three.
   void addLocalIds() {
     uint32_t wanted = usage_.systemValues.has(SystemValue::LocalIndex) ? 7 : dimensionsOf(SystemValue::LocalIdX);
@@ -87,6 +95,17 @@ class Chooser {
 
 Arguments chooseComputeArguments(const ir::Shader& shader, const Usage& usage, const target::Chip& chip) {
   return Chooser(shader, usage, chip).run();
+}
+
+uint32_t userSgprCount(const Arguments& arguments, uint32_t waveSize, const target::Chip& chip) {
+  uint32_t user = 0;
+  uint32_t system = 0;
+  for (const Argument& argument : arguments) {
+    if (argument.isUserSgpr()) user += argument.dwords;
+    if (argument.kind == WorkgroupId || argument.kind == WorkgroupInfo) ++system;
+  }
+  const uint32_t fewest = waveSize == 32 && chip.has(target::Erratum::SixteenInitialSgprs) ? 16 - system : 0;
+  return user < fewest ? fewest : user;
 }
 
 }  // namespace wavecc::abi

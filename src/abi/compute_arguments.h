@@ -10,4 +10,7 @@ namespace wavecc::abi {
 // In register order: user SGPRs, system SGPRs, VGPRs.
 Arguments chooseComputeArguments(const ir::Shader& shader, const Usage& usage, const target::Chip& chip);
 
+// The user SGPRs that the hardware must be told of, which may be more than the arguments fill.
+uint32_t userSgprCount(const Arguments& arguments, uint32_t waveSize, const target::Chip& chip);
+
 }  // namespace wavecc::abi

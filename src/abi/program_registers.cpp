@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "abi/compute_arguments.h"
 #include "target/occupancy.h"
 #include "target/registers.h"
 
@@ -32,13 +33,11 @@ uint32_t makeRsrc1(const ir::Shader& shader, uint32_t vgprs) {
          kMemoryOrdered.put(1);
 }
 
-uint32_t makeRsrc2(const Arguments& arguments, const ProgramRegisters& resources) {
+uint32_t makeRsrc2(const Arguments& arguments, uint32_t userSgprs, const ProgramRegisters& resources) {
   using namespace target::rsrc2;
   uint32_t bits = 0;
-  uint32_t userSgprs = 0;
   uint32_t lastLocalId = 0;
   for (const Argument& argument : arguments) {
-    if (argument.isUserSgpr()) userSgprs += argument.dwords;
     if (argument.isVgpr()) lastLocalId = argument.index;
     if (argument.kind == ArgumentKind::WorkgroupId) bits |= kWorkgroupIdEnable.put(1U << argument.index);
     if (argument.kind == ArgumentKind::WorkgroupInfo) bits |= kWorkgroupInfoEnable.put(1);
@@ -74,18 +73,17 @@ ProgramRegisters computeProgramRegisters(const ir::Shader& shader, const Argumen
   ProgramRegisters registers{
       // A granule that does not divide the most that a wave can name would round past it.
       .vgprs = std::min<uint32_t>(target::allocatedVgprs(chip, shader.waveSize, demand.vgprs), chip.limits.vgprs),
+      .sharedVgprs = roundUp(demand.sharedVgprs, kSharedVgprBlock),
       .ldsBytes = roundUp(shader.sharedBytes, chip.limits.ldsGranule),
       .scratchBytesPerWave = scratchBytesPerWave(demand.scratchBytes, shader.waveSize, chip)};
 
-  const uint32_t sharedVgprs = roundUp(demand.sharedVgprs, kSharedVgprBlock);
   const uint32_t most = target::vgprsForWaves(
       chip, shader.waveSize, target::wavesNeededPerSimd(chip, shader.waveSize, shader.workgroupLanes()));
-  if (demand.vgprs > most || registers.vgprs + sharedVgprs > chip.limits.vgprs)
-    failInternal(Origin::Unknown, "a workgroup cannot launch with {} VGPRs and {} shared ones", demand.vgprs,
-                 sharedVgprs);
+  if (demand.vgprs > most || registers.vgprs + registers.sharedVgprs > chip.limits.vgprs)
+    failInternal(Origin::Unknown, "a workgroup cannot launch with {} VGPRs and {} shared ones", demand.vgprs, demand.sharedVgprs);
 
   registers.rsrc1 = makeRsrc1(shader, registers.vgprs);
-  registers.rsrc2 = makeRsrc2(arguments, registers);
+  registers.rsrc2 = makeRsrc2(arguments, userSgprCount(arguments, shader.waveSize, chip), registers);
   registers.rsrc3 = makeRsrc3(demand, chip);
   return registers;
 }

@@ -21,6 +21,7 @@ struct ProgramRegisters {
   uint32_t rsrc3;
   // As allocated.
   uint32_t vgprs;
+  uint32_t sharedVgprs;
   uint32_t ldsBytes;
   uint32_t scratchBytesPerWave;
 };

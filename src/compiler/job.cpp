@@ -21,9 +21,12 @@ struct Job {
 
 ir::Function readModule(Job& job) {
   const Source& source = job.request.source;
-  job.shader.waveSize = job.request.waveSize;
+  const std::optional<uint32_t> waveSize = job.request.waveSize;
+  job.shader.waveSize = waveSize.value_or(64);
   const ir::Function function = source.isText ? ir::parse(source.text, job.shader, job.effort)
                                               : spirv::read(source.words, job.request.reading, job.shader);
+  if (waveSize && job.shader.waveSize != *waveSize)
+    failInvalid(Origin::Unknown, "the module is for wave{}, but wave{} was asked for", job.shader.waveSize, *waveSize);
   abi::checkLaunchable(job.shader, job.chip);
   return function;
 }

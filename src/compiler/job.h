@@ -18,12 +18,12 @@ struct Source {
   std::span<const uint32_t> words;
 };
 
-// What the caller asked for, checked and with its defaults filled in.
+// What the caller asked for, checked.
 struct Request {
   const target::Chip* chip;
   Source source;
   spirv::ReadOptions reading;
-  uint32_t waveSize;
+  std::optional<uint32_t> waveSize;
   backend::Options backend;
   std::optional<abi::Layout> layout;
   uint32_t addressHigh;

@@ -20,10 +20,10 @@ const target::Chip& adoptChip(const char* name) {
   return *chip;
 }
 
-uint32_t adoptWaveSize(uint32_t size, const target::Chip& chip) {
-  if (size == 0 || size == 64) return 64;
-  if (size != 32) throw BadArgument(fmt::format("the wave size is {}, but must be 32 or 64", size));
-  if (!chip.has(target::Feature::Wave32)) failUnsupported(Origin::Unknown, "{} has no wave32", chip.name);
+std::optional<uint32_t> adoptWaveSize(uint32_t size, const target::Chip& chip) {
+  if (size == 0) return std::nullopt;
+  if (size != 32 && size != 64) throw BadArgument(fmt::format("the wave size is {}, but must be 32 or 64", size));
+  if (size == 32 && !chip.has(target::Feature::Wave32)) failUnsupported(Origin::Unknown, "{} has no wave32", chip.name);
   return size;
 }
 

@@ -1,0 +1,1 @@
+wavecc_test(abi wavecc_abi wavecc_harness_ir_program)

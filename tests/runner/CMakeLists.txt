@@ -1,0 +1,1 @@
+wavecc_test(runner wavecc_harness_ir_program)
