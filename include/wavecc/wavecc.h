@@ -179,8 +179,8 @@ typedef struct wavecc_registers {
   uint32_t rsrc1;  // COMPUTE_PGM_RSRC1, and so on.
   uint32_t rsrc2;
   uint32_t rsrc3;
-  uint32_t float_mode;  // That field of RSRC1.
-  uint32_t user_sgprs;  // Those that no argument names may hold anything.
+  uint32_t float_mode;              // That field of RSRC1.
+  uint32_t user_sgprs;              // Those that no argument names may hold anything.
   uint32_t sgprs;                   // In use, apart from VCC.
   uint32_t vgprs;                   // As allocated.
   uint32_t lds_bytes;               // Per workgroup, as allocated.

@@ -80,7 +80,8 @@ ProgramRegisters computeProgramRegisters(const ir::Shader& shader, const Argumen
   const uint32_t most = target::vgprsForWaves(
       chip, shader.waveSize, target::wavesNeededPerSimd(chip, shader.waveSize, shader.workgroupLanes()));
   if (demand.vgprs > most || registers.vgprs + registers.sharedVgprs > chip.limits.vgprs)
-    failInternal(Origin::Unknown, "a workgroup cannot launch with {} VGPRs and {} shared ones", demand.vgprs, demand.sharedVgprs);
+    failInternal(Origin::Unknown, "a workgroup cannot launch with {} VGPRs and {} shared ones", demand.vgprs,
+                 demand.sharedVgprs);
 
   registers.rsrc1 = makeRsrc1(shader, registers.vgprs);
   registers.rsrc2 = makeRsrc2(arguments, userSgprCount(arguments, shader.waveSize, chip), registers);

@@ -35,7 +35,7 @@ wavecc_status statusOf(Work work) noexcept {
 wavecc_status describeChip(const target::Chip* chip, wavecc_chip* theirs) {
   if (!theirs || theirs->size == 0 || theirs->size % alignof(wavecc_chip)) return WAVECC_INVALID_ARGUMENT;
   if (!chip) return WAVECC_UNSUPPORTED;
-  // The chip table's strings are literals, so each ends in a zero.
+  // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the chip table's strings are literals.
   const wavecc_chip own{.size = std::min<uint32_t>(theirs->size, sizeof own),
                         .wave_sizes = chip->has(target::Feature::Wave32) ? 32U + 64U : 64U,
                         .name = chip->name.data(),
@@ -44,6 +44,7 @@ wavecc_status describeChip(const target::Chip* chip, wavecc_chip* theirs) {
                         .products = chip->products.data(),
                         .lds_bytes = chip->limits.ldsPerWorkgroup,
                         .waves_per_simd = chip->limits.wavesPerSimd};
+  // NOLINTEND(bugprone-suspicious-stringview-data-usage)
   std::memcpy(theirs, &own, own.size);
   return WAVECC_OK;
 }

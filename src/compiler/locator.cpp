@@ -11,7 +11,7 @@ std::span<const std::string_view> splitLines(Arena& arena, std::string_view text
   Vector<std::string_view> lines(arena);
   while (!text.empty())
     text.remove_prefix(std::min(text.size(), lines.push(text.substr(0, text.find('\n'))).size() + 1));
-  return lines;
+  return lines.slice(0, lines.size());
 }
 
 std::string_view trim(std::string_view line) {

@@ -18,7 +18,7 @@ class Locator {
   // The name of the file lasts as long as the shader.
   wavecc_location locate(Origin origin);
 
-  // The source at a location, without its indentation. Empty if the module does not hold it.
+  // The line of source at an origin, without its indentation. Empty if the module does not hold it.
   std::string_view sourceAt(Origin origin);
 
  private:

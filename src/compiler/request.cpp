@@ -40,7 +40,7 @@ std::span<const spirv::Specialization> adoptSpecialisations(const wavecc_stage& 
     const wavecc_specialisation value = adopt(theirs, "wavecc_specialisation");
     values.push({value.id, value.bits});
   }
-  return values;
+  return values.slice(0, values.size());
 }
 
 abi::BindingLayout adoptBinding(const wavecc_binding* theirs) {

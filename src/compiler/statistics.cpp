@@ -62,10 +62,10 @@ Vector<const wavecc_statistic*> describeStatistics(const Compiled& compiled, con
   Vector<const wavecc_statistic*> list(*shader.arena);
   list.reserve(std::size(kRows));
   for (const Row& row : kRows)
-    list.push(lend(*shader.arena, wavecc_statistic{.index = list.size(),
-                                                   .name = row.name,
-                                                   .description = row.description,
-                                                   .value = row.value(facts)}));
+    list.push(
+        lend(*shader.arena,
+             wavecc_statistic{
+                 .index = list.size(), .name = row.name, .description = row.description, .value = row.value(facts)}));
   return list;
 }
 

@@ -33,7 +33,8 @@ std::string shaderOf(std::string_view header, std::string_view body) {
 }
 
 TEST(Lower, LocalIdsAndSubgroupIdFitEveryShapeOfWorkgroup) {
-  for (const auto [x, y, z] : {emulator::Extent{1, 1, 1}, {70, 1, 1}, {1, 9, 1}, {1, 1, 5}, {5, 1, 3}, {7, 6, 5}, {2, 512, 1}}) {
+  for (const auto [x, y, z] :
+       {emulator::Extent{1, 1, 1}, {70, 1, 1}, {1, 9, 1}, {1, 1, 5}, {5, 1, 3}, {7, 6, 5}, {2, 512, 1}}) {
     const std::string text = shaderOf(fmt::format("workgroup {} {} {}", x, y, z), R"(
       %x = SystemValue LocalIdX
       %y = SystemValue LocalIdY
@@ -119,8 +120,9 @@ TEST(Lower, MoreSetsThanRegistersGoThroughATable) {
   Words sizes;
   for (uint32_t index = 1; index <= 20; ++index) {
     header += fmt::format("binding {} 3 StorageBuffer\n", index + 11);
-    body += fmt::format("%d{0} = BufferDescriptor 0 binding {0}\n%s{0} = BufferSize %d{0}\nStore Buffer %out[{1}], %s{0}\n",
-                        index, 4 * sizes.size());
+    body +=
+        fmt::format("%d{0} = BufferDescriptor 0 binding {0}\n%s{0} = BufferSize %d{0}\nStore Buffer %out[{1}], %s{0}\n",
+                    index, 4 * sizes.size());
     sizes.push_back(8 * index);
   }
   const std::string text = shaderOf(header, body);
@@ -164,7 +166,8 @@ void expectEachLaneGetsItsOwnBuffer(std::string_view choice, uint32_t buffers) {
     Store Buffer %out[%at], %sum)");
   Words sums;
   std::vector<Words> expected;
-  for (uint32_t element = 0; element < buffers; ++element) expected.emplace_back(2 + kLanes + element)[0] = 1000 + element;
+  for (uint32_t element = 0; element < buffers; ++element)
+    expected.emplace_back(2 + kLanes + element)[0] = 1000 + element;
   const std::vector<Words> initial = expected;
   for (uint32_t lane = 0; lane < kLanes; ++lane) {
     Words& own = expected[lane % buffers];
@@ -191,7 +194,8 @@ TEST(Lower, LanesMaySelectDifferentDescriptors) {
     %second = BufferDescriptor 1 binding 1
     %bit = And %lane, 1
     %even = Eq %bit, 0
-    %own = Select %even, %first, %second)", 2);
+    %own = Select %even, %first, %second)",
+                                 2);
 }
 
 }  // namespace

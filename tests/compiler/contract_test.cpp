@@ -33,8 +33,10 @@ struct Call {
   wavecc_binding binding{.size = sizeof binding, .binding = 3, .count = 2};
   const wavecc_binding* bindings[2] = {&binding, &binding};
   wavecc_layout layout{sizeof layout, 1, bindings};
-  wavecc_pipeline pipeline{.size = sizeof pipeline, .chip = "navi21", .stages = stages, .stage_count = 1, .layout = &layout};
-  wavecc_callbacks callbacks{.size = sizeof callbacks, .user = this, .diagnostic = keepError, .executable = keepExecutable};
+  wavecc_pipeline pipeline{
+      .size = sizeof pipeline, .chip = "navi21", .stages = stages, .stage_count = 1, .layout = &layout};
+  wavecc_callbacks callbacks{
+      .size = sizeof callbacks, .user = this, .diagnostic = keepError, .executable = keepExecutable};
   std::vector<std::string> errors;
   std::vector<runner::Executable> executables;
 };
@@ -75,7 +77,8 @@ TEST(Contract, EachBadCallGivesItsStatusAndOneError) {
       {[](Call& call) { call.layout.binding_count = 2; }, WAVECC_INVALID_INPUT, "binding 0:3 twice"},
       {[](Call& call) { call.binding.set = 1; }, WAVECC_INVALID_INPUT, "binding 0:3, which the layout lacks"},
       {[](Call& call) { call.binding.count = 1; }, WAVECC_INVALID_INPUT, "2 elements in the shader, but 1"},
-      {[](Call& call) { call.binding.type = WAVECC_DESCRIPTOR_UNIFORM_BUFFER; }, WAVECC_INVALID_INPUT, "a uniform buffer in"},
+      {[](Call& call) { call.binding.type = WAVECC_DESCRIPTOR_UNIFORM_BUFFER; }, WAVECC_INVALID_INPUT,
+       "a uniform buffer in"},
       {[](Call& call) { call.module = {sizeof call.module}; }, WAVECC_INVALID_INPUT, ""},
   };
   for (const auto& [change, status, message] : rows) {

@@ -48,7 +48,8 @@ TEST(Library, TheExampleBuildsABinaryOfItsOwn) {
   const runner::Executable executable =
       harness::executableOf({.module = std::as_bytes(std::span(spirv)), .chip = "gfx1100"});
   const wavecc_registers& registers = executable.registers;
-  std::vector<uint32_t> expected = {uint32_t(4 * executable.code.size()), registers.rsrc1, registers.rsrc2, registers.rsrc3};
+  std::vector<uint32_t> expected = {uint32_t(4 * executable.code.size()), registers.rsrc1, registers.rsrc2,
+                                    registers.rsrc3};
   expected.insert(expected.end(), {64, 8, 4, 1, 0, 1, 2 << 16 | WAVECC_ARGUMENT_DESCRIPTOR_SET});
   expected.resize(expected.size() + 15);
   expected.insert(expected.end(), executable.code.begin(), executable.code.end());

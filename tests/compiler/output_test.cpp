@@ -41,9 +41,11 @@ std::string loadHeavy(unsigned count) {
     %lane = SystemValue LocalIndex
     %at = Shl %lane, 2
   )";
-  for (unsigned i = 0; i < count; ++i) text += fmt::format("%v{}:b32 = Load Buffer %data[%at + {}] Volatile\n", i, 128 * i);
   for (unsigned i = 0; i < count; ++i)
-    text += fmt::format("%w{0} = Add %v{1}, %v{2}\nStore Buffer %data[%at + {3}], %w{0} Volatile\n", i, count - 1 - i, 0, 128 * i);
+    text += fmt::format("%v{}:b32 = Load Buffer %data[%at + {}] Volatile\n", i, 128 * i);
+  for (unsigned i = 0; i < count; ++i)
+    text += fmt::format("%w{0} = Add %v{1}, %v{2}\nStore Buffer %data[%at + {3}], %w{0} Volatile\n", i, count - 1 - i,
+                        0, 128 * i);
   return text;
 }
 
@@ -187,7 +189,8 @@ TEST(Output, TheTraceShowsEachPassThatRuns) {
     const Compilation compilation = Compiler().compile(request);
     std::string passes;
     for (const runner::Trace& each : compilation.traces) passes += each.pass + (each.text.empty() ? "? " : " ");
-    ASSERT_EQ(passes, optimise ? "read unroll promote flatten abi merge lower backend " : "read promote abi lower backend ");
+    ASSERT_EQ(passes,
+              optimise ? "read unroll promote flatten abi merge lower backend " : "read promote abi lower backend ");
     EXPECT_EQ(compilation.executables.at(0).ir, compilation.traces.end()[-2].text);
   }
 }
@@ -243,7 +246,8 @@ TEST(Output, FortyCompilationsOnFourThreadsGiveTheSameBytes) {
         const Compilation compilation = compiler.compile(request);
         ASSERT_EQ(compilation.status, WAVECC_OK);
         EXPECT_EQ(compilation.executables[0].code, expected.code);
-        EXPECT_EQ(std::memcmp(&compilation.executables[0].registers, &expected.registers, sizeof expected.registers), 0);
+        EXPECT_EQ(std::memcmp(&compilation.executables[0].registers, &expected.registers, sizeof expected.registers),
+                  0);
       }
     });
 }

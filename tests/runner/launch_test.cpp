@@ -67,7 +67,8 @@ TEST(Launch, AnUnboundElementFaultsAtItsLine) {
 }
 
 TEST(Launch, ABufferHasADeviceAddress) {
-  Launch launch = launchOf("push_constant_bytes 8\n%address:b64 = Load PushConstant[0]\nStore Global %address[4], 9:b32");
+  Launch launch =
+      launchOf("push_constant_bytes 8\n%address:b64 = Load PushConstant[0]\nStore Global %address[4], 9:b32");
   const runner::Buffer buffer = launch.createBuffer("target", 8);
   push(launch, buffer.address);
   EXPECT_EQ(launch.run({1, 1, 1}).message(), "");
