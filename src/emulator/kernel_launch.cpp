@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "emulator/apertures.h"
+#include "emulator/wave/apertures.h"
 #include "support/diagnostic.h"
 #include "target/registers.h"
 

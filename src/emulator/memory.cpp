@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "support/bits.h"
 #include "support/diagnostic.h"
 
 namespace wavecc::emulator {
 namespace {
 
-constexpr unsigned kAddressBits = 48;
 constexpr uint64_t kPageSize = 4096;
 constexpr uint64_t kGap = 16 * kPageSize;
 constexpr uint64_t kWindowSize = uint64_t{1} << 32;
@@ -64,14 +62,14 @@ uint64_t Memory::upload(std::string name, std::span<const std::byte> contents, P
 
 void Memory::release(uint64_t address) {
   const Region* region = regionBefore(address);
-  if (!region || region->address != (address & lowBits(kAddressBits)))
+  if (!region || region->offsetOf(address) != 0)
     failInvalid(Origin::Unknown, "no region of GPU memory starts at {:#x}", address);
   regions_.erase(regions_.begin() + (region - regions_.data()));
 }
 
 std::span<std::byte> Memory::view(uint64_t address, uint64_t size) const {
   if (const Region* region = regionBefore(address)) {
-    const uint64_t offset = (address & lowBits(kAddressBits)) - region->address;
+    const uint64_t offset = region->offsetOf(address);
     if (offset <= region->size && size <= region->size - offset) return {region->bytes.get() + offset, size};
   }
   failInvalid(Origin::Unknown, "no region of GPU memory holds {} bytes at {:#x}", size, address);

@@ -8,7 +8,11 @@
 #include <string>
 #include <vector>
 
+#include "support/bits.h"
+
 namespace wavecc::emulator {
+
+constexpr unsigned kAddressBits = 48;
 
 enum class Placement : uint8_t {
   Anywhere,
@@ -23,6 +27,8 @@ class Memory {
     uint64_t address;  // Its low 48 bits, which are all that a descriptor holds.
     uint64_t size;
     std::unique_ptr<std::byte, void (*)(void*)> bytes;
+
+    uint64_t offsetOf(uint64_t inside) const { return (inside - address) & lowBits(kAddressBits); }
   };
 
   static constexpr uint32_t kDefaultWindow = 0xffff8000;

@@ -36,6 +36,7 @@ enum class Erratum : uint8_t {
   ValuPartialForwarding,
   ValuMaskWrite,
   NegativeUnalignedScratchOffset,
+  LoadWritesInactiveLanes,
   EarlyDeallocation,
   LongClause,
   WideMadForwarding,

@@ -1,0 +1,75 @@
+// Finds the host's bytes for an address in each of the GPU's memories, or faults.
+#pragma once
+
+#include "emulator/wave/wave.h"
+
+namespace wavecc::emulator {
+
+// Where one lane's data lies. Scratch interleaves the lanes, so its dwords are not adjacent.
+struct Place {
+  std::byte* dword;  // Byte k of the data is `skew + k` bytes on from here, where every 4 count as `stride`.
+  uint16_t stride;
+  uint8_t skew;
+  uint8_t bytesInRange;  // A buffer gives zero for the rest, and drops writes to them.
+
+  static Place linear(std::byte* bytes, uint32_t count) { return {bytes, 4, 0, uint8_t(count)}; }
+  std::byte* at(uint32_t index) const { return dword + (skew + index) / 4 * stride + (skew + index) % 4; }
+};
+
+using Places = std::array<Place, 64>;
+
+// Remembers the last region, which the next lane most likely wants too.
+class GlobalMemory {
+ public:
+  explicit GlobalMemory(const Wave& wave) : memory_(*wave.memory) {}
+
+  Place locate(uint64_t address, uint32_t bytes, Lane lane) {
+    if (address - start_ >= size_ || bytes > size_ - (address - start_)) [[unlikely]]
+      findRegion(address, bytes, lane);
+    return Place::linear(bytes_ + (address - start_), bytes);
+  }
+
+ private:
+  void findRegion(uint64_t address, uint32_t bytes, Lane lane);
+
+  const Memory& memory_;
+  uint64_t start_ = 0;
+  uint64_t size_ = 0;
+  std::byte* bytes_ = nullptr;
+};
+
+[[noreturn]] void faultInLds(const Wave& wave, uint32_t address, uint32_t bytes, uint32_t alignment, uint32_t lane);
+
+inline Place locateInLds(const Wave& wave, uint32_t address, uint32_t bytes, uint32_t alignment, uint32_t lane) {
+  if (uint64_t{address} + bytes > wave.lds.size() || (address & (alignment - 1))) [[unlikely]]
+    faultInLds(wave, address, bytes, alignment, lane);
+  return Place::linear(wave.lds.data() + address, bytes);
+}
+
+// `column` is the address of the lane's first dword, and `stride` the distance to its next.
+Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32_t offset, uint32_t bytes, uint32_t lane);
+
+class BufferDescriptor {
+ public:
+  BufferDescriptor(const Wave& wave, isa::Operand first);
+
+  Place locate(GlobalMemory& memory, uint32_t index, uint32_t offset, uint32_t scalarOffset, uint32_t bytes,
+               uint32_t lane) const;
+  Place locateScalar(GlobalMemory& memory, uint64_t offset, uint32_t bytes) const;
+
+ private:
+  enum class Bounds : uint8_t { IndexAndOffset, Index, Empty, Raw };
+
+  uint32_t bytesInRange(uint32_t index, uint32_t offset, uint32_t scalarOffset, uint32_t bytes) const;
+
+  const Wave& wave_;
+  uint64_t base_;
+  uint32_t stride_;
+  uint32_t records_;
+  uint32_t indexStride_;
+  Bounds bounds_;
+  bool swizzles_;
+  bool addsLane_;
+};
+
+}  // namespace wavecc::emulator

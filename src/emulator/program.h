@@ -1,0 +1,48 @@
+// Code in GPU memory, decoded as waves reach it. Each thread has its own copy, so that running takes no lock.
+#pragma once
+
+#include <unordered_map>
+
+#include "emulator/wave/action.h"
+#include "isa/decode.h"
+
+namespace wavecc::emulator {
+
+// One instruction, or one dual-issue pair.
+struct Step {
+  Action action;
+  uint64_t address = 0;
+  uint64_t end = 0;
+  std::array<Step*, 2> successors{};  // The next step, and the last that this one jumped to.
+  RegisterSet touched;
+  std::optional<isa::Decoded> decoded;
+};
+
+class Program {
+ public:
+  Program(const Memory& memory, const Dispatch& dispatch, const Settings& settings)
+      : memory_(memory), dispatch_(dispatch), settings_(settings) {}
+
+  Step& at(uint64_t address);
+
+  Step& after(Step& step, uint64_t address) {
+    Step*& successor = step.successors[address != step.end];
+    if (!successor || successor->address != address) [[unlikely]]
+      successor = &at(address);
+    return *successor;
+  }
+
+  std::string textOf(const Step& step) const;
+
+ private:
+  std::span<const uint32_t> fetch(uint64_t address) const;
+  Action prepare(const isa::Instruction& instruction, Step& step) const;
+  Action prepareStep(Step& step) const;
+
+  const Memory& memory_;
+  const Dispatch& dispatch_;
+  const Settings& settings_;
+  std::unordered_map<uint64_t, Step> steps_;
+};
+
+}  // namespace wavecc::emulator

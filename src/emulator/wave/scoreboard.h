@@ -1,0 +1,68 @@
+// The loads that a wave has in flight.
+//
+// The emulator moves data at once, so a missing wait would go unseen. Instead each operation stays on the scoreboard
+// until a wait proves it finished. A counter at N proves that only for an operation with N later ones that must finish
+// after it: so each ordered kind has a queue, and a wait leaves the last N of each.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "isa/accesses.h"
+#include "isa/waitcnt.h"
+
+namespace wavecc::emulator {
+
+// SGPRs and VGPRs, by their operand numbers.
+class RegisterSet {
+ public:
+  void add(isa::RegisterRange range) {
+    for (unsigned i = unsigned(range.first); i < unsigned(range.end()); ++i) words_[i / 64] |= uint64_t{1} << i % 64;
+  }
+  bool overlaps(const RegisterSet& other) const {
+    uint64_t common = 0;
+    for (unsigned i = 0; i < words_.size(); ++i) common |= words_[i] & other.words_[i];
+    return common != 0;
+  }
+
+ private:
+  std::array<uint64_t, 8> words_{};
+};
+
+enum class Queue : uint8_t {
+  VectorMemory,  // In order, on vmcnt.
+  Lds,           // In order, on lgkmcnt.
+  Unordered,     // Scalar loads, which only lgkmcnt(0) covers.
+};
+
+struct InFlight {
+  isa::RegisterRange result = {isa::Operand::Sgpr0, 0};
+  uint64_t lanes = ~uint64_t{0};  // Those of the result that are unsafe.
+  int64_t offset = 0;             // Of the instruction.
+  bool writesLds = false;
+};
+
+class Scoreboard {
+ public:
+  void clear();
+  void issue(Queue queue, const InFlight& operation);
+  void wait(isa::Wait wait);
+
+  bool mayConflict(const RegisterSet& touched) const { return busy_ && results_.overlaps(touched); }
+
+  // Faults if the instruction touches, in `lanes`, a result that is still in flight.
+  void check(const isa::Instruction& instruction, uint32_t waveSize, uint64_t lanes) const;
+
+  // Faults if another wave might not yet see what this one wrote to LDS.
+  void checkBarrier() const;
+
+ private:
+  void keepLast(Queue queue, size_t count);
+
+  bool busy_ = false;
+  RegisterSet results_;
+  std::array<std::vector<InFlight>, 3> queues_;
+};
+
+}  // namespace wavecc::emulator
