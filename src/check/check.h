@@ -22,7 +22,7 @@ struct Finding {
 struct Options {
   // The byte offsets at which waves start. With none, they start at the first word.
   std::span<const uint32_t> entries;
-  // Also reports what only one of ACO and LLVM guards against. The other's code does not pass this.
+  // Adds the rules on which ACO and LLVM differ. Some of the code of each fails them.
   bool strict = false;
 };
 

@@ -1,6 +1,6 @@
 // The errata that sequences of instructions trigger. docs/hardware.md gives each one's trigger and cure.
 //
-// Where ACO and LLVM draw a hazard differently, the narrower outline applies, and the wider one in a strict check.
+// Where ACO and LLVM draw a hazard differently, only what both would fix counts. A strict check takes ACO's outline.
 
 #include <fmt/core.h>
 
@@ -224,6 +224,8 @@ class PartialForwarding {
   }
 
   Path step(State& state, uint32_t index, uint32_t reader) {
+    // ACO looks back only once round a loop.
+    if (index == reader && !inspection_.isStrict()) return Path::Ends;
     const Instruction& instruction = inspection_[index];
     if (!isValu(instruction)) {
       if (isSalu(instruction) && state.laterWrite != kNoWrite && inspection_.writes(index).overlaps(kExec))
@@ -279,7 +281,8 @@ class MaskWrite {
       if (!isValu(inspection_[index]) && !isSalu(inspection_[index])) return Path::Continues;
       for (const RegisterRange written : inspection_.writes(index))
         if (written.overlaps(mask)) followWrite(user, index, written);
-      return Path::Continues;
+      // LLVM guards only the first write.
+      return inspection_.isStrict() || !inspection_.writes(index).overlaps(mask) ? Path::Continues : Path::Ends;
     });
   }
 

@@ -52,14 +52,6 @@ void checkWideMad(Inspection& inspection, uint32_t index) {
     inspection.report(Finding::Kind::Hazard, index, "WideMadForwarding: the result overlaps a source");
 }
 
-void checkScratchOffset(Inspection& inspection, uint32_t index) {
-  const Instruction& instruction = inspection[index];
-  const int32_t offset = instruction.modifiers.immediate;
-  if (instruction.encoding == Encoding::Scratch && isVgpr(instruction.sources[1]) && offset < 0 && offset % 4)
-    inspection.report(Finding::Kind::Hazard, index,
-                      "NegativeUnalignedScratchOffset: beside a VGPR, a negative offset must be a multiple of 4");
-}
-
 // Instructions can share a clause if this is the same for them.
 std::pair<Encoding, isa::Traits> clauseKind(const target::Chip& chip, const Instruction& instruction) {
   Encoding unit = instruction.encoding;
@@ -98,7 +90,6 @@ void checkInstructions(Inspection& inspection) {
     if (const char* reason = whyIllegal(inspection, index))
       inspection.report(Finding::Kind::IllegalInstruction, index, reason);
     if (inspection[index].opcode == Opcode::s_clause) checkClause(inspection, index);
-    if (chip.has(Erratum::NegativeUnalignedScratchOffset)) checkScratchOffset(inspection, index);
     if (!inspection.isStrict()) continue;
     if (inspection.waveSize() == 64) checkWave64Overwrite(inspection, index);
     if (chip.has(Erratum::WideMadForwarding)) checkWideMad(inspection, index);

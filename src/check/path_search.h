@@ -16,7 +16,8 @@ enum class Direction : uint8_t { Forward, Backward };
 enum class Path : uint8_t { Continues, Ends };
 
 // `a.covers(b)` must say whether a search from state `a` finds all that one from `b` would. A block is entered again
-// only with a state that no earlier one covers, which is what ends the search in a loop.
+// only with a state that no earlier one covers, which is what ends the search in a loop. If the state has a
+// function `take`, that learns of each branch that is taken, and may rule it out.
 //
 // A path goes forward into a callee, but never over a call: the calling convention has the callee settle everything.
 template <typename State, Direction kDirection = Direction::Forward>
@@ -45,7 +46,7 @@ class PathSearch {
     if constexpr (kDirection == Direction::Forward) {
       for (uint32_t i = origin + 1; i < block.end; ++i)
         if (step(state, i) == Path::Ends) return;
-      enter(block.target, state);
+      takeBranch(block, state);
       if (!endsInCall(index)) enter(block.fallThrough, state);
     } else {
       for (uint32_t i = origin; i-- > block.first;)
@@ -53,6 +54,12 @@ class PathSearch {
       for (const uint32_t predecessor : block.predecessors)
         if (!endsInCall(predecessor)) enter(predecessor, state);
     }
+  }
+
+  void takeBranch(const analysis::Block& block, State state) {
+    if constexpr (requires { state.take(isa::Instruction()); })
+      if (!state.take(program_.instructions()[block.end - 1])) return;
+    enter(block.target, state);
   }
 
   bool endsInCall(uint32_t block) const {

@@ -3,7 +3,7 @@
 #include "isa/constants.h"
 #include "isa/encode.h"
 #include "isa/layout.h"
-#include "isa/opcode_table.h"
+#include "isa/opcodes/table.h"
 
 namespace wavecc::isa {
 namespace {

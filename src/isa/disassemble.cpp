@@ -25,14 +25,18 @@ class Disassembler {
         options_(options),
         code_(words.first(std::min(words.size(), options.executableWords))),
         data_(words.subspan(code_.size())),
-        labels_(code_.size() + 1, kNoLabel) {}
+        labels_(code_.size() + 1, kNoLabel) {
+    encode(chip, waveSize, Instruction{.opcode = Opcode::s_code_end, .encoding = Encoding::Sopp}, padding_);
+  }
 
   std::string run() {
     numberLabels();
     for (size_t position = 0; position < code_.size();) {
       printLabel(position);
       if (options_.annotator) options_.annotator->annotate(uint32_t(position * 4), text_);
-      position += printInstruction(position);
+      const size_t padding = paddingAt(position);
+      if (padding > 1) text_ += fmt::format("  .rept {}\n  s_code_end\n  .endr\n", padding);
+      position += padding > 1 ? padding : printInstruction(position);
     }
     printLabel(code_.size());
     for (size_t i = 0; i < data_.size(); i += kDataWordsPerLine) {
@@ -76,6 +80,13 @@ class Disassembler {
 
   void printLabel(size_t position) {
     if (labels_[position] != kNoLabel) text_ += label(position) + ":\n";
+  }
+
+  // The length of the run of s_code_end here, up to any label.
+  size_t paddingAt(size_t position) const {
+    size_t end = position;
+    while (end < code_.size() && code_[end] == padding_[0] && (end == position || labels_[end] == kNoLabel)) ++end;
+    return end - position;
   }
 
   void printWords(std::span<const uint32_t> words) {
@@ -128,6 +139,7 @@ class Disassembler {
   std::span<const uint32_t> code_;
   std::span<const uint32_t> data_;
   std::vector<uint32_t> labels_;
+  uint32_t padding_[kMaxInstructionWords] = {};
   std::string text_;
 };
 

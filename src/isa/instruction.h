@@ -62,7 +62,7 @@ constexpr uint8_t kSdwaPreserve = 2;
 struct Modifiers {
   // A memory offset in bytes; the 16 bits of SOPP and SOPK; offset0 | offset1 << 8 of a two-address DS instruction;
   // dpp_ctrl for DPP16; the lane selects for DPP8; the message of s_sendmsg_rtn. The decoder sign-extends the 16 bits
-  // for branches and for the signed SOPK opcodes; the encoder takes them either way.
+  // for branches and for the signed SOPK opcodes; the encoder takes them either way, except for a branch.
   int32_t immediate = 0;
 
   uint8_t negate : 3 = 0;    // neg_lo in VOP3P.

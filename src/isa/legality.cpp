@@ -114,7 +114,7 @@ class Rules {
     if (!opcode_.has(Trait::Immediate) && immediate) return "the opcode takes no immediate";
     const bool fits = instruction_.encoding == Encoding::Sop1 ? immediate == uint8_t(immediate)
                                                               : immediate >= INT16_MIN && immediate <= UINT16_MAX;
-    if (!fits) return "the immediate is out of range";
+    if (!fits || (opcode_.has(Trait::Branch) && immediate > INT16_MAX)) return "the immediate is out of range";
     if (instruction_.encoding == Encoding::Sopk) return opcode_.sourceCount ? sopkSource() : nullptr;
     for (unsigned i = 0; i < opcode_.sourceCount; ++i)
       if (!isScalarValue(i)) return "a source must be aligned scalar registers or a constant";

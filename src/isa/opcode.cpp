@@ -1,6 +1,6 @@
 #include "isa/opcode.h"
 
-#include "isa/opcode_table.h"
+#include "isa/opcodes/table.h"
 
 namespace wavecc::isa {
 namespace {

@@ -17,9 +17,9 @@ constexpr Features kRdna3 = kRdna | Features{ArchitectedScratch, PackedLocalIds,
                                              AluDelayHints,      InstructionPrefetchSize};
 
 constexpr Errata kRdna2Errata = {FloatAtomicDenormalMode};
-constexpr Errata kRdna3Errata = {VcmpxPermlane,     ValuTransUse,        ValuPartialForwarding,
-                                 ValuMaskWrite,     EarlyDeallocation,   LongClause,
-                                 WideMadForwarding, ScratchSwizzleCarry, SixteenInitialSgprs};
+constexpr Errata kRdna3Errata = {
+    VcmpxPermlane, ValuTransUse,      ValuPartialForwarding,      ValuMaskWrite,       EarlyDeallocation,
+    LongClause,    WideMadForwarding, LoadEndangersInactiveLanes, ScratchSwizzleCarry, SixteenInitialSgprs};
 
 constexpr Limits rdnaLimits(uint16_t vgprsPerSimd, uint8_t vgprGranule, uint16_t scratchGranule) {
   return {.sgprs = 106,

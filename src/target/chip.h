@@ -40,6 +40,7 @@ enum class Erratum : uint8_t {
   EarlyDeallocation,
   LongClause,
   WideMadForwarding,
+  LoadEndangersInactiveLanes,
   ScratchSwizzleCarry,
   SixteenInitialSgprs,
 };

@@ -1,0 +1,1 @@
+wavecc_test(analysis wavecc_analysis wavecc_harness_assembler)

@@ -1,0 +1,1 @@
+wavecc_test(check wavecc_check wavecc_harness_assembler)

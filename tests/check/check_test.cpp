@@ -1,0 +1,222 @@
+// Each row is a program, with '|' between instructions, and a word of the finding that it must get or "" for none.
+// A row with an instruction in braces is two programs: clean with it, and faulty without.
+#include "check/check.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "harness/assembler.h"
+
+namespace wavecc::check {
+namespace {
+
+struct Row {
+  std::string program;
+  std::string finding;
+};
+
+std::vector<Row> expand(const std::vector<Row>& rows) {
+  std::vector<Row> programs;
+  for (const auto& [program, finding] : rows) {
+    const size_t open = program.find('{');
+    const size_t close = program.find('}');
+    if (open == std::string::npos) {
+      programs.push_back({program, finding});
+      continue;
+    }
+    const std::string before = program.substr(0, open);
+    const std::string after = program.substr(close + 1);
+    programs.push_back({std::string(before).append(program, open + 1, close - open - 1).append(after), ""});
+    programs.push_back({before + after, finding});
+  }
+  return programs;
+}
+
+// All the programs share one run of the assembler, in slots of one size.
+void expectFindings(const char* chipName, unsigned waveSize, bool strict, const std::vector<Row>& rows) {
+  constexpr size_t kSlotWords = 256;
+  const target::Chip& chip = *target::findChip(chipName);
+  const std::vector<Row> programs = expand(rows);
+  std::string text;
+  for (const Row& row : programs) text += row.program + "|s_endpgm|s_code_end|.p2align 10|";
+  std::ranges::replace(text, '|', '\n');
+  const std::vector<uint32_t> words = harness::assemble(chip, waveSize, text);
+  ASSERT_EQ(words.size(), programs.size() * kSlotWords);
+  for (size_t i = 0; i < programs.size(); ++i) {
+    std::string found;
+    for (const Finding& finding :
+         checkCode(chip, waveSize, std::span(words).subspan(i * kSlotWords, kSlotWords), {.strict = strict}))
+      found += toString(finding) + "\n";
+    EXPECT_TRUE(programs[i].finding.empty() ? found.empty() : found.find(programs[i].finding) != std::string::npos)
+        << programs[i].program << "\nexpected: " << programs[i].finding << "\nfound: " << found;
+  }
+}
+
+std::string valus(unsigned count) { return "|.rept " + std::to_string(count) + "|v_mov_b32 v99, 0|.endr|"; }
+
+// The assembler takes the older mnemonics on both chips.
+const std::string kLoad1 = "|global_load_dword v1, v0, s[0:1]|";
+const std::string kLoad2 = "|global_load_dword v2, v0, s[0:1]|";
+const std::string kUse1 = "|v_mov_b32 v9, v1|";
+
+TEST(Waits, AreNeededBeforeALoadsRegistersAreUsed) {
+  for (const char* chip : {"gfx1030", "gfx1100"}) {
+    expectFindings(
+        chip, 32, false,
+        {
+            {kLoad1 + "{s_waitcnt vmcnt(0)}" + kUse1, "0x8: v_mov_b32_e32 v9, v1: reads v1"},
+            {kLoad1 + "{s_waitcnt vmcnt(0)}|v_mov_b32 v1, 0", "overwrites v1"},
+            {kLoad1 + "s_waitcnt lgkmcnt(0)" + kUse1, "vmcnt(0)"},
+            {kLoad1 + "{" + kLoad2 + "}s_waitcnt vmcnt(1)" + kUse1, "vmcnt(0)"},
+            {kLoad1 + "global_store_dword v0, v0, s[0:1]|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
+            {kLoad1 + "global_atomic_add v0, v0, s[0:1]|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
+            {kLoad1 + "buffer_gl0_inv|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
+            {kLoad1 + kLoad1 + "global_load_short_d16_hi v1, v0, s[0:1]", ""},
+            {kLoad1 + "{s_waitcnt vmcnt(0)}|global_load_dword v1, v1, s[0:1]", "reads v1"},
+            {kLoad1 + "{s_waitcnt vmcnt(0)}|ds_read_b32 v1, v0", "overwrites v1"},
+            {kLoad1 + ".rept 62" + kLoad2 + ".endr{" + kLoad2 + "}" + kUse1, "vmcnt(62)"},
+            {"flat_load_dword v1, v[2:3]|s_waitcnt vmcnt(0)|{s_waitcnt lgkmcnt(0)}" + kUse1, "lgkmcnt(0)"},
+            {"ds_read_b32 v1, v0|{ds_write_b32 v0, v0}|s_load_dword s4, s[0:1]|s_waitcnt lgkmcnt(1)" + kUse1,
+             "reads v1"},
+            {"s_load_dword s4, s[0:1]|s_load_dword s5, s[0:1]|s_waitcnt lgkmcnt(1)|s_mov_b32 s6, s4", "lgkmcnt(0)"},
+            {"s_load_dword s4, s[0:1]|{s_waitcnt lgkmcnt(0)}|s_load_dword s4, s[0:1]", "overwrites s4"},
+            {"s_load_dword vcc_lo, s[0:1]|{s_waitcnt lgkmcnt(0)}|s_cbranch_vccz 0", "reads vcc_lo"},
+            // Round a loop, past a branch, into a callee, and out of a function.
+            {"1:|{s_waitcnt vmcnt(0)}" + kUse1 + kLoad1 + "s_cbranch_scc0 1b", "reads v1"},
+            {kLoad1 + "s_cbranch_scc0 1f|s_waitcnt vmcnt(0)|1:" + kUse1, "reads v1"},
+            {kLoad1 + "s_cbranch_scc0 1f" + kLoad2 + "1:|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
+            {kLoad1 + "s_call_b64 s[30:31], 1f" + kUse1 + "s_endpgm|1:|{s_waitcnt 0}|s_setpc_b64 s[30:31]", "leaves"},
+        });
+  }
+}
+
+TEST(Waits, AreExcusedOnlyWhereAcoLeavesThemOut) {
+  const std::string enter = "s_and_saveexec_b32 s8, vcc_lo|";
+  const std::string toElse = "|s_andn2_b32 exec_lo, s8, exec_lo|";
+  const std::string otherLanes = enter + kLoad1 + toElse + "v_mov_b32 v1, 0";
+  const std::string waitOnBothSides = kLoad1 + enter + "s_cbranch_execz 1f|s_waitcnt vmcnt(0)|1:" + toElse +
+                                      "s_cbranch_execz 2f|s_waitcnt vmcnt(0)|2:|s_mov_b32 exec_lo, s8" + kUse1;
+  expectFindings(
+      "gfx1030", 32, false,
+      {
+          {otherLanes, ""},
+          {otherLanes + "|s_mov_b32 exec_lo, s8" + kUse1, "reads v1"},
+          {kLoad1 + enter + toElse + kUse1, "reads v1"},
+          {enter + kLoad1 + toElse + "v_readlane_b32 s0, v1, 3", "reads v1"},
+          {waitOnBothSides, ""},
+          {kLoad1 + enter + "s_cbranch_execz 1f|s_waitcnt vmcnt(0)|1:|s_mov_b32 exec_lo, s8" + kUse1, "reads"},
+      });
+  expectFindings("gfx1030", 32, true, {{otherLanes, "overwrites v1"}, {waitOnBothSides, "reads v1"}});
+  expectFindings("gfx1100", 32, false, {{otherLanes, "overwrites v1"}, {waitOnBothSides, ""}});
+}
+
+TEST(Waits, AreNeededForSomeStores) {
+  expectFindings("gfx1100", 32, true,
+                 {
+                     {"scratch_store_b32 off, v0, off|{s_waitcnt_vscnt null, 0}|s_nop 0|s_sendmsg 3", "vscnt(0)"},
+                     {"global_store_b32 v0, v0, s[0:1]|s_nop 0|s_sendmsg 3", ""},
+                     {"ds_store_b32 v0, v0|{s_waitcnt lgkmcnt(0)}|s_barrier", "other waves"},
+                     {"ds_store_b32 v0, v0|{s_waitcnt_depctr 0xffe3}|s_barrier", "other waves"},
+                 });
+}
+
+TEST(Hazards, OfGfx10) {
+  const std::string atomic = "global_atomic_fmax v0, v1, s[0:1]|";
+  expectFindings("gfx1030", 64, true,
+                 {
+                     {atomic + "s_nop 1|{s_nop 0}|s_denorm_mode 3", "FloatAtomicDenormalMode"},
+                     {atomic + "{v_nop}|s_denorm_mode 3", "FloatAtomicDenormalMode"},
+                     {"global_atomic_add v0, v1, s[0:1]|s_denorm_mode 3", ""},
+                     {"v_rcp_f32 v1, v0" + kUse1 + "v_cmpx_eq_u32 v0, v1|v_permlane16_b32 v0, v0, s0, s1", ""},
+                     {"v_cmp_eq_u32 s[4:5], s4, v0", "first half overwrites s4"},
+                     {"v_add_co_ci_u32 v0, s[4:5], v0, v0, s[4:5]", ""},
+                 });
+}
+
+TEST(Hazards, OfGfx11InEitherWaveSize) {
+  const std::string rcp = "v_rcp_f32 v1, v0|";
+  for (const unsigned waveSize : {32, 64}) {
+    expectFindings("gfx1100", waveSize, false,
+                   {
+                       {rcp + "{s_waitcnt_depctr 0xfff}" + kUse1, "ValuTransUse"},
+                       {rcp + valus(5) + "{v_nop}" + kUse1, "ValuTransUse"},
+                       {rcp + "v_rcp_f32 v2, v0|{v_rcp_f32 v3, v0}" + kUse1, "ValuTransUse"},
+                       {rcp + "{ds_store_b32 v0, v0}|v_fmac_f32 v1, v0, v0", "ValuTransUse"},
+                       {"1:" + kUse1 + rcp + "{s_waitcnt_depctr 0xfff}|s_cbranch_scc0 1b", "ValuTransUse"},
+                       {"v_rcp_f16 v1.l, v0.l|v_add_f16 v2.l, v1.h, v1.h", ""},
+                       {"v_cmpx_eq_u32 v0, v1|s_nop 7|{v_nop}|v_permlanex16_b32 v0, v0, s0, s1", "VcmpxPermlane"},
+                       {"{s_nop 0}|s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", "EarlyDeallocation"},
+                       {"s_clause 31|.rept 32" + kLoad1 + ".endr", ""},
+                       {"s_clause 32|.rept 33" + kLoad1 + ".endr", "LongClause"},
+                       {"s_clause 1" + kLoad1 + "{" + kLoad2 + "}global_store_b32 v0, v0, s[0:1]", "this clause"},
+                       {"v_mad_u64_u32 v[0:1], null, v1, v2, 0", ""},
+                   });
+  }
+  const std::string pair = "|v_dual_mov_b32 v4, v5 :: v_dual_mov_b32 v7, v6|";
+  expectFindings("gfx1100", 32, true,
+                 {
+                     {rcp + valus(4) + pair + "{v_nop}" + kUse1, "ValuTransUse"},
+                     {"v_rcp_f16 v1.l, v0.l|v_add_f16 v2.l, v1.h, v1.h", "ValuTransUse"},
+                     {"v_cmpx_eq_u32 v0, v1|v_nop|v_permlanex16_b32 v0, v0, s0, s1", "VcmpxPermlane"},
+                     {"v_mad_u64_u32 v[0:1], null, v1, v2, 0", "WideMadForwarding"},
+                 });
+}
+
+TEST(Hazards, OfGfx11InWave64) {
+  const std::string first = "v_mov_b32 v1, 0|";
+  const std::string second = "|s_mov_b64 exec, -1|v_mov_b32 v2, 0|";
+  const std::string both = "|v_add_f32 v3, v1, v2";
+  const std::string select = "v_cndmask_b32 v0, v1, v2, s[4:5]|";
+  const std::string reread = "|s_mov_b64 s[6:7], s[4:5]";
+  for (const bool strict : {false, true}) {
+    expectFindings("gfx1100", 64, strict,
+                   {
+                       {first + second + "{s_waitcnt_depctr 0xfff}" + both, "ValuPartialForwarding"},
+                       {first + valus(2) + "{v_nop}" + second + both, "ValuPartialForwarding"},
+                       {first + valus(2) + second + valus(4) + "{v_nop}" + both, "ValuPartialForwarding"},
+                       {first + "v_mov_b32 v2, 0|s_mov_b64 exec, -1" + both, ""},
+                       {select + "s_mov_b64 s[4:5], 0|{s_waitcnt_depctr 0xfffe}" + reread, "sa_sdst"},
+                       {select + "{v_mov_b32 v0, s9}|s_mov_b32 s5, 0" + reread, "ValuMaskWrite"},
+                       {select + "s_mov_b64 s[4:5], 0|{s_load_b32 s9, s[0:1]}" + reread, "ValuMaskWrite"},
+                       {select + "v_cmp_eq_u32 s[4:5], v0, v1|{s_waitcnt_depctr 0xf1ff}|" + select, "va_sdst"},
+                       {"v_div_fmas_f32 v0, v0, v0, v0|v_cmp_eq_u32 vcc, v0, v1|{s_waitcnt_depctr 0xfffd}|"
+                        "v_cndmask_b32 v0, v1, v2, vcc",
+                        "va_vcc"},
+                   });
+  }
+  expectFindings("gfx1100", 32, true, {{first + "s_mov_b32 exec_lo, -1|v_mov_b32 v2, 0" + both, ""}});
+}
+
+TEST(Instructions, MustBeLegalAndKnown) {
+  // The assembler refuses these, so they are given as words.
+  const std::string sameBank = ".long 0xca100101, 0x00000105";  // v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v5
+  expectFindings("gfx1100", 32, false,
+                 {
+                     {".long 0xd6130000, 0x00080200", "v_fma_f32 v0, s0, s1, s2: it reads too many SGPRs"},
+                     {".long 0xbe810102", "aligned"},
+                     {sameBank, "different VGPR banks"},
+                     {"s_nop 0|.long 0xffffffff", "0x4: .long 0xffffffff: wavecc knows no such"},
+                     {"s_endpgm|.long 0xffffffff", ""},
+                 });
+  expectFindings("gfx1100", 64, false, {{".long 0xca100101, 0x00000106", "needs wave32"}});
+}
+
+TEST(ControlFlow, MustStayInTheCode) {
+  expectFindings("gfx1030", 32, false,
+                 {
+                     {"s_cbranch_scc0 -2", "outside the code"},
+                     {"s_cbranch_scc0 1000", "outside the code"},
+                     {"s_branch 1|s_mov_b32 s0, 0x12345", "inside an instruction"},
+                     {"s_nop 0|{s_endpgm}|s_code_end", "runs off the end"},
+                 });
+  const target::Chip& chip = *target::findChip("gfx1030");
+  EXPECT_EQ(checkCode(chip, 32, {}).size(), 1U);
+  const std::vector<uint32_t> twoKernels = harness::assemble(chip, 32, "s_endpgm\ns_nop 0");
+  const uint32_t entries[] = {0, 4};
+  EXPECT_EQ(checkCode(chip, 32, twoKernels).size(), 0U);
+  EXPECT_EQ(checkCode(chip, 32, twoKernels, {.entries = entries}).size(), 1U);
+}
+
+}  // namespace
+}  // namespace wavecc::check
