@@ -1,0 +1,164 @@
+#include "spirv/context.h"
+
+#include <algorithm>
+
+#include "spirv/constants.h"
+#include "spirv/instructions/scalar_math.h"
+#include "spirv/memory/access.h"
+
+namespace wavecc::spirv {
+namespace {
+
+// In real shaders, an IR instruction is made for about this many words.
+constexpr uint32_t kWordsPerInstruction = 8;
+
+// A count or width of 0 stands for any.
+bool fits(const Type& type, Category category, uint32_t count, unsigned width) {
+  return type.category == category && (!count || type.scalarCount == count) && (!width || type.width() == width);
+}
+
+std::string describe(Category category, uint32_t count, unsigned width) {
+  constexpr const char* kNames[] = {"", "Boolean", "integer", "float"};
+  const std::string scalar = (width > 1 ? std::to_string(width) + "-bit " : "") + kNames[unsigned(category)];
+  if (count == 0) return "a scalar or vector " + scalar;
+  return count == 1 ? "a scalar " + scalar : fmt::format("a vector of {} {}s", count, scalar);
+}
+
+std::string describe(const Type& type) {
+  if (type.category != Category::None) return describe(type.category, type.scalarCount, type.width());
+  return fmt::format("the {} %{}", nameOf(type.opcode), type.id);
+}
+
+[[noreturn]] void failResultType(const Instruction& in, Category category, uint32_t count, unsigned width) {
+  in.invalid("its result must be {}", describe(category, count, width));
+}
+
+[[noreturn]] void failOperand(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width) {
+  in.invalid("%{} must be {}", in[word], describe(category, count, width));
+}
+
+}  // namespace
+
+Context::Context(const Module& source, const ReadOptions& options, ir::Shader& target)
+    : arena(*target.arena),
+      module(source),
+      shader(target),
+      specializations(options.specializations),
+      builder(target, options.effort, source.size() / kWordsPerInstruction),
+      types(source, arena),
+      dominators(arena),
+      storage(*this, arena),
+      entries_(arena, source.idCount()),
+      slots_(arena) {}
+
+const Type& Context::resultType(const Instruction& in, Category category) const { return resultType(in, category, 0); }
+
+const Type& Context::resultType(const Instruction& in, Category category, uint32_t count, unsigned width) const {
+  const Type& type = resultType(in);
+  if (!fits(type, category, count, width)) failResultType(in, category, count, width);
+  return type;
+}
+
+void Context::requireSameShapeSlowly(const Instruction& user, const Type& found, const Type& expected) {
+  requireValueType(user, found);
+  if (!haveSameShape(found, expected)) user.invalid("found {} where {} belongs", describe(found), describe(expected));
+}
+
+void Context::failValueType(const Instruction& user, const Type& type) {
+  if (!type.obstacle) user.unsupported("the type %{} has over {} parts", type.id, kMaxValueParts);
+  const Type& obstacle = *type.obstacle;
+  if (obstacle.kind == Type::Kind::Pointer) user.unsupported("variable pointers are not supported");
+  if (obstacle.kind == Type::Kind::Opaque) user.unsupported("{} is not supported", nameOf(obstacle.opcode));
+  user.invalid("no value can hold an {}", nameOf(obstacle.opcode));
+}
+
+void Context::failTooLarge(const Instruction& user) {
+  user.unsupported("the shader is too large: over {} instructions and scalars after inlining", kMaxWork);
+}
+
+std::span<const Slot> Context::slots(const Instruction& user, const Type& type, Layout layout) {
+  requireValueType(user, type);
+  slots_.clear();
+  appendSlots(slots_, user, type, layout);
+  return slots_;
+}
+
+ir::Variable Context::declareVariables(const Instruction& user, const Type& type) {
+  ir::Variable first;
+  for (const Slot& slot : slots(user, type)) first = std::min(first, builder.declare(slot.type));
+  return first;
+}
+
+// Global constants and variables are made here, on first use.
+const Context::Entry& Context::entry(const Instruction& user, uint32_t id) {
+  if (id < entries_.size() && dominators.dominatesCurrent(entries_[id].region)) return entries_[id];
+  const Instruction definition = module.definition(user, id);
+  if (!module.isGlobal(definition)) user.invalid("%{} is not a value whose definition dominates this use", id);
+  if (definition.opcode() == spv::Op::OpVariable) {
+    if (module.isGlobal(user)) user.invalid("%{} is not a constant", id);
+    storage.declare(definition);
+  } else {
+    readConstant(*this, user, definition);
+  }
+  entries_[id].region = Region::Global;
+  return entries_[id];
+}
+
+Object Context::makeObject(const Instruction& user, uint32_t id) {
+  const Entry& found = entry(user, id);
+  if (found.values) return {found.type, found.values};
+  Value* address = allocate(user, *found.type);
+  *address = deviceAddress(builder, *found.pointer);
+  return {found.type, address};
+}
+
+Object Context::numbers(const Instruction& in, uint32_t word, Category category) {
+  return numbers(in, word, category, 0);
+}
+
+Object Context::numbers(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width) {
+  const Object found = object(in, word);
+  if (!fits(*found.type, category, count, width)) failOperand(in, word, category, count, width);
+  return found;
+}
+
+Value Context::index(const Instruction& in, uint32_t word) {
+  return resize(builder, scalar(in, word, Category::Integer), ir::Type::B32);
+}
+
+uint64_t Context::integerConstant(const Instruction& in, uint32_t word) {
+  const std::optional<uint64_t> bits = builder.constantOf(scalar(in, word, Category::Integer));
+  if (!bits) in.invalid("%{} must be a constant", in[word]);
+  return *bits;
+}
+
+const Pointer& Context::pointer(const Instruction& in, uint32_t word) {
+  const Entry& found = entry(in, in[word]);
+  if (found.pointer) return *found.pointer;
+  if (!found.type->isDeviceAddress()) in.invalid("%{} must be a pointer", in[word]);
+  return *arena.allocate<Pointer>(1) = {.pointee = &types.named(in, found.type->pointeeId),
+                                        .space = ir::Space::Global,
+                                        .layout = {.isExplicit = true},
+                                        .base = found.values[0]};
+}
+
+void Context::define(const Instruction& in, const Pointer& pointer) {
+  const Type& type = resultType(in);
+  if (type.kind != Type::Kind::Pointer || type.isDeviceAddress() != (pointer.space == ir::Space::Global))
+    in.invalid("its result must be a pointer of the right storage class");
+  entries_[in.result()] = {&type, nullptr, &(*arena.allocate<Pointer>(1) = pointer), dominators.current()};
+}
+
+void Context::defineCopy(const Instruction& in, const Instruction& user, uint32_t sourceId) {
+  const Entry& source = entry(user, sourceId);
+  if (source.pointer) {
+    Pointer pointer = *source.pointer;
+    pointer.marks |= module.marks(in.result());
+    define(in, pointer);
+  } else {
+    requireSameShape(user, *source.type, resultType(in));
+    define(in, {&resultType(in), source.values});
+  }
+}
+
+}  // namespace wavecc::spirv

@@ -1,0 +1,124 @@
+// The state that the readers of all instructions share: what each id stands for, and the builder.
+//
+// Operands come only through the checked functions here, which is why no input can make ill-formed IR. Each takes the
+// instruction to blame, and the word of it that holds the id.
+#pragma once
+
+#include "spirv/control/dominators.h"
+#include "spirv/limits.h"
+#include "spirv/memory/storage.h"
+#include "spirv/reader.h"
+
+namespace wavecc::spirv {
+
+using ir::Value;
+
+// A value of any type, as the list of its scalars. A matrix lists its columns in turn.
+struct Object {
+  const Type* type;
+  const Value* values;
+
+  uint32_t size() const { return type->scalarCount; }
+  Value operator[](uint32_t index) const { return values[index]; }
+  std::span<const Value> scalars() const { return {values, size()}; }
+};
+
+class Context {
+ public:
+  Context(const Module& source, const ReadOptions& options, ir::Shader& target);
+
+  // Types.
+  const Type& resultType(const Instruction& in) const { return types.named(in, in[1]); }
+  const Type& resultType(const Instruction& in, Category category) const;  // A scalar or a vector.
+  const Type& resultType(const Instruction& in, Category category, uint32_t count, unsigned width = 0) const;
+  void requireValueType(const Instruction& user, const Type& type) {
+    if (type.obstacle || type.partCount > kMaxValueParts) [[unlikely]]
+      failValueType(user, type);
+    spend(user, type.partCount);
+  }
+  void requireSameShape(const Instruction& user, const Type& found, const Type& expected) {
+    if (&found != &expected) requireSameShapeSlowly(user, found, expected);
+  }
+  // The scalars of a type. The list lasts until the next call.
+  std::span<const Slot> slots(const Instruction& user, const Type& type, Layout layout = {});
+  // Declares a builder variable for each scalar, and gives the first. The rest follow it.
+  ir::Variable declareVariables(const Instruction& user, const Type& type);
+
+  // Operands.
+  Object objectNamed(const Instruction& user, uint32_t id) {
+    if (id < entries_.size() && entries_[id].values && dominators.dominatesCurrent(entries_[id].region)) [[likely]]
+      return {entries_[id].type, entries_[id].values};
+    return makeObject(user, id);
+  }
+  Object object(const Instruction& in, uint32_t word) { return objectNamed(in, in[word]); }
+  Object object(const Instruction& in, uint32_t word, const Type& expected) {
+    const Object found = object(in, word);
+    requireSameShape(in, *found.type, expected);
+    return found;
+  }
+  Object numbers(const Instruction& in, uint32_t word, Category category);  // A scalar or a vector.
+  Object numbers(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width = 0);
+  Value scalar(const Instruction& in, uint32_t word, Category category) { return numbers(in, word, category, 1)[0]; }
+  Value index(const Instruction& in, uint32_t word);  // An integer of any width, as a B32.
+  uint64_t integerConstant(const Instruction& in, uint32_t word);
+  const Pointer& pointer(const Instruction& in, uint32_t word);
+
+  // Results.
+  Value* allocate(const Instruction& user, const Type& type) {
+    requireValueType(user, type);
+    return arena.allocate<Value>(type.scalarCount);
+  }
+  void define(const Instruction& in, Object object) {
+    entries_[in.result()] = {object.type, object.values, nullptr, dominators.current()};
+  }
+  void define(const Instruction& in, const Pointer& pointer);
+  // Makes each scalar of the result from its index.
+  template <typename Make>
+  void define(const Instruction& in, const Type& type, Make make) {
+    Value* values = allocate(in, type);
+    for (uint32_t i = 0; i < type.scalarCount; ++i) values[i] = make(i);
+    define(in, {&type, values});
+  }
+  void defineScalar(const Instruction& in, const Type& type, Value value) {
+    define(in, type, [&](uint32_t) { return value; });
+  }
+  // The result of `in` becomes another name for a value or a pointer.
+  void defineCopy(const Instruction& in, const Instruction& user, uint32_t sourceId);
+
+  // Counts work against the limit, so that no module takes long to refuse.
+  void spend(const Instruction& user, uint32_t work) {
+    work_ += work;
+    if (work_ + builder.function().size() > kMaxWork) [[unlikely]]
+      failTooLarge(user);
+  }
+
+  Arena& arena;
+  const Module& module;
+  ir::Shader& shader;
+  std::span<const Specialization> specializations;
+  bool vulkanMemoryModel = false;
+  ir::Builder builder;
+  Types types;
+  Dominators dominators;
+  Storage storage;
+
+ private:
+  struct Entry {
+    const Type* type = nullptr;
+    const Value* values = nullptr;
+    const Pointer* pointer = nullptr;
+    Region region = Region::Nowhere;
+  };
+
+  const Entry& entry(const Instruction& user, uint32_t id);
+  Object makeObject(const Instruction& user, uint32_t id);
+  void requireSameShapeSlowly(const Instruction& user, const Type& found, const Type& expected);
+  [[noreturn]] static void failValueType(const Instruction& user, const Type& type);
+  [[noreturn]] static void failTooLarge(const Instruction& user);
+
+  Vector<Entry> entries_;  // By id.
+  Vector<Slot> slots_;
+  uint32_t work_ = 0;
+};
+
+}  // namespace wavecc::spirv

@@ -1,0 +1,79 @@
+// Every call is inlined, by reading the callee again with its parameters bound.
+#include <utility>
+
+#include "spirv/control/function_reader.h"
+
+namespace wavecc::spirv {
+
+FunctionReader::FunctionReader(Context& context)
+    : context_(context),
+      module_(context.module),
+      builder_(context.builder),
+      dominators_(context.dominators),
+      phis_(context),
+      shapes_(context.arena, module_.blocks.size()),
+      blocks_(context.arena, module_.blocks.size()),
+      functions_(context.arena, module_.functions.size()) {}
+
+void FunctionReader::readEntryPoint(const Instruction& entryPoint) {
+  const FunctionId id = module_.functionNamed(entryPoint, entryPoint[2]);
+  builder_.setOrigin(Origin(module_.functions[id].offset));
+  dominators_.enter(dominators_.current());
+  inlineFunction(entryPoint, id, context_.resultType(module_.at(module_.functions[id].offset)));
+}
+
+void FunctionReader::readCall(const Instruction& call) {
+  const FunctionId id = module_.functionNamed(call, call[3]);
+  if (functions_[id].active) call.invalid("%{} calls itself, and shaders cannot recurse", call[3]);
+  const Type& type = context_.resultType(call);
+
+  // The callee's ids go out of scope when it returns, since the caller's next region does not descend from its own.
+  const Region caller = dominators_.current();
+  dominators_.enter(caller);
+  bindParameters(call, module_.functions[id]);
+  const ir::Variable result = inlineFunction(call, id, type);
+  dominators_.enter(caller);
+  if (type.kind != Type::Kind::Void && builder_.reachable())
+    context_.define(call, type, [&](uint32_t i) { return builder_.read(result + i); });
+}
+
+void FunctionReader::bindParameters(const Instruction& call, const Function& callee) {
+  if (callee.firstBlock == callee.endBlock) return;
+  uint32_t word = 4;
+  for (const Instruction parameter : module_.range(callee.offset, module_.blocks[callee.firstBlock].label)) {
+    context_.spend(call, 1);
+    if (parameter.opcode() == spv::Op::OpFunctionParameter) context_.defineCopy(parameter, call, call[word++]);
+  }
+  if (word != call.size()) call.invalid("it has too many arguments");
+}
+
+// Gives the first variable of the result.
+ir::Variable FunctionReader::inlineFunction(const Instruction& user, FunctionId id, const Type& resultType) {
+  const Function& function = module_.functions[id];
+  if (function.firstBlock == function.endBlock) user.invalid("the function has no body");
+  if (!std::exchange(functions_[id].hasShapes, true)) findBlockShapes(module_, context_.types, function, shapes_);
+
+  const bool returnsValue = resultType.kind != Type::Kind::Void;
+  const ir::Variable result = returnsValue ? context_.declareVariables(user, resultType) : ir::Variable();
+  const Call caller = std::exchange(call_, {&function, &resultType, result, builder_.beginBlock()});
+  functions_[id].active = true;
+  follow({.to = function.firstBlock}, {});
+  functions_[id].active = false;
+  builder_.end();
+  call_ = caller;
+  return result;
+}
+
+// OpUnreachable returns too, with an undefined result: lanes must go somewhere.
+void FunctionReader::readReturn(const Instruction& terminator) {
+  if (terminator.opcode() == spv::Op::OpReturnValue) {
+    const Object value = context_.object(terminator, 1, *call_.resultType);
+    context_.spend(terminator, value.size());
+    for (uint32_t i = 0; i < value.size(); ++i) builder_.write(call_.firstResult + i, value[i]);
+  } else if (terminator.opcode() == spv::Op::OpReturn && call_.resultType->kind != Type::Kind::Void) {
+    terminator.invalid("the function must return a value");
+  }
+  builder_.exit(call_.scope);
+}
+
+}  // namespace wavecc::spirv

@@ -1,0 +1,27 @@
+// Instructions are read by families, a file for each. A new family is a function here and rows in dispatch.cpp.
+#pragma once
+
+#include "spirv/context.h"
+
+namespace wavecc::spirv {
+
+// Takes anything that may lie in a block, except calls and terminators.
+void readInstruction(Context& context, const Instruction& in);
+
+// Whether constant operands give a constant result.
+bool isFoldable(spv::Op opcode);
+
+void readArithmetic(Context& context, const Instruction& in);
+void readAtomic(Context& context, const Instruction& in);
+void readBarrier(Context& context, const Instruction& in);
+void readBitField(Context& context, const Instruction& in);
+void readComposite(Context& context, const Instruction& in);
+void readConversion(Context& context, const Instruction& in);
+void readGlsl(Context& context, const Instruction& in);
+void readIntegerDot(Context& context, const Instruction& in);
+void readLinearAlgebra(Context& context, const Instruction& in);
+void readMemory(Context& context, const Instruction& in);
+void readMixedDot(Context& context, const Instruction& in);
+void readSubgroup(Context& context, const Instruction& in);
+
+}  // namespace wavecc::spirv

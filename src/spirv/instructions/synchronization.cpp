@@ -1,0 +1,129 @@
+// Barriers and atomics. The IR's atomics are relaxed, so their memory semantics become barriers around them.
+#include "spirv/instructions/families.h"
+#include "spirv/memory/access.h"
+
+namespace wavecc::spirv {
+namespace {
+
+using enum spv::Op;
+using enum ir::Barrier::Ordering;
+using ir::Op;
+using ir::Reach;
+using Orderings = decltype(ir::Barrier::ordering);
+
+constexpr Orderings kDirections = {Acquire, Release};
+constexpr Orderings kMemories = {SharedMemory, DeviceMemory};
+
+Reach reachAt(Context& context, const Instruction& in, uint32_t word) {
+  const auto scope = spv::Scope(context.integerConstant(in, word));
+  switch (scope) {
+    case spv::Scope::Invocation: return Reach::Invocation;
+    case spv::Scope::Subgroup: return Reach::Subgroup;
+    case spv::Scope::Workgroup: return Reach::Workgroup;
+    case spv::Scope::QueueFamily:
+    case spv::Scope::Device: return Reach::Device;
+    default: in.unsupported("the scope {} is not supported", nameOf(scope));
+  }
+}
+
+Orderings orderingsAt(Context& context, const Instruction& in, uint32_t word) {
+  using Bit = spv::MemorySemanticsShift;
+  const auto mask = EnumSet<Bit>::fromBits(uint32_t(context.integerConstant(in, word)));
+  Orderings orderings;
+  if (mask.hasAny({Bit::Acquire, Bit::AcquireRelease, Bit::SequentiallyConsistent})) orderings |= Acquire;
+  if (mask.hasAny({Bit::Release, Bit::AcquireRelease, Bit::SequentiallyConsistent})) orderings |= Release;
+  if (mask.has(Bit::WorkgroupMemory)) orderings |= SharedMemory;
+  if (mask.hasAny({Bit::UniformMemory, Bit::CrossWorkgroupMemory, Bit::ImageMemory})) orderings |= DeviceMemory;
+  return orderings;
+}
+
+void emitBarrier(ir::Builder& builder, ir::Barrier barrier) {
+  if (barrier.memory == Reach::Invocation || !barrier.ordering.hasAny(kDirections) ||
+      !barrier.ordering.hasAny(kMemories))
+    barrier = {.execution = barrier.execution};
+  // Shared memory reaches no further than the workgroup.
+  if (!barrier.ordering.has(DeviceMemory) && barrier.memory == Reach::Device) barrier.memory = Reach::Workgroup;
+  if (barrier.execution != Reach::Invocation || !barrier.ordering.empty()) builder.barrier(barrier);
+}
+
+Op combiningOperation(const Instruction& in) {
+  switch (in.opcode()) {
+    case OpAtomicIAdd: return Op::AtomicAdd;
+    case OpAtomicSMin: return Op::AtomicSMin;
+    case OpAtomicUMin: return Op::AtomicUMin;
+    case OpAtomicSMax: return Op::AtomicSMax;
+    case OpAtomicUMax: return Op::AtomicUMax;
+    case OpAtomicAnd: return Op::AtomicAnd;
+    case OpAtomicOr: return Op::AtomicOr;
+    case OpAtomicXor: return Op::AtomicXor;
+    case OpAtomicExchange: return Op::AtomicExchange;
+    default: in.unsupported();
+  }
+}
+
+// The operation and its data.
+std::pair<Op, Value> decodeAtomic(Context& context, const Instruction& in, const Type& type) {
+  ir::Builder& builder = context.builder;
+  const auto operand = [&](uint32_t word) { return context.object(in, word, type)[0]; };
+  switch (in.opcode()) {
+    case OpAtomicLoad: return {Op::Load, {}};
+    case OpAtomicStore: return {Op::Store, operand(4)};
+    case OpAtomicIIncrement: return {Op::AtomicAdd, builder.constant(type.scalar, 1)};
+    case OpAtomicIDecrement: return {Op::AtomicAdd, builder.constant(type.scalar, ~uint64_t{0})};
+    case OpAtomicISub: {
+      const Value zero = builder.constant(type.scalar, 0);
+      return {Op::AtomicAdd, builder.emit(Op::Sub, zero, operand(6))};
+    }
+    case OpAtomicCompareExchange:
+      return {Op::AtomicCompareExchange, builder.collect(std::array{operand(7), operand(8)})};
+    default: return {combiningOperation(in), operand(6)};
+  }
+}
+
+}  // namespace
+
+void readBarrier(Context& context, const Instruction& in) {
+  const bool isControl = in.opcode() == OpControlBarrier;
+  ir::Barrier barrier{.execution = isControl ? reachAt(context, in, 1) : Reach::Invocation,
+                      .memory = reachAt(context, in, 1 + isControl),
+                      .ordering = orderingsAt(context, in, 2 + isControl)};
+  if (barrier.execution == Reach::Device) in.invalid("its execution scope is wider than a workgroup");
+
+  // Older front ends leave out what GLSL implies: that barriers order both ways, and that barrier() covers shared
+  // memory.
+  if (!context.vulkanMemoryModel) {
+    if (barrier.execution == Reach::Workgroup && barrier.ordering.empty())
+      barrier = {Reach::Workgroup, Reach::Workgroup, SharedMemory};
+    if (!barrier.ordering.hasAny(kDirections)) barrier.ordering |= kDirections;
+  }
+  emitBarrier(context.builder, barrier);
+}
+
+void readAtomic(Context& context, const Instruction& in) {
+  const bool isStore = in.opcode() == OpAtomicStore;
+  const uint32_t pointerWord = isStore ? 1 : 3;
+  const Pointer& pointer = context.pointer(in, pointerWord);
+  const Type& type = *pointer.pointee;
+  const bool onlyMoves = in.opcode() <= OpAtomicExchange;
+  if (type.kind != Type::Kind::Scalar ||
+      !(type.category == Category::Integer || (onlyMoves && type.category == Category::Float)))
+    in.invalid("its pointer must be to an integer");
+  if (type.width() < 32) in.unsupported("atomics of {} bits are not supported", type.width());
+  if (!isStore) context.requireSameShape(in, context.resultType(in), type);
+
+  const auto [op, data] = decodeAtomic(context, in, type);
+  ir::Address address = atomicAddress(context, in, pointer, op != Op::Load);
+  if (op == Op::Load || op == Op::Store) address.flags |= {ir::Flag::Coherent, ir::Flag::Volatile};
+  const Reach reach = reachAt(context, in, pointerWord + 1);
+  const Orderings orderings =
+      orderingsAt(context, in, pointerWord + 2) | (pointer.space == ir::Space::Shared ? SharedMemory : DeviceMemory);
+
+  ir::Builder& builder = context.builder;
+  if (op != Op::Load) emitBarrier(builder, {.memory = reach, .ordering = orderings - Acquire});
+  const Value old = builder.access(op, isStore ? ir::Type::Void : type.scalar, address, data);
+  if (isStore) return;
+  emitBarrier(builder, {.memory = reach, .ordering = orderings - Release});
+  context.defineScalar(in, context.resultType(in), old);
+}
+
+}  // namespace wavecc::spirv

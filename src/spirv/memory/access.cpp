@@ -1,0 +1,160 @@
+#include "spirv/memory/access.h"
+
+#include <algorithm>
+
+#include "spirv/instructions/scalar_math.h"
+#include "spirv/memory/built_ins.h"
+#include "support/bits.h"
+
+namespace wavecc::spirv {
+namespace {
+
+using ir::Flag;
+using ir::Space;
+
+uint32_t lowestBit(uint32_t bits) { return bits & -bits; }
+
+ir::Flags flagsOf(Space space, Marks marks, const AccessOptions& options) {
+  if (space == Space::PushConstant || space == Space::ConstantData) return Flag::ReadOnly;
+  if (space == Space::Local) return {};
+  ir::Flags flags = options.flags;
+  if (marks.has(Mark::Volatile)) flags |= {Flag::Volatile, Flag::Coherent};
+  if (space == Space::Shared) return flags & Flag::Volatile;  // It has no cache.
+  if (marks.has(Mark::Coherent)) flags |= Flag::Coherent;
+
+  // A device address may alias anything, unless the variable that held it says otherwise, and that is long forgotten.
+  const bool mayChange = space == Space::Global || options.othersMayWrite || marks.has(Mark::Aliased) ||
+                         flags.hasAny({Flag::Coherent, Flag::Volatile});
+  return marks.has(Mark::NonWritable) && !mayChange ? flags | Flag::ReadOnly : flags;
+}
+
+uint32_t alignmentOf(const Pointer& pointer, const Slot& slot, uint32_t stated) {
+  if (pointer.space == Space::Global && !stated) return ir::bytesOf(storedType(slot.type));
+  return std::max(lowestBit(pointer.alignment | (pointer.immediate + slot.offset)),
+                  stated ? lowestBit(stated | slot.offset) : 1);
+}
+
+// The part of an address that all the scalars of a value share.
+ir::Address startOf(ir::Builder& builder, const Pointer& pointer) {
+  return {.space = pointer.space,
+          .base = pointer.space == Space::Buffer ? descriptorOf(builder, pointer) : pointer.base,
+          .offset = pointer.offset ? pointer.offset : builder.word(0)};
+}
+
+ir::Address addressOf(ir::Address address, const Pointer& pointer, const Slot& slot, const AccessOptions& options) {
+  address.immediate = pointer.immediate + slot.offset;
+  address.alignment = alignmentOf(pointer, slot, options.alignment);
+  address.flags = flagsOf(pointer.space, pointer.marks | slot.marks, options);
+  if (int32_t(address.immediate) >= 0) address.flags |= Flag::NoWrap;
+  return address;
+}
+
+void requireWritable(const Instruction& in, const Pointer& pointer, const Slot& slot) {
+  if (pointer.space == Space::PushConstant || pointer.space == Space::ConstantData ||
+      (pointer.space == Space::Buffer && (pointer.marks | slot.marks).has(Mark::NonWritable)))
+    in.invalid("it writes to read-only memory");
+}
+
+Value loadScalar(Context& context, const ir::Address& address, ir::Type type) {
+  ir::Builder& builder = context.builder;
+  const Vector<uint8_t>& table = context.shader.constantData;
+  if (address.space == Space::ConstantData && builder.constantOf(address.offset) == 0 &&
+      uint64_t{address.immediate} + ir::bytesOf(type) <= table.size()) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, &table[address.immediate], ir::bytesOf(type));
+    return builder.constant(type, bits);
+  }
+  return builder.load(type, address);
+}
+
+void loadMemory(Context& context, const Instruction& in, const Pointer& pointer, AccessOptions options, Value* values) {
+  ir::Builder& builder = context.builder;
+  const ir::Address start = startOf(builder, pointer);
+  for (const Slot& slot : context.slots(in, *pointer.pointee, pointer.layout)) {
+    const Value value = loadScalar(context, addressOf(start, pointer, slot, options), storedType(slot.type));
+    *values++ = slot.type == ir::Type::Bool ? isNonZero(builder, value) : value;
+  }
+}
+
+void storeMemory(Context& context, const Instruction& in, const Pointer& pointer, AccessOptions options,
+                 const Value* values) {
+  ir::Builder& builder = context.builder;
+  const ir::Address start = startOf(builder, pointer);
+  for (const Slot& slot : context.slots(in, *pointer.pointee, pointer.layout)) {
+    requireWritable(in, pointer, slot);
+    const Value value = *values++;
+    builder.store(addressOf(start, pointer, slot, options),
+                  slot.type == ir::Type::Bool ? zeroOrOne(builder, value, ir::Type::B32) : value);
+  }
+}
+
+void storeVariables(ir::Builder& builder, const Pointer& pointer, Object value) {
+  const ir::Variable first(pointer.immediate);
+  if (!pointer.offset) {
+    for (uint32_t i = 0; i < value.size(); ++i) builder.write(first + i, value[i]);
+    return;
+  }
+  for (uint32_t i = 0; i < pointer.choiceCount; ++i)
+    builder.write(first + i, replaceIfChosen(builder, pointer.offset, i, value[0], builder.read(first + i)));
+}
+
+}  // namespace
+
+Object load(Context& context, const Instruction& in, const Pointer& pointer, AccessOptions options) {
+  const Type& type = *pointer.pointee;
+  Value* values = context.allocate(in, type);
+  if (pointer.kind == Pointer::Kind::BufferArray) in.unsupported("an array of buffers cannot be loaded whole");
+  if (pointer.kind == Pointer::Kind::Memory) {
+    loadMemory(context, in, pointer, options, values);
+    return {&type, values};
+  }
+
+  const auto component = [&](uint32_t i) {
+    if (pointer.kind == Pointer::Kind::Variables) return context.builder.read(ir::Variable(pointer.immediate + i));
+    const Value word = readBuiltIn(context, in, spv::BuiltIn(pointer.resource), pointer.immediate + i);
+    return resize(context.builder, word, type.scalar);
+  };
+  for (uint32_t i = 0; i < type.scalarCount; ++i) values[i] = component(i);
+  for (uint32_t i = 1; i < pointer.choiceCount; ++i)
+    values[0] = replaceIfChosen(context.builder, pointer.offset, i, component(i), values[0]);
+  return {&type, values};
+}
+
+void store(Context& context, const Instruction& in, const Pointer& pointer, Object value, AccessOptions options) {
+  context.spend(in, value.size());
+  switch (pointer.kind) {
+    case Pointer::Kind::Variables: return storeVariables(context.builder, pointer, value);
+    case Pointer::Kind::Memory: return storeMemory(context, in, pointer, options, value.values);
+    case Pointer::Kind::BufferArray: in.unsupported("an array of buffers cannot be stored whole");
+    case Pointer::Kind::BuiltIn: in.invalid("it writes to an input");
+  }
+}
+
+ir::Address atomicAddress(Context& context, const Instruction& in, const Pointer& pointer, bool writes) {
+  const Space space = pointer.space;
+  if (space != Space::Buffer && space != Space::Global && space != Space::Shared)
+    in.invalid("its pointer must be to a buffer or to shared memory");
+  const Slot slot{pointer.pointee->scalar};
+  if (writes) requireWritable(in, pointer, slot);
+  ir::Address address = addressOf(startOf(context.builder, pointer), pointer, slot, {});
+  address.flags -= Flag::ReadOnly;
+  return address;
+}
+
+Value descriptorOf(ir::Builder& builder, const Pointer& buffer) {
+  return builder.emit({.op = ir::Op::BufferDescriptor,
+                       .type = ir::Type::B128,
+                       .flags = buffer.marks.has(Mark::NonUniform) ? Flag::NonUniform : ir::Flags(),
+                       .operands = {buffer.base},
+                       .immediate = buffer.resource});
+}
+
+Value deviceAddress(ir::Builder& builder, const Pointer& pointer) {
+  Value address = pointer.base;
+  if (pointer.offset) address = builder.emit(ir::Op::Add, address, resize(builder, pointer.offset, ir::Type::B64));
+  if (pointer.immediate)
+    address = builder.emit(ir::Op::Add, address, builder.constant(ir::Type::B64, pointer.immediate));
+  return address;
+}
+
+}  // namespace wavecc::spirv

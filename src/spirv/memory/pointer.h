@@ -1,0 +1,30 @@
+// What a pointer id stands for. Pointers exist only in the reader: the IR sees the accesses made through them.
+#pragma once
+
+#include "ir/instruction.h"
+#include "spirv/module/types.h"
+
+namespace wavecc::spirv {
+
+struct Pointer {
+  enum class Kind : uint8_t {
+    Memory,
+    BufferArray,  // The next index chooses a descriptor.
+    Variables,    // The builder's, one for each scalar. `immediate` is the first.
+    BuiltIn,      // `immediate` is the first component.
+  };
+
+  const Type* pointee;
+  Kind kind = Kind::Memory;
+  ir::Space space = ir::Space::None;
+  Marks marks;
+  Layout layout;
+  uint32_t resource = 0;  // The index of the binding, the built-in, or the constant that a table holds.
+  ir::Value base;         // As in ir::Address, but for a buffer it is the element of the binding.
+  ir::Value offset;       // None for zero. Outside memory, it chooses one of `choiceCount` scalars.
+  uint32_t immediate = 0;
+  uint32_t alignment = 1;  // Of base plus offset.
+  uint32_t choiceCount = 1;
+};
+
+}  // namespace wavecc::spirv

@@ -1,0 +1,287 @@
+#include "spirv/memory/storage.h"
+
+#include <algorithm>
+
+#include "spirv/constants.h"
+#include "spirv/memory/access.h"
+#include "support/bits.h"
+
+namespace wavecc::spirv {
+namespace {
+
+using enum spv::Op;
+using spv::StorageClass;
+
+constexpr uint32_t kBufferAlignment = 4;
+constexpr uint32_t kWidestAccess = 16;
+constexpr uint32_t kMostScalarVariables = 1024;  // For one aggregate. A larger one goes to memory.
+constexpr uint32_t kMostSets = 1U << 16;
+
+StorageClass storageOf(const Instruction& variable) { return StorageClass(variable[3]); }
+bool hasInitializer(const Instruction& variable) { return variable.size() > 4; }
+bool isArray(const Type& type) { return type.kind == Type::Kind::Array || type.kind == Type::Kind::RuntimeArray; }
+const Type& blockOf(const Type& buffer) { return isArray(buffer) ? *buffer.element : buffer; }
+
+bool isBuffer(const Instruction& variable) {
+  return storageOf(variable) == StorageClass::Uniform || storageOf(variable) == StorageClass::StorageBuffer;
+}
+
+bool isUniformBuffer(const Module& module, const Instruction& variable, const Type& block) {
+  return storageOf(variable) == StorageClass::Uniform && !module.marks(block.id).has(Mark::BufferBlock);
+}
+
+// Aggregates are aligned so that neighbouring accesses can merge.
+uint32_t alignmentOf(const Type& type) {
+  return type.packedBytes >= kWidestAccess ? kWidestAccess
+                                           : std::max(type.packedAlignment, std::bit_floor(type.packedBytes));
+}
+
+// Gives the offset of the new room.
+uint32_t reserve(const Instruction& variable, uint32_t& used, uint64_t bytes, uint32_t alignment) {
+  const uint32_t offset = roundUp(used, alignment);
+  if (offset + bytes > kMaxSpaceBytes)
+    variable.unsupported("{} variables take more than {} bytes", nameOf(storageOf(variable)), kMaxSpaceBytes);
+  used = offset + uint32_t(bytes);
+  return offset;
+}
+
+}  // namespace
+
+const Type& Storage::pointeeOf(const Instruction& variable) const {
+  const Type& pointee = context_.types.pointee(variable, variable[1]);
+  if (context_.resultType(variable).storage != storageOf(variable))
+    variable.invalid("its type has another storage class");
+  return pointee;
+}
+
+void Storage::declareGlobals() {
+  const Module& module = context_.module;
+  uses_.analyze(module, context_.types);
+
+  bool zeroesSharedMemory = false;
+  for (const uint32_t offset : module.variables) {
+    const Instruction variable = module.at(offset);
+    const Type& type = pointeeOf(variable);
+    context_.builder.setOrigin(variable.origin());
+    if (isBuffer(variable)) declareBuffer(variable);
+    switch (storageOf(variable)) {
+      case StorageClass::PushConstant:
+        context_.shader.pushConstantBytes = std::max(context_.shader.pushConstantBytes, blockBytes(variable));
+        break;
+      case StorageClass::Workgroup:
+        if (module.marks(type.id).has(Mark::Block))
+          sharedBlockBytes_ = std::max(sharedBlockBytes_, blockBytes(variable));
+        zeroesSharedMemory |= hasInitializer(variable);
+        break;
+      case StorageClass::Private:
+        if (!type.obstacle && !isTable(variable)) declare(variable);
+        break;
+      default: break;
+    }
+  }
+  if (zeroesSharedMemory) zeroSharedMemory();
+}
+
+void Storage::declare(const Instruction& variable) {
+  if ((storageOf(variable) == StorageClass::Function) == context_.module.isGlobal(variable))
+    variable.invalid("a {} variable cannot be declared here", nameOf(storageOf(variable)));
+  context_.define(variable, place(variable));
+}
+
+Pointer Storage::place(const Instruction& variable) {
+  const Type& type = pointeeOf(variable);
+  switch (storageOf(variable)) {
+    case StorageClass::Function:
+    case StorageClass::Private: return placePrivate(variable);
+    case StorageClass::Workgroup: return placeShared(variable);
+    case StorageClass::Uniform:
+    case StorageClass::StorageBuffer: return placeBuffer(variable);
+    case StorageClass::PushConstant:
+      return {.pointee = &type, .space = ir::Space::PushConstant, .layout = {true}, .alignment = kBufferAlignment};
+    case StorageClass::Input:
+      if (const auto builtIn = context_.module.decoration(variable.result(), spv::Decoration::BuiltIn)) {
+        if (type.category != Category::Integer) variable.invalid("a compute built-in must be an integer or a vector");
+        return {.pointee = &type, .kind = Pointer::Kind::BuiltIn, .resource = *builtIn};
+      }
+      break;
+    case StorageClass::UniformConstant: context_.requireValueType(variable, blockOf(type)); break;
+    default: break;
+  }
+  variable.unsupported("the storage class {} is not supported", nameOf(storageOf(variable)));
+}
+
+// Variables may share a binding.
+Storage::BindingId Storage::bindingOf(const Instruction& variable) {
+  const Module& module = context_.module;
+  const Type& type = pointeeOf(variable);
+  if (blockOf(type).kind != Type::Kind::Struct) variable.invalid("a buffer must be a structure or an array of them");
+  const std::optional<uint32_t> number = module.decoration(variable.result(), spv::Decoration::Binding);
+  if (!number) variable.invalid("the buffer %{} has no Binding", variable.result());
+  const uint32_t set = module.decoration(variable.result(), spv::Decoration::DescriptorSet).value_or(0);
+  if (set >= kMostSets) variable.unsupported("the descriptor set {} is too high", set);
+
+  const bool isUniform = isUniformBuffer(module, variable, blockOf(type));
+  BindingId& binding = bindings_[uint64_t{*number} << 32 | set << 1 | uint32_t{isUniform}];
+  if (!binding) {
+    binding = aliasing_.add({});
+    using enum ir::Binding::Kind;
+    context_.shader.bindings.push({set, *number, 1, isUniform ? UniformBuffer : StorageBuffer, variable.origin()});
+  }
+  return binding;
+}
+
+void Storage::declareBuffer(const Instruction& variable) {
+  const BindingId binding = bindingOf(variable);
+  const Type& type = pointeeOf(variable);
+  uint32_t& count = context_.shader.bindings[binding.index()].count;
+  if (isArray(type)) count = count && type.length ? std::max(count, type.length) : 0;
+
+  const std::span members(blockOf(type).members, blockOf(type).length);
+  context_.spend(variable, uint32_t(members.size()));
+  const auto isWritable = [](const Member& member) { return !member.marks.has(Mark::NonWritable); };
+  ++aliasing_[binding].variableCount;
+  aliasing_[binding].writable |=
+      !context_.module.marks(variable.result()).has(Mark::NonWritable) && std::ranges::any_of(members, isWritable);
+}
+
+Pointer Storage::placeBuffer(const Instruction& variable) {
+  const BindingId binding = bindingOf(variable);
+  const Type& type = pointeeOf(variable);
+  Marks marks = context_.module.marks(variable.result());
+  if (isUniformBuffer(context_.module, variable, blockOf(type))) {
+    marks = Mark::NonWritable;
+  } else if (aliasing_[binding].variableCount > 1 && aliasing_[binding].writable) {
+    marks |= Mark::Aliased;
+  }
+  return {.pointee = &type,
+          .kind = isArray(type) ? Pointer::Kind::BufferArray : Pointer::Kind::Memory,
+          .space = ir::Space::Buffer,
+          .marks = marks,
+          .layout = {true},
+          .resource = binding.index(),
+          .base = context_.builder.word(0),
+          .alignment = kBufferAlignment};
+}
+
+uint32_t Storage::blockBytes(const Instruction& variable) {
+  const Type& type = pointeeOf(variable);
+  context_.requireValueType(variable, type);
+  uint32_t bytes = 0;
+  reserve(variable, bytes, type.explicitBytes(variable), 1);
+  return bytes;
+}
+
+Pointer Storage::placeShared(const Instruction& variable) {
+  const Type& type = pointeeOf(variable);
+  context_.requireValueType(variable, type);
+  uint32_t& used = context_.shader.sharedBytes;
+  Pointer pointer{.pointee = &type,
+                  .space = ir::Space::Shared,
+                  .marks = context_.module.marks(variable.result()),
+                  .alignment = kWidestAccess};
+  if (context_.module.marks(type.id).has(Mark::Block)) {
+    // All blocks start at the same byte.
+    if (!sharedBlockOffset_) sharedBlockOffset_ = reserve(variable, used, sharedBlockBytes_, kWidestAccess);
+    pointer.immediate = *sharedBlockOffset_;
+    pointer.layout.isExplicit = true;
+  } else {
+    pointer.immediate = reserve(variable, used, type.packedBytes, alignmentOf(type));
+  }
+  return pointer;
+}
+
+// The variables that start as zero are placed first, and the whole workgroup clears that stretch.
+void Storage::zeroSharedMemory() {
+  for (const uint32_t offset : context_.module.variables) {
+    const Instruction variable = context_.module.at(offset);
+    if (storageOf(variable) != StorageClass::Workgroup || !hasInitializer(variable)) continue;
+    context_.module.definition(variable, variable[4], OpConstantNull);
+    declare(variable);
+  }
+  ir::Shader& shader = context_.shader;
+  shader.sharedBytes = roundUp(shader.sharedBytes, sizeof(uint32_t));
+
+  ir::Builder& builder = context_.builder;
+  const ir::Variable cursor = builder.declare(ir::Type::B32);
+  builder.write(cursor, builder.emit(ir::Op::Shl, builder.systemValue(ir::SystemValue::LocalIndex), builder.word(2)));
+  const ir::ScopeId loop = builder.beginLoop();
+  const Value offset = builder.read(cursor);
+  builder.exitIf(loop, builder.emit(ir::Op::ULe, builder.word(shader.sharedBytes), offset));
+  builder.store({.space = ir::Space::Shared, .offset = offset, .alignment = sizeof(uint32_t)}, builder.word(0));
+  builder.write(cursor, builder.emit(ir::Op::Add, offset, builder.word(sizeof(uint32_t) * shader.workgroupLanes())));
+  builder.end();
+  using enum ir::Barrier::Ordering;
+  builder.barrier({ir::Reach::Workgroup, ir::Reach::Workgroup, {Acquire, Release, SharedMemory}});
+}
+
+bool Storage::needsMemory(const Instruction& variable) const {
+  return uses_[variable.result()].indexed || pointeeOf(variable).scalarCount > kMostScalarVariables;
+}
+
+// Before its one constant is stored, a variable is undefined, and so may as well hold that constant already.
+bool Storage::isTable(const Instruction& variable) const {
+  const VariableUse use = uses_[variable.result()];
+  return use.constant && !use.written && needsMemory(variable);
+}
+
+Pointer Storage::placePrivate(const Instruction& variable) {
+  if (isTable(variable)) return placeTable(variable, uses_[variable.result()].constant);
+  const Type& type = pointeeOf(variable);
+  Pointer pointer{.pointee = &type};
+  if (needsMemory(variable)) {
+    context_.requireValueType(variable, type);
+    pointer.space = ir::Space::Local;
+    pointer.base = context_.builder.word(context_.shader.locals.size());
+    pointer.alignment = alignmentOf(type);
+    reserve(variable, localBytes_, type.packedBytes, 1);
+    context_.shader.locals.push({type.packedBytes, pointer.alignment});
+  } else {
+    pointer.kind = Pointer::Kind::Variables;
+    pointer.immediate = context_.declareVariables(variable, type).index();
+  }
+  if (hasInitializer(variable)) store(context_, variable, pointer, context_.object(variable, 4, type));
+  return pointer;
+}
+
+Pointer Storage::placeTable(const Instruction& variable, uint32_t constantId) {
+  const Type& type = pointeeOf(variable);
+  const Instruction constant = context_.module.definition(variable, constantId);
+  if (!context_.module.isGlobal(constant)) constant.invalid("it lies inside a function");
+  context_.requireSameShape(variable, context_.resultType(constant), type);
+  if (!tables_.find(constantId)) {
+    context_.requireValueType(variable, type);
+    Vector<uint8_t>& data = context_.shader.constantData;
+    uint32_t size = data.size();
+    const uint32_t offset = tables_[constantId] = reserve(variable, size, type.packedBytes, alignmentOf(type));
+    data.resize(size);
+    writeTable(constant, type, offset);
+  }
+  return {.pointee = &type,
+          .space = ir::Space::ConstantData,
+          .resource = constantId,
+          .immediate = tables_[constantId],
+          .alignment = kBufferAlignment};
+}
+
+// Plain constants go straight from the module to the table, and never become IR.
+void Storage::writeTable(const Instruction& constant, const Type& type, uint32_t offset) {
+  const auto write = [&](uint32_t at, ir::Type scalar, uint64_t bits) {
+    std::memcpy(&context_.shader.constantData[at], &bits, ir::bytesOf(storedType(scalar)));
+  };
+  const bool isComposite = constant.opcode() == OpConstantComposite || constant.opcode() == OpSpecConstantComposite;
+  if (isComposite && (type.element || type.kind == Type::Kind::Struct)) {
+    for (uint32_t i = 0; i < type.length; ++i) {
+      const uint32_t distance = type.element ? i * type.element->packedBytes : type.members[i].packedOffset;
+      writeTable(constituentOf(context_, constant, type, i), type.part(i), offset + distance);
+    }
+  } else if (constant.opcode() == OpConstant && type.kind == Type::Kind::Scalar && type.category != Category::Bool) {
+    write(offset, type.scalar, constant.literal(3, type.width()));
+  } else {
+    const Object value = context_.objectNamed(constant, constant.result());
+    const std::span<const Slot> slots = context_.slots(constant, type);
+    for (uint32_t i = 0; i < value.size(); ++i)
+      write(offset + slots[i].offset, slots[i].type, context_.builder.constantOf(value[i]).value_or(0));
+  }
+}
+
+}  // namespace wavecc::spirv

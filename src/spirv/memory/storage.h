@@ -1,0 +1,58 @@
+// Gives each variable its home: a binding, a place in shared memory, SSA variables, a local array or a constant table.
+#pragma once
+
+#include "spirv/memory/pointer.h"
+#include "spirv/memory/variable_uses.h"
+#include "support/hash_map.h"
+
+namespace wavecc::spirv {
+
+class Context;
+
+class Storage {
+ public:
+  Storage(Context& context, Arena& arena)
+      : context_(context), uses_(arena), bindings_(arena), aliasing_(arena), tables_(arena) {}
+
+  // Lists the module's resources, and initialises its global variables. It makes the first code of the shader.
+  void declareGlobals();
+
+  // Defines the pointer that an OpVariable gives. Most global variables wait for their first use, so that those in
+  // dead code take no room.
+  void declare(const Instruction& variable);
+
+ private:
+  struct Aliasing {
+    uint32_t variableCount = 0;
+    bool writable = false;
+  };
+  using BindingId = Id<struct BindingTag>;
+
+  const Type& pointeeOf(const Instruction& variable) const;
+  Pointer place(const Instruction& variable);
+
+  BindingId bindingOf(const Instruction& variable);
+  void declareBuffer(const Instruction& variable);
+  Pointer placeBuffer(const Instruction& variable);
+  uint32_t blockBytes(const Instruction& variable);
+
+  Pointer placeShared(const Instruction& variable);
+  void zeroSharedMemory();
+
+  bool isTable(const Instruction& variable) const;
+  bool needsMemory(const Instruction& variable) const;
+  Pointer placePrivate(const Instruction& variable);
+  Pointer placeTable(const Instruction& variable, uint32_t constantId);
+  void writeTable(const Instruction& constant, const Type& type, uint32_t offset);
+
+  Context& context_;
+  VariableUses uses_;
+  HashMap<BindingId> bindings_;  // By set, number and kind.
+  IdVector<BindingId, Aliasing> aliasing_;
+  HashMap<uint32_t> tables_;  // Offsets, by the id of the constant.
+  uint32_t localBytes_ = 0;
+  uint32_t sharedBlockBytes_ = 0;
+  std::optional<uint32_t> sharedBlockOffset_;
+};
+
+}  // namespace wavecc::spirv

@@ -1,0 +1,145 @@
+#include "spirv/module/settings.h"
+
+#include <algorithm>
+
+namespace wavecc::spirv {
+namespace {
+
+using enum spv::Op;
+using Capability = spv::Capability;
+
+struct CapabilityRange {
+  Capability first;
+  Capability last = first;
+};
+
+// Those of images and graphics stages are here too: they do no harm until the entry point reaches such an instruction.
+constexpr CapabilityRange kAcceptedCapabilities[] = {
+    {Capability::Matrix, Capability::Tessellation},
+    {Capability::Float16Buffer, Capability::UniformDecoration},
+    {Capability::FragmentShadingRateKHR, Capability::DeviceGroup},
+    {Capability::MultiView, Capability::RoundingModeRTZ},
+    {Capability::Float16ImageAMD, Capability::Int64ImageEXT},
+    {Capability::ShaderViewportIndexLayerEXT},
+    {Capability::FragmentBarycentricKHR},
+    {Capability::ShaderNonUniform, Capability::StorageTexelBufferArrayNonUniformIndexing},
+    {Capability::VulkanMemoryModel, Capability::PhysicalStorageBufferAddresses},
+    {Capability::DemoteToHelperInvocation},
+    {Capability::ExpectAssumeKHR},
+    {Capability::DotProductInputAll, Capability::DotProduct},
+    {Capability::BitInstructions, Capability::GroupNonUniformRotateKHR},
+    {kDotProductFloat16AccFloat32, kDotProductFloat16AccFloat16},
+};
+
+void checkCapability(const Instruction& instruction) {
+  const auto capability = Capability(instruction[1]);
+  const auto holds = [&](CapabilityRange range) { return range.first <= capability && capability <= range.last; };
+  if (std::ranges::none_of(kAcceptedCapabilities, holds))
+    instruction.unsupported("the capability {} is not supported", nameOf(capability));
+}
+
+Instruction chooseEntryPoint(const Module& module, std::string_view name) {
+  const std::string_view wanted = name.empty() ? "main" : name;
+  std::optional<Instruction> chosen;
+  std::optional<Instruction> last;
+  uint32_t count = 0;
+  for (const uint32_t offset : module.settings) {
+    const Instruction entry = module.at(offset);
+    if (entry.opcode() != OpEntryPoint) continue;
+    last = entry;
+    ++count;
+    // Stages may share a name.
+    if (entry.string(3) == wanted && (!chosen || spv::ExecutionModel(entry[1]) == spv::ExecutionModel::GLCompute))
+      chosen = entry;
+  }
+  if (chosen) return *chosen;
+  if (count == 0) failInvalid(Origin(module.size()), "the module ends without an OpEntryPoint");
+  if (count == 1 && name.empty()) return *last;
+
+  std::string names;
+  for (const uint32_t offset : module.settings)
+    if (const Instruction entry = module.at(offset); entry.opcode() == OpEntryPoint)
+      names.append(names.empty() ? "" : ", ").append(entry.string(3));
+  failInvalid(last->origin(), "no entry point is named \"{}\"; the module has: {}", wanted, names);
+}
+
+void readMemoryModel(const Instruction& instruction, Settings& settings) {
+  const auto addressing = spv::AddressingModel(instruction[1]);
+  if (addressing != spv::AddressingModel::Logical && addressing != spv::AddressingModel::PhysicalStorageBuffer64)
+    instruction.unsupported("the addressing model {} is not supported", nameOf(addressing));
+  settings.vulkanMemoryModel = spv::MemoryModel(instruction[2]) == spv::MemoryModel::Vulkan;
+}
+
+// `sharedModeIsSet`: an earlier mode has decided the one switch that 16 and 64 bits have between them.
+void setDenormals(const Instruction& instruction, bool keep, ir::FloatMode& mode, bool& sharedModeIsSet) {
+  if (instruction[3] == 32) {
+    mode.keepDenormals32 = keep;
+    return;
+  }
+  if (sharedModeIsSet && mode.keepDenormals16And64 != keep)
+    instruction.unsupported("16-bit and 64-bit floats cannot differ in their denormal mode");
+  mode.keepDenormals16And64 = keep;
+  sharedModeIsSet = true;
+}
+
+void readExecutionMode(const Instruction& instruction, Settings& settings, bool& sharedModeIsSet) {
+  using enum spv::ExecutionMode;
+  const auto mode = spv::ExecutionMode(instruction[2]);
+  switch (mode) {
+    case LocalSize:
+    case LocalSizeId: settings.localSize = instruction; break;
+    case DenormPreserve: setDenormals(instruction, true, settings.floatMode, sharedModeIsSet); break;
+    case DenormFlushToZero: setDenormals(instruction, false, settings.floatMode, sharedModeIsSet); break;
+    case SignedZeroInfNanPreserve: settings.floatMode.keepSpecialValues = true; break;
+    // The IR always rounds to nearest even, and always reconverges.
+    case RoundingModeRTE:
+    case SubgroupUniformControlFlowKHR: break;
+    default:
+      if (mode != kMaximallyReconverges)
+        instruction.unsupported("the execution mode {} is not supported", nameOf(mode));
+  }
+}
+
+}  // namespace
+
+std::optional<ir::Stage> stageOf(spv::ExecutionModel model) {
+  switch (model) {
+    case spv::ExecutionModel::GLCompute: return ir::Stage::Compute;
+    case spv::ExecutionModel::Kernel: return ir::Stage::Kernel;
+    case spv::ExecutionModel::Vertex: return ir::Stage::Vertex;
+    case spv::ExecutionModel::TessellationControl: return ir::Stage::TessellationControl;
+    case spv::ExecutionModel::TessellationEvaluation: return ir::Stage::TessellationEvaluation;
+    case spv::ExecutionModel::Geometry: return ir::Stage::Geometry;
+    case spv::ExecutionModel::Fragment: return ir::Stage::Fragment;
+    default: return std::nullopt;
+  }
+}
+
+Settings readSettings(const Module& module, std::string_view entryPointName) {
+  Settings settings{.entryPoint = chooseEntryPoint(module, entryPointName)};
+  const Instruction& entry = settings.entryPoint;
+  if (const auto model = spv::ExecutionModel(entry[1]); stageOf(model) != ir::Stage::Compute)
+    entry.unsupported("the execution model {} is not supported", nameOf(model));
+
+  bool hasMemoryModel = false;
+  bool sharedModeIsSet = false;
+  for (const uint32_t offset : module.settings) {
+    const Instruction instruction = module.at(offset);
+    switch (instruction.opcode()) {
+      case OpCapability: checkCapability(instruction); break;
+      case OpMemoryModel:
+        readMemoryModel(instruction, settings);
+        hasMemoryModel = true;
+        break;
+      case OpExecutionMode:
+      case OpExecutionModeId:
+        if (instruction[1] == entry[2]) readExecutionMode(instruction, settings, sharedModeIsSet);
+        break;
+      default: break;
+    }
+  }
+  if (!hasMemoryModel) entry.invalid("the module has no OpMemoryModel");
+  return settings;
+}
+
+}  // namespace wavecc::spirv

@@ -1,0 +1,110 @@
+// A module's types, and where the scalars of each lie: in the list that stands for a value, and in memory.
+#pragma once
+
+#include "ir/op.h"
+#include "spirv/module/module.h"
+
+namespace wavecc::spirv {
+
+enum class Category : uint8_t { None, Bool, Integer, Float };
+
+struct Type;
+
+// How the parts of a type are spread in memory. Without explicit offsets and strides, each scalar is aligned to its
+// size and nothing else is padded.
+struct Layout {
+  bool isExplicit = false;
+  bool rowMajor = false;
+  uint32_t matrixStride = 0;
+};
+
+struct Member {
+  static constexpr uint32_t kNoOffset = UINT32_MAX;
+
+  const Type* type;
+  uint32_t firstScalar;
+  uint32_t packedOffset;
+  uint32_t explicitOffset = kNoOffset;
+  uint32_t matrixStride = 0;
+  Marks marks;
+
+  uint32_t offset(const Instruction& user, Layout outer) const;
+  Layout layout(Layout outer) const { return {outer.isExplicit, marks.has(Mark::RowMajor), matrixStride}; }
+};
+
+struct Type {
+  enum class Kind : uint8_t { Opaque, Void, Scalar, Vector, Matrix, Array, RuntimeArray, Struct, Pointer };
+
+  Kind kind = Kind::Opaque;
+  Category category = Category::None;  // Only scalars and vectors have one.
+  ir::Type scalar = ir::Type::Void;    // Of those, of matrices, and of device addresses.
+  uint8_t depth = 0;
+  uint32_t scalarCount = 0;  // This and the next two stop growing once they are past every limit.
+  uint32_t partCount = 1;    // Scalars and composites: the cost of a walk.
+  uint32_t packedBytes = 0;
+  uint32_t packedAlignment = 1;
+  uint32_t length = 0;  // In components, columns, elements or members.
+  uint32_t arrayStride = 0;
+  uint32_t id = 0;
+  spv::Op opcode = spv::Op::OpNop;
+  spv::StorageClass storage = spv::StorageClass::Max;
+  uint32_t pointeeId = 0;  // It may be declared after the pointer.
+  const Type* element = nullptr;
+  const Member* members = nullptr;
+  const Type* obstacle = nullptr;  // The part, if any, that a list of scalars cannot stand for.
+
+  bool isDeviceAddress() const { return storage == spv::StorageClass::PhysicalStorageBuffer; }
+  bool isAggregate() const { return kind == Kind::Matrix || kind == Kind::Array || kind == Kind::Struct; }
+  const Type& part(uint32_t index) const { return element ? *element : *members[index].type; }
+  uint32_t firstScalarOf(uint32_t index) const {
+    return element ? index * element->scalarCount : members[index].firstScalar;
+  }
+  unsigned width() const { return ir::bitsOf(scalar); }
+
+  // The distance between the parts of anything but a structure.
+  uint32_t stride(const Instruction& user, Layout layout) const;
+  // Where the last scalar ends under explicit layout. The type must be small enough to walk.
+  uint64_t explicitBytes(const Instruction& user, Layout layout = {true}) const;
+};
+
+// Whether a value of one type can stand for the other. Signedness and decorations do not count.
+bool haveSameShape(const Type& a, const Type& b);
+
+// A Bool is kept in memory as a word.
+constexpr ir::Type storedType(ir::Type type) { return type == ir::Type::Bool ? ir::Type::B32 : type; }
+
+// One scalar of a type.
+struct Slot {
+  ir::Type type;
+  Marks marks;  // Of the members that it lies in.
+  uint32_t offset;
+};
+void appendSlots(Vector<Slot>& slots, const Instruction& user, const Type& type, Layout layout, uint64_t offset = 0,
+                 Marks marks = {});
+
+class Types {
+ public:
+  Types(const Module& module, Arena& arena) : module_(module), arena_(arena), types_(arena, module.idCount()) {}
+
+  // Takes the declarations in order. `arrayLength` is the value of an OpTypeArray's length.
+  void declare(const Instruction& instruction, uint64_t arrayLength);
+
+  const Type& named(const Instruction& user, uint32_t id) const {
+    if (id >= types_.size() || !types_[id]) user.invalid("%{} is not a type declared before its use", id);
+    return *types_[id];
+  }
+  const Type& pointee(const Instruction& user, uint32_t pointerTypeId) const;
+
+ private:
+  Type describe(const Instruction& instruction, uint64_t arrayLength);
+  Type describeVector(const Instruction& instruction) const;
+  Type describeMatrix(const Instruction& instruction) const;
+  Type describeStruct(const Instruction& instruction);
+  void decorateMembers(const Instruction& instruction, std::span<Member> members) const;
+
+  const Module& module_;
+  Arena& arena_;
+  Vector<const Type*> types_;
+};
+
+}  // namespace wavecc::spirv

@@ -1,0 +1,66 @@
+#include "spirv/reader.h"
+
+#include "spirv/constants.h"
+#include "spirv/control/function_reader.h"
+#include "spirv/module/settings.h"
+#include "spirv/module/source_lines.h"
+
+namespace wavecc::spirv {
+namespace {
+
+void readDeclarations(Context& context) {
+  for (const uint32_t offset : context.module.declarations) {
+    const Instruction in = context.module.at(offset);
+    if (in.opcode() == spv::Op::OpSpecConstantOp) {
+      readSpecConstantOp(context, in);
+    } else {
+      context.types.declare(in, in.opcode() == spv::Op::OpTypeArray ? context.integerConstant(in, 3) : 0);
+    }
+  }
+}
+
+std::array<uint64_t, 3> declaredWorkgroupSize(Context& context, const Settings& settings) {
+  const Instruction& entry = settings.entryPoint;
+  const uint32_t id = context.module.workgroupSizeId;
+  // A constant that is decorated as the built-in overrides the execution mode.
+  if (id && context.module.definition(entry, id).opcode() != spv::Op::OpVariable) {
+    const Object size = context.objectNamed(entry, id);
+    if (size.type->category != Category::Integer || size.size() != 3)
+      entry.invalid("the WorkgroupSize %{} must be a vector of 3 integers", id);
+    const auto dimension = [&](uint32_t axis) { return context.builder.constantOf(size[axis]).value_or(0); };
+    return {dimension(0), dimension(1), dimension(2)};
+  }
+  if (!settings.localSize) entry.invalid("it has no LocalSize");
+  const Instruction& mode = *settings.localSize;
+  if (spv::ExecutionMode(mode[2]) == spv::ExecutionMode::LocalSize) return {mode[3], mode[4], mode[5]};
+  return {context.integerConstant(mode, 3), context.integerConstant(mode, 4), context.integerConstant(mode, 5)};
+}
+
+void setWorkgroupSize(Context& context, const Settings& settings) {
+  const auto [x, y, z] = declaredWorkgroupSize(context, settings);
+  if (!x || !y || !z) settings.entryPoint.invalid("the workgroup size {}x{}x{} is empty", x, y, z);
+  if (x > kMaxWorkgroupLanes || y > kMaxWorkgroupLanes || z > kMaxWorkgroupLanes || x * y * z > kMaxWorkgroupLanes)
+    settings.entryPoint.unsupported("the workgroup size {}x{}x{} is over {} invocations", x, y, z, kMaxWorkgroupLanes);
+  context.shader.workgroupSize = {uint32_t(x), uint32_t(y), uint32_t(z)};
+}
+
+}  // namespace
+
+ir::Function read(std::span<const uint32_t> words, const ReadOptions& options, ir::Shader& shader) {
+  const Module module(words, *shader.arena);
+  // Lines come first, so that the caller can place any later error in the source.
+  readSourceLines(module, shader);
+  const Settings settings = readSettings(module, options.entryPoint);
+  shader.stage = ir::Stage::Compute;
+  shader.floatMode = settings.floatMode;
+
+  Context context(module, options, shader);
+  context.vulkanMemoryModel = settings.vulkanMemoryModel;
+  readDeclarations(context);
+  setWorkgroupSize(context, settings);
+  context.storage.declareGlobals();
+  FunctionReader(context).readEntryPoint(settings.entryPoint);
+  return context.builder.finish();
+}
+
+}  // namespace wavecc::spirv
