@@ -27,7 +27,7 @@ namespace wavecc::backend {
 
 struct Options {
   bool optimise = true;
-  bool validate = false;   // Check the machine IR after each pass, and prove the register allocation.
+  bool validate = false;   // Check the register allocation.
   uint32_t sgprLimit = 0;  // 0 is the chip's own limit.
   uint32_t vgprLimit = 0;
   std::string* listing = nullptr;  // Receives the machine IR after each pass.

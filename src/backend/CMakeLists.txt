@@ -1,0 +1,1 @@
+wavecc_layer(backend USES abi opt isa)

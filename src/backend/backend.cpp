@@ -1,0 +1,166 @@
+#include "backend/backend.h"
+
+#include <algorithm>
+
+#include "backend/emit/code.h"
+#include "backend/registers/spill.h"
+#include "backend/schedule.h"
+#include "backend/select/selection.h"
+#include "support/bits.h"
+#include "target/occupancy.h"
+
+namespace wavecc::backend {
+namespace {
+
+// Allocation needs some slack, or groups find no free run.
+constexpr uint32_t kSchedulingSlack = 8;
+// How many more VGPRs than it needs a shader may take to hide latency.
+constexpr uint32_t kMostExtraVgprs = 24;
+constexpr uint32_t kFewestAllocatableVgprs = 8;
+
+class Compilation {
+ public:
+  Compilation(const ir::Function& source, const target::Chip& chip, const Options& options, WarningSink& warnings)
+      : shader_(*source.shader),
+        chip_(chip),
+        options_(options),
+        warnings_(warnings),
+        function_(source.arena(), chip, shader_.waveSize),
+        program_{.words = Vector<uint32_t>(source.arena()),
+                 .instructions = Vector<isa::Instruction>(source.arena()),
+                 .origins = Vector<Origin>(source.arena()),
+                 .scratchBytes = shader_.scratchBytes} {}
+
+  Program run(const ir::Function& source, const abi::Arguments& arguments) {
+    selectInstructions(source, arguments, function_);
+    const IdVector<Register, uint32_t> useCounts = removeDeadCode(function_);
+    std::optional<Liveness> liveness(std::in_place, function_);
+    list("selection");
+
+    if (options_.optimise) {
+      hoistLoads(function_, *liveness, useCounts, schedulingBudget(liveness->peak()));
+      liveness->refresh();
+      list("scheduling");
+    }
+
+    const Allocation allocation = spillAndAllocate(liveness);
+    if (options_.validate) validate(function_, *liveness, allocation);
+
+    Code code = lowerToMachine(function_, allocation, arguments, program_);
+    simplifyBranches(code);
+    insertWaits(code);
+    avoidHazards(code);
+    if (options_.optimise) formClauses(code);
+    assemble(code, shader_.constantData, program_);
+    return program_;
+  }
+
+ private:
+  void list(const char* pass) {
+    if (options_.listing) *options_.listing += fmt::format("; after {}\n{}\n", pass, print(function_));
+  }
+
+  // All of a workgroup's waves must fit on one compute unit.
+  uint32_t hardVgprLimit() const {
+    const uint32_t waves = target::wavesNeededPerSimd(chip_, shader_.waveSize, shader_.workgroupLanes());
+    const uint32_t limit = target::vgprsForWaves(chip_, shader_.waveSize, waves);
+    return function_.sharedVgprs ? limit - target::allocatedVgprs(chip_, shader_.waveSize, function_.sharedVgprs)
+                                 : limit;
+  }
+
+  // The VGPRs that lie above the allocated ones.
+  uint32_t reservedVgprs(uint32_t scalarSlots) const {
+    return function_.wholeWaveVgprs + divideRoundingUp(scalarSlots, shader_.waveSize) +
+           (program_.spilledVgprs ? kSpareVgprs : 0);
+  }
+
+  Demand limits(uint32_t scalarSlots = 0) const {
+    const auto within = [](uint32_t asked, uint32_t fewest, uint32_t most) {
+      return asked ? std::min(std::max(asked, fewest), most) : most;
+    };
+    const uint32_t reserved = reservedVgprs(scalarSlots);
+    if (reserved + kFewestAllocatableVgprs > hardVgprLimit())
+      failUnsupported(Origin::Unknown, "{} scalar values are live at once, which is more than the VGPRs can hold",
+                      scalarSlots);
+    const uint32_t vgprs =
+        std::max(within(options_.vgprLimit, kFewestVgprs, hardVgprLimit()), reserved + kFewestAllocatableVgprs);
+    return {roundDown(within(options_.sgprLimit, kFewestSgprs, chip_.limits.sgprs), 2) - kSpareSgprs, vgprs - reserved};
+  }
+
+  // As many VGPRs as come free with the occupancy that the shader has anyway.
+  Demand schedulingBudget(Demand peak) const {
+    const Demand limit = limits();
+    const uint32_t reserved = reservedVgprs(0);
+    const uint32_t waves =
+        target::wavesPerSimd(chip_, {shader_.waveSize, shader_.workgroupLanes(),
+                                     std::min(peak.vgprs, limit.vgprs) + reserved, shader_.sharedBytes});
+    const uint32_t free = target::vgprsForWaves(chip_, shader_.waveSize, std::max(waves, 1U)) - reserved;
+    return {limit.sgprs - 2 * kSchedulingSlack,
+            std::min({free, peak.vgprs + kMostExtraVgprs, limit.vgprs - kSchedulingSlack / 2})};
+  }
+
+  bool spillTo(std::optional<Liveness>& liveness, Bank bank, uint32_t target) {
+    if (liveness->peak()[bank] <= target) return false;
+    const Spills spills = spill(function_, *liveness, bank, target);
+    if (spills.dwords == 0) return false;
+    uint32_t& total = bank == Bank::Scalar ? program_.spilledSgprs : program_.spilledVgprs;
+    if (total == 0) firstSpills_[unsigned(bank)] = spills.first;
+    total += spills.dwords;
+    liveness.emplace(function_);
+    list("spilling");
+    return true;
+  }
+
+  // Each failure lowers the bank's target, so that the next attempt has longer free runs.
+  Allocation spillAndAllocate(std::optional<Liveness>& liveness) {
+    Demand margin;
+    uint32_t scalarSlots = 0;
+    for (;;) {
+      const Demand limit = limits(scalarSlots);
+      const auto target = [&](Bank bank) { return limit[bank] - std::min(limit[bank], margin[bank]); };
+      if (spillTo(liveness, Bank::Scalar, target(Bank::Scalar)) ||
+          spillTo(liveness, Bank::Vector, target(Bank::Vector)))
+        continue;
+
+      const uint32_t reserved = reservedVgprs(scalarSlots);
+      const uint32_t rounded = target::allocatedVgprs(chip_, shader_.waveSize, liveness->peak().vgprs + reserved);
+      const Allocation allocation =
+          allocate(function_, *liveness, {limit.sgprs, std::min(rounded - reserved, limit.vgprs)}, limit);
+      if (const std::optional<Bank> bank = allocation.exhausted) {
+        if (margin[*bank] >= limit[*bank]) failInternal(Origin::Unknown, "register allocation failed");
+        margin[*bank] = 2 * margin[*bank] + 1;
+      } else if (const uint32_t slots = allocation.used[unsigned(Bank::ScalarSlot)]; reservedVgprs(slots) > reserved) {
+        scalarSlots = slots;
+      } else {
+        warnOfSpills();
+        return allocation;
+      }
+    }
+  }
+
+  void warnOfSpills() {
+    if (program_.spilledSgprs)
+      warnings_.warn(firstSpills_[unsigned(Bank::Scalar)],
+                     fmt::format("{} SGPRs are spilled to VGPRs", program_.spilledSgprs));
+    if (program_.spilledVgprs)
+      warnings_.warn(firstSpills_[unsigned(Bank::Vector)],
+                     fmt::format("{} VGPRs are spilled to scratch memory", program_.spilledVgprs));
+  }
+
+  const ir::Shader& shader_;
+  const target::Chip& chip_;
+  const Options& options_;
+  WarningSink& warnings_;
+  Function function_;
+  Program program_;
+  std::array<Origin, 2> firstSpills_{};
+};
+
+}  // namespace
+
+Program compile(const ir::Function& function, const abi::Arguments& arguments, const target::Chip& chip,
+                const Options& options, WarningSink& warnings) {
+  return Compilation(function, chip, options, warnings).run(function, arguments);
+}
+
+}  // namespace wavecc::backend

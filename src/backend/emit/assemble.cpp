@@ -1,0 +1,162 @@
+// Lays the code out, lengthens the branches that cannot reach, and encodes.
+#include <algorithm>
+#include <cstring>
+
+#include "backend/emit/code.h"
+#include "isa/encode.h"
+#include "support/bits.h"
+
+namespace wavecc::backend {
+namespace {
+
+using enum isa::Opcode;
+
+// The hardware fetches up to three lines of 128 bytes past the last instruction.
+constexpr uint32_t kLineWords = 32;
+constexpr uint32_t kPrefetchedLines = 3;
+
+// s_getpc_b64, an add with a literal, an add with carry, and s_setpc_b64.
+constexpr uint32_t kLongJumpWords = 5;
+
+isa::Instruction withImmediate(isa::Opcode opcode, int32_t immediate, isa::Operand source = isa::Operand::None) {
+  isa::Instruction instruction = makeInstruction(opcode, isa::Operand::None, source);
+  instruction.modifiers.immediate = immediate;
+  return instruction;
+}
+
+class Assembler {
+ public:
+  Assembler(Code& code, Program& program)
+      : code_(code), program_(program), labelWords_(code.arena, code.labelCount), branches_(code.arena) {}
+
+  void run(std::span<const uint8_t> constantData) {
+    program_.instructions.reserve(code_.items.size() + code_.items.size() / 4);
+    program_.origins.reserve(code_.items.size() + code_.items.size() / 4);
+    program_.words.reserve(2 * code_.items.size() + (kPrefetchedLines + 1) * kLineWords);
+    // Nearly always, every branch reaches and one round is all.
+    do {
+      emitAll();
+    } while (!patchBranches());
+
+    program_.executableWords = program_.words.size();
+    const uint32_t padded = roundUp(program_.words.size(), kLineWords) + kPrefetchedLines * kLineWords;
+    uint32_t codeEnd = 0;
+    isa::encode(code_.chip, code_.waveSize, makeInstruction(s_code_end), &codeEnd);
+    program_.words.resize(padded, codeEnd);
+    program_.constantDataWord = padded;
+    program_.words.resize(padded + divideRoundingUp(uint32_t(constantData.size()), 4));
+    if (!constantData.empty()) std::memcpy(&program_.words[padded], constantData.data(), constantData.size());
+    for (const Patch& patch : constantOffsets_) setLiteral(patch, 4 * (padded - patch.from));
+  }
+
+ private:
+  // An instruction whose last field depends on where other code lies.
+  struct Patch {
+    uint32_t item;
+    uint32_t instruction;
+    uint32_t word;
+    uint32_t from;  // The word that its distance counts from.
+  };
+
+  void add(const isa::Instruction& instruction, Origin origin) {
+    Vector<uint32_t>& words = program_.words;
+    const uint32_t start = words.size();
+    words.resize(start + isa::kMaxInstructionWords);
+    words.truncate(start + isa::encode(code_.chip, code_.waveSize, instruction, &words[start]));
+    program_.instructions.push(instruction);
+    program_.origins.push(origin);
+  }
+
+  Patch here(uint32_t item, uint32_t from) const {
+    return {item, program_.instructions.size(), program_.words.size(), from};
+  }
+
+  void addPrefixes(const Item& item) {
+    if (item.wait != isa::Wait()) {
+      isa::Wait others = item.wait;
+      others[isa::Counter::Vs] = isa::Wait::kNoWait;
+      if (others != isa::Wait()) add(withImmediate(s_waitcnt, isa::packWaitcnt(code_.chip, others)), item.origin);
+      if (others != item.wait)
+        add(withImmediate(s_waitcnt_vscnt, item.wait[isa::Counter::Vs], isa::Operand::Null), item.origin);
+    }
+    if (item.needsVectorNop) add(makeInstruction(v_nop), item.origin);
+    if (item.dependencyWait != isa::DependencyWait())
+      add(withImmediate(s_waitcnt_depctr, isa::packDependencyWait(item.dependencyWait)), item.origin);
+    if (item.clauseLength) add(withImmediate(s_clause, item.clauseLength - 1), item.origin);
+  }
+
+  // SCC is dead at every branch. No vector instruction reads the spare SGPRs as a mask, so this adds no hazard.
+  void addLongBranch(uint32_t index) {
+    const Item& item = code_.items[index];
+    if (item.instruction.opcode != s_branch)
+      add(withImmediate(inverseBranch(item.instruction.opcode), kLongJumpWords), item.origin);
+    const isa::Operand address = code_.spareSgpr(0);
+    const bool isBackward = labelWords_[item.label] != UINT32_MAX;
+    add(makeInstruction(s_getpc_b64, address), item.origin);
+    branches_.push(here(index, program_.words.size()));
+    add(makeInstruction(s_add_u32, address, address, isa::Operand::Literal), item.origin);
+    add(makeInstruction(s_addc_u32, address + 1, address + 1, isBackward ? isa::Operand::MinusOne : isa::Operand::Zero),
+        item.origin);
+    add(makeInstruction(s_setpc_b64, isa::Operand::None, address), item.origin);
+  }
+
+  void emitAll() {
+    program_.instructions.clear();
+    program_.origins.clear();
+    program_.words.clear();
+    branches_.clear();
+    constantOffsets_.clear();
+    std::ranges::fill(labelWords_, UINT32_MAX);
+    for (uint32_t i = 0; i < code_.items.size(); ++i) {
+      const Item& item = code_.items[i];
+      const uint32_t start = program_.words.size();
+      addPrefixes(item);
+      if (item.role == Role::Label) labelWords_[item.label] = start;
+      if (item.role == Role::ConstantOffset) constantOffsets_.push(here(i, start));
+      if (item.isLong) {
+        addLongBranch(i);
+      } else if (item.hasInstruction()) {
+        if (item.role == Role::Branch) branches_.push(here(i, program_.words.size() + 1));
+        add(item.instruction, item.origin);
+      }
+    }
+  }
+
+  void setLiteral(const Patch& patch, uint32_t literal) {
+    program_.words[patch.word + 1] = program_.instructions[patch.instruction].literal = literal;
+  }
+
+  // Gives false if some branch had to become long.
+  bool patchBranches() {
+    bool allReach = true;
+    for (const Patch& patch : branches_) {
+      Item& item = code_.items[patch.item];
+      const auto distance = int32_t(labelWords_[item.label] - patch.from);
+      if (item.isLong) {
+        setLiteral(patch, uint32_t(4 * distance));
+      } else if (distance == int16_t(distance)) {
+        program_.instructions[patch.instruction].modifiers.immediate = distance;
+        program_.words[patch.word] |= uint16_t(distance);
+      } else {
+        item.isLong = true;
+        allReach = false;
+      }
+    }
+    return allReach;
+  }
+
+  Code& code_;
+  Program& program_;
+  IdVector<LabelId, uint32_t> labelWords_;
+  Vector<Patch> branches_;
+  Vector<Patch> constantOffsets_{code_.arena};
+};
+
+}  // namespace
+
+void assemble(Code& code, std::span<const uint8_t> constantData, Program& program) {
+  Assembler(code, program).run(constantData);
+  program.sgprs = code.sgprs;
+}
+
+}  // namespace wavecc::backend

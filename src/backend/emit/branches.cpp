@@ -1,0 +1,110 @@
+// Removes the branches and exec-mask writes that turn out to do nothing once copies are known.
+#include <algorithm>
+
+#include "backend/emit/code.h"
+
+namespace wavecc::backend {
+namespace {
+
+using enum isa::Opcode;
+
+// Running this many instructions without lanes costs about as much as the branch that would skip them.
+constexpr uint32_t kCheaperThanBranch = 10;
+constexpr uint32_t kMostLabelsInARow = 64;
+
+// With no lanes, a scalar load would still run, on an address that may be junk, and a vector load would be waited for.
+bool isHarmlessWithoutLanes(const Item& item) {
+  if (item.role != Role::Plain) return item.role == Role::Label;
+  const isa::OpcodeInfo& facts = isa::info(item.instruction.opcode);
+  return isa::isScalarAlu(facts.encoding) || isa::isVectorAlu(facts.encoding) || facts.has(isa::Trait::Store);
+}
+
+bool setsExecAlone(const isa::Instruction& instruction, unsigned waveSize) {
+  return instruction.results[0] == isa::Operand::ExecLo && isa::isScalarAlu(instruction.encoding) &&
+         isa::dwords(isa::info(instruction.opcode).results[0], waveSize) == waveSize / 32;
+}
+
+// Works backwards, so that each decision sees the final code after it.
+class BranchSimplifier {
+ public:
+  explicit BranchSimplifier(Code& code) : code_(code), items_(code.items), kept_(code.items.size()) {}
+
+  void run() {
+    for (uint32_t i = items_.size(); i-- > 0;) {
+      const Item item = items_[i];
+      if (item.role == Role::Branch ? !simplify(item) : !isDeadExecWrite(item)) items_[--kept_] = item;
+    }
+    std::copy(items_.begin() + kept_, items_.end(), items_.begin());
+    items_.truncate(items_.size() - kept_);
+  }
+
+ private:
+  // Whether `label` comes before any instruction, from `index` on.
+  bool isNext(LabelId label, uint32_t index) const {
+    for (uint32_t i = index; items_[i].role == Role::Label && i - index < kMostLabelsInARow; ++i)
+      if (items_[i].label == label) return true;
+    return false;
+  }
+
+  bool skipsLittle(LabelId label) const {
+    for (uint32_t i = kept_, cost = 0; cost <= kCheaperThanBranch && isHarmlessWithoutLanes(items_[i]); ++i) {
+      if (items_[i].role == Role::Label && items_[i].label == label) return true;
+      if (i - kept_ > kMostLabelsInARow) break;
+      cost += items_[i].role != Role::Label;
+    }
+    return false;
+  }
+
+  // Gives whether the branch can go.
+  bool simplify(const Item& branch) {
+    const isa::Opcode opcode = branch.instruction.opcode;
+    if (isNext(branch.label, kept_) || (opcode == s_cbranch_execz && skipsLittle(branch.label))) return true;
+
+    // A branch over a jump is the opposite branch.
+    Item& next = items_[kept_];
+    if (opcode == s_branch || next.instruction.opcode != s_branch || !isNext(branch.label, kept_ + 1)) return false;
+    next.instruction.opcode = inverseBranch(opcode);
+    return true;
+  }
+
+  bool isDeadExecWrite(const Item& item) const {
+    if (item.role != Role::Plain || !setsExecAlone(item.instruction, code_.waveSize)) return false;
+    uint32_t next = kept_;
+    while (items_[next].role == Role::Label && next - kept_ < kMostLabelsInARow) ++next;
+    const isa::Instruction& after = items_[next].instruction;
+    return after.opcode == s_endpgm ||
+           ((after.opcode == s_mov_b32 || after.opcode == s_mov_b64) && setsExecAlone(after, code_.waveSize));
+  }
+
+  Code& code_;
+  Vector<Item>& items_;
+  uint32_t kept_;  // The items from here on are final. The last is s_endpgm, which ends every search.
+};
+
+void removeUnusedLabels(Code& code) {
+  IdVector<LabelId, bool> isTarget(code.arena, code.labelCount);
+  for (const Item& item : code.items)
+    if (item.role == Role::Branch) isTarget[item.label] = true;
+  const Item* end = std::remove_if(code.items.begin(), code.items.end(),
+                                   [&](const Item& item) { return item.role == Role::Label && !isTarget[item.label]; });
+  code.items.truncate(uint32_t(end - code.items.begin()));
+}
+
+}  // namespace
+
+isa::Opcode inverseBranch(isa::Opcode opcode) {
+  switch (opcode) {
+    case s_cbranch_scc0: return s_cbranch_scc1;
+    case s_cbranch_scc1: return s_cbranch_scc0;
+    case s_cbranch_execz: return s_cbranch_execnz;
+    default: return s_cbranch_execz;
+  }
+}
+
+void simplifyBranches(Code& code) {
+  if (code.labelCount == 0) return;
+  BranchSimplifier(code).run();
+  removeUnusedLabels(code);
+}
+
+}  // namespace wavecc::backend

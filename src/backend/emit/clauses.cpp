@@ -1,0 +1,32 @@
+// Marks runs of vector loads as clauses, which the hardware issues without letting another wave in between.
+#include "backend/emit/code.h"
+
+namespace wavecc::backend {
+namespace {
+
+constexpr uint32_t kLongestClause = 32;
+
+bool isVectorLoad(const Item& item) {
+  return item.role == Role::Plain && isa::isVectorMemory(item.instruction.encoding) &&
+         isa::info(item.instruction.opcode).has(isa::Trait::Load);
+}
+
+// A clause pays where its loads are likely to share cache lines.
+bool continuesClause(const Item& first, const Item& item) {
+  return isVectorLoad(item) && item.wait == isa::Wait() && item.instruction.encoding == first.instruction.encoding &&
+         item.instruction.sources[0] == first.instruction.sources[0];
+}
+
+}  // namespace
+
+void formClauses(Code& code) {
+  for (uint32_t i = 0; i < code.items.size();) {
+    Item& first = code.items[i];
+    uint32_t length = 1;
+    while (isVectorLoad(first) && length < kLongestClause && continuesClause(first, code.items[i + length])) ++length;
+    if (length > 1) first.clauseLength = uint8_t(length);
+    i += length;
+  }
+}
+
+}  // namespace wavecc::backend

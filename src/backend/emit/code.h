@@ -1,0 +1,107 @@
+// The program after register allocation, and the passes that finish it, in the order that they run.
+#pragma once
+
+#include "backend/backend.h"
+#include "backend/registers/allocate.h"
+#include "isa/waitcnt.h"
+
+namespace wavecc::backend {
+
+enum class Role : uint8_t {
+  Plain,
+  Label,           // No instruction.
+  Branch,          // To the item's label.
+  Fence,           // No instruction, but a wait for the item's queues.
+  ConstantOffset,  // Its literal becomes the distance from the end of the item before it to the constant data.
+};
+
+// What later passes put before an instruction is recorded in the item, so that they need not move the others.
+struct Item {
+  isa::Instruction instruction;
+  Origin origin = Origin::Unknown;
+  LabelId label;
+  Role role = Role::Plain;
+  Queues waitsFor;
+
+  bool isLong = false;  // A branch that cannot reach its label.
+  bool needsVectorNop = false;
+  uint8_t clauseLength = 0;
+  isa::Wait wait;
+  isa::DependencyWait dependencyWait;
+
+  bool hasInstruction() const { return role != Role::Label && role != Role::Fence; }
+  bool fallsThrough() const {
+    return instruction.opcode != isa::Opcode::s_branch && instruction.opcode != isa::Opcode::s_endpgm;
+  }
+};
+
+struct Code {
+  Arena& arena;
+  const target::Chip& chip;
+  unsigned waveSize;
+  uint32_t labelCount;
+  Vector<Item> items;
+  // Four SGPRs above all others, for copies and long branches. They count as used once something asks for them.
+  isa::Operand spareSgprs;
+  uint32_t sgprs = 0;
+
+  isa::Operand spareSgpr(unsigned index) {
+    if (const uint32_t end = uint32_t(spareSgprs) + (index | 1) + 1; end > sgprs) sgprs = end;
+    return spareSgprs + index;
+  }
+};
+
+inline isa::Instruction makeInstruction(isa::Opcode opcode, isa::Operand result = isa::Operand::None,
+                                        isa::Operand a = isa::Operand::None, isa::Operand b = isa::Operand::None) {
+  isa::Instruction instruction{.opcode = opcode, .encoding = isa::info(opcode).encoding};
+  instruction.results[0] = result;
+  instruction.sources[0] = a;
+  instruction.sources[1] = b;
+  return instruction;
+}
+
+constexpr uint32_t kSpareSgprs = 4;
+constexpr uint32_t kSpareVgprs = 2;  // Only where VGPRs are spilled.
+
+// Replaces virtual registers, copies and edges. It fills in the registers and scratch of `program`.
+Code lowerToMachine(const Function& function, const Allocation& allocation, const abi::Arguments& arguments,
+                    Program& program);
+
+// Takes the shortest encoding that the operands allow.
+void shorten(const target::Chip& chip, isa::Instruction& instruction);
+
+// Of a conditional branch.
+isa::Opcode inverseBranch(isa::Opcode opcode);
+
+void simplifyBranches(Code& code);
+void insertWaits(Code& code);
+void avoidHazards(Code& code);
+void formClauses(Code& code);
+void assemble(Code& code, std::span<const uint8_t> constantData, Program& program);
+
+// Runs a forward analysis along the wave's edges until no label's state grows. The pass has:
+//   void enter(LabelId, bool fallsIn)   joins the current state, if it falls in, with the label's, and takes the result
+//   void visit(Item&)                 may be called again for the same item, and then decides anew
+//   bool leave(LabelId)                 joins the current state into the label's, and gives whether that grew
+template <typename Pass>
+void walkToFixedPoint(Code& code, Pass& pass) {
+  IdVector<LabelId, uint32_t> positions(code.arena, code.labelCount, UINT32_MAX);
+  bool fallsIn = true;
+  for (uint32_t i = 0; i < code.items.size(); ++i) {
+    Item& item = code.items[i];
+    if (item.role == Role::Label) {
+      positions[item.label] = i;
+      pass.enter(item.label, fallsIn);
+      fallsIn = true;
+      continue;
+    }
+    pass.visit(item);
+    fallsIn = item.fallsThrough();
+    if (item.role == Role::Branch && pass.leave(item.label) && positions[item.label] < i) {
+      i = positions[item.label] - 1;
+      fallsIn = false;
+    }
+  }
+}
+
+}  // namespace wavecc::backend

@@ -1,0 +1,184 @@
+// Cures the hazards that the hardware does not interlock. docs/hardware.md gives each one's trigger.
+#include <algorithm>
+#include <bitset>
+
+#include "backend/emit/code.h"
+#include "isa/accesses.h"
+
+namespace wavecc::backend {
+namespace {
+
+using target::Erratum;
+
+// Distances in vector ALU instructions.
+constexpr uint8_t kTranscendentalReach = 5;
+constexpr uint8_t kForwardingReach = 4;  // From the second write to the read.
+constexpr uint8_t kForwardingGap = 3;    // From the first write to the second.
+constexpr uint8_t kLongestReach = kForwardingReach + kForwardingGap;
+
+using Sgprs = std::bitset<128>;
+
+struct VgprWrite {
+  isa::RegisterRange registers;
+  uint8_t age = 0;
+  uint8_t laterTranscendentals = 0;  // Counted up to 2, where the hazard ends.
+  bool isTranscendental = false;
+  bool beforeExecWrite = false;
+
+  bool operator==(const VgprWrite&) const = default;
+};
+
+struct State {
+  explicit State(Arena& arena) : writes(arena) {}
+
+  bool join(const State& other) {
+    bool grew = other.afterCmpx && !afterCmpx;
+    afterCmpx |= other.afterCmpx;
+    for (const auto set : {&State::readAsMask, &State::maskWrittenBySalu, &State::maskWrittenByValu}) {
+      grew |= (other.*set & ~(this->*set)).any();
+      this->*set |= other.*set;
+    }
+    for (const VgprWrite& write : other.writes) {
+      if (std::ranges::find(writes, write) != writes.end()) continue;
+      writes.push(write);
+      grew = true;
+    }
+    return grew;
+  }
+
+  Vector<VgprWrite> writes;  // By recent vector ALU instructions, on any path.
+  Sgprs readAsMask, maskWrittenBySalu, maskWrittenByValu;
+  bool afterCmpx = false;
+};
+
+// Those that an operand names, apart from M0 and EXEC.
+Sgprs namedSgprs(const isa::RegisterRanges& ranges) {
+  Sgprs set;
+  for (const isa::RegisterRange range : ranges)
+    for (unsigned i = 0; range.first <= isa::Operand::VccHi && i < range.count; ++i)
+      set[unsigned(range.first) + i] = true;
+  return set;
+}
+
+class HazardAvoider {
+ public:
+  explicit HazardAvoider(const Code& code)
+      : waveSize_(code.waveSize),
+        hasTransUse_(code.chip.has(Erratum::ValuTransUse)),
+        hasPartialForwarding_(code.chip.has(Erratum::ValuPartialForwarding) && code.waveSize == 64),
+        hasMaskWrite_(code.chip.has(Erratum::ValuMaskWrite) && code.waveSize == 64),
+        hasCmpxPermlane_(code.chip.has(Erratum::VcmpxPermlane)),
+        state_(code.arena),
+        labels_(code.arena, code.labelCount, State(code.arena)) {}
+
+  bool isNeeded() const { return hasTransUse_ || hasPartialForwarding_ || hasMaskWrite_ || hasCmpxPermlane_; }
+
+  void enter(LabelId label, bool fallsIn) {
+    if (fallsIn) leave(label);
+    Vector<VgprWrite> writes = state_.writes;
+    writes.clear();
+    writes.append(labels_[label].writes);
+    state_ = labels_[label];
+    state_.writes = writes;
+  }
+
+  bool leave(LabelId label) { return labels_[label].join(state_); }
+
+  void visit(Item& item) {
+    const isa::Instruction& instruction = item.instruction;
+    const bool isValu = item.hasInstruction() && isa::isVectorAlu(instruction.encoding);
+    if (!isValu && !(item.hasInstruction() && isa::isScalarAlu(instruction.encoding))) return;
+    const isa::RegisterRanges read = isa::registersRead(instruction, waveSize_);
+    const isa::RegisterRanges written = isa::registersWritten(instruction, waveSize_);
+
+    item.dependencyWait = {};
+    if (isValu && readsTooSoon(read)) {
+      item.dependencyWait.valuVgprWrites = 0;
+      state_.writes.clear();
+    }
+    if (hasMaskWrite_) trackMasks(item, namedSgprs(read), namedSgprs(written), isValu);
+    if (isValu) {
+      trackCmpx(item);
+      trackVgprWrites(instruction);
+    } else if (written.overlaps({isa::Operand::ExecLo, 2})) {
+      for (VgprWrite& write : state_.writes) write.beforeExecWrite = true;
+    }
+  }
+
+ private:
+  bool readsTooSoon(const isa::RegisterRanges& read) const {
+    for (const VgprWrite& write : state_.writes) {
+      const bool isFreshTranscendental =
+          hasTransUse_ && write.isTranscendental && write.age <= kTranscendentalReach && write.laterTranscendentals < 2;
+      const bool mayForward = hasPartialForwarding_ && write.beforeExecWrite;
+      if (!(isFreshTranscendental || mayForward) || !read.overlaps(write.registers)) continue;
+      if (isFreshTranscendental) return true;
+      const auto isSecondWrite = [&](const VgprWrite& later) {
+        return later.age < write.age && later.age <= kForwardingReach && write.age - later.age <= kForwardingGap &&
+               later.registers != write.registers && read.overlaps(later.registers);
+      };
+      if (std::ranges::any_of(state_.writes, isSecondWrite)) return true;
+    }
+    return false;
+  }
+
+  void trackVgprWrites(const isa::Instruction& instruction) {
+    const isa::OpcodeInfo& facts = isa::info(instruction.opcode);
+    const bool isTranscendental = facts.has(isa::Trait::Transcendental);
+    uint32_t kept = 0;
+    for (VgprWrite write : state_.writes) {
+      if (++write.age > kLongestReach) continue;
+      if (isTranscendental && write.isTranscendental && write.laterTranscendentals < 2) ++write.laterTranscendentals;
+      state_.writes[kept++] = write;
+    }
+    state_.writes.truncate(kept);
+    if (!isa::isVgpr(instruction.results[0]) || !(isTranscendental || hasPartialForwarding_)) return;
+    state_.writes.push({.registers = {instruction.results[0], uint16_t(isa::resultDwords(instruction, 0, waveSize_))},
+                        .isTranscendental = isTranscendental});
+    if (facts.has(isa::Trait::WritesSource)) state_.writes.push({.registers = {instruction.sources[0], 1}});
+  }
+
+  void trackMasks(Item& item, const Sgprs& read, const Sgprs& written, bool isValu) {
+    const Sgprs vcc = Sgprs(0b11) << unsigned(isa::Operand::VccLo);
+    if ((read & state_.maskWrittenBySalu).any()) {
+      item.dependencyWait.saluSgprWrites = 0;
+      state_.maskWrittenBySalu.reset();
+    }
+    if ((read & state_.maskWrittenByValu & vcc).any()) {
+      item.dependencyWait.valuVccWrites = 0;
+      state_.maskWrittenByValu &= ~vcc;
+    }
+    if ((read & state_.maskWrittenByValu).any()) {
+      item.dependencyWait.valuSgprWrites = 0;
+      state_.maskWrittenByValu &= vcc;
+    }
+
+    if (isValu && read.any()) state_.readAsMask.reset();
+    (isValu ? state_.maskWrittenByValu : state_.maskWrittenBySalu) |= written & state_.readAsMask;
+    const isa::Operand mask = item.instruction.sources[2];
+    if (isa::info(item.instruction.opcode).sources[2] == isa::OperandType::Mask && mask <= isa::Operand::VccLo)
+      state_.readAsMask |= Sgprs(0b11) << unsigned(mask);
+  }
+
+  void trackCmpx(Item& item) {
+    using enum isa::Opcode;
+    const isa::Opcode opcode = item.instruction.opcode;
+    const bool isPermlane = opcode == v_permlane16_b32 || opcode == v_permlanex16_b32 || opcode == v_permlane64_b32;
+    item.needsVectorNop = hasCmpxPermlane_ && state_.afterCmpx && isPermlane;
+    state_.afterCmpx = isa::info(opcode).has(isa::Trait::WritesExec);
+  }
+
+  unsigned waveSize_;
+  bool hasTransUse_, hasPartialForwarding_, hasMaskWrite_, hasCmpxPermlane_;
+  State state_;
+  IdVector<LabelId, State> labels_;
+};
+
+}  // namespace
+
+void avoidHazards(Code& code) {
+  HazardAvoider avoider(code);
+  if (avoider.isNeeded()) walkToFixedPoint(code, avoider);
+}
+
+}  // namespace wavecc::backend

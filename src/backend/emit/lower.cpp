@@ -1,0 +1,211 @@
+// From the machine IR and its allocation to instructions with physical registers.
+#include <algorithm>
+
+#include "backend/emit/moves.h"
+#include "support/bits.h"
+#include "target/occupancy.h"
+
+namespace wavecc::backend {
+namespace {
+
+using enum isa::Opcode;
+
+// The fields of s_setreg_b32 that name all 32 bits of the two halves of FLAT_SCRATCH.
+constexpr int32_t kFlatScratchLow = 31 << 11 | 20;
+constexpr int32_t kFlatScratchHigh = 31 << 11 | 21;
+
+// The hardware writes these registers whether or not the code reads them.
+Demand argumentRegisters(const abi::Arguments& arguments) {
+  Demand demand;
+  for (const abi::Argument& argument : arguments) {
+    uint32_t& count = argument.isVgpr() ? demand.vgprs : demand.sgprs;
+    count = std::max<uint32_t>(count, argument.firstRegister + argument.dwords);
+  }
+  return demand;
+}
+
+// Above the allocated VGPRs lie the whole-wave ones, the lanes for spilled SGPRs, and the spare ones.
+struct VgprLayout {
+  uint32_t firstWholeWave;
+  SpillLayout spills;
+  uint32_t end;
+};
+
+VgprLayout layOutVgprs(const Function& function, const Allocation& allocation, uint32_t arguments,
+                       uint32_t scratchBytes) {
+  const auto used = [&](Bank bank) { return allocation.used[unsigned(bank)]; };
+  VgprLayout layout{.firstWholeWave = std::max(used(Bank::Vector), arguments)};
+  layout.spills.firstSlotVgpr = layout.firstWholeWave + function.wholeWaveVgprs;
+  layout.spills.firstSpareVgpr =
+      layout.spills.firstSlotVgpr + divideRoundingUp(used(Bank::ScalarSlot), function.waveSize);
+  layout.spills.scratchOffset = roundUp(scratchBytes, 4);
+  layout.end = layout.spills.firstSpareVgpr + (used(Bank::VectorSlot) ? kSpareVgprs : 0);
+  return layout;
+}
+
+class Lowering {
+ public:
+  Lowering(const Function& function, const Allocation& allocation, const VgprLayout& layout, Code& code)
+      : function_(function),
+        allocation_(allocation),
+        code_(code),
+        mover_(code, allocation, layout.spills),
+        firstWholeWave_(layout.firstWholeWave),
+        firstShared_(target::allocatedVgprs(function.chip, function.waveSize, layout.end)) {}
+
+  uint32_t copies() const { return mover_.copies(); }
+
+  void setUpScratch(const abi::Arguments& arguments) {
+    const auto find = [&](abi::ArgumentKind kind) {
+      const abi::Argument* argument = std::ranges::find(arguments, kind, &abi::Argument::kind);
+      if (argument == arguments.end()) failInternal(Origin::Unknown, "the shader has no scratch arguments");
+      return isa::sgpr(argument->firstRegister);
+    };
+    const isa::Operand base = find(abi::ArgumentKind::ScratchBase);
+    add(makeInstruction(s_add_u32, base, base, find(abi::ArgumentKind::ScratchOffset)));
+    add(makeInstruction(s_addc_u32, base + 1, base + 1, isa::Operand::Zero));
+    add(makeInstruction(s_setreg_b32, isa::Operand::None, base)).instruction.modifiers.immediate = kFlatScratchLow;
+    add(makeInstruction(s_setreg_b32, isa::Operand::None, base + 1)).instruction.modifiers.immediate = kFlatScratchHigh;
+  }
+
+  void lower(const Instruction& instruction) {
+    origin_ = instruction.origin;
+    switch (instruction.kind) {
+      case Kind::Machine: lowerMachine(instruction); break;
+      case Kind::Copy:
+        collectMoves(instruction);
+        mover_.flush(origin_);
+        break;
+      case Kind::ConstantAddress: lowerConstantAddress(physical(function_.results(instruction)[0])); break;
+      case Kind::Fence: add(isa::Instruction{.opcode = Count}, Role::Fence).waitsFor = instruction.waitsFor; break;
+      case Kind::Label: addLabel(instruction.label()); break;
+      case Kind::LaneEdge: lowerLaneEdge(instruction); break;
+      case Kind::Edge:
+      case Kind::WaveEdge: lowerBranch(instruction); break;
+    }
+  }
+
+ private:
+  Item& add(const isa::Instruction& instruction, Role role = Role::Plain) {
+    return code_.items.push({.instruction = instruction, .origin = origin_, .role = role});
+  }
+  void addLabel(LabelId label) { add(isa::Instruction{.opcode = Count}, Role::Label).label = label; }
+  void addBranch(isa::Opcode opcode, LabelId target) { add(makeInstruction(opcode), Role::Branch).label = target; }
+
+  Location locationOf(Register each) const { return {function_.registers[each].bank, allocation_.places[each]}; }
+
+  isa::Operand physical(Operand operand) const {
+    switch (operand.kind) {
+      case Operand::Kind::Virtual: {
+        const Location location = locationOf(operand.first());
+        return location.bank == Bank::Scalar ? isa::sgpr(location.place) : isa::vgpr(location.place);
+      }
+      case Operand::Kind::Fixed: return isa::Operand(operand.value);
+      case Operand::Kind::Constant: return isa::Operand::Literal;
+      case Operand::Kind::WholeWave: return isa::vgpr(firstWholeWave_ + operand.value);
+      case Operand::Kind::Shared: return isa::vgpr(firstShared_ + operand.value);
+      default: return isa::Operand::None;
+    }
+  }
+
+  void lowerMachine(const Instruction& instruction) {
+    isa::Instruction& machine = add(makeInstruction(instruction.opcode)).instruction;
+    machine.modifiers = instruction.modifiers;
+    unsigned count = 0;
+    for (const Operand result : function_.results(instruction)) machine.results[count++] = physical(result);
+    count = 0;
+    for (const Operand source : function_.sources(instruction)) {
+      machine.sources[count++] = physical(source);
+      if (source.kind == Operand::Kind::Constant) machine.literal = source.value;
+    }
+    shorten(function_.chip, machine);
+  }
+
+  void lowerConstantAddress(isa::Operand address) {
+    add(makeInstruction(s_getpc_b64, address));
+    add(makeInstruction(s_add_u32, address, address, isa::Operand::Literal), Role::ConstantOffset);
+    add(makeInstruction(s_addc_u32, address + 1, address + 1, isa::Operand::Zero));
+  }
+
+  void collectMoves(const Instruction& instruction) {
+    function_.forEachMove(instruction, [&](Register destination, Operand source) {
+      const Location to = locationOf(destination);
+      if (source.isVirtual()) {
+        mover_.add(to, locationOf(source.first()));
+      } else if (source.kind == Operand::Kind::Constant) {
+        mover_.add(to, source.value);
+      } else if (const isa::Operand from = physical(source); from != isa::Operand::None) {
+        mover_.add(to, isa::isVgpr(from) ? Location{Bank::Vector, isa::vgprIndex(from)}
+                                         : Location{Bank::Scalar, uint32_t(from)});
+      }
+    });
+  }
+
+  void lowerLaneEdge(const Instruction& edge) {
+    collectMoves(edge);
+    if (mover_.empty()) return;
+    if (edge.when == When::Always) {
+      mover_.flush(origin_);
+      return;
+    }
+    const bool isWide = function_.waveSize == 64;
+    const isa::Operand saved = code_.spareSgpr(0);
+    add(makeInstruction(isWide ? s_and_saveexec_b64 : s_and_saveexec_b32, saved, physical(function_.sources(edge)[0])));
+    mover_.flush(origin_);
+    add(makeInstruction(isWide ? s_mov_b64 : s_mov_b32, isa::Operand::ExecLo, saved));
+  }
+
+  void lowerBranch(const Instruction& edge) {
+    collectMoves(edge);
+    if (edge.when == When::Always) {
+      mover_.flush(origin_);
+      addBranch(s_branch, edge.label());
+    } else if (mover_.empty()) {
+      addBranch(edge.when == When::ExecZero ? s_cbranch_execz
+                : edge.when == When::SccSet ? s_cbranch_scc1
+                                            : s_cbranch_scc0,
+                edge.label());
+    } else {
+      const LabelId notTaken(code_.labelCount++);
+      addBranch(edge.when == When::SccSet ? s_cbranch_scc0 : s_cbranch_scc1, notTaken);
+      mover_.flush(origin_);
+      addBranch(s_branch, edge.label());
+      addLabel(notTaken);
+    }
+  }
+
+  const Function& function_;
+  const Allocation& allocation_;
+  Code& code_;
+  Mover mover_;
+  uint32_t firstWholeWave_, firstShared_;
+  Origin origin_ = Origin::Unknown;
+};
+
+}  // namespace
+
+Code lowerToMachine(const Function& function, const Allocation& allocation, const abi::Arguments& arguments,
+                    Program& program) {
+  const VgprLayout layout = layOutVgprs(function, allocation, argumentRegisters(arguments).vgprs, program.scratchBytes);
+  program.vgprs = layout.end;
+  program.sharedVgprs = function.sharedVgprs;
+  program.scratchBytes = layout.spills.scratchOffset + 4 * allocation.used[unsigned(Bank::VectorSlot)];
+
+  const uint32_t sgprs = std::max(allocation.used[unsigned(Bank::Scalar)], argumentRegisters(arguments).sgprs);
+  Code code{function.arena,
+            function.chip,
+            function.waveSize,
+            function.labels.size(),
+            Vector<Item>(function.arena),
+            isa::sgpr(roundUp(sgprs, 2)),
+            sgprs};
+  code.items.reserve(function.instructions.size() + function.instructions.size() / 8 + 16);
+
+  Lowering lowering(function, allocation, layout, code);
+  if (program.scratchBytes && !function.chip.has(target::Feature::ArchitectedScratch)) lowering.setUpScratch(arguments);
+  for (const Instruction& instruction : function.instructions) lowering.lower(instruction);
+  program.copies = lowering.copies();
+  return code;
+}
+
+}  // namespace wavecc::backend

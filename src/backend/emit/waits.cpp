@@ -1,0 +1,132 @@
+// Waits for each load just before its result is touched, and for no more than that.
+//
+// Operations in one queue finish in order, except scalar loads. So a register that a load will write is described by
+// its queue and its age: how many operations joined that queue after it. Where paths meet, the lower age holds.
+#include <algorithm>
+
+#include "backend/emit/code.h"
+#include "isa/accesses.h"
+
+namespace wavecc::backend {
+namespace {
+
+using isa::Counter;
+
+constexpr Counter kCounterOfQueue[kQueueCount] = {Counter::Vm, Counter::Vs, Counter::Lgkm, Counter::Lgkm};
+
+std::optional<Queue> queueOf(const isa::Instruction& instruction) {
+  if (instruction.encoding == isa::Encoding::Smem) return Queue::Scalar;
+  if (instruction.encoding == isa::Encoding::Ds) return Queue::Lds;
+  if (!isa::isVectorMemory(instruction.encoding)) return std::nullopt;
+  if (instruction.results[0] != isa::Operand::None) return Queue::VectorLoad;
+  if (isa::info(instruction.opcode).traits.hasAny({isa::Trait::Store, isa::Trait::Atomic})) return Queue::VectorStore;
+  return std::nullopt;
+}
+
+struct Pending {
+  isa::RegisterRange registers;
+  Queue queue;
+  uint8_t age;
+};
+
+struct State {
+  explicit State(Arena& arena) : loads(arena) {}
+
+  // Gives whether this state grew.
+  bool join(const State& other) {
+    bool grew = !(other.busy - busy).empty();
+    busy |= other.busy;
+    for (const Pending& load : other.loads) {
+      Pending* same = std::ranges::find_if(
+          loads, [&](const Pending& own) { return own.registers == load.registers && own.queue == load.queue; });
+      if (same == loads.end()) {
+        loads.push(load);
+        grew = true;
+      } else if (load.age < same->age) {
+        same->age = load.age;
+        grew = true;
+      }
+    }
+    return grew;
+  }
+
+  Vector<Pending> loads;
+  Queues busy;  // May hold unfinished operations, with or without a result.
+};
+
+class WaitInserter {
+ public:
+  explicit WaitInserter(const Code& code)
+      : waveSize_(code.waveSize), state_(code.arena), labels_(code.arena, code.labelCount, State(code.arena)) {
+    for (unsigned queue = 0; queue < kQueueCount; ++queue)
+      oldest_[queue] = uint8_t(isa::counterMaximum(code.chip, kCounterOfQueue[queue]) - 1);
+  }
+
+  void enter(LabelId label, bool fallsIn) {
+    if (fallsIn) leave(label);
+    state_.loads.clear();
+    state_.loads.append(labels_[label].loads);
+    state_.busy = labels_[label].busy;
+  }
+
+  bool leave(LabelId label) { return labels_[label].join(state_); }
+
+  void visit(Item& item) {
+    item.wait = {};
+    for (unsigned queue = 0; item.role == Role::Fence && queue < kQueueCount; ++queue)
+      if ((item.waitsFor & state_.busy).has(Queue(queue))) item.wait[kCounterOfQueue[queue]] = 0;
+
+    const std::optional<Queue> queue = item.hasInstruction() ? queueOf(item.instruction) : std::nullopt;
+    if (item.hasInstruction() && !state_.loads.empty()) findWait(item, queue);
+    if (item.wait != isa::Wait()) retire(item.wait);
+    if (queue) issue(item.instruction, *queue);
+  }
+
+ private:
+  void findWait(Item& item, std::optional<Queue> queue) {
+    const isa::RegisterRanges read = isa::registersRead(item.instruction, waveSize_);
+    const isa::RegisterRanges written = isa::registersWritten(item.instruction, waveSize_);
+    for (const Pending& load : state_.loads) {
+      // A later vector load overwrites an earlier one in order.
+      const bool overwritesInOrder = queue == Queue::VectorLoad && load.queue == Queue::VectorLoad;
+      if (!read.overlaps(load.registers) && (overwritesInOrder || !written.overlaps(load.registers))) continue;
+      uint8_t& count = item.wait[kCounterOfQueue[unsigned(load.queue)]];
+      count = std::min(count, load.age);
+    }
+  }
+
+  void retire(isa::Wait wait) {
+    const auto isDone = [&](const Pending& load) { return wait[kCounterOfQueue[unsigned(load.queue)]] <= load.age; };
+    state_.loads.truncate(
+        uint32_t(std::remove_if(state_.loads.begin(), state_.loads.end(), isDone) - state_.loads.begin()));
+    for (unsigned queue = 0; queue < kQueueCount; ++queue)
+      if (wait[kCounterOfQueue[queue]] == 0) state_.busy -= Queue(queue);
+  }
+
+  void issue(const isa::Instruction& instruction, Queue queue) {
+    state_.busy |= queue;
+    // A scalar load stays at age 0, since only an empty counter shows that it is done.
+    for (Pending& load : state_.loads)
+      if (load.queue == queue && queue != Queue::Scalar && load.age < oldest_[unsigned(queue)]) ++load.age;
+    if (instruction.results[0] == isa::Operand::None) return;
+
+    const isa::RegisterRange registers{instruction.results[0], uint16_t(isa::resultDwords(instruction, 0, waveSize_))};
+    Pending* same = std::ranges::find_if(
+        state_.loads, [&](const Pending& load) { return load.registers == registers && load.queue == queue; });
+    (same == state_.loads.end() ? state_.loads.push({registers, queue}) : *same).age = 0;
+  }
+
+  unsigned waveSize_;
+  std::array<uint8_t, kQueueCount> oldest_{};
+  State state_;
+  IdVector<LabelId, State> labels_;
+};
+
+}  // namespace
+
+void insertWaits(Code& code) {
+  WaitInserter inserter(code);
+  walkToFixedPoint(code, inserter);
+}
+
+}  // namespace wavecc::backend

@@ -1,0 +1,122 @@
+#include "backend/registers/liveness.h"
+
+#include <algorithm>
+
+namespace wavecc::backend {
+namespace {
+
+Demand larger(Demand a, Demand b) { return {std::max(a.sgprs, b.sgprs), std::max(a.vgprs, b.vgprs)}; }
+
+}  // namespace
+
+Liveness::Liveness(Function& function)
+    : function_(function),
+      liveAt_(function.arena, function.labels.size()),
+      points_(function.arena, function.instructions.size()),
+      dying_(function.arena),
+      live_(function),
+      passed_(function.arena, function.labels.size()),
+      lastReached_(function.arena, function.registers.size()),
+      loops_(function.arena) {
+  if (std::ranges::any_of(function.labels, &LabelInfo::startsLoop)) walk();
+  walk();
+}
+
+Liveness::List Liveness::keep(List list) {
+  Register* copy = function_.arena.allocate<Register>(list.size());
+  std::ranges::copy(list, copy);
+  return {copy, list.size()};
+}
+
+void Liveness::walk() {
+  std::ranges::fill(passed_, false);
+  dying_.clear();
+  peak_ = {};
+  for (uint32_t i = function_.instructions.size(); i-- > 0;) {
+    const Instruction& instruction = function_.instructions[i];
+    Point& point = points_[i];
+    point.demand = instruction.kind == Kind::Label ? visitLabel(instruction)
+                   : instruction.isEdge()          ? visitEdge(instruction, point)
+                                                   : visitOperation(instruction);
+    peak_ = larger(peak_, point.demand);
+  }
+  if (live_.size())
+    failInternal(Origin::Unknown, "the register %{} is read before it is written", live_.members()[0].index());
+}
+
+void Liveness::addUses(std::span<Operand> sources) {
+  for (Operand& source : sources) {
+    if (!source.isVirtual()) continue;
+    source.dead = 0;
+    for (unsigned i = 0; i < source.size; ++i) {
+      if (!live_.add(source.first() + i)) continue;
+      source.dead |= 1 << i;
+      ++countOf(source.first());
+    }
+  }
+}
+
+Demand Liveness::visitOperation(const Instruction& instruction) {
+  Demand after = demand();
+  for (Operand& result : function_.results(instruction)) {
+    if (!result.isVirtual()) continue;
+    const Bank bank = function_.bankOf(result);
+    result.dead = 0;
+    for (unsigned i = 0; i < result.size; ++i) {
+      if (live_.remove(result.first() + i)) {
+        --counts_[unsigned(bank)];
+      } else {
+        result.dead |= 1 << i;
+        if (!isSlot(bank)) ++after[bank];
+      }
+    }
+  }
+  const uint32_t sgprsThrough = demand().sgprs;
+  addUses(function_.sources(instruction));
+  if (function_.keepsScalarSources(instruction)) after.sgprs += demand().sgprs - sgprsThrough;
+  return larger(after, demand());
+}
+
+Demand Liveness::visitLabel(const Instruction& label) {
+  const Demand here = visitOperation(label);
+  List& list = liveAt_[label.label()];
+  // A later walk can only add to a list.
+  if (list.size() != live_.size()) list = keep(live_.members());
+  passed_[label.label()] = true;
+  if (function_.labels[label.label()].startsLoop) loops_.pop();
+  live_.clear();
+  counts_ = {};
+  return here;
+}
+
+void Liveness::reach(LabelId target, Kind kind) {
+  for (const Register each : liveAt_[target]) {
+    const Bank bank = function_.registers[each].bank;
+    if (kind != Kind::Edge && isPerLane(bank) != (kind == Kind::LaneEdge)) continue;
+    lastReached_[each] = edgeCount_;
+    counts_[unsigned(bank)] += live_.add(each);
+  }
+}
+
+Demand Liveness::visitEdge(const Instruction& edge, Point& point) {
+  const uint32_t liveAfter = live_.size();
+  ++edgeCount_;
+  if (passed_[edge.label()]) {
+    reach(edge.label(), edge.kind);
+  } else {
+    loops_.push(edge.label());
+    for (const LabelId loop : loops_) reach(loop, edge.kind);
+  }
+
+  const std::span<Operand> sources = function_.sources(edge);
+  addUses(sources);
+  for (Operand& argument : sources.subspan(1))
+    if (argument.isVirtual()) argument.dead = lastReached_[argument.first()] != edgeCount_;
+
+  // Nothing runs after an edge that is always taken, so what dies there does not matter.
+  point.dying = dying_.size();
+  dying_.push(edge.kind == Kind::Edge && edge.when == When::Always ? List() : keep(live_.members().subspan(liveAfter)));
+  return demand();
+}
+
+}  // namespace wavecc::backend

@@ -1,0 +1,67 @@
+// Which registers are live where, and how many each instruction needs.
+//
+// The code is structured, so no fixed point is needed. One backward walk that ignores back edges finds what is live at
+// each loop's start; all of that is live throughout the loop, and a second walk uses it (Wimmer and Franz, 2010).
+#pragma once
+
+#include "backend/registers/live_set.h"
+
+namespace wavecc::backend {
+
+struct Demand {
+  uint32_t sgprs = 0;
+  uint32_t vgprs = 0;
+
+  uint32_t& operator[](Bank bank) { return bank == Bank::Scalar ? sgprs : vgprs; }
+  uint32_t operator[](Bank bank) const { return bank == Bank::Scalar ? sgprs : vgprs; }
+};
+
+class Liveness {
+ public:
+  // Also sets Operand::dead throughout `function`.
+  explicit Liveness(Function& function);
+
+  // After instructions have moved within straight code.
+  void refresh() { walk(); }
+
+  // Apart from the label's results.
+  std::span<const Register> liveAt(LabelId label) const { return liveAt_[label]; }
+  // What is live before the edge at `index`, but not after it.
+  std::span<const Register> dyingAt(uint32_t index) const { return dying_[points_[index].dying]; }
+  Demand demandAt(uint32_t index) const { return points_[index].demand; }
+  Demand peak() const { return peak_; }
+
+ private:
+  using List = std::span<const Register>;
+
+  struct Point {
+    Demand demand;
+    uint32_t dying = 0;
+  };
+
+  void walk();
+  Demand visitLabel(const Instruction& label);
+  Demand visitEdge(const Instruction& edge, Point& point);
+  Demand visitOperation(const Instruction& instruction);
+  void reach(LabelId target, Kind kind);
+  void addUses(std::span<Operand> sources);
+  Demand demand() const { return {counts_[unsigned(Bank::Scalar)], counts_[unsigned(Bank::Vector)]}; }
+  uint32_t& countOf(Register each) { return counts_[unsigned(function_.registers[each].bank)]; }
+  List keep(List list);
+
+  Function& function_;
+  IdVector<LabelId, List> liveAt_;
+  Vector<Point> points_;
+  Vector<List> dying_;
+  Demand peak_;
+
+  // The state of a walk.
+  LiveSet live_;
+  std::array<uint32_t, kBankCount> counts_{};
+  IdVector<LabelId, bool> passed_;
+  IdVector<Register, uint32_t> lastReached_;  // The last edge whose target has the register live.
+  Vector<LabelId> loops_;                     // Those around the position.
+  uint32_t edgeCount_ = 0;
+};
+
+}  // namespace wavecc::backend

@@ -1,0 +1,227 @@
+#include "backend/registers/spill.h"
+
+#include <algorithm>
+
+namespace wavecc::backend {
+namespace {
+
+constexpr unsigned kDeepestWeighedLoop = 6;
+
+class VictimChooser {
+ public:
+  VictimChooser(Function& function, const Liveness& liveness, Bank bank, uint32_t limit)
+      : function_(function),
+        liveness_(liveness),
+        bank_(bank),
+        slots_(bank == Bank::Scalar ? Bank::ScalarSlot : Bank::VectorSlot),
+        limit_(limit),
+        usage_(function.arena, function.registers.size()),
+        live_(function) {}
+
+  Spills run() {
+    measureUsage();
+    for (uint32_t i = 0; i < function_.instructions.size(); ++i) visit(i);
+    return spills_;
+  }
+
+ private:
+  // Kept at the first register of each group.
+  struct Usage {
+    uint64_t weight = 0;
+    uint32_t first = UINT32_MAX;
+    uint32_t last = 0;
+    uint32_t neededAt = UINT32_MAX;
+  };
+
+  Register groupOf(Register each) const { return each - function_.registers[each].indexInGroup; }
+  std::span<const Operand> operandsOf(const Instruction& instruction) const {
+    return function_.operands.slice(instruction.firstOperand, instruction.resultCount + instruction.sourceCount);
+  }
+
+  void measureUsage() {
+    Vector<LabelId> loops(function_.arena);
+    for (uint32_t i = 0; i < function_.instructions.size(); ++i) {
+      const Instruction& instruction = function_.instructions[i];
+      if (instruction.kind == Kind::Label && function_.labels[instruction.label()].startsLoop)
+        loops.push(instruction.label());
+      for (const Operand operand : operandsOf(instruction)) {
+        if (!operand.isVirtual()) continue;
+        Usage& usage = usage_[groupOf(operand.first())];
+        usage.weight += uint64_t{operand.size} << 3 * std::min(loops.size(), kDeepestWeighedLoop);
+        usage.first = std::min(usage.first, i);
+        usage.last = i;
+      }
+      if (instruction.isEdge() && !loops.empty() && loops.back() == instruction.label()) loops.pop();
+    }
+  }
+
+  // The traffic that spilling a group would cause, for the room that it would free.
+  double costOf(Register group) const {
+    const Usage& usage = usage_[group];
+    return double(usage.weight) / (double(usage.last - usage.first + 1) * function_.registers[group].groupSize);
+  }
+
+  void add(Register each) {
+    if (function_.registers[each].bank == bank_) live_.add(each);
+  }
+
+  void removeDead(std::span<const Operand> operands) {
+    for (const Operand operand : operands)
+      for (unsigned i = 0; operand.isVirtual() && i < operand.size; ++i)
+        if (operand.isDead(i)) live_.remove(operand.first() + i);
+  }
+
+  void visit(uint32_t index) {
+    const Instruction& instruction = function_.instructions[index];
+    if (instruction.kind == Kind::Label) {
+      live_.clear();
+      for (const Register each : liveness_.liveAt(instruction.label())) add(each);
+    }
+    // Moves read and write slots by themselves. Other operands need a register even when spilled.
+    const bool onlyMoves = instruction.kind == Kind::Copy || instruction.kind >= Kind::Label;
+    const std::span<const Operand> needed =
+        operandsOf(instruction).first(onlyMoves ? unsigned{instruction.isEdge()} : operandsOf(instruction).size());
+    uint32_t reloads = 0;
+    for (const Operand operand : needed) {
+      if (!operand.isVirtual()) continue;
+      usage_[groupOf(operand.first())].neededAt = index;
+      if (function_.bankOf(operand) == slots_) reloads += operand.size;
+    }
+
+    if (instruction.kind == Kind::Copy) removeDead(function_.sources(instruction));
+    for (const Operand result : function_.results(instruction))
+      for (const Register each : result.registers()) add(each);
+    while (live_.size() + reloads > limit_ && spillCheapest(index)) {
+    }
+
+    if (instruction.isEdge()) {
+      for (const Register each : liveness_.dyingAt(index)) live_.remove(each);
+      return;
+    }
+    removeDead(function_.sources(instruction));
+    // An instruction that updates a register in place has just removed it.
+    for (const Operand result : function_.results(instruction))
+      for (const Register each : result.registers()) add(each);
+    removeDead(function_.results(instruction));
+  }
+
+  bool spillCheapest(uint32_t index) {
+    Register victim;
+    double lowest = 0;
+    for (const Register each : live_.members()) {
+      const Register group = groupOf(each);
+      if (function_.registers[each].isReload || usage_[group].neededAt == index) continue;
+      if (const double cost = costOf(group); !victim || cost < lowest) {
+        victim = group;
+        lowest = cost;
+      }
+    }
+    if (!victim) return false;
+
+    if (spills_.dwords == 0) spills_.first = function_.instructions[index].origin;
+    for (const Register each : Operand::of(victim, function_.registers[victim].groupSize).registers()) {
+      function_.registers[each].bank = slots_;
+      live_.remove(each);
+      ++spills_.dwords;
+    }
+    return true;
+  }
+
+  Function& function_;
+  const Liveness& liveness_;
+  Bank bank_, slots_;
+  uint32_t limit_;
+  IdVector<Register, Usage> usage_;
+  LiveSet live_;
+  Spills spills_;
+};
+
+// Gives each instruction registers in place of the slots that it names.
+class Rewriter {
+ public:
+  explicit Rewriter(Function& function) : function_(function), code_(function.arena) {}
+
+  void run() {
+    code_.reserve(function_.instructions.size() + function_.instructions.size() / 2);
+    for (const Instruction& instruction : function_.instructions) {
+      if (instruction.kind == Kind::Copy || instruction.kind == Kind::Label) {
+        code_.push(instruction);
+      } else {
+        rewrite(instruction);
+      }
+    }
+    function_.instructions = code_;
+  }
+
+ private:
+  struct Reload {
+    Operand slots, registers;
+  };
+
+  bool isSpilled(Operand operand) const { return operand.isVirtual() && isSlot(function_.bankOf(operand)); }
+
+  // An instruction that updates a value in place must read and write the same registers.
+  Operand standIn(Operand slots, bool& isNew) {
+    for (const Reload& reload : std::span(reloads_.data(), reloadCount_))
+      if (reload.slots.value == slots.value && reload.slots.size >= slots.size)
+        return reload.registers.slice(0, slots.size);
+    isNew = true;
+    const Operand registers =
+        function_.addGroup(isPerLane(function_.bankOf(slots)) ? Bank::Vector : Bank::Scalar, slots.size);
+    for (const Register each : registers.registers()) function_.registers[each].isReload = true;
+    reloads_[reloadCount_++] = {slots, registers};
+    return registers;
+  }
+
+  void addCopy(Operand target, Operand source, Origin origin) {
+    code_.push(Instruction{.kind = Kind::Copy,
+                           .resultCount = 1,
+                           .sourceCount = source.size,
+                           .firstOperand = function_.operands.size(),
+                           .origin = origin});
+    function_.operands.push(target);
+    for (unsigned i = 0; i < source.size; ++i) function_.operands.push(source.slice(i));
+  }
+
+  void rewrite(const Instruction& instruction) {
+    reloadCount_ = 0;
+    const uint32_t firstSource = instruction.firstOperand + instruction.resultCount;
+    for (uint32_t i = 0; i < (instruction.isEdge() ? 1 : instruction.sourceCount); ++i) {
+      const Operand source = function_.operands[firstSource + i];
+      if (!isSpilled(source)) continue;
+      bool isNew = false;
+      const Operand registers = function_.operands[firstSource + i] = standIn(source, isNew);
+      if (isNew) addCopy(registers, source, instruction.origin);
+    }
+    code_.push(instruction);
+    for (uint32_t i = instruction.firstOperand; i < firstSource; ++i) {
+      const Operand result = function_.operands[i];
+      if (!isSpilled(result)) continue;
+      bool isNew = false;
+      const Operand registers = function_.operands[i] = standIn(result, isNew);
+      addCopy(result, registers, instruction.origin);
+      if (!isNew) keepSlotBetween(result);
+    }
+  }
+
+  // Between the reload and the store the slot would look free. Naming it as a spare source of the store keeps it live.
+  void keepSlotBetween(Operand slots) {
+    function_.operands.push(slots);
+    ++code_.back().sourceCount;
+  }
+
+  Function& function_;
+  Vector<Instruction> code_;
+  std::array<Reload, 6> reloads_;
+  unsigned reloadCount_ = 0;
+};
+
+}  // namespace
+
+Spills spill(Function& function, const Liveness& liveness, Bank bank, uint32_t limit) {
+  const Spills spills = VictimChooser(function, liveness, bank, limit).run();
+  if (spills.dwords) Rewriter(function).run();
+  return spills;
+}
+
+}  // namespace wavecc::backend

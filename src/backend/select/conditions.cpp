@@ -1,0 +1,223 @@
+// Comparisons, Boolean logic and selects, and the three forms a condition takes: a lane mask, SCC, or EXEC itself.
+#include "backend/select/selection.h"
+
+namespace wavecc::backend {
+
+using enum isa::Opcode;
+using ir::Op;
+using ir::Type;
+using ir::Value;
+
+namespace {
+
+struct VectorCompare {
+  isa::Opcode toMask = Count;
+  isa::Opcode toExec = Count;
+};
+
+struct CompareRow {
+  Op op;
+  isa::Opcode scalar32, scalar64;
+  std::array<VectorCompare, 3> whenTrue, whenFalse;  // For 16, 32 and 64 bits.
+};
+
+// clang-format off
+#define COMPARE(test, type) VectorCompare{v_cmp_##test##_##type, v_cmpx_##test##_##type}
+#define INTEGER(test, kind) {VectorCompare{}, COMPARE(test, kind##32), COMPARE(test, kind##64)}
+#define FLOAT(test) {COMPARE(test, f16), COMPARE(test, f32), COMPARE(test, f64)}
+constexpr CompareRow kCompares[] = {
+    {Op::Eq,  s_cmp_eq_u32, s_cmp_eq_u64, INTEGER(eq, u), INTEGER(ne, u)},
+    {Op::Ne,  s_cmp_lg_u32, s_cmp_lg_u64, INTEGER(ne, u), INTEGER(eq, u)},
+    {Op::ULt, s_cmp_lt_u32, Count,        INTEGER(lt, u), INTEGER(ge, u)},
+    {Op::ULe, s_cmp_le_u32, Count,        INTEGER(le, u), INTEGER(gt, u)},
+    {Op::SLt, s_cmp_lt_i32, Count,        INTEGER(lt, i), INTEGER(ge, i)},
+    {Op::SLe, s_cmp_le_i32, Count,        INTEGER(le, i), INTEGER(gt, i)},
+    {Op::FEq, Count,        Count,        FLOAT(eq),      FLOAT(neq)},
+    {Op::FNe, Count,        Count,        FLOAT(lg),      FLOAT(nlg)},
+    {Op::FLt, Count,        Count,        FLOAT(lt),      FLOAT(nlt)},
+    {Op::FLe, Count,        Count,        FLOAT(le),      FLOAT(nle)},
+};
+#undef FLOAT
+#undef INTEGER
+#undef COMPARE
+// clang-format on
+
+const CompareRow* compareRow(Op op) {
+  if (op >= Op::Eq && op <= Op::SLe) return &kCompares[unsigned(op) - unsigned(Op::Eq)];
+  if (op >= Op::FEq && op <= Op::FLe) return &kCompares[unsigned(op) - unsigned(Op::FEq) + 6];
+  return nullptr;
+}
+static_assert(kCompares[5].op == Op::SLe && unsigned(Op::SLe) - unsigned(Op::Eq) == 5 &&
+              unsigned(Op::FLe) - unsigned(Op::FEq) == 3);
+
+// A Bool, with any Not around it taken off.
+struct Condition {
+  Value value;
+  bool truth;
+};
+
+Condition strip(const Selection& selection, Value value, bool truth = true) {
+  while (const ir::Instruction* inverse = selection.peek(value, Op::Not)) {
+    value = inverse->operands[0];
+    truth = !truth;
+  }
+  return {value, truth};
+}
+
+// The scalar opcode that computes `value` here, or Count.
+isa::Opcode scalarCompare(const Selection& selection, Value value) {
+  const ir::Instruction& compare = selection[value];
+  const CompareRow* row = compareRow(compare.op);
+  if (!row || !selection.isUniform(value) || selection.isVgpr(selection.use(compare.operands[0])) ||
+      selection.isVgpr(selection.use(compare.operands[1])))
+    return Count;
+  return selection[compare.operands[0]].type == Type::B64 ? row->scalar64 : row->scalar32;
+}
+
+void emitScalarCompare(Selection& selection, isa::Opcode opcode, const ir::Instruction& compare) {
+  const bool testsForZero =
+      (opcode == s_cmp_eq_u32 || opcode == s_cmp_lg_u32) && selection.ir.constantOf(compare.operands[1]) == 0;
+  if (const ir::Instruction* masked = testsForZero ? selection.peek(compare.operands[0], Op::And) : nullptr) {
+    if (const auto bit = selection.ir.constantOf(masked->operands[1]); bit && std::has_single_bit(*bit)) {
+      selection.scalar(opcode == s_cmp_eq_u32 ? s_bitcmp0_b32 : s_bitcmp1_b32,
+                       {selection.use(masked->operands[0]), constant(std::countr_zero(*bit))});
+      return;
+    }
+  }
+  selection.scalar(opcode, {selection.use(compare.operands[0]), selection.use(compare.operands[1])});
+}
+
+// A comparison that ran on the vector unit with the lanes that are active now, so its other bits are zero.
+bool isFreshVectorCompare(const Selection& selection, Value value) {
+  return compareRow(selection[value].op) && selection.hasSameLanes(value) && scalarCompare(selection, value) == Count;
+}
+
+Operand emitVectorCompare(Selection& selection, const ir::Instruction& compare, bool truth, bool toExec = false) {
+  const CompareRow& row = *compareRow(compare.op);
+  const Type type = selection[compare.operands[0]].type;
+  if (type < Type::B16 || type > Type::B64) failToSelect(compare);
+  const VectorCompare forms = (truth ? row.whenTrue : row.whenFalse)[unsigned(type) - unsigned(Type::B16)];
+  if (forms.toMask == Count) failToSelect(compare);
+  const auto source = [&](Value value) {
+    return row.op >= Op::FEq ? floatSource(selection, value) : selection.use(value);
+  };
+  return selection.vector(toExec ? forms.toExec : forms.toMask,
+                          {source(compare.operands[0]), source(compare.operands[1])}, kNoModifiers,
+                          toExec ? selection.exec() : Operand());
+}
+
+// Whether the comparison can be made again, in another form, in place of the one that was selected.
+bool canRedo(const Selection& selection, Value outer, Condition condition) {
+  return isFreshVectorCompare(selection, condition.value) && selection.ir.useCounts[condition.value] == 1 &&
+         selection.ir.useCounts[outer] == 1;
+}
+
+// Chooses between two lane masks, or two scalars, on a uniform condition.
+Operand selectByScc(Selection& selection, Value condition, Source ifTrue, Source ifFalse) {
+  const isa::Opcode opcode = ifTrue.size() == 2 ? s_cselect_b64 : s_cselect_b32;
+  if (!testUniform(selection, condition)) std::swap(ifTrue, ifFalse);
+  return selection.scalar(opcode, {ifTrue, ifFalse});
+}
+
+Source selectLogic(Selection& selection, const ir::Instruction& instruction) {
+  const MaskOpcodes& masks = selection.masks;
+  const bool isAnd = instruction.op == Op::And;
+  const Value a = instruction.operands[0];
+  const Value b = instruction.operands[1];
+  if (instruction.op == Op::Xor) return selection.scalar(masks.differ, {selection.use(a), selection.use(b)});
+
+  for (const auto& [one, other] : {std::pair(b, a), std::pair(a, b)}) {
+    const Source rest = selection.use(other);
+    if (selection.isOnlyUsedHere(one) && scalarCompare(selection, strip(selection, one).value) != Count)
+      return selectByScc(selection, one, isAnd ? rest : selection.allLanes(), isAnd ? selection.noLanes() : rest);
+    if (const Condition inner = strip(selection, one); !inner.truth && !canRedo(selection, one, inner))
+      return selection.scalar(isAnd ? masks.firstOnly : masks.firstOrNot, {rest, selection.use(inner.value)});
+  }
+  return selection.scalar(isAnd ? masks.both : masks.either, {selection.use(a), selection.use(b)});
+}
+
+Source selectMasks(Selection& selection, Source condition, Source ifTrue, Source ifFalse) {
+  const MaskOpcodes& masks = selection.masks;
+  const Operand whereTrue = selection.scalar(masks.both, {ifTrue, condition});
+  return selection.scalar(masks.either, {whereTrue, selection.scalar(masks.firstOnly, {ifFalse, condition})});
+}
+
+}  // namespace
+
+bool testUniform(Selection& selection, Value condition) {
+  const Condition inner = strip(selection, condition);
+  if (const isa::Opcode opcode = scalarCompare(selection, inner.value); opcode != Count) {
+    emitScalarCompare(selection, opcode, selection[inner.value]);
+  } else {
+    selection.scalar(selection.masks.both, {selection.use(inner.value), selection.exec()});
+  }
+  return inner.truth;
+}
+
+Operand activeLanesWhere(Selection& selection, Value condition) {
+  const Condition inner = strip(selection, condition);
+  if (inner.truth && isFreshVectorCompare(selection, inner.value)) return selection.use(inner.value).operand;
+  if (canRedo(selection, condition, inner)) return emitVectorCompare(selection, selection[inner.value], false);
+  const isa::Opcode opcode = inner.truth ? selection.masks.both : selection.masks.firstOnly;
+  return selection.scalar(opcode, {selection.exec(), selection.use(inner.value)});
+}
+
+Operand narrowExec(Selection& selection, Value condition, bool truth, bool savesExec) {
+  const MaskOpcodes& masks = selection.masks;
+  const Condition inner = strip(selection, condition, truth);
+  if (savesExec && truth) return selection.scalar(masks.narrowExec, {selection.use(condition)});
+
+  const Operand saved = savesExec ? selection.scalar(masks.move, {selection.exec()}) : Operand();
+  if (canRedo(selection, condition, inner)) {
+    emitVectorCompare(selection, selection[inner.value], inner.truth, true);
+  } else {
+    selection.scalar(inner.truth ? masks.both : masks.firstOnly, {selection.exec(), selection.use(inner.value)},
+                     selection.exec());
+  }
+  return saved;
+}
+
+Source selectCondition(Selection& selection, const ir::Instruction& instruction) {
+  const Value self = selection.position();
+  const Condition inner = strip(selection, self);
+  if (scalarCompare(selection, inner.value) != Count) {
+    const Operand mask = selectByScc(selection, self, selection.allLanes(), selection.noLanes());
+    selection.function.registers[mask.first()].prefersVcc = true;
+    return mask;
+  }
+  if (compareRow(instruction.op)) return emitVectorCompare(selection, instruction, true);
+
+  switch (instruction.op) {
+    case Op::Not:
+      if (isFreshVectorCompare(selection, inner.value) && selection.ir.useCounts[inner.value] == 1)
+        return emitVectorCompare(selection, selection[inner.value], inner.truth);
+      return selection.scalar(selection.masks.invert, {selection.use(instruction.operands[0])});
+    case Op::And:
+    case Op::Or:
+    case Op::Xor: return selectLogic(selection, instruction);
+    default: failToSelect(instruction);
+  }
+}
+
+Source selectSelect(Selection& selection, const ir::Instruction& instruction) {
+  const Value condition = instruction.operands[0];
+  Source ifTrue = selection.use(instruction.operands[1]);
+  Source ifFalse = selection.use(instruction.operands[2]);
+  const bool isScalar = selection.isUniform(condition) && !selection.isVgpr(ifTrue) && !selection.isVgpr(ifFalse);
+  if (isScalar && ifTrue.size() <= 2) return selectByScc(selection, condition, ifTrue, ifFalse);
+
+  const Condition inner = strip(selection, condition);
+  const Source mask = selection.use(inner.value);
+  if (!inner.truth) std::swap(ifTrue, ifFalse);
+  if (instruction.type == Type::Bool) return selectMasks(selection, mask, ifTrue, ifFalse);
+
+  std::array<Source, 16> dwords;
+  for (unsigned i = 0; i < ifTrue.size(); ++i) {
+    dwords[i] = isScalar ? selectByScc(selection, inner.value, ifTrue.slice(i), ifFalse.slice(i))
+                         : selection.vector(v_cndmask_b32, {ifFalse.slice(i), ifTrue.slice(i), mask});
+  }
+  if (ifTrue.size() == 1) return dwords[0];
+  return selection.copy(isScalar ? Bank::Scalar : Bank::Vector, std::span(dwords.data(), ifTrue.size()));
+}
+
+}  // namespace wavecc::backend

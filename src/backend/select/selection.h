@@ -1,0 +1,107 @@
+// Instruction selection: one walk over the IR.
+//
+// Every operation is selected where it stands. A user that can absorb it, as an add absorbs a shift, reads its operands
+// instead, and removeDeadCode drops what is then unused. So no pattern needs to look ahead.
+//
+// Where values live:
+//   - A uniform value is in SGPRs if the scalar unit can compute it, and otherwise stays in VGPRs.
+//   - A Bool is a lane mask, in which the bits of inactive lanes mean nothing. SCC never outlives its next reader.
+//   - A B8 or B16 is the low part of a register whose other bits mean nothing.
+#pragma once
+
+#include "abi/arguments.h"
+#include "backend/select/emitter.h"
+#include "ir/function.h"
+#include "opt/divergence.h"
+
+namespace wavecc::backend {
+
+void selectInstructions(const ir::Function& source, const abi::Arguments& arguments, Function& function);
+
+// What the selectors of each topic share.
+class Selection : public Emitter {
+ public:
+  Selection(const ir::Function& source, const opt::Divergence& analysis, Function& target);
+
+  const ir::Instruction& operator[](ir::Value value) const { return ir[value]; }
+  unsigned sizeOf(ir::Type type) const { return type == ir::Type::Bool ? function.maskSize() : ir::dwordsOf(type); }
+
+  void moveTo(ir::Value value);
+  ir::Value position() const { return position_; }
+
+  // Records where `value` lives. If it outlives a divergent scope, each lane also keeps a copy of its own.
+  void define(ir::Value value, Source location);
+  void prepareEscape(ir::Value mask);  // Before the outermost scope that a Bool outlives.
+
+  // Where `value` lives, seen from the current position.
+  Source use(ir::Value value) const;
+  bool isSelected(ir::Value value) const { return bool(locations_[value]); }
+  bool isUniform(ir::Value value) const {
+    return !divergence.isDivergent(value) && !divergence.scopeLeft(value, position_);
+  }
+  // Whether the instruction at the current position is uniform, with no operand in a VGPR.
+  bool hasScalarOperands(const ir::Instruction& instruction) const;
+
+  // The definition of `value`, if it is an `op` whose operands are valid here too.
+  const ir::Instruction* peek(ir::Value value, ir::Op op) const {
+    return ir[value].op == op && !divergence.scopeLeft(value, position_) ? &ir[value] : nullptr;
+  }
+  // The same, if absorbing it saves a vector instruction: it has no other use, and no control flow lies between.
+  const ir::Instruction* absorb(ir::Value value, ir::Op op) const {
+    return ir[value].op == op && isOnlyUsedHere(value) && isVgpr(use(value)) ? &ir[value] : nullptr;
+  }
+  bool isOnlyUsedHere(ir::Value value) const { return ir.useCounts[value] == 1 && hasSameLanes(value); }
+  bool hasSameLanes(ir::Value value) const { return value >= straightFrom_; }
+
+  // The dword that holds a narrow value, and its place in it.
+  struct Field {
+    Source dword;
+    unsigned byte;
+  };
+  Field fieldOf(ir::Value value) const;
+
+  // Sets the bits of `lanes` in `target` to those of `value`.
+  void mergeLanes(Operand target, Source value, Operand lanes);
+
+  void beginStraightCode();
+
+  const ir::Function& ir;
+  const opt::Divergence& divergence;
+  // A constant or an SGPR that equals EXEC, if one is known. It saves saving EXEC.
+  Source execCopy;
+
+ private:
+  IdVector<ir::Value, Source> locations_;
+  IdVector<ir::Value, Operand> escapes_;
+  ir::Value position_;
+  ir::Value straightFrom_{0};
+};
+
+[[noreturn]] void failToSelect(const ir::Instruction& instruction);
+
+// Each takes the instruction at the current position, and gives the location of its result.
+Source selectRegrouping(Selection& selection, const ir::Instruction& instruction);
+Source selectScalarInteger(Selection& selection, const ir::Instruction& instruction);  // None if there is no such form.
+Source selectVectorInteger(Selection& selection, const ir::Instruction& instruction);
+Source selectFloat(Selection& selection, const ir::Instruction& instruction);
+Source selectCondition(Selection& selection, const ir::Instruction& instruction);
+Source selectSelect(Selection& selection, const ir::Instruction& instruction);
+Source selectAcrossLanes(Selection& selection, const ir::Instruction& instruction);
+Source selectAccess(Selection& selection, const ir::Instruction& instruction);
+void selectBarrier(Selection& selection, ir::Barrier barrier);
+
+// Looks through negation and absolute value.
+Source floatSource(Selection& selection, ir::Value value);
+Source add64(Selection& selection, Source a, Source b, bool subtracts = false);
+// For an operation that a subgroup can reduce with.
+isa::Opcode binaryVectorOpcode(ir::Op op, ir::Type type);
+isa::Opcode floatOpcode(ir::Op op, ir::Type type);
+
+// Sets SCC from a uniform condition, and gives whether set means true.
+bool testUniform(Selection& selection, ir::Value condition);
+// The active lanes in which `condition` holds.
+Operand activeLanesWhere(Selection& selection, ir::Value condition);
+// Keeps only the lanes in which `condition` equals `truth`. If asked, gives the lanes that were active before.
+Operand narrowExec(Selection& selection, ir::Value condition, bool truth, bool savesExec);
+
+}  // namespace wavecc::backend
