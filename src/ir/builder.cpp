@@ -12,6 +12,9 @@ namespace {
 
 constexpr uint32_t kLargestAlignment = 1U << 15;
 
+// Of rules that apply to what other rules make. It bounds the work for one instruction.
+constexpr uint32_t kDeepestNesting = 8;
+
 bool isNumbered(const Instruction& instruction) {
   return info(instruction.op).traits.hasAny({Trait::Pure, Trait::Pinned}) || instruction.flags.has(Flag::ReadOnly);
 }
@@ -85,9 +88,18 @@ Value Builder::emit(Instruction instruction) {
       (draft_[operands[0]].op == Op::Const || operands[1] < operands[0]))
     std::swap(operands[0], operands[1]);
 
-  if (const Value simpler = simplify(*this, instruction)) return simpler;
+  if (const Value folded = foldPartlyConstant(*this, instruction)) return folded;
   instruction.origin = origin_;
-  return number(instruction);
+  if (effort_ == Effort::FoldConstants) return number(instruction);
+
+  if (nesting_ < kDeepestNesting) {
+    ++nesting_;
+    const Value simpler = simplify(*this, instruction);
+    --nesting_;
+    if (simpler) return simpler;
+  }
+  const Value value = number(instruction);
+  return draft_.bounds[value].largest == 0 ? constant(instruction.type, 0) : value;
 }
 
 Value Builder::collect(std::span<const Value> parts) {
@@ -102,7 +114,7 @@ Value Builder::collect(std::span<const Value> parts) {
                           .origin = origin_};
   if (instruction.type == Type::Void) failInternal(origin_, "no type has the {} bits of this Collect", bits);
   if (!reachable_) return undefined(instruction.type);
-  if (const Value simpler = simplify(*this, instruction)) return simpler;
+  if (const Value folded = foldPartlyConstant(*this, instruction)) return folded;
   return number(instruction);
 }
 

@@ -117,6 +117,7 @@ class Builder {
   Vector<Frame> frames_;
   Value lastPlaced_;
   Origin origin_ = Origin::Unknown;
+  uint32_t nesting_ = 0;
   bool reachable_ = true;
 };
 

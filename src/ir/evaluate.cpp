@@ -111,7 +111,7 @@ Result evaluateInteger(const Instruction& instruction, unsigned width, const Ope
     case Op::UMulHigh: return uint64_t(Unsigned128{a} * b >> width);
     case Op::SMulHigh: return uint64_t(Signed128{signedA} * signedB >> width);
     case Op::UDiv: return b ? a / b : 0;
-    case Op::URem: return b ? a % b : 0;
+    case Op::URem: return b ? a % b : a;
     case Op::SDiv: return b == 0 ? 0 : signedB == -1 ? -a : uint64_t(signedA / signedB);
     case Op::SRem: return b == 0 || signedB == -1 ? 0 : signedA % signedB;
     case Op::SMod: return signedModulo(signedA, signedB);

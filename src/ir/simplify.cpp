@@ -2,6 +2,9 @@
 
 #include "ir/builder.h"
 #include "ir/regroup.h"
+#include "ir/rules/addresses.h"
+#include "ir/rules/fields.h"
+#include "ir/rules/rules.h"
 
 namespace wavecc::ir {
 namespace {
@@ -20,8 +23,17 @@ Value readConstantData(Builder& builder, Type type, uint64_t offset) {
   return builder.constant(type, bits);
 }
 
-Value foldPartlyConstant(Builder& builder, const Instruction& instruction) {
-  const std::array<Value, 3>& operands = instruction.operands;
+// Only the low bits of a count matter, and rules and the back end may rely on a constant one having no others.
+void reduceCount(Builder& builder, Value& count, Type type) {
+  const Instruction& source = builder[count];
+  if (source.op == Op::Const && source.constant() >= bitsOf(type))
+    count = builder.word(uint32_t(source.constant() % bitsOf(type)));
+}
+
+}  // namespace
+
+Value foldPartlyConstant(Builder& builder, Instruction& instruction) {
+  std::array<Value, 3>& operands = instruction.operands;
   switch (instruction.op) {
     case Op::Extract: return foldExtract(builder, instruction);
     case Op::Collect: return foldCollect(builder, instruction);
@@ -29,6 +41,11 @@ Value foldPartlyConstant(Builder& builder, const Instruction& instruction) {
     case Op::SignExtend:
     case Op::AnyExtend:
     case Op::FConvert: return builder.typeOf(operands[0]) == instruction.type ? operands[0] : Value();
+    case Op::UBitField:
+    case Op::SBitField: reduceCount(builder, operands[2], instruction.type); [[fallthrough]];
+    case Op::Shl:
+    case Op::UShr:
+    case Op::SShr: reduceCount(builder, operands[1], instruction.type); return {};
     case Op::Select:
       if (const std::optional<uint64_t> truth = builder.constantOf(operands[0])) return operands[*truth ? 1 : 2];
       return {};
@@ -41,8 +58,16 @@ Value foldPartlyConstant(Builder& builder, const Instruction& instruction) {
   }
 }
 
-}  // namespace
-
-Value simplify(Builder& builder, Instruction& instruction) { return foldPartlyConstant(builder, instruction); }
+Value simplify(Builder& builder, Instruction& instruction) {
+  Value simpler;
+  if (instruction.op == Op::Extract) {
+    simpler = rules::simplifyExtract(builder, instruction);
+  } else if (instruction.op >= Op::ZeroExtend && instruction.op <= Op::AnyExtend) {
+    simpler = rules::simplifyExtension(builder, instruction);
+  } else if (instruction.space != Space::None) {
+    rules::simplifyAddress(builder, instruction);
+  }
+  return simpler ? simpler : rules::applyAny(builder, instruction);
+}
 
 }  // namespace wavecc::ir

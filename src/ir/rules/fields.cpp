@@ -1,0 +1,69 @@
+#include "ir/rules/fields.h"
+
+#include "support/bits.h"
+
+namespace wavecc::ir::rules {
+namespace {
+
+Value extractFromExtension(Builder& builder, const Instruction& extract, const Instruction& extension) {
+  const Value source = extension.operands[0];
+  const unsigned sourceBytes = bytesOf(builder.typeOf(source));
+  if (extract.immediate + bytesOf(extract.type) <= sourceBytes)
+    return builder.extract(extract.type, source, extract.immediate);
+  if (extract.immediate == 0)
+    return extract.type == Type::B32 ? builder.convert(extension.op, extract.type, source) : Value();
+  return extension.op == Op::SignExtend ? Value() : builder.constant(extract.type, 0);
+}
+
+// The same bytes of `source`, if they lie `shift` bits further up in it and are aligned there.
+Value extractShifted(Builder& builder, const Instruction& extract, Value source, int64_t shift) {
+  const int64_t first = 8 * int64_t{extract.immediate} + shift;
+  const unsigned width = bitsOf(extract.type);
+  if (first < 0 || first % width || first + width > bitsOf(builder.typeOf(source))) return {};
+  return builder.extract(extract.type, source, uint32_t(first / 8));
+}
+
+}  // namespace
+
+Value simplifyExtract(Builder& builder, const Instruction& extract) {
+  const Instruction whole = builder[extract.operands[0]];
+  if (whole.op == Op::ZeroExtend || whole.op == Op::SignExtend || whole.op == Op::AnyExtend)
+    return extractFromExtension(builder, extract, whole);
+  if (!has(whole.op, Trait::Pure) || whole.op == Op::Collect || info(whole.op).operandCount < 2) return {};
+
+  const auto [source, second, third] = whole.operands;
+  const std::optional<uint64_t> constant = builder.constantOf(second);
+  if (!constant) return {};
+  const uint64_t wanted = lowBits(bitsOf(extract.type)) << 8 * extract.immediate;
+  switch (whole.op) {
+    case Op::And: return (~*constant & wanted) ? Value() : extractShifted(builder, extract, source, 0);
+    case Op::Shl: return extractShifted(builder, extract, source, -int64_t(*constant));
+    case Op::UBitField:
+    case Op::SBitField:
+      if (wanted >> builder.constantOf(third).value_or(0)) return {};
+      [[fallthrough]];
+    case Op::UShr:
+    case Op::SShr: return extractShifted(builder, extract, source, int64_t(*constant));
+    default: return {};
+  }
+}
+
+Value simplifyExtension(Builder& builder, const Instruction& extension) {
+  const Instruction part = builder[extension.operands[0]];
+  if (extension.type != Type::B32) return {};
+  // Loads clear the upper bits at no cost, and then bounds know of it.
+  if (part.op == Op::Load && extension.op == Op::AnyExtend)
+    return builder.convert(Op::ZeroExtend, Type::B32, extension.operands[0]);
+  if (part.op != Op::Extract) return {};
+
+  const Value whole = part.operands[0];
+  const Value word = builder.typeOf(whole) == Type::B16
+                         ? builder.convert(Op::AnyExtend, Type::B32, whole)
+                         : builder.extract(Type::B32, whole, roundDown(part.immediate, 4));
+  const Value offset = builder.word(8 * (part.immediate % 4));
+  if (extension.op == Op::AnyExtend) return builder.emit(Op::UShr, word, offset);
+  return builder.emit(extension.op == Op::ZeroExtend ? Op::UBitField : Op::SBitField, word, offset,
+                      builder.word(bitsOf(part.type)));
+}
+
+}  // namespace wavecc::ir::rules
