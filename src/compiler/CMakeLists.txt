@@ -2,13 +2,7 @@
 add_library(wavecc_header INTERFACE)
 target_include_directories(wavecc_header INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
-wavecc_layer(compiler USES header abi isa)
-foreach(layer analysis spirv opt backend)
-  if(TARGET wavecc_${layer})
-    target_link_libraries(wavecc_compiler PUBLIC wavecc_${layer})
-  endif()
-endforeach()
-target_include_directories(wavecc_compiler PRIVATE ${PROJECT_SOURCE_DIR}/src)
+wavecc_layer(compiler USES header isa analysis spirv opt abi backend)
 target_link_libraries(wavecc_compiler PRIVATE Threads::Threads)
 set_source_files_properties(api.cpp PROPERTIES COMPILE_DEFINITIONS WAVECC_VERSION="${PROJECT_VERSION}")
 
