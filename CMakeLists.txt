@@ -15,6 +15,7 @@ wavecc_add_layers(support target isa object analysis check emulator ir spirv opt
                   runner cli)
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench/emulator)
   add_subdirectory(bench/vulkan)
   add_subdirectory(examples)
 endif()

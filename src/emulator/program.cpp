@@ -8,9 +8,6 @@
 namespace wavecc::emulator {
 namespace {
 
-constexpr Action (*kUnits[])(const Site&) = {prepareScalarAlu,    prepareControl, prepareMove,        prepareVectorAlu,
-                                             prepareScalarMemory, prepareLds,     prepareVectorMemory};
-
 void checkLegal(const char* brokenRule) {
   if (brokenRule) fault(Fault::Kind::Instruction, kWholeWave, "the instruction is illegal: {}", brokenRule);
 }
@@ -62,14 +59,14 @@ std::span<const uint32_t> Program::fetch(uint64_t address) const {
 
 Action Program::prepareStep(Step& step) const {
   const isa::Decoded& decoded = *step.decoded;
-  Action first = prepare(decoded.slots[0], step);
+  Action first = prepareSlot(decoded.slots[0], step);
   if (decoded.count == 1) return first;
   checkLegal(dispatch_.waveSize == 32 ? isa::whyIllegalDual(*dispatch_.chip, decoded.slots[0], decoded.slots[1])
                                       : "dual issue needs wave32");
-  return issueTogether(std::move(first), prepare(decoded.slots[1], step), decoded);
+  return issueTogether(std::move(first), prepareSlot(decoded.slots[1], step), decoded);
 }
 
-Action Program::prepare(const isa::Instruction& instruction, Step& step) const {
+Action Program::prepareSlot(const isa::Instruction& instruction, Step& step) const {
   const uint32_t waveSize = dispatch_.waveSize;
   for (const auto& ranges : {isa::registersRead(instruction, waveSize), isa::registersWritten(instruction, waveSize)}) {
     for (const isa::RegisterRange range : ranges) {
@@ -80,8 +77,7 @@ Action Program::prepare(const isa::Instruction& instruction, Step& step) const {
   checkLegal(isa::whyIllegal(*dispatch_.chip, waveSize, instruction));
 
   const Site site = {dispatch_, settings_, instruction, int64_t(step.address - dispatch_.codeAddress)};
-  for (const auto unit : kUnits)
-    if (Action action = unit(site)) return action;
+  if (Action action = prepare(site)) return action;
   faultUnsupported(isa::mnemonic(*dispatch_.chip, instruction.opcode));
 }
 

@@ -36,7 +36,7 @@ class Program {
 
  private:
   std::span<const uint32_t> fetch(uint64_t address) const;
-  Action prepare(const isa::Instruction& instruction, Step& step) const;
+  Action prepareSlot(const isa::Instruction& instruction, Step& step) const;
   Action prepareStep(Step& step) const;
 
   const Memory& memory_;

@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
 
-wavecc_test(emulator wavecc_emulator wavecc_harness_assembler ${CMAKE_DL_LIBS})
+wavecc_test(emulator wavecc_emulator wavecc_check wavecc_harness_assembler ${CMAKE_DL_LIBS})
 target_compile_definitions(emulator_tests PRIVATE KERNELS_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 # The host's build of the kernels calls back into the test program.
 target_link_options(emulator_tests PRIVATE LINKER:--export-dynamic-symbol=yieldHostLane)

@@ -225,6 +225,7 @@ bool isWideHost() {
 
 Action prepareVectorAlu(const Site& site) {
   if (!isa::isVectorAlu(site.instruction.encoding)) return {};
+  if (site.instruction.opcode == isa::Opcode::v_mqsad_u32_u8) return prepareQuadDifferences(site);
   const bool wide = !site.settings.baselineHost && isWideHost();
   const std::optional<VectorPlan> planned = planVectorAlu(site, wide);
   if (!planned) return {};

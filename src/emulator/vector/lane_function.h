@@ -137,6 +137,9 @@ const LaneFunction* findFloatFunction(isa::Opcode opcode);
 const LaneFunction* findSpecialFloatFunction(isa::Opcode opcode);
 const LaneFunction* findConversion(isa::Opcode opcode);
 
+// v_mqsad_u32_u8, whose four dwords are more than a lane function can give.
+Action prepareQuadDifferences(const Site& site);
+
 struct Comparison {
   const LaneFunction* function;
   u32 variant;

@@ -89,7 +89,7 @@ Action moveRelative(const Site& site, RelativeFields fields) {
     const bool isVector = isa::isVgpr(move.results[0]);
     move.opcode = isVector ? v_mov_b32 : (dwords == 2 ? s_mov_b64 : s_mov_b32);
     wave.scoreboard.check(move, wave.size, wave.exec());
-    (isVector ? prepareVectorAlu : prepareScalarAlu)({dispatch, settings, move, 0})(wave);
+    prepare({dispatch, settings, move, 0})(wave);
   };
 }
 

@@ -93,4 +93,22 @@ constexpr Rule<LaneFunction> kRules[] = {
 
 const LaneFunction* findPackedIntegerFunction(isa::Opcode opcode) { return findRule(kRules, opcode); }
 
+Action prepareQuadDifferences(const Site& site) {
+  const isa::Instruction& instruction = site.instruction;
+  if (!isa::isVgpr(instruction.sources[2]) && instruction.sources[2] != isa::Operand::None) faultUnsupported("scalar sums");
+  const auto reader = [&](unsigned index) {
+    const isa::Operand operand = instruction.sources[index];
+    const ScalarSource scalar = isa::isVgpr(operand) ? ScalarSource() : ScalarSource(site, index);
+    return [=](Wave& wave, u32 lane) { return isa::isVgpr(operand) ? wave.readLane(operand, 2 - index, lane) : scalar.read(wave); };
+  };
+  return [bytes = reader(0), reference = reader(1), sums = instruction.sources[2], result = instruction.results[0],
+          highest = instruction.modifiers.clamp ? i64{UINT32_MAX} : INT64_MAX](Wave& wave) {
+    for (const u32 lane : wave.activeLanes()) {
+      std::array<i64, 4> values{};
+      for (u32 i = 0; i < 4; ++i) values[i] = wave.lane(sums + i, lane) + differences<8>(bytes(wave, lane) >> 8 * i, reference(wave, lane), true);
+      for (u32 i = 0; i < 4; ++i) wave.lane(result + i, lane) = u32(std::min(values[i], highest));
+    }
+  };
+}
+
 }  // namespace wavecc::emulator

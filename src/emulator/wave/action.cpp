@@ -5,6 +5,12 @@
 
 namespace wavecc::emulator {
 
+Action prepare(const Site& site) {
+  for (const auto unit : {prepareScalarAlu, prepareControl, prepareMove, prepareVectorAlu, prepareScalarMemory, prepareLds, prepareVectorMemory})
+    if (Action action = unit(site)) return action;
+  return {};
+}
+
 ScalarSource::ScalarSource(const Site& site, isa::Operand operand, isa::OperandType type)
     : dwords_(isa::dwords(type, site.dispatch.waveSize)) {
   using enum isa::Operand;

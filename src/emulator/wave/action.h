@@ -24,7 +24,10 @@ struct Site {
   unsigned resultDwords(unsigned index = 0) const { return isa::resultDwords(instruction, index, dispatch.waveSize); }
 };
 
-// Each gives an empty action for an opcode that is not its own.
+// Empty if the emulator has no semantics for the opcode.
+Action prepare(const Site& site);
+
+// The units. Each gives an empty action for an opcode that is not its own.
 Action prepareScalarAlu(const Site& site);
 Action prepareControl(const Site& site);
 Action prepareMove(const Site& site);
