@@ -13,7 +13,8 @@ struct Step {
   Action action;
   uint64_t address = 0;
   uint64_t end = 0;
-  std::array<Step*, 2> successors{};  // The next step, and the last that this one jumped to.
+  Step* next = nullptr;
+  Step* jumpedTo = nullptr;  // Last time.
   RegisterSet touched;
   std::optional<isa::Decoded> decoded;
 };
@@ -26,9 +27,10 @@ class Program {
   Step& at(uint64_t address);
 
   Step& after(Step& step, uint64_t address) {
-    Step*& successor = step.successors[address != step.end];
-    if (!successor || successor->address != address) [[unlikely]]
-      successor = &at(address);
+    if (address == step.end && step.next) [[likely]]
+      return *step.next;
+    Step*& successor = address == step.end ? step.next : step.jumpedTo;
+    if (!successor || successor->address != address) successor = &at(address);
     return *successor;
   }
 

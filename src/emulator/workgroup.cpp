@@ -38,7 +38,8 @@ uint32_t wavesPerWorkgroup(const Dispatch& dispatch) {
 }
 
 uint64_t scratchBytesPerWorkgroup(const Dispatch& dispatch) {
-  return uint64_t{rsrc2::kScratchEnable.get(dispatch.rsrc2)} * dispatch.scratchBytesPerWave * wavesPerWorkgroup(dispatch);
+  return uint64_t{rsrc2::kScratchEnable.get(dispatch.rsrc2)} * dispatch.scratchBytesPerWave *
+         wavesPerWorkgroup(dispatch);
 }
 
 Workgroup::Workgroup(const Memory& memory, const Dispatch& dispatch, const Settings& settings, Program& program,
@@ -160,14 +161,14 @@ void Workgroup::runWave(Wave& wave, Step*& step) {
   }
   instructions_ += wave.clock - start;
   if (wave.state == Wave::State::Running && instructions_ == settings_.instructionBudget) {
-    fault(Fault::Kind::Budget, kWholeWave, "the workgroup has used its budget of {} instructions, and may loop for ever",
-          settings_.instructionBudget);
+    fault(Fault::Kind::Budget, kWholeWave,
+          "the workgroup has used its budget of {} instructions, and may loop for ever", settings_.instructionBudget);
   }
 }
 
 void Workgroup::checkWaits(const Wave& wave, const Step& step) const {
   for (const isa::Instruction& instruction : step.decoded->instructions()) {
-    const bool anyLane = dispatch_.chip->has(target::Erratum::LoadWritesInactiveLanes) ||
+    const bool anyLane = dispatch_.chip->has(target::Erratum::LoadEndangersInactiveLanes) ||
                          isa::info(instruction.opcode).has(isa::Trait::CrossLane) ||
                          instruction.modifiers.fetchInactive;
     wave.scoreboard.check(instruction, wave.size, anyLane ? ~uint64_t{0} : wave.exec());

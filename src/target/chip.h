@@ -36,7 +36,6 @@ enum class Erratum : uint8_t {
   ValuPartialForwarding,
   ValuMaskWrite,
   NegativeUnalignedScratchOffset,
-  LoadWritesInactiveLanes,
   EarlyDeallocation,
   LongClause,
   WideMadForwarding,

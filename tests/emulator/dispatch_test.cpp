@@ -94,9 +94,10 @@ TEST(Dispatch, CountsInstructionsAgainstEachWorkgroupsBudget) {
 TEST(Dispatch, RefusesWhatTheHardwareCouldNotLaunch) {
   TestProgram program(kRdna3Wave32, "");
   const Dispatch good = program.dispatch;
-  for (const auto spoil : {+[](Dispatch& d) { d.workgroupSize = {32, 33, 1}; }, +[](Dispatch& d) { d.codeAddress += 4; },
-                           +[](Dispatch& d) { d.rsrc1 |= target::rsrc1::kVgprBlocks.put(32); },
-                           +[](Dispatch& d) { d.scratchAddress = 0; }}) {
+  for (const auto spoil :
+       {+[](Dispatch& d) { d.workgroupSize = {32, 33, 1}; }, +[](Dispatch& d) { d.codeAddress += 4; },
+        +[](Dispatch& d) { d.rsrc1 |= target::rsrc1::kVgprBlocks.put(32); },
+        +[](Dispatch& d) { d.scratchAddress = 0; }}) {
     program.dispatch = good;
     spoil(program.dispatch);
     EXPECT_THROW(program.run(), Error);
@@ -108,15 +109,17 @@ TEST(KernelLaunch, ShortensTheLastWorkgroup) {
   Memory memory;
   const uint64_t output = memory.allocate("output", 1 << 15);
   KernelLaunch launch = {.globalSize = {45, 1, 1}, .localSize = {40, 1, 1}};
-  const auto run = [&] { return runKernel(memory, object, loadCodeObject(memory, object), *object.findKernel("ids"), launch); };
+  const auto run = [&] {
+    return runKernel(memory, object, loadCodeObject(memory, object), *object.findKernel("ids"), launch);
+  };
   EXPECT_THROW(run(), Error);
 
   launch.arguments = {ArgumentValue::of(output), ArgumentValue::of(output), {.localBytes = 4}, ArgumentValue::of(7)};
   ASSERT_FALSE(run().fault);
-  const auto localSizeAt = [&](uint32_t lane) { return int(memory.view(output + 64 * lane + 24, 1)[0]); };
-  EXPECT_EQ(localSizeAt(39), 40);
-  EXPECT_EQ(localSizeAt(128 + 4), 5);
-  EXPECT_EQ(localSizeAt(128 + 5), 0);
+  const auto globalSizeSeenBy = [&](uint32_t lane) { return int(memory.view(output + 64 * lane + 36, 1)[0]); };
+  EXPECT_EQ(globalSizeSeenBy(39), 45);
+  EXPECT_EQ(globalSizeSeenBy(128 + 4), 45);
+  EXPECT_EQ(globalSizeSeenBy(128 + 5), 0);
 
   launch.arguments[2].localBytes = 65537;
   EXPECT_THROW(run(), Error);

@@ -23,9 +23,12 @@ struct Example {
 void expectResults(const Configuration& configuration, const std::vector<Example>& examples) {
   std::string text;
   for (size_t i = 0; i < examples.size(); ++i) {
-    for (size_t j = 0; j < 3; ++j) text += fmt::format("s_mov_b32 s2{0}, {1}\n v_mov_b32 v{0}, {1}\n", j + 1, examples[i].inputs[j]);
-    text += fmt::format("s_setreg_imm32_b32 hwreg(HW_REG_MODE), 0x1c0\n v_mov_b32 v4, {}\n {}\n s_waitcnt 0\n", kOld, examples[i].assembly);
-    text += fmt::format("s_mov_b64 exec, 32\n v_mov_b32 v5, {}\n global_store_dword v5, v4, s[8:9]\n s_mov_b64 exec, -1\n", 4 * i);
+    for (size_t j = 0; j < 3; ++j)
+      text += fmt::format("s_mov_b32 s2{0}, {1}\n v_mov_b32 v{0}, {1}\n", j + 1, examples[i].inputs[j]);
+    text += fmt::format("s_setreg_imm32_b32 hwreg(HW_REG_MODE), 0x1c0\n v_mov_b32 v4, {}\n {}\n s_waitcnt 0\n", kOld,
+                        examples[i].assembly);
+    text += fmt::format(
+        "s_mov_b64 exec, 32\n v_mov_b32 v5, {}\n global_store_dword v5, v4, s[8:9]\n s_mov_b64 exec, -1\n", 4 * i);
   }
   TestProgram program(configuration, text);
   for (const bool baselineHost : {false, true}) {
@@ -33,7 +36,8 @@ void expectResults(const Configuration& configuration, const std::vector<Example
     const Result result = program.run();
     ASSERT_FALSE(result.fault) << result.fault->message();
     for (size_t i = 0; i < examples.size(); ++i)
-      EXPECT_EQ(fmt::format("{:#x}", program.output(i)), fmt::format("{:#x}", examples[i].expected)) << examples[i].assembly;
+      EXPECT_EQ(fmt::format("{:#x}", program.output(i)), fmt::format("{:#x}", examples[i].expected))
+          << examples[i].assembly;
   }
 }
 
@@ -59,6 +63,7 @@ TEST(Instructions, FollowTheFloatMode) {
       {"s_round_mode 3\n v_rndne_f32 v4, v1", {0x3fc00000}, 0x40000000},
       {"s_round_mode 12\n v_pk_mul_f16 v4, v1, v2", {0x7bff3e01, 0x40003c01}, 0x7bff3e02},
       {"s_round_mode 4\n v_pk_add_f16 v4, v1, v2", {0xbc003c00, 0x80010001}, 0xbc003c01},
+      {"v_pk_fma_f16 v4, v1, v2, v3", {0x3e003e00, 0x3c033c01, 0x00018001}, 0x3e053e01},
       {"v_min_f32 v4, v1, v2", {0, kMinusZero}, kMinusZero},
       {"v_max_f32 v4, v1, v2", {0x7f800001, kOne}, kOne},
       {kIeee + "v_max_f32 v4, v1, v2", {0x7f800001, kOne}, kQuietNan + 1},
@@ -72,7 +77,7 @@ TEST(Instructions, FollowTheFloatMode) {
       {"v_cvt_u32_f32 v4, v1", {kQuietNan}, 0},
       {"v_cvt_pk_u8_f32 v4, v1, 2, v4", {0x44000000}, 0xaaffbbbb},
       {"v_cvt_pknorm_i16_f32 v4, v1, -2.0", {0x3e800000}, 0x80012000},
-      {"v_cndmask_b32 v4, -|v1|, v2, 0", {5, 6}, 0x80000005},
+      {"v_cndmask_b32 v4, -|v1|, v2, null", {5, 6}, 0x80000005},
   });
 }
 
@@ -98,7 +103,7 @@ TEST(Instructions, SaturateAndCarry) {
       {scalarResult("s_bitreplicate_b64_b32 s[24:25], s21"), {0x8005}, 0xc0000033},
       {scalarResult("s_bfe_i32 s24, s21, 0x40004"), {0x1c0}, 0xfffffffc},
       {scalarResult("s_mov_b32 m0, 2\n s_movrels_b32 s24, s21"), {1, 2, 3}, 3},
-      {scalarResult("s_andn1_saveexec_b32 s25, s21\n s_mov_b32 s24, exec_lo"), {0xf0}, 0xffffff0f},
+      {scalarResult("s_andn1_saveexec_b32 s25, s21\n s_mov_b32 s24, exec_lo"), {0xc3}, 0xffffff3c},
   });
 }
 
@@ -110,21 +115,26 @@ TEST(Instructions, PickHalvesAndBytes) {
       {"v_dot2_f32_f16 v4, v1, v1, 1.0 neg_hi:[1,0,0]", {kTwoAndOne}, 0xc0000000},
       {"v_fma_mixhi_f16 v4, -v1, v2, |v3| op_sel:[1,0,0] op_sel_hi:[1,0,1]", {kTwoAndOne, kOne, 0xc200}, 0x3c00bbbb},
   });
-  expectResults(kRdna2Wave64, {
-      {"v_add_f16 v4, v1, v1", {kTwoAndOne}, 0xaaaa4000},
-      {"v_mad_u16 v4, v1, v1, 1 op_sel:[1,0,0,1]", {0x00030005}, 0x0010bbbb},
-      {"v_add_f16_sdwa v4, -v1, v1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:WORD_1", {kTwoAndOne}, 0xbc00bbbb},
-      {"v_mov_b32_sdwa v4, sext(v1) src0_sel:BYTE_2", {0x00810000}, 0xffffff81},
-      {"v_mov_b32_sdwa v4, v1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT", {0x1281}, 0xffff8100},
-      {"v_mov_b32_sdwa v4, s21 dst_sel:BYTE_2 dst_unused:UNUSED_PAD", {0x1281}, 0x00810000},
-  });
+  expectResults(kRdna2Wave64,
+                {
+                    {"v_add_f16 v4, v1, v1", {kTwoAndOne}, 0xaaaa4000},
+                    {"v_mad_u16 v4, v1, v1, 1 op_sel:[1,0,0,1]", {0x00030005}, 0x0010bbbb},
+                    {"v_add_f16_sdwa v4, -v1, v1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:WORD_1",
+                     {kTwoAndOne},
+                     0xbc00bbbb},
+                    {"v_mov_b32_sdwa v4, sext(v1) src0_sel:BYTE_2", {0x00810000}, 0xffffff81},
+                    {"v_mov_b32_sdwa v4, v1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT", {0x1281}, 0xffff8100},
+                    {"v_mov_b32_sdwa v4, s21 dst_sel:BYTE_2 dst_unused:UNUSED_PAD", {0x1281}, 0x00810000},
+                });
   expectResults(kRdna3Wave32, {
-      {"v_add_f16 v4.h, v1.l, v1.h", {kTwoAndOne}, 0x4200bbbb},
-      {"v_mov_b32 v4, v1\n v_fmac_f16 v4.h, v1.l, v1.l", {kTwoAndOne}, 0x42003c00},
-      {"v_dot2_f16_f16 v4.l, v1, v1, v1.h", {kTwoAndOne}, 0xaaaa4700},
-      {"v_dot4_i32_iu8 v4, v1, v1, 0 neg_lo:[1,0,0]", {0xff}, 0xffffff01},
-      {"v_dual_mov_b32 v1, v2 :: v_dual_add_nc_u32 v4, v1, v3", {1, 20, 300}, 301},
-  });
+                                  {"v_add_f16 v4.h, v1.l, v1.h", {kTwoAndOne}, 0x4200bbbb},
+                                  {"v_mov_b32 v4, v1\n v_fmac_f16 v4.h, v1.l, v1.l", {kTwoAndOne}, 0x42003c00},
+                                  {"v_dot2_f16_f16 v4.l, v1, v1, v1.h", {kTwoAndOne}, 0xaaaa4700},
+                                  {"v_swap_b16 v4.h, v1.l", {0x12345678}, 0x5678bbbb},
+                                  {"v_swap_b32 v1, v4", {7}, 7},
+                                  {"v_dot4_i32_iu8 v4, v1, v1, 0 neg_lo:[1,0,0]", {0xff}, 0xffffff01},
+                                  {"v_dual_mov_b32 v1, v2 :: v_dual_add_nc_u32 v4, v1, v3", {1, 20, 300}, 301},
+                              });
 }
 
 TEST(Instructions, CrossLanes) {

@@ -133,7 +133,7 @@ Issue::Issue(const Site& site)
     : operation_{.offset = site.offset},
       writes_(site.has(Trait::Store) || site.has(Trait::Atomic)),
       polls_(site.instruction.modifiers.glc),
-      endangersAllLanes_(site.dispatch.chip->has(target::Erratum::LoadWritesInactiveLanes)) {
+      endangersAllLanes_(site.dispatch.chip->has(target::Erratum::LoadEndangersInactiveLanes)) {
   if (const Operand result = site.instruction.results[0]; result != Operand::None)
     operation_.result = {result, uint16_t(site.resultDwords())};
 }

@@ -1,6 +1,7 @@
 // Carries out a VectorPlan. Each step is a loop over 32 lanes that the host compiler vectorises.
 #include <cfenv>
 
+#include "emulator/vector/half_rows.h"
 #include "emulator/vector/plan.h"
 
 namespace wavecc::emulator {
@@ -50,6 +51,7 @@ void flushDoubles(std::array<Row, 2>& to, const Row& low, const Row& high) {
 }
 
 // One instruction on one half of a wave.
+template <bool WideHost>
 class Pass {
  public:
   Pass(const VectorPlan& plan, Wave& wave, unsigned half, u32 active)
@@ -133,7 +135,10 @@ class Pass {
 
   void interpret(Format format, std::array<const Row*, 2>& rows, std::array<Row, 2>& staging) const {
     if (!(denormalMode(wave_.mode, format) & kKeepSources) && !plan_.keepsDenormalSources) flush(format, rows, staging);
-    if (format == Format::F16) rows[0] = map(staging[0], *rows[0], [](u32 x) { return bitsOf(halfToFloat(x)); });
+    if (format != Format::F16) return;
+    if (!WideHost || !widenWithHost(staging[0], *rows[0]))
+      map(staging[0], *rows[0], [](u32 x) { return bitsOf(halfToFloat(x)); });
+    rows[0] = &staging[0];
   }
 
   static void flush(Format format, std::array<const Row*, 2>& rows, std::array<Row, 2>& to) {
@@ -153,7 +158,8 @@ class Pass {
     // The hardware ignores the output modifier in IEEE mode, and where results keep their denormals.
     const bool scales = plan_.outputModifier && !keepsDenormals && !mode::kIeee.get(wave_.mode);
     if (scales || plan_.clamps) modifyFloats(scales);
-    if (plan_.format == Format::F16) map(value[0], value[0], [](u32 x) { return floatToHalf(floatOf(x)); });
+    if (plan_.format == Format::F16 && (!WideHost || !narrowWithHost(value[0])))
+      map(value[0], value[0], [](u32 x) { return floatToHalf(floatOf(x)); });
     std::array<const Row*, 2> rows = {&value[0], &value[1]};
     if (!keepsDenormals) flush(plan_.format, rows, value);
   }
@@ -202,20 +208,25 @@ class Pass {
   LaneOutputs outputs_;
 };
 
+template <bool WideHost>
 void execute(const VectorPlan& plan, Wave& wave) {
   const u64 exec = wave.exec();
   u64 mask = 0;
   for (unsigned half = 0; half < wave.halves(); ++half)
-    if (const u32 active = exec >> half * kRowLanes) mask |= u64{Pass(plan, wave, half, active).run()} << half * kRowLanes;
+    if (const u32 active = exec >> half * kRowLanes)
+      mask |= u64{Pass<WideHost>(plan, wave, half, active).run()} << half * kRowLanes;
   if (plan.maskResult != isa::Operand::None) wave.writeScalar(plan.maskResult, wave.halves(), mask);
 }
 
-[[gnu::flatten]] void executeOnBaselineHost(const VectorPlan& plan, Wave& wave) { execute(plan, wave); }
-[[gnu::flatten, WAVECC_WIDE_HOST]] void executeOnWideHost(const VectorPlan& plan, Wave& wave) { execute(plan, wave); }
+[[gnu::flatten]] void executeOnBaselineHost(const VectorPlan& plan, Wave& wave) { execute<false>(plan, wave); }
+[[gnu::flatten, WAVECC_WIDE_HOST]] void executeOnWideHost(const VectorPlan& plan, Wave& wave) {
+  execute<true>(plan, wave);
+}
 
 bool isWideHost() {
 #if defined(__x86_64__)
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("f16c") &&
+         __builtin_cpu_supports("bmi2");
 #else
   return false;
 #endif

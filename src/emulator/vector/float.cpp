@@ -1,7 +1,7 @@
 // Everyday floating-point arithmetic of the vector ALU.
 //
-// A float has over twice a half's precision, so a 16-bit sum or product that goes through it is still rounded correctly.
-// A fused multiply-add is not, and goes through a double.
+// A float has over twice a half's precision, so a 16-bit sum or product that goes through it is still rounded
+// correctly. A fused multiply-add is not, so its float marks an inexact result in its last bit.
 #include <cmath>
 
 #include "emulator/vector/float_order.h"
@@ -36,6 +36,14 @@ Float fraction(Float value, Float largest) {
   return std::min(value - std::floor(value), largest);
 }
 
+// The error of a sum is exact enough to say on which side of it the true value lies (Dekker, 1971).
+float sumRoundedToOdd(float a, float b) {
+  const float sum = a + b;
+  const float error = std::abs(a) > std::abs(b) ? b - (sum - a) : a - (sum - b);
+  const u32 truncated = bitsOf(sum) - ((bitsOf(error) ^ bitsOf(sum)) >> 31);
+  return std::abs(error) > 0 ? floatOf(truncated | 1) : sum;
+}
+
 // In Direct3D 9, zero times anything is zero.
 float productOrZero(float a, float b) { return a == 0 || b == 0 ? 0 : a * b; }
 
@@ -67,7 +75,7 @@ constexpr Rule<LaneFunction> kRules[] = {
     {{v_fma_f32, v_fmac_f32, v_fmamk_f32, v_fmaak_f32}, lanes([](float a, float b, float c) { return std::fma(a, b, c); })},
     {{v_fma_mix_f32, v_fma_mixlo_f16, v_fma_mixhi_f16}, lanes([](float a, float b, float c) { return std::fma(a, b, c); })},
     {{v_fma_f16, v_fmac_f16, v_fmamk_f16, v_fmaak_f16, v_pk_fma_f16, v_pk_fmac_f16},
-     lanes([](float a, float b, float c) { return roundToOdd(double{a} * b + c); })},
+     lanes([](float a, float b, float c) { return sumRoundedToOdd(a * b, c); })},
     {{v_add_f64}, lanes([](double a, double b) { return a + b; })},
     {{v_mul_f64}, lanes([](double a, double b) { return a * b; })},
     {{v_fma_f64}, lanes([](double a, double b, double c) { return std::fma(a, b, c); })},

@@ -1,7 +1,8 @@
 // Turns a lambda that computes one lane into loops over 32, which the host compiler vectorises.
 //
-// The lambda's types say how it sees its operands, and the opcode says how wide those are. A 16-bit operand is widened to
-// the lambda's float, u32 or i32, so v_add_f32, v_add_f16 and v_pk_add_f16 are one function. A bool is a lane-mask bit.
+// The lambda's types say how it sees its operands, and the opcode says how wide those are. A 16-bit operand is widened
+// to the lambda's float, u32 or i32, so v_add_f32, v_add_f16 and v_pk_add_f16 are one function. A bool is a lane-mask
+// bit.
 #pragma once
 
 #include <utility>
@@ -11,7 +12,7 @@
 
 // Code that gains from the host's optional instructions is compiled twice: plainly, and with this attribute.
 #if defined(__x86_64__)
-#define WAVECC_WIDE_HOST gnu::target("avx2,fma,bmi,bmi2,popcnt")
+#define WAVECC_WIDE_HOST gnu::target("avx2,fma,f16c,bmi,bmi2,popcnt")
 #else
 #define WAVECC_WIDE_HOST gnu::hot
 #endif
@@ -62,7 +63,8 @@ struct LaneFunction {
 namespace lane_loop {
 
 template <typename T>
-constexpr View kViewOf = std::is_floating_point_v<T> ? View::Float : (std::is_signed_v<T> ? View::Signed : View::Unsigned);
+constexpr View kViewOf =
+    std::is_floating_point_v<T> ? View::Float : (std::is_signed_v<T> ? View::Signed : View::Unsigned);
 template <typename T>
 constexpr View kViewOf<Flagged<T>> = kViewOf<T>;
 
@@ -106,7 +108,8 @@ struct Loops<Lambda, std::index_sequence<Index...>, Parameters...> {
   [[gnu::flatten]] static void baseline(const LaneInputs& __restrict inputs, LaneOutputs& __restrict outputs) {
     for (u32 lane = 0; lane < kRowLanes; ++lane) store(outputs, lane, compute(inputs, lane));
   }
-  [[gnu::flatten, WAVECC_WIDE_HOST]] static void wide(const LaneInputs& __restrict inputs, LaneOutputs& __restrict outputs) {
+  [[gnu::flatten, WAVECC_WIDE_HOST]] static void wide(const LaneInputs& __restrict inputs,
+                                                      LaneOutputs& __restrict outputs) {
     for (u32 lane = 0; lane < kRowLanes; ++lane) store(outputs, lane, compute(inputs, lane));
   }
   static void saturating(const LaneInputs& inputs, LaneOutputs& outputs) {

@@ -1,6 +1,5 @@
 // Moves that leave the usual pattern: between lanes, between the two register files, or to a register that M0 picks.
 #include <bit>
-#include <utility>
 
 #include "emulator/wave/action.h"
 
@@ -55,6 +54,21 @@ Action swapHalves(const Site& site) {
   };
 }
 
+Action swapRegisters(const Site& site) {
+  const auto fieldOf = [&](unsigned opselBit) {
+    const uint8_t shift = site.instruction.modifiers.opsel >> opselBit & 1 ? 16 : 0;
+    return isa::is16Bit(site.info().results[0]) ? BitField{shift, 16} : BitField{0, 32};
+  };
+  return [first = site.instruction.results[0], second = site.instruction.sources[0], firstField = fieldOf(3),
+          secondField = fieldOf(0)](Wave& wave) {
+    for (const uint32_t lane : wave.activeLanes()) {
+      const uint32_t difference = firstField.get(wave.lane(first, lane)) ^ secondField.get(wave.lane(second, lane));
+      wave.lane(first, lane) ^= firstField.put(difference);
+      wave.lane(second, lane) ^= secondField.put(difference);
+    }
+  };
+}
+
 // The fields of M0 that are added to the numbers of the source and the result.
 struct RelativeFields {
   BitField source;
@@ -97,7 +111,8 @@ Action moveRelative(const Site& site, RelativeFields fields) {
 
 Action prepareMove(const Site& site) {
   const Operand result = site.instruction.results[0];
-  if (const RelativeFields* fields = findRule(kRelativeMoves, site.instruction.opcode)) return moveRelative(site, *fields);
+  if (const RelativeFields* fields = findRule(kRelativeMoves, site.instruction.opcode))
+    return moveRelative(site, *fields);
 
   switch (site.instruction.opcode) {
     case v_readfirstlane_b32:
@@ -113,9 +128,7 @@ Action prepareMove(const Site& site) {
         wave.lane(result, lane.read(wave) % wave.size) = value.read(wave);
       };
     case v_swap_b32:
-      return [=, other = site.instruction.sources[0]](Wave& wave) {
-        for (const uint32_t lane : wave.activeLanes()) std::swap(wave.lane(result, lane), wave.lane(other, lane));
-      };
+    case v_swap_b16: return swapRegisters(site);
     case v_permlane16_b32: return permuteRows(site, 0);
     case v_permlanex16_b32: return permuteRows(site, 16);
     case v_permlane64_b32: return swapHalves(site);
