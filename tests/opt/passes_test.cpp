@@ -11,6 +11,7 @@
 
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "opt/hoisting.h"
 #include "opt/random_function.h"
 
 namespace wavecc::opt {
@@ -44,6 +45,7 @@ constexpr Pass kPasses[] = {
     {"promote_locals_unoptimised",
      [](const Function& f, Warnings& w) { return promoteLocals(f, Effort::FoldConstants, w); }},
     {"flatten_branches", [](const Function& f, Warnings&) { return flattenBranches(f); }},
+    {"hoisting", [](const Function& f, Warnings&) { return HoistingRebuilder(f, Effort::Simplify).run(); }},
     {"merge_accesses", [](const Function& f, Warnings& w) { return merge(promoteLocals(f, Effort::Simplify, w), true); }},
     {"merge_accesses_aligned",
      [](const Function& f, Warnings& w) { return merge(promoteLocals(f, Effort::FoldConstants, w), false); }},

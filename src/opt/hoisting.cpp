@@ -1,0 +1,244 @@
+#include "opt/hoisting.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <tuple>
+
+#include "opt/cost.h"
+
+namespace wavecc::opt {
+namespace {
+
+using namespace ir;
+
+uint32_t knob(const char* name, uint32_t value) { return getenv(name) ? atoi(getenv(name)) : value; }
+// Dwords, in the whole function.
+const uint32_t kLaunchBudget = knob("LB", 56);
+const uint32_t kScalarBudget = knob("SB", 20);
+// In instructions: how much longer a vector value may live, for each copy that it saves.
+const uint32_t kVectorReach = knob("VR", 96);
+
+class Planner {
+ public:
+  explicit Planner(const Function& function)
+      : function_(function),
+        plan_{Vector<HoistingPlan::Move>(function.arena()), {function.arena(), function.size()}},
+        facts_(function.arena(), function.size()),
+        candidates_(function.arena()),
+        table_(function.arena()),
+        loops_(function.arena()) {}
+
+  HoistingPlan run() {
+    for (const Value value : function_.values()) visit(value);
+    for (const Candidate& candidate : candidates_)
+      if (plan_.leaders[candidate.value]) plan_.moves.push({facts_[candidate.value].place, candidate.value});
+    std::ranges::sort(plan_.moves, [](const HoistingPlan::Move& a, const HoistingPlan::Move& b) {
+      return std::tie(a.place, a.value) < std::tie(b.place, b.value);
+    });
+    return plan_;
+  }
+
+ private:
+  struct Facts {
+    Value place;     // It is there for an instruction that is made just before this position, or later.
+    Value earliest;  // The same, if everything that it depends on moved as far as it could.
+    bool scalar = false;
+  };
+  // The first of some equal values.
+  struct Candidate {
+    Value value;
+    ScopeId home;  // Of its place.
+    Value lastCopy;
+  };
+  using CandidateId = Id<struct CandidateTag>;
+
+  Value leaderOf(Value value) const { return plan_.leaders[value] ? plan_.leaders[value] : value; }
+
+  void visit(Value value) {
+    const Instruction& instruction = function_[value];
+    Facts& facts = facts_[value] = {value + 1, value + 1};
+    if (has(instruction.op, Trait::Placeless)) {
+      start_ = value + 1;
+      facts.scalar = instruction.op != Op::Argument;
+    } else if (has(instruction.op, Trait::Structure)) {
+      follow(instruction);
+    } else if (isLaunchValue(instruction)) {
+      visitLaunchValue(value);
+    } else if (has(instruction.op, Trait::Pure) && instruction.op != Op::Collect) {
+      visitArithmetic(value);
+    }
+  }
+
+  void follow(const Instruction& marker) {
+    if (marker.op == Op::Block || marker.op == Op::If || marker.op == Op::Loop)
+      lastBegin_ = function_.scopes[open_ = marker.scope()].begin;
+    if (marker.op == Op::Loop) loops_.push(open_);
+    if (marker.op != Op::End) return;
+    if (function_.scopes[open_].kind == Op::Loop) loops_.pop();
+    open_ = function_.scopes[open_].parent;
+  }
+
+  bool isLaunchValue(const Instruction& instruction) const {
+    if (instruction.op != Op::BufferDescriptor)
+      return instruction.space == Space::PushConstant && isSpeculatable(function_, instruction);
+    const std::optional<uint64_t> element = function_.constantOf(instruction.operands[0]);
+    return element && *element < function_.shader->bindings[instruction.immediate].count;
+  }
+
+  void visitLaunchValue(Value value) {
+    facts_[value].scalar = true;
+    Candidate& first = candidateFor(value);
+    if (first.value == value) {
+      const uint32_t dwords = dwordsOf(function_[value].type);
+      if (launchDwords_ + dwords > kLaunchBudget) return;
+      launchDwords_ += dwords;
+      move(first, start_, ScopeId());
+    }
+    if (plan_.leaders[first.value]) standFor(first, value);
+    facts_[value].earliest = facts_[value].place;
+  }
+
+  void visitArithmetic(Value value) {
+    const Instruction& instruction = function_[value];
+    Facts& facts = facts_[value];
+    facts = {value + 1, start_, !isFloatOp(instruction.op) && !differsByLane(instruction)};
+    Value ready = start_;
+    for (const Value operand : function_.operands(instruction)) {
+      facts.earliest = std::max(facts.earliest, facts_[operand].earliest);
+      facts.scalar &= facts_[operand].scalar;
+      ready = std::max(ready, facts_[leaderOf(operand)].place);
+    }
+    if (lastBegin_ < facts.earliest) return;
+    // Testing a uniform condition that was kept costs as much as comparing again.
+    if (facts.scalar && instruction.type == Type::Bool) return;
+
+    Candidate& first = candidateFor(value);
+    if (first.value != value && share(first, value, ready)) return;
+    Candidate& own = first.value == value ? first : replaceCandidate(value);
+    if (!facts.scalar) return;
+    for (const ScopeId id : loops_) {
+      const Scope& loop = function_.scopes[id];
+      if (loop.begin < ready) continue;
+      if (claimScalar(value)) move(own, loop.begin, loop.parent);
+      break;
+    }
+  }
+
+  static bool differsByLane(const Instruction& instruction) {
+    if (instruction.op == Op::SystemValue) return instruction.systemValue() <= SystemValue::LocalIndex;
+    return instruction.op == Op::LaneId || instruction.op == Op::LanesBelow || instruction.op == Op::InverseBallot;
+  }
+
+  // Moves `first` to where it serves for `copy` too. Its operands are there from `ready` on.
+  bool share(Candidate& first, Value copy, Value ready) {
+    const Value oldPlace = facts_[first.value].place;
+    Value place = oldPlace;
+    ScopeId home = first.home;
+    for (; home; home = function_.scopes[home].parent) {
+      const Scope& scope = function_.scopes[home];
+      if (copy < (scope.kind == Op::If && place <= scope.middle ? scope.middle : scope.end)) break;
+      place = scope.begin;
+    }
+    if (place < ready) return false;
+
+    if (facts_[copy].scalar) {
+      if (!plan_.leaders[first.value] && !claimScalar(first.value)) return false;
+    } else {
+      const auto later = std::ranges::find_if(loops_, [&](ScopeId id) { return function_.scopes[id].begin >= place; });
+      const Value last = later == loops_.end() ? copy : function_.scopes[*later].end;
+      const uint32_t longer = oldPlace.index() - place.index() + std::max(last, first.lastCopy).index() - first.lastCopy.index();
+      if (longer > kVectorReach && costOf(function_, function_[copy]) > 0) return false;
+      first.lastCopy = std::max(last, first.lastCopy);
+    }
+    move(first, place, home);
+    standFor(first, copy);
+    return true;
+  }
+
+  // An operand that moved, and has no other use, hands its register on.
+  bool claimScalar(Value value) {
+    for (const Value operand : function_.operands(function_[value]))
+      if (plan_.leaders[operand] && function_.useCounts[operand] == 1) return true;
+    if (scalarDwords_ + dwordsOf(function_[value].type) > kScalarBudget) return false;
+    scalarDwords_ += dwordsOf(function_[value].type);
+    return true;
+  }
+
+  void move(Candidate& candidate, Value place, ScopeId home) {
+    plan_.leaders[candidate.value] = candidate.value;
+    facts_[candidate.value].place = place;
+    candidate.home = home;
+  }
+
+  void standFor(const Candidate& first, Value copy) {
+    plan_.leaders[copy] = first.value;
+    facts_[copy].place = facts_[first.value].place;
+  }
+
+  // What tells the value from others, with leaders for operands.
+  auto identityOf(Value value) const {
+    const Instruction& instruction = function_[value];
+    std::array<uint32_t, 5> words = {
+        uint32_t(instruction.op) | uint32_t(instruction.type) << 8 | uint32_t{instruction.flags.bits()} << 16,
+        instruction.immediate};
+    for (unsigned i = 0; i < info(instruction.op).operandCount; ++i)
+      words[2 + i] = leaderOf(instruction.operands[i]).index();
+    if (has(instruction.op, Trait::Commutative) && words[3] < words[2]) std::swap(words[2], words[3]);
+    return words;
+  }
+
+  CandidateId& slotOf(Value value) {
+    uint64_t hash = 0;
+    for (const uint32_t word : identityOf(value)) hash = mixBits(hash + word);
+    return table_[hash >> 1];
+  }
+
+  Candidate& candidateFor(Value value) {
+    CandidateId& slot = slotOf(value);
+    if (!slot || identityOf(candidates_[slot].value) != identityOf(value)) slot = candidates_.add({value, open_, value});
+    return candidates_[slot];
+  }
+
+  Candidate& replaceCandidate(Value value) { return candidates_[slotOf(value) = candidates_.add({value, open_, value})]; }
+
+  const Function& function_;
+  HoistingPlan plan_;
+  IdVector<Value, Facts> facts_;
+  IdVector<CandidateId, Candidate> candidates_;
+  HashMap<CandidateId> table_;
+  Vector<ScopeId> loops_;  // That are open, outermost first.
+  ScopeId open_;
+  Value start_{0};
+  Value lastBegin_{0};  // Of any scope.
+  uint32_t launchDwords_ = 0;
+  uint32_t scalarDwords_ = 0;
+};
+
+}  // namespace
+
+HoistingPlan planHoisting(const Function& function) { return Planner(function).run(); }
+
+HoistingRebuilder::HoistingRebuilder(const Function& function, Effort effort)
+    : Rebuilder(function, effort),
+      plan_{Vector<HoistingPlan::Move>(function.arena()), IdVector<Value, Value>(function.arena())} {
+  if (effort == Effort::Simplify && !function.scopes.empty()) plan_ = planHoisting(function);
+}
+
+Value HoistingRebuilder::step(Value position) {
+  if (plan_.moves.empty()) return Rebuilder::step(position);
+  for (; nextMove_ < plan_.moves.size() && plan_.moves[nextMove_].place <= position; ++nextMove_) {
+    const auto [place, value] = plan_.moves[nextMove_];
+    if (place < position) continue;  // It cannot be reached.
+    for (const Value operand : source.operands(source[value]))
+      if (const Value leader = plan_.leaders[operand]) newValues[operand] = newValues[leader];
+    builder.setOrigin(source[value].origin);
+    Rebuilder::step(value);
+    builder.setOrigin(source[position].origin);
+  }
+  const Value leader = plan_.leaders[position];
+  if (!leader) return Rebuilder::step(position);
+  newValues[position] = newValues[leader];
+  return position + 1;
+}
+
+}  // namespace wavecc::opt
