@@ -1,1 +1,1 @@
-wavecc_layer(abi USES ir target)
+wavecc_layer(abi USES ir opt target)

@@ -2,7 +2,7 @@
 
 #include "abi/argument_values.h"
 #include "abi/compute_arguments.h"
-#include "ir/rebuilder.h"
+#include "opt/hoisting.h"
 #include "target/registers.h"
 
 namespace wavecc::abi {
@@ -17,11 +17,11 @@ using ir::Value;
 
 constexpr uint32_t kDescriptorSizeByte = 8;
 
-class Lowering final : public ir::Rebuilder {
+class Lowering final : public opt::HoistingRebuilder {
  public:
   Lowering(const ir::Function& function, const target::Chip& chip, Interface& interface, const Usage& usage,
            ir::Effort effort)
-      : Rebuilder(function, effort),
+      : HoistingRebuilder(function, effort),
         chip_(chip),
         addressHigh_(interface.addressHigh),
         arguments_(builder, interface.arguments),
