@@ -1,7 +1,6 @@
 #include "opt/hoisting.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <tuple>
 
 #include "opt/cost.h"
@@ -11,12 +10,11 @@ namespace {
 
 using namespace ir;
 
-uint32_t knob(const char* name, uint32_t value) { return getenv(name) ? atoi(getenv(name)) : value; }
 // Dwords, in the whole function.
-const uint32_t kLaunchBudget = knob("LB", 56);
-const uint32_t kScalarBudget = knob("SB", 20);
+constexpr uint32_t kLaunchBudget = 56;
+constexpr uint32_t kScalarBudget = 20;
 // In instructions: how much longer a vector value may live, for each copy that it saves.
-const uint32_t kVectorReach = knob("VR", 96);
+constexpr uint32_t kVectorReach = 96;
 
 class Planner {
  public:
@@ -146,7 +144,8 @@ class Planner {
     } else {
       const auto later = std::ranges::find_if(loops_, [&](ScopeId id) { return function_.scopes[id].begin >= place; });
       const Value last = later == loops_.end() ? copy : function_.scopes[*later].end;
-      const uint32_t longer = oldPlace.index() - place.index() + std::max(last, first.lastCopy).index() - first.lastCopy.index();
+      const uint32_t longer =
+          oldPlace.index() - place.index() + std::max(last, first.lastCopy).index() - first.lastCopy.index();
       if (longer > kVectorReach && costOf(function_, function_[copy]) > 0) return false;
       first.lastCopy = std::max(last, first.lastCopy);
     }
@@ -195,11 +194,14 @@ class Planner {
 
   Candidate& candidateFor(Value value) {
     CandidateId& slot = slotOf(value);
-    if (!slot || identityOf(candidates_[slot].value) != identityOf(value)) slot = candidates_.add({value, open_, value});
+    if (!slot || identityOf(candidates_[slot].value) != identityOf(value))
+      slot = candidates_.add({value, open_, value});
     return candidates_[slot];
   }
 
-  Candidate& replaceCandidate(Value value) { return candidates_[slotOf(value) = candidates_.add({value, open_, value})]; }
+  Candidate& replaceCandidate(Value value) {
+    return candidates_[slotOf(value) = candidates_.add({value, open_, value})];
+  }
 
   const Function& function_;
   HoistingPlan plan_;
