@@ -75,8 +75,10 @@ uint64_t dotProduct(const Instruction& instruction, const Operands& operands, un
   return firstSigned ? saturateSigned(sum, 32) : std::min<uint64_t>(sum, UINT32_MAX);
 }
 
+int64_t signedRemainder(int64_t a, int64_t b) { return b == 0 ? a : b == -1 ? 0 : a % b; }
+
 uint64_t signedModulo(int64_t a, int64_t b) {
-  const int64_t remainder = b == 0 || b == -1 ? 0 : a % b;
+  const int64_t remainder = signedRemainder(a, b);
   return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
 }
 
@@ -113,7 +115,7 @@ Result evaluateInteger(const Instruction& instruction, unsigned width, const Ope
     case Op::UDiv: return b ? a / b : 0;
     case Op::URem: return b ? a % b : a;
     case Op::SDiv: return b == 0 ? 0 : signedB == -1 ? -a : uint64_t(signedA / signedB);
-    case Op::SRem: return b == 0 || signedB == -1 ? 0 : signedA % signedB;
+    case Op::SRem: return signedRemainder(signedA, signedB);
     case Op::SMod: return signedModulo(signedA, signedB);
     case Op::UMin: return std::min(a, b);
     case Op::UMax: return std::max(a, b);
