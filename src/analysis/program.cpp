@@ -89,8 +89,9 @@ class Program::Builder {
     const Operand low = instructions_[branch].sources[0];
     if (!isa::isScalarRegister(low)) return std::nullopt;
     uint32_t distance = 0;
-    for (uint32_t i = branch; i-- > 0 && branch - i < kAddressSearchLimit && !endsBlock(instructions_[i]);) {
+    for (uint32_t i = branch; i-- > 0;) {
       const Instruction& instruction = instructions_[i];
+      if (endsBlock(instruction) || branch - i > kAddressSearchLimit) break;
       if (!isa::registersWritten(instruction, program_.waveSize()).overlaps({low, 2})) continue;
       const Opcode opcode = instruction.opcode;
       if (opcode == Opcode::s_getpc_b64 && instruction.results[0] == low)

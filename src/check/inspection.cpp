@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "isa/print.h"
 
@@ -30,7 +31,8 @@ void Inspection::report(Finding::Kind kind, uint32_t index, std::string reason) 
 }
 
 std::vector<Finding> Inspection::takeFindings() {
-  std::ranges::stable_sort(findings_, {}, &Finding::byteOffset);
+  std::ranges::sort(findings_, {},
+                    [](const Finding& each) { return std::tie(each.byteOffset, each.kind, each.reason); });
   return std::move(findings_);
 }
 

@@ -184,7 +184,7 @@ class Rules {
     }
     if (opcode_.has(Trait::CrossLane) && opcode_.has(Trait::IgnoresExec) && sources_[1] == Operand::Literal)
       return "a lane number cannot be a literal";
-    if (opcode_.has(Trait::ReadsVcc)) scalars.add(Operand::VccLo, waveSize_ / 32);
+    if (opcode_.has(Trait::ReadsVcc)) scalars.add(Operand::VccLo, 2);
     if (opcode_.has(Trait::ReadsM0)) scalars.add(Operand::M0, 1);
     if (scalars.count() > scalarSourceLimit(chip_, instruction_.opcode)) return "it reads too many SGPRs and literals";
     return nullptr;

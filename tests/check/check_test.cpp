@@ -61,34 +61,30 @@ const std::string kLoad2 = "|global_load_dword v2, v0, s[0:1]|";
 const std::string kUse1 = "|v_mov_b32 v9, v1|";
 
 TEST(Waits, AreNeededBeforeALoadsRegistersAreUsed) {
-  for (const char* chip : {"gfx1030", "gfx1100"}) {
-    expectFindings(
-        chip, 32, false,
-        {
-            {kLoad1 + "{s_waitcnt vmcnt(0)}" + kUse1, "0x8: v_mov_b32_e32 v9, v1: reads v1"},
-            {kLoad1 + "{s_waitcnt vmcnt(0)}|v_mov_b32 v1, 0", "overwrites v1"},
-            {kLoad1 + "s_waitcnt lgkmcnt(0)" + kUse1, "vmcnt(0)"},
-            {kLoad1 + "{" + kLoad2 + "}s_waitcnt vmcnt(1)" + kUse1, "vmcnt(0)"},
-            {kLoad1 + "global_store_dword v0, v0, s[0:1]|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
-            {kLoad1 + "global_atomic_add v0, v0, s[0:1]|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
-            {kLoad1 + "buffer_gl0_inv|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
-            {kLoad1 + kLoad1 + "global_load_short_d16_hi v1, v0, s[0:1]", ""},
-            {kLoad1 + "{s_waitcnt vmcnt(0)}|global_load_dword v1, v1, s[0:1]", "reads v1"},
-            {kLoad1 + "{s_waitcnt vmcnt(0)}|ds_read_b32 v1, v0", "overwrites v1"},
-            {kLoad1 + ".rept 62" + kLoad2 + ".endr{" + kLoad2 + "}" + kUse1, "vmcnt(62)"},
-            {"flat_load_dword v1, v[2:3]|s_waitcnt vmcnt(0)|{s_waitcnt lgkmcnt(0)}" + kUse1, "lgkmcnt(0)"},
-            {"ds_read_b32 v1, v0|{ds_write_b32 v0, v0}|s_load_dword s4, s[0:1]|s_waitcnt lgkmcnt(1)" + kUse1,
-             "reads v1"},
-            {"s_load_dword s4, s[0:1]|s_load_dword s5, s[0:1]|s_waitcnt lgkmcnt(1)|s_mov_b32 s6, s4", "lgkmcnt(0)"},
-            {"s_load_dword s4, s[0:1]|{s_waitcnt lgkmcnt(0)}|s_load_dword s4, s[0:1]", "overwrites s4"},
-            {"s_load_dword vcc_lo, s[0:1]|{s_waitcnt lgkmcnt(0)}|s_cbranch_vccz 0", "reads vcc_lo"},
-            // Round a loop, past a branch, into a callee, and out of a function.
-            {"1:|{s_waitcnt vmcnt(0)}" + kUse1 + kLoad1 + "s_cbranch_scc0 1b", "reads v1"},
-            {kLoad1 + "s_cbranch_scc0 1f|s_waitcnt vmcnt(0)|1:" + kUse1, "reads v1"},
-            {kLoad1 + "s_cbranch_scc0 1f" + kLoad2 + "1:|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
-            {kLoad1 + "s_call_b64 s[30:31], 1f" + kUse1 + "s_endpgm|1:|{s_waitcnt 0}|s_setpc_b64 s[30:31]", "leaves"},
-        });
-  }
+  const std::vector<Row> rows = {
+      {kLoad1 + "{s_waitcnt vmcnt(0)}" + kUse1, "0x8: v_mov_b32_e32 v9, v1: reads v1"},
+      {kLoad1 + "{s_waitcnt vmcnt(0)}|v_mov_b32 v1, 0", "overwrites v1"},
+      {kLoad1 + "s_waitcnt lgkmcnt(0)" + kUse1, "vmcnt(0)"},
+      {kLoad1 + "{" + kLoad2 + "}s_waitcnt vmcnt(1)" + kUse1, "vmcnt(0)"},
+      {kLoad1 + "global_store_dword v0, v0, s[0:1]|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
+      {kLoad1 + "global_atomic_add v0, v0, s[0:1]|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
+      {kLoad1 + "buffer_gl0_inv|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
+      {kLoad1 + kLoad1 + "global_load_short_d16_hi v1, v0, s[0:1]", ""},
+      {kLoad1 + "{s_waitcnt vmcnt(0)}|global_load_dword v1, v1, s[0:1]", "reads v1"},
+      {kLoad1 + "{s_waitcnt vmcnt(0)}|ds_read_b32 v1, v0", "overwrites v1"},
+      {kLoad1 + ".rept 62" + kLoad2 + ".endr{" + kLoad2 + "}" + kUse1, "vmcnt(62)"},
+      {"flat_load_dword v1, v[2:3]|s_waitcnt vmcnt(0)|{s_waitcnt lgkmcnt(0)}" + kUse1, "lgkmcnt(0)"},
+      {"ds_read_b32 v1, v0|{ds_write_b32 v0, v0}|s_load_dword s4, s[0:1]|s_waitcnt lgkmcnt(1)" + kUse1, "reads v1"},
+      {"s_load_dword s4, s[0:1]|s_load_dword s5, s[0:1]|s_waitcnt lgkmcnt(1)|s_mov_b32 s6, s4", "lgkmcnt(0)"},
+      {"s_load_dword s4, s[0:1]|{s_waitcnt lgkmcnt(0)}|s_load_dword s4, s[0:1]", "overwrites s4"},
+      {"s_load_dword vcc_lo, s[0:1]|{s_waitcnt lgkmcnt(0)}|s_cbranch_vccz 0", "reads vcc_lo"},
+      // Round a loop, past a branch, into a callee, and out of a function.
+      {"1:|{s_waitcnt vmcnt(0)}" + kUse1 + kLoad1 + "s_cbranch_scc0 1b", "reads v1"},
+      {kLoad1 + "s_cbranch_scc0 1f|s_waitcnt vmcnt(0)|1:" + kUse1, "reads v1"},
+      {kLoad1 + "s_cbranch_scc0 1f" + kLoad2 + "1:|s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
+      {kLoad1 + "s_call_b64 s[30:31], 1f" + kUse1 + "s_endpgm|1:|{s_waitcnt 0}|s_setpc_b64 s[30:31]", "leaves"},
+  };
+  for (const char* chip : {"gfx1030", "gfx1100"}) expectFindings(chip, 32, false, rows);
 }
 
 TEST(Waits, AreExcusedOnlyWhereAcoLeavesThemOut) {
@@ -136,23 +132,21 @@ TEST(Hazards, OfGfx10) {
 
 TEST(Hazards, OfGfx11InEitherWaveSize) {
   const std::string rcp = "v_rcp_f32 v1, v0|";
-  for (const unsigned waveSize : {32, 64}) {
-    expectFindings("gfx1100", waveSize, false,
-                   {
-                       {rcp + "{s_waitcnt_depctr 0xfff}" + kUse1, "ValuTransUse"},
-                       {rcp + valus(5) + "{v_nop}" + kUse1, "ValuTransUse"},
-                       {rcp + "v_rcp_f32 v2, v0|{v_rcp_f32 v3, v0}" + kUse1, "ValuTransUse"},
-                       {rcp + "{ds_store_b32 v0, v0}|v_fmac_f32 v1, v0, v0", "ValuTransUse"},
-                       {"1:" + kUse1 + rcp + "{s_waitcnt_depctr 0xfff}|s_cbranch_scc0 1b", "ValuTransUse"},
-                       {"v_rcp_f16 v1.l, v0.l|v_add_f16 v2.l, v1.h, v1.h", ""},
-                       {"v_cmpx_eq_u32 v0, v1|s_nop 7|{v_nop}|v_permlanex16_b32 v0, v0, s0, s1", "VcmpxPermlane"},
-                       {"{s_nop 0}|s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", "EarlyDeallocation"},
-                       {"s_clause 31|.rept 32" + kLoad1 + ".endr", ""},
-                       {"s_clause 32|.rept 33" + kLoad1 + ".endr", "LongClause"},
-                       {"s_clause 1" + kLoad1 + "{" + kLoad2 + "}global_store_b32 v0, v0, s[0:1]", "this clause"},
-                       {"v_mad_u64_u32 v[0:1], null, v1, v2, 0", ""},
-                   });
-  }
+  const std::vector<Row> rows = {
+      {rcp + "{s_waitcnt_depctr 0xfff}" + kUse1, "ValuTransUse"},
+      {rcp + valus(5) + "{v_nop}" + kUse1, "ValuTransUse"},
+      {rcp + "v_rcp_f32 v2, v0|{v_rcp_f32 v3, v0}" + kUse1, "ValuTransUse"},
+      {rcp + "{ds_store_b32 v0, v0}|v_fmac_f32 v1, v0, v0", "ValuTransUse"},
+      {"1:" + kUse1 + rcp + "{s_waitcnt_depctr 0xfff}|s_cbranch_scc0 1b", "ValuTransUse"},
+      {"v_rcp_f16 v1.l, v0.l|v_add_f16 v2.l, v1.h, v1.h", ""},
+      {"v_cmpx_eq_u32 v0, v1|s_nop 7|{v_nop}|v_permlanex16_b32 v0, v0, s0, s1", "VcmpxPermlane"},
+      {"{s_nop 0}|s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", "EarlyDeallocation"},
+      {"s_clause 31|.rept 32" + kLoad1 + ".endr", ""},
+      {"s_clause 32|.rept 33" + kLoad1 + ".endr", "LongClause"},
+      {"s_clause 1" + kLoad1 + "{" + kLoad2 + "}global_store_b32 v0, v0, s[0:1]", "this clause"},
+      {"v_mad_u64_u32 v[0:1], null, v1, v2, 0", ""},
+  };
+  for (const unsigned waveSize : {32, 64}) expectFindings("gfx1100", waveSize, false, rows);
   const std::string pair = "|v_dual_mov_b32 v4, v5 :: v_dual_mov_b32 v7, v6|";
   expectFindings("gfx1100", 32, true,
                  {
@@ -169,22 +163,20 @@ TEST(Hazards, OfGfx11InWave64) {
   const std::string both = "|v_add_f32 v3, v1, v2";
   const std::string select = "v_cndmask_b32 v0, v1, v2, s[4:5]|";
   const std::string reread = "|s_mov_b64 s[6:7], s[4:5]";
-  for (const bool strict : {false, true}) {
-    expectFindings("gfx1100", 64, strict,
-                   {
-                       {first + second + "{s_waitcnt_depctr 0xfff}" + both, "ValuPartialForwarding"},
-                       {first + valus(2) + "{v_nop}" + second + both, "ValuPartialForwarding"},
-                       {first + valus(2) + second + valus(4) + "{v_nop}" + both, "ValuPartialForwarding"},
-                       {first + "v_mov_b32 v2, 0|s_mov_b64 exec, -1" + both, ""},
-                       {select + "s_mov_b64 s[4:5], 0|{s_waitcnt_depctr 0xfffe}" + reread, "sa_sdst"},
-                       {select + "{v_mov_b32 v0, s9}|s_mov_b32 s5, 0" + reread, "ValuMaskWrite"},
-                       {select + "s_mov_b64 s[4:5], 0|{s_load_b32 s9, s[0:1]}" + reread, "ValuMaskWrite"},
-                       {select + "v_cmp_eq_u32 s[4:5], v0, v1|{s_waitcnt_depctr 0xf1ff}|" + select, "va_sdst"},
-                       {"v_div_fmas_f32 v0, v0, v0, v0|v_cmp_eq_u32 vcc, v0, v1|{s_waitcnt_depctr 0xfffd}|"
-                        "v_cndmask_b32 v0, v1, v2, vcc",
-                        "va_vcc"},
-                   });
-  }
+  const std::vector<Row> rows = {
+      {first + second + "{s_waitcnt_depctr 0xfff}" + both, "ValuPartialForwarding"},
+      {first + valus(2) + "{v_nop}" + second + both, "ValuPartialForwarding"},
+      {first + valus(2) + second + valus(4) + "{v_nop}" + both, "ValuPartialForwarding"},
+      {first + "v_mov_b32 v2, 0|s_mov_b64 exec, -1" + both, ""},
+      {select + "s_mov_b64 s[4:5], 0|{s_waitcnt_depctr 0xfffe}" + reread, "sa_sdst"},
+      {select + "{v_mov_b32 v0, s9}|s_mov_b32 s5, 0" + reread, "ValuMaskWrite"},
+      {select + "s_mov_b64 s[4:5], 0|{s_load_b32 s9, s[0:1]}" + reread, "ValuMaskWrite"},
+      {select + "v_cmp_eq_u32 s[4:5], v0, v1|{s_waitcnt_depctr 0xf1ff}|" + select, "va_sdst"},
+      {"v_div_fmas_f32 v0, v0, v0, v0|v_cmp_eq_u32 vcc, v0, v1|{s_waitcnt_depctr 0xfffd}|"
+       "v_cndmask_b32 v0, v1, v2, vcc",
+       "va_vcc"},
+  };
+  for (const bool strict : {false, true}) expectFindings("gfx1100", 64, strict, rows);
   expectFindings("gfx1100", 32, true, {{first + "s_mov_b32 exec_lo, -1|v_mov_b32 v2, 0" + both, ""}});
 }
 
