@@ -14,7 +14,7 @@ using namespace ir;
 constexpr uint32_t kLaunchBudget = 56;
 constexpr uint32_t kScalarBudget = 20;
 // In instructions: how much longer a vector value may live, for each copy that it saves.
-constexpr uint32_t kVectorReach = 96;
+constexpr uint32_t kVectorReach = 128;
 
 class Planner {
  public:
