@@ -1,29 +1,12 @@
 #include "compiler/call.h"
 
-#include <cfenv>
-
 #include "compiler/describe.h"
 #include "compiler/records.h"
 #include "compiler/request.h"
+#include "support/float_environment.h"
 
 namespace wavecc::compiler {
 namespace {
-
-// Constants are folded on the host, and a program may have set its thread to flush denormals, round another way or
-// trap.
-class DefaultFloatEnvironment {
- public:
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
-  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_;
-};
 
 wavecc_status statusOf(Error::Kind kind) {
   switch (kind) {

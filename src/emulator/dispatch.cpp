@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cfenv>
 #include <deque>
 #include <future>
 #include <mutex>
@@ -12,6 +11,7 @@
 
 #include "emulator/workgroup.h"
 #include "support/diagnostic.h"
+#include "support/float_environment.h"
 #include "target/registers.h"
 
 namespace wavecc::emulator {
@@ -67,21 +67,6 @@ void checkRegisters(const Memory& memory, const Dispatch& dispatch, const Settin
     memory.view(dispatch.scratchAddress, bytes);
   }
 }
-
-// The embedder may have changed how its thread rounds or flushes.
-class DefaultFloatEnvironment {
- public:
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
-  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_{};
-};
 
 class Dispatcher {
  public:

@@ -33,6 +33,11 @@ const Row* map(Row& to, const Row& from, Change change) {
   return fill(to, [&from, change](u32 lane) { return change(from[lane]); });
 }
 
+// An assignment would move narrower pieces, and the wide loads that follow would stall on them.
+void copy(Row& to, const Row& from) {
+  map(to, from, [](u32 x) { return x; });
+}
+
 u32 spread(u32 mask, u32 lane) { return mask & kLaneBits[lane] ? ~0U : 0; }
 
 const Row* extract(Row& to, const Row& from, Field field) {
@@ -61,7 +66,8 @@ class Pass {
   u32 run() {
     compute(0);
     if (plan_.parts == 2) {
-      const Row low = outputs_.value[0];
+      Row low;
+      copy(low, outputs_.value[0]);
       compute(1);
       fill(outputs_.value[0], [&](u32 lane) { return (low[lane] & 0xffff) | outputs_.value[0][lane] << 16; });
     }
@@ -190,7 +196,7 @@ class Pass {
       Row& to = wave_.row(plan_.result + i, half_);
       const Row& from = outputs_.value[i];
       if (written_ == ~0U && plan_.kept == 0) {
-        map(to, from, [](u32 x) { return x; });
+        copy(to, from);
       } else {
         fill(to, [&to, &from, written = written_, changed = ~plan_.kept](u32 lane) {
           return to[lane] ^ ((to[lane] ^ from[lane]) & spread(written, lane) & changed);

@@ -44,7 +44,8 @@ class Planner {
     for (unsigned part = 0; part < plan_.parts; ++part)
       for (unsigned i = 0; i < plan_.sourceCount; ++i) plan_.sources[part][i] = planSource(i, part);
     if (site_.has(Trait::ReadsVcc))
-      plan_.sources[0][plan_.sourceCount++] = {.scalar = {site_, isa::Operand::VccLo, OperandType::Mask}, .isMask = true};
+      plan_.sources[0][plan_.sourceCount++] = {.scalar = {site_, isa::Operand::VccLo, OperandType::Mask},
+                                               .isMask = true};
     if (modifiers_.extension == isa::Extension::Dpp16 || modifiers_.extension == isa::Extension::Dpp8)
       plan_.dpp = planDpp(modifiers_);
 
@@ -83,7 +84,10 @@ class Planner {
       source.half = {halfShift(modifiers_.opsel, accumulates ? kResultOpsel : index), 16, view == View::Signed};
     } else if (isa::isPacked(type)) {
       if (isVop3p_) source.pairShifts = {halfShift(modifiers_.opsel, index), halfShift(modifiers_.opselHigh, index)};
-      if (plan_.parts == 2) source.half = {halfShift(part, 0), 16, view == View::Signed};
+      if (plan_.parts == 2) {
+        source.half = {source.pairShifts[part], 16, view == View::Signed};
+        source.pairShifts = SourcePlan().pairShifts;
+      }
     }
     planSigns(source, index, part, isa::isPacked(type));
     source.format = formatOf(view, source.half.width == 16, source.isWide);
@@ -131,7 +135,8 @@ class Planner {
       plan_.placed.isSigned = modifiers_.resultUnused == SignExtend;
       if (modifiers_.resultUnused == Preserve) keepTheRest();
     } else if (isa::is16Bit(type)) {
-      const bool high = isVop3p_ ? instruction_.opcode == isa::Opcode::v_fma_mixhi_f16 : modifiers_.opsel >> kResultOpsel;
+      const bool high =
+          isVop3p_ ? instruction_.opcode == isa::Opcode::v_fma_mixhi_f16 : modifiers_.opsel >> kResultOpsel;
       plan_.placed = {halfShift(high, 0), 16};
       keepTheRest();
     }
@@ -171,7 +176,8 @@ int dpp16Source(int control, int lane) {
 DppPlan planDpp(const isa::Modifiers& modifiers) {
   DppPlan plan = {.fetchesInactive = modifiers.fetchInactive, .zeroesMissing = true};
   if (modifiers.extension == isa::Extension::Dpp8) {
-    for (int lane = 0; lane < int(kRowLanes); ++lane) plan.from[lane] = (lane & ~7) | (modifiers.immediate >> 3 * (lane & 7) & 7);
+    for (int lane = 0; lane < int(kRowLanes); ++lane)
+      plan.from[lane] = (lane & ~7) | (modifiers.immediate >> 3 * (lane & 7) & 7);
     return plan;
   }
   plan.zeroesMissing = modifiers.boundControl;
@@ -180,7 +186,8 @@ DppPlan planDpp(const isa::Modifiers& modifiers) {
     plan.from[lane] = place >= 0 && place < 16 ? (lane & 16) | place : DppPlan::kNoLane;
   }
   for (unsigned lane = 0; lane < 64; ++lane)
-    if (!(modifiers.rowMask >> lane / 16 & modifiers.bankMask >> lane / 4 % 4 & 1)) plan.enabled &= ~(uint64_t{1} << lane);
+    if (!(modifiers.rowMask >> lane / 16 & modifiers.bankMask >> lane / 4 % 4 & 1))
+      plan.enabled &= ~(uint64_t{1} << lane);
   return plan;
 }
 

@@ -108,7 +108,7 @@ KERNEL(exponents) {
   OUT[8] = __builtin_isfinite(b) ? exponent : 0;
 }
 
-// The hardware's approximations may differ from the host's in their last bits, so these only say that they are close.
+// The hardware's approximations may differ from the host's in their last bits, so only their first bits are kept.
 KERNEL(transcendentals) {
   const float x = modestFloat(IN[0]) / 64, positive = __builtin_fabsf(x);
   const double turn = 6.283185307179586;

@@ -16,6 +16,13 @@ KERNEL(unalignedAccess) {
   OUT_AS(ushort2)[10] = (ushort2)(IN_AS(uchar)[IN[2] % 64], IN_AS(ushort)[IN[3] % 32]);
 }
 
+// With true16, loads into both halves of a register are in flight together.
+KERNEL(halfRegisters) {
+  ushort values[8];
+  for (uint i = 0; i < 8; ++i) values[i] = IN_AS(ushort)[3 * i];
+  for (uint i = 0; i < 8; ++i) OUT_AS(ushort)[4 * i] = values[i];
+}
+
 constant uint kPrimes[] = {2, 3, 5, 7, 11, 13, 17, 19};
 constant char kFirst[] = "wavefront", kSecond[] = "workgroup";
 constant char* constant kWords[] = {kFirst, kSecond, kFirst + 4};
