@@ -55,7 +55,7 @@ std::string disassembleWithSource(const backend::Program& program, const ir::Sha
   const Vector<CodeRange> ranges = findCodeRanges(program, *shader.arena);
   SourceComments comments(ranges, locator);
   return isa::disassemble(chip, shader.waveSize, program.words,
-                          {.executableWords = program.executableWords, .annotator = &comments});
+                          {.executableWords = program.constantDataWord, .annotator = &comments});
 }
 
 }  // namespace wavecc::compiler

@@ -133,6 +133,22 @@ TEST(Lower, MoreSetsThanRegistersGoThroughATable) {
   }
 }
 
+TEST(Lower, ADescriptorIsLoadedOnceForAllBranches) {
+  const std::string text = shaderOf("binding 0 1 StorageBuffer\nworkgroup 64 1 1", R"(
+    %low = ULt %lane, 9
+    If %low {
+      %first = BufferDescriptor 0 binding 1
+      %old = AtomicAdd Buffer %first[0], %lane
+    } Else {
+      %second = BufferDescriptor 0 binding 1
+      Store Buffer %second[%at], %lane
+      Store Buffer %out[%at], %lane
+    })");
+  Request request = requestFor(text);
+  request.outputs = WAVECC_OUTPUT_STATISTICS;
+  EXPECT_EQ(executableOf(request).statistic("SMEM"), 1U);
+}
+
 TEST(Lower, AGivenLayoutAndAddressWindowPlaceTheDescriptors) {
   const std::string text = shaderOf("binding 0 5 UniformBuffer count 3", R"(
     %group = SystemValue WorkgroupIdX
