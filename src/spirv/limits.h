@@ -10,7 +10,7 @@ constexpr uint32_t kMaxIdBound = (1U << 22) - 1;  // This and the next two are S
 constexpr uint32_t kMaxTypeDepth = 255;
 constexpr uint32_t kMaxNesting = 1023;         // Of constructs and calls together.
 constexpr uint32_t kMaxValueParts = 1U << 20;  // The scalars and composites in one value or variable.
-constexpr uint32_t kMaxWork = 1U << 23;        // Instructions and scalars read after inlining, plus the IR made.
+constexpr uint32_t kMaxWork = 1U << 22;        // Instructions and scalars read after inlining, plus the IR made.
 constexpr uint32_t kMaxSpaceBytes = 1U << 26;  // Of all local arrays, of all constant tables, and of shared memory.
 constexpr uint32_t kMaxWorkgroupLanes = 1024;
 

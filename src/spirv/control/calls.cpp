@@ -38,13 +38,10 @@ void FunctionReader::readCall(const Instruction& call) {
 }
 
 void FunctionReader::bindParameters(const Instruction& call, const Function& callee) {
-  if (callee.firstBlock == callee.endBlock) return;
+  if (call.size() != 4 + callee.parameters.size()) call.invalid("it needs {} arguments", callee.parameters.size());
+  context_.spend(call, call.size());
   uint32_t word = 4;
-  for (const Instruction parameter : module_.range(callee.offset, module_.blocks[callee.firstBlock].label)) {
-    context_.spend(call, 1);
-    if (parameter.opcode() == spv::Op::OpFunctionParameter) context_.defineCopy(parameter, call, call[word++]);
-  }
-  if (word != call.size()) call.invalid("it has too many arguments");
+  for (const uint32_t parameter : callee.parameters) context_.defineCopy(module_.at(parameter), call, call[word++]);
 }
 
 // Gives the first variable of the result.

@@ -9,6 +9,9 @@ namespace {
 
 using enum spv::Op;
 
+// A block tends to bring a scope, which takes the memory of several instructions.
+constexpr uint32_t kBlockWork = 8;
+
 // Loops and selections use the same two bits, for unrolling and for flattening.
 ir::Hint hintOf(uint32_t control) {
   if (control & uint32_t(spv::LoopControlMask::DontUnroll)) return ir::Hint::Never;
@@ -68,7 +71,7 @@ void FunctionReader::readBody(BlockId id) {
   const Instruction label = labelOf(id);
   if (dominators_.dominatesCurrent(blocks_[id].readIn)) label.invalid("a cycle through this block is not a loop");
   blocks_[id].readIn = dominators_.current();
-  context_.spend(label, 1);
+  context_.spend(label, kBlockWork);
   if (block.phiEnd) phis_.read(id);
 
   for (const Instruction in : module_.range(label.endOffset(), block.end)) {

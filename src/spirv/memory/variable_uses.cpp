@@ -29,9 +29,10 @@ bool hasDynamicIndex(const Module& module, const Types& types, const Instruction
 
 void VariableUses::analyze(const Module& module, const Types& types) {
   for (const uint32_t offset : module.variables) addRoot(module, types, module.at(offset));
+  for (const Function& function : module.functions)
+    for (const uint32_t offset : function.parameters) addRoot(module, types, module.at(offset));
   for (const uint32_t offset : module.pointerUses)
-    if (const Instruction use = module.at(offset); use.opcode() == OpVariable || use.opcode() == OpFunctionParameter)
-      addRoot(module, types, use);
+    if (module.at(offset).opcode() == OpVariable) addRoot(module, types, module.at(offset));
   if (roots_.empty()) return;
   for (const uint32_t offset : module.pointerUses) noteUse(module, types, module.at(offset));
   spreadToCallers();
@@ -85,11 +86,9 @@ void VariableUses::noteWrite(uint32_t pointerId) {
 }
 
 void VariableUses::noteCall(const Module& module, const Instruction& call) {
-  const Instruction callee = module.definition(call, call[3], OpFunction);
   uint32_t word = 4;
-  for (const Instruction parameter : module.range(callee.endOffset(), module.size())) {
-    if (word >= call.size() || parameter.opcode() == OpLabel) break;
-    if (parameter.opcode() != OpFunctionParameter) continue;
+  for (const uint32_t offset : module.functions[module.functionNamed(call, call[3])].parameters) {
+    const Instruction parameter = module.at(offset);
     const uint32_t argument = call[word++];
     if (const RootId root = rootOf(parameter.result()); root && rootOf(argument)) {
       roots_[root].firstArgument = arguments_.add({rootOf(argument), roots_[root].firstArgument});

@@ -66,7 +66,7 @@ Module::Module(std::span<const uint32_t> words, Arena& arena)
     offset = instruction.endOffset();
     if (instruction.opcode() == OpFunction) {
       codeOffset_ = std::min(codeOffset_, instruction.offset());
-      offset = indexFunction(instruction);
+      offset = indexFunction(instruction, arena);
     } else if (functions.empty()) {
       indexGlobal(instruction);
     } else if (!isDebugLine(instruction.opcode())) {
@@ -97,15 +97,12 @@ void Module::readHeader(Arena& arena) {
   ids_.resize(std::min(idBound_, size()));
 }
 
-Module::IdRecord& Module::record(const Instruction& user, uint32_t id) {
-  if (id == 0 || id >= ids_.size()) [[unlikely]] {
-    if (id == 0 || id >= idBound_) user.invalid("%{} is outside the id bound {}", id, idBound_);
-    ids_.resize(id + 1);
-  }
-  return ids_[id];
+void Module::makeRoomFor(const Instruction& user, uint32_t id) {
+  if (id == 0 || id >= idBound_) user.invalid("%{} is outside the id bound {}", id, idBound_);
+  ids_.resize(id + 1);
 }
 
-Instruction Module::indexResult(uint32_t offset) {
+inline Instruction Module::indexResult(uint32_t offset) {
   const Instruction instruction = at(offset);
   if (instruction.size() == 0) instruction.invalid("its word count is 0");
   if (instruction.endOffset() > size()) instruction.invalid("the module is truncated inside this instruction");
@@ -118,9 +115,9 @@ Instruction Module::indexResult(uint32_t offset) {
 }
 
 // Gives the offset after the function.
-uint32_t Module::indexFunction(const Instruction& header) {
+uint32_t Module::indexFunction(const Instruction& header, Arena& arena) {
   ids_[header.result()].detail = functions.size();
-  Function& function = functions.push({.offset = header.offset(), .firstBlock = blocks.nextId()});
+  Function& function = functions.push({header.offset(), blocks.nextId(), {}, Vector<uint32_t>(arena)});
   Block* block = nullptr;  // Until its terminator.
   for (uint32_t offset = header.endOffset(); offset < size();) {
     const Instruction instruction = indexResult(offset);
@@ -137,7 +134,7 @@ uint32_t Module::indexFunction(const Instruction& header) {
       indexInBlock(instruction, *block);
       if (block->terminator) block = nullptr;
     } else if (opcode == OpFunctionParameter && function.firstBlock == blocks.nextId()) {
-      pointerUses.push(instruction.offset());
+      function.parameters.push(instruction.offset());
     } else if (!isDebugLine(opcode)) {
       instruction.invalid("it lies outside any block");
     }

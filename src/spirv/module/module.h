@@ -54,6 +54,7 @@ using FunctionId = Id<struct FunctionTag>;
 struct Function {
   uint32_t offset;
   BlockId firstBlock, endBlock;
+  Vector<uint32_t> parameters;  // Offsets.
 };
 
 class Module {
@@ -103,18 +104,24 @@ class Module {
     uint32_t detail = 0;  // The BlockId, FunctionId or InstructionSet.
     DecorationId decorations;
     Marks marks;
+    uint16_t padding = 0;  // Lets the array be filled in whole records.
   };
 
   void readHeader(Arena& arena);
   Instruction indexResult(uint32_t offset);
-  uint32_t indexFunction(const Instruction& header);
+  uint32_t indexFunction(const Instruction& header, Arena& arena);
   void indexInBlock(const Instruction& instruction, Block& block);
   void indexGlobal(const Instruction& instruction);
   void importInstructionSet(const Instruction& instruction);
   void decorate(const Instruction& instruction, uint32_t member, uint32_t kindWord);
   void decorateFromGroup(const Instruction& instruction, uint32_t wordsPerTarget);
   void addDecoration(const Instruction& instruction, uint32_t target, Decoration decoration);
-  IdRecord& record(const Instruction& user, uint32_t id);
+  IdRecord& record(const Instruction& user, uint32_t id) {
+    if (id == 0 || id >= ids_.size()) [[unlikely]]
+      makeRoomFor(user, id);
+    return ids_[id];
+  }
+  void makeRoomFor(const Instruction& user, uint32_t id);
 
   std::span<const uint32_t> words_;
   uint32_t idBound_ = 0;

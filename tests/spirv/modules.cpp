@@ -1,0 +1,102 @@
+#include "spirv/modules.h"
+
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "frontend/translate.h"
+#include "harness/ir_interpreter.h"
+#include "ir/verify.h"
+
+namespace wavecc::spirv {
+
+Words assemble(const Text& text) {
+  std::string constants;
+  for (int i = 0; i < 10; ++i) constants += fmt::format("%{0}u = OpConstant %uint {0}\n", i);
+  return frontend::assembleSpirv(fmt::format(R"(
+    OpCapability Shader
+    {}
+    %glsl = OpExtInstImport "GLSL.std.450"
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main" %buffer
+    {}
+    OpDecorate %words ArrayStride 4
+    OpDecorate %block Block
+    OpMemberDecorate %block 0 Offset 0
+    OpDecorate %buffer DescriptorSet 0
+    OpDecorate %buffer Binding 0
+    {}
+    %void = OpTypeVoid
+    %bool = OpTypeBool
+    %uint = OpTypeInt 32 0
+    %float = OpTypeFloat 32
+    %procedure = OpTypeFunction %void
+    %words = OpTypeRuntimeArray %uint
+    %block = OpTypeStruct %words
+    %blockPointer = OpTypePointer StorageBuffer %block
+    %wordPointer = OpTypePointer StorageBuffer %uint
+    %buffer = OpVariable %blockPointer StorageBuffer
+    {}
+    {}
+    %main = OpFunction %void None %procedure
+    %entry = OpLabel
+    %in = OpAccessChain %wordPointer %buffer %0u %0u
+    %out = OpAccessChain %wordPointer %buffer %0u %1u
+    %x = OpLoad %uint %in
+    {}
+    OpFunctionEnd
+    {})",
+                                             text.capabilities, text.modes, text.decorations, constants,
+                                             text.declarations, text.body, text.functions));
+}
+
+Words compile(const std::string& glsl) {
+  return frontend::compileGlsl(R"(#version 450
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    #extension GL_EXT_scalar_block_layout : require
+    #extension GL_EXT_nonuniform_qualifier : require
+    layout(binding = 0) buffer Data { uint d[]; };
+    )" + glsl);
+}
+
+std::string readShaderFile(const std::string& name) {
+  std::ostringstream text;
+  text << std::ifstream(SHADER_FOLDER "/" + name).rdbuf();
+  return text.str();
+}
+
+Reading::Reading(Words module, const ReadOptions& options, uint32_t waveSize)
+    : words(std::move(module)), function(shader) {
+  shader.waveSize = waveSize;
+  function = read(words, options, shader);
+  ir::verify(function);
+}
+
+std::vector<ir::Instruction> Reading::all(ir::Op op) const {
+  std::vector<ir::Instruction> found;
+  for (const ir::Instruction& instruction : function.instructions)
+    if (instruction.op == op) found.push_back(instruction);
+  return found;
+}
+
+Words Reading::run(const Words& buffer) const {
+  harness::IrMachine machine;
+  machine.device.resize(buffer.size() * sizeof(uint32_t));
+  machine.shared.resize(shader.sharedBytes, 0xab);
+  std::memcpy(machine.device.data(), buffer.data(), machine.device.size());
+  harness::interpret(function, machine);
+  Words result(buffer.size());
+  std::memcpy(result.data(), machine.device.data(), machine.device.size());
+  return result;
+}
+
+std::optional<Error> errorOf(const Words& words, const ReadOptions& options) {
+  try {
+    const Reading reading(words, options);
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  }
+}
+
+}  // namespace wavecc::spirv
