@@ -129,7 +129,7 @@ class Launch::Submission {
 };
 
 std::string Slot::text() const {
-  return element ? fmt::format("{}:{}[{}]", set, binding, element) : fmt::format("{}:{}", set, binding);
+  return element ? fmt::format("{}:{}:{}", set, binding, element) : fmt::format("{}:{}", set, binding);
 }
 
 std::string Outcome::message() const {

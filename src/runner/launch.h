@@ -13,7 +13,7 @@ struct Slot {
 
   auto operator<=>(const Slot&) const = default;
 
-  // "0:1", or "0:1[2]".
+  // "0:1", or "0:1:2" for an element past the first.
   std::string text() const;
 };
 

@@ -51,7 +51,7 @@ TEST(Launch, SaysWhatIsMissingOrMisplaced) {
   EXPECT_EQ(errorOf(run), "the shader uses the buffer at 0:1, but none is bound there");
   EXPECT_EQ(errorOf([&] { bindWords(launch, {1, 1}, {0}); }), "the shader has no binding 1:1");
   EXPECT_EQ(errorOf([&] { bindWords(launch, {0, 1, 3}, {0}); }),
-            "0:1[3] is past the last element of its binding, which has 3");
+            "0:1:3 is past the last element of its binding, which has 3");
   bindWords(launch, {0, 1}, {0});
   EXPECT_EQ(errorOf(run), "the shader has 4 bytes of push constants, but is given 0");
   EXPECT_EQ(errorOf([&] { launch.run({1, 65536, 1}); }), "a dispatch has at most 65535 workgroups in y and in z");
