@@ -157,6 +157,17 @@ TEST(Output, SourceLinesReachTheMachineCodeAndTheTextAssemblesBack) {
   }
 }
 
+TEST(Output, ConstantDataAssemblesBackAndIrTextIsItsOwnSource) {
+  for (Request request : requestsFor("shared_bytes 4\ndata 01020304 05\n%at = LaneId\n"
+                                     "%byte:b8 = Load ConstantData[%at]\n  Store Shared[0], %byte Volatile")) {
+    request.outputs = WAVECC_OUTPUT_DISASSEMBLY;
+    const Executable executable = executableOf(request);
+    const std::string& text = executable.disassembly;
+    EXPECT_EQ(assemble(*target::findChip(request.chip), request.waveSize, text), executable.code) << text;
+    EXPECT_TRUE(contains(text, "; line 5: Store Shared[0], %byte Volatile\n")) << text;
+  }
+}
+
 TEST(Output, StatisticsHaveTheirNamesAndOrder) {
   const std::string text = "shared_bytes 40000\n" + loadHeavy(3);
   Request request = requestFor(text);
