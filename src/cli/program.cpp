@@ -6,6 +6,7 @@
 #include "cli/failure.h"
 #include "cli/saved_shader.h"
 #include "cli/shader.h"
+#include "object/container.h"
 
 namespace wavecc::cli {
 namespace {
@@ -43,7 +44,7 @@ Program Program::of(const runner::Executable& executable) {
   return {.chip = target::findChip(executable.chip),
           .waveSize = executable.waveSize,
           .words = executable.code,
-          .executableWords = executable.executableBytes / 4};
+          .executableWords = executable.constantDataOffset / 4};
 }
 
 std::vector<Program> loadPrograms(const Options& options) {
@@ -51,6 +52,9 @@ std::vector<Program> loadPrograms(const Options& options) {
   const std::span<const std::byte> bytes = bytesOf(input.bytes);
   if (options.code.raw) return {rawProgram(input.bytes, options.target)};
   if (object::isElf(bytes)) return functionsOf(object::readCodeObject(bytes), options);
+  if (!object::isContainer(bytes) && frontend::kindOf(input) == frontend::InputKind::Unknown) {
+    failInvalid(Origin::Unknown, "the file is no shader, container or code object; bare code words need --raw");
+  }
   return {Program::of(loadExecutable(input, options))};
 }
 

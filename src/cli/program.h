@@ -18,7 +18,7 @@ struct Program {
   const target::Chip* chip = nullptr;
   uint32_t waveSize = 0;
   std::vector<uint32_t> words;
-  size_t executableWords = SIZE_MAX;  // Padding and constant data follow them.
+  size_t executableWords = SIZE_MAX;  // With the padding. Constant data follows them.
 };
 
 // The functions of a code object, or the one program of raw words, a container or a source.

@@ -118,7 +118,7 @@ runner::Executable compileInput(const frontend::Input& input, const Options& opt
   const runner::Compilation compilation = compiler.compile(request);
   // These matter most when a pass has failed.
   for (const runner::Trace& trace : compilation.traces) {
-    printResult(fmt::format("; ---- after {} ----\n{}\n", trace.pass, trace.text));
+    printResult(fmt::format("// ---- after {} ----\n{}\n", trace.pass, trace.text));
   }
   const runner::Executable& executable = shader.executableOf(compilation);
   printDiagnostics(shader.diagnostics(compilation));

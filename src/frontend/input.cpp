@@ -106,9 +106,8 @@ std::string decodeText(std::string_view bytes) {
     failInvalid(Origin::Unknown, "the file is not text in UTF-8, nor in UTF-16 with a byte-order mark");
   }
   std::string text;
-  for (const char c : source) {
-    if (c == '\n' && text.ends_with('\r')) text.pop_back();
-    text += c;
+  for (size_t i = 0; i < source.size(); ++i) {
+    if (source[i] != '\r' || source[i + 1] != '\n') text += source[i] == '\r' ? '\n' : source[i];
   }
   return text;
 }

@@ -33,7 +33,7 @@ InputKind kindOfName(std::string_view path);
 // The stage that a GLSL file's name gives, as glslang spells it: "vert" for a.vert and a.vert.glsl, or nothing.
 std::string_view glslStageOf(std::string_view path);
 
-// UTF-8 with no byte-order mark and no carriage return before a line feed, from UTF-8 or marked UTF-16.
+// UTF-8 with no byte-order mark, whose lines end in line feeds, from UTF-8 or marked UTF-16.
 std::string decodeText(std::string_view bytes);
 
 }  // namespace wavecc::frontend

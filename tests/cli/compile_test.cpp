@@ -74,10 +74,23 @@ TEST_F(Compile, PrintsStatisticsInEachForm) {
   EXPECT_PRED2(contains, succeed("compile scale.comp --stats=csv"), "\nscale.comp,Compute Shader,");
 }
 
-TEST_F(Compile, PrintsTheIrAfterEachPass) {
+TEST_F(Compile, PrintsTheIrAfterEachPassAndReadsItBack) {
   const std::string all = succeed("compile scale.comp --print-ir=all");
-  EXPECT_NE(all.find("; ---- after"), all.rfind("; ---- after"));
-  EXPECT_GT(all.size(), succeed("compile scale.comp --print-ir").size());
+  EXPECT_PRED2(contains, all, succeed("compile scale.comp --print-ir"));
+  folder.write("scale.ir", all.substr(0, all.find("// ---- after", 1)));
+  EXPECT_EQ(succeed("run scale.ir --push f32:3 --buffer 0:0=f32:1,2 --buffer 0:1=zeros:8 --print 0:1=f32"), "3\n6\n");
+}
+
+TEST_F(Compile, KeepsToARegisterLimitAndWarnsOfTheSpill) {
+  folder.write("wide.comp", R"(#version 450
+    layout(local_size_x = 64) in;
+    layout(binding = 0) volatile buffer Data { mat4 m[]; };
+    void main() { uint i = gl_LocalInvocationIndex; m[i] = m[i + 64] * m[i + 128]; })");
+  EXPECT_PRED2(contains, succeed("compile wide.comp --stats=json"), "\"Spilled VGPRs\": 0,");
+  const frontend::Outcome outcome = wavecc("compile wide.comp --max-vgprs 16 --max-sgprs 32 --stats=json");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_PRED2(contains, outcome.output, "\"VGPRs\": 16,");
+  EXPECT_PRED2(contains, outcome.errors, "wide.comp: warning:");
 }
 
 TEST_F(Compile, WarnsOfAConstantThatTheShaderLacks) {
@@ -142,6 +155,7 @@ TEST_F(Inspect, FindsAMissingWaitInRawWords) {
   EXPECT_EQ(succeed("check good.bin --raw --gpu gfx1030 --wave 64"), "");
   EXPECT_EQ(succeed("disasm bad.bin --raw --gpu gfx1030 --wave 64"), load + use);
   expectRefusal("check bad.bin --raw --gpu gfx1030 --wave 64", 1, "bad.bin: error: 0x8: v_mov_b32");
+  expectRefusal("check good.bin", 1, "need --raw");
   expectRefusal("check odd.bin --raw --gpu gfx1030", 1, "not whole words");
 }
 

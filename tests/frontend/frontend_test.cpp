@@ -43,7 +43,7 @@ TEST(Input, GetsItsKindFromContentAndThenFromItsName) {
 
 TEST(Input, GivesTheSameTextHoweverItWasSaved) {
   for (const std::string& bytes :
-       {"é\nb"s, "é\r\nb"s, "\xef\xbb\xbfé\r\nb"s, "\xff\xfe\xe9\0\r\0\n\0b\0"s, "\xfe\xff\0\xe9\0\n\0b"s}) {
+       {"é\nb"s, "é\r\nb"s, "é\rb"s, "\xef\xbb\xbfé\r\nb"s, "\xff\xfe\xe9\0\r\0\n\0b\0"s, "\xfe\xff\0\xe9\0\n\0b"s}) {
     EXPECT_EQ(decodeText(bytes), "é\nb");
   }
 }
