@@ -85,6 +85,7 @@ typedef struct wavecc_specialisation {
 
 enum {
   WAVECC_STAGE_NO_OPTIMISATION = 1 << 0,
+  WAVECC_STAGE_ROBUST_BUFFERS = 1 << 1,  // Past a buffer's end, loads give zero and stores do nothing, dword by dword.
 };
 
 typedef struct wavecc_stage {
@@ -104,11 +105,23 @@ enum {
   WAVECC_FEWEST_VGPRS = 16,
 };
 
-// A buffer's descriptor is the hardware's 16 bytes: raw, with a stride of zero and its size in bytes.
+// Descriptors are the hardware's. A buffer's is 16 bytes: raw, with a stride of zero and its size in bytes.
 typedef uint32_t wavecc_descriptor_type;
 enum {
   WAVECC_DESCRIPTOR_STORAGE_BUFFER = 0,
   WAVECC_DESCRIPTOR_UNIFORM_BUFFER = 1,
+  WAVECC_DESCRIPTOR_SAMPLER = 2,        // 16 bytes.
+  WAVECC_DESCRIPTOR_SAMPLED_IMAGE = 3,  // 32 bytes, as is every image.
+  WAVECC_DESCRIPTOR_STORAGE_IMAGE = 4,
+  WAVECC_DESCRIPTOR_COMBINED_IMAGE_SAMPLER = 5,  // The image, and then the sampler.
+  WAVECC_DESCRIPTOR_UNIFORM_TEXEL_BUFFER = 6,    // 16 bytes, with a format.
+  WAVECC_DESCRIPTOR_STORAGE_TEXEL_BUFFER = 7,
+  WAVECC_DESCRIPTOR_INPUT_ATTACHMENT = 8,
+  // The offset of these two is from WAVECC_ARGUMENT_DYNAMIC_DESCRIPTORS, and not from the start of their set.
+  WAVECC_DESCRIPTOR_DYNAMIC_STORAGE_BUFFER = 9,
+  WAVECC_DESCRIPTOR_DYNAMIC_UNIFORM_BUFFER = 10,
+  // The set holds the data itself, and each element is a dword of it.
+  WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK = 11,
 };
 
 enum {
@@ -199,8 +212,9 @@ enum {
   WAVECC_ARGUMENT_WORKGROUP_ID = 6,           // In dimension `index`.
   WAVECC_ARGUMENT_WORKGROUP_INFO = 7,
   WAVECC_ARGUMENT_SCRATCH_OFFSET = 8,
-  WAVECC_ARGUMENT_LOCAL_ID = 9,           // In dimension `index`.
-  WAVECC_ARGUMENT_PACKED_LOCAL_IDS = 10,  // Those up to dimension `index`, ten bits each.
+  WAVECC_ARGUMENT_LOCAL_ID = 9,              // In dimension `index`.
+  WAVECC_ARGUMENT_PACKED_LOCAL_IDS = 10,     // Those up to dimension `index`, ten bits each.
+  WAVECC_ARGUMENT_DYNAMIC_DESCRIPTORS = 11,  // A pointer to the descriptors of all dynamic buffers.
 };
 
 typedef uint32_t wavecc_register_file;

@@ -14,6 +14,7 @@ enum class ArgumentKind : uint8_t {
   DescriptorSetTable,   // The low half of the address of an array of those, when they do not all fit.
   PushConstantPointer,  // The low half of the address of the push constants.
   PushConstant,         // Dword `index` of the push constants.
+  DynamicDescriptors,   // The low half of the address of the descriptors of dynamic buffers.
   WorkgroupCount,       // In dimension `index`.
   // System SGPRs.
   WorkgroupId,  // In dimension `index`.

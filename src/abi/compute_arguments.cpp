@@ -18,6 +18,7 @@ class Chooser {
     // Whether anything spills is known only after the arguments are fixed.
     const bool ownScratchSetUp = !chip_.has(Feature::ArchitectedScratch);
     if (ownScratchSetUp) addSgprs(ScratchBase, 0, 2);
+    if (usage_.needsDynamicDescriptors) addSgprs(DynamicDescriptors);
     addSets();
     addEach(WorkgroupCount, dimensionsOf(SystemValue::WorkgroupCountX));
     addPushConstants();

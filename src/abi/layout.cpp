@@ -14,14 +14,18 @@ uint64_t keyOf(const Binding& binding) {
   return uint64_t{binding.set} << 32 | binding.binding;
 }
 
-std::string_view nameOf(ir::Binding::Kind kind) {
-  return kind == ir::Binding::Kind::UniformBuffer ? "uniform buffer" : "storage buffer";
+// An image and a sampler may be the two halves of one binding.
+DescriptorType typeOfAliases(DescriptorType first, DescriptorType second) {
+  using enum DescriptorType;
+  const EnumSet<DescriptorType> both = {first, second};
+  return first != second && (both - EnumSet{Sampler, SampledImage, CombinedImageSampler}).empty() ? CombinedImageSampler
+                                                                                                  : first;
 }
 
 }  // namespace
 
 Layout::Layout(Vector<BindingLayout> bindings, bool inferred) : bindings_(bindings), inferred_(inferred) {
-  std::ranges::sort(bindings_, {}, [](const BindingLayout& each) { return std::pair(keyOf(each), each.kind); });
+  std::ranges::sort(bindings_, {}, [](const BindingLayout& each) { return std::pair(keyOf(each), each.type); });
 }
 
 Layout Layout::infer(const ir::Shader& shader) {
@@ -29,9 +33,9 @@ Layout Layout::infer(const ir::Shader& shader) {
   for (const ir::Binding& each : shader.bindings)
     declared.push({.set = each.set,
                    .binding = each.binding,
-                   .kind = each.kind,
+                   .type = plainTypeOf(each.kind),
                    .count = each.count ? each.count : kUnsizedArrayElements,
-                   .stride = kBufferDescriptorBytes});
+                   .stride = infoOf(plainTypeOf(each.kind)).bytes});
   Layout layout(declared, true);
 
   // Several variables may alias one binding.
@@ -41,6 +45,8 @@ Layout Layout::infer(const ir::Shader& shader) {
     BindingLayout* last = kept ? &bindings[kept - 1] : nullptr;
     if (last && keyOf(*last) == keyOf(next)) {
       last->count = std::max(last->count, next.count);
+      last->type = typeOfAliases(last->type, next.type);
+      last->stride = std::max({last->stride, next.stride, infoOf(last->type).bytes});
       continue;
     }
     if (last && last->set == next.set) next.offset = last->offset + last->count * last->stride;
@@ -72,10 +78,13 @@ const BindingLayout& Layout::use(const ir::Binding& declared) {
   if (place == bindings_.end() || keyOf(*place) != keyOf(declared))
     failInvalid(declared.origin, "the shader uses binding {}:{}, which the layout lacks", declared.set,
                 declared.binding);
-  if (inferred_) place->kind = declared.kind;  // Among aliases, the one in use decides.
-  if (place->kind != declared.kind)
-    failInvalid(declared.origin, "binding {}:{} is a {} in the shader, but a {} in the layout", declared.set,
-                declared.binding, nameOf(declared.kind), nameOf(place->kind));
+  if (!infoOf(place->type).serves.has(declared.kind)) {
+    const DescriptorType wanted = plainTypeOf(declared.kind);
+    if (!inferred_)
+      failInvalid(declared.origin, "binding {}:{} is a {} in the shader, but a {} in the layout", declared.set,
+                  declared.binding, infoOf(wanted).name, infoOf(place->type).name);
+    place->type = wanted;  // Among aliases, the one in use decides.
+  }
   if (place->count < declared.count)
     failInvalid(declared.origin, "binding {}:{} has {} elements in the shader, but {} in the layout", declared.set,
                 declared.binding, declared.count, place->count);

@@ -1,16 +1,14 @@
 // Where each binding's descriptors lie in the memory of their set.
 #pragma once
 
-#include "ir/shader.h"
+#include "abi/descriptor_types.h"
 
 namespace wavecc::abi {
-
-constexpr uint32_t kBufferDescriptorBytes = 16;
 
 struct BindingLayout {
   uint32_t set;
   uint32_t binding;
-  ir::Binding::Kind kind;
+  DescriptorType type;
   uint32_t count;
   uint32_t offset;
   uint32_t stride;

@@ -25,10 +25,7 @@ class Lowering final : public opt::HoistingRebuilder {
         chip_(chip),
         addressHigh_(interface.addressHigh),
         arguments_(builder, interface.arguments),
-        places_(function.arena(), usage.bindings.size()) {
-    for (uint32_t index = 0; index < places_.size(); ++index)
-      if (usage.bindings[index]) places_[index] = &interface.layout.use(function.shader->bindings[index]);
-  }
+        places_(usage.places) {}
 
  private:
   Value rewrite(Value old, const Instruction& instruction) override {
@@ -57,8 +54,17 @@ class Lowering final : public opt::HoistingRebuilder {
     return loadThrough(arguments_.find(ArgumentKind::DescriptorSetTable), Type::B32, builder.word(0), 4 * set);
   }
 
+  Value describeInlineBlock(const BindingLayout& place, Value pointer) {
+    const std::array<uint32_t, 4> words =
+        target::rawBufferDescriptor(chip_, uint64_t{addressHigh_} << 32, place.count * place.stride);
+    return builder.collect(std::array{builder.emit(Op::Add, pointer, builder.word(place.offset)),
+                                      builder.word(words[1]), builder.word(words[2]), builder.word(words[3])});
+  }
+
   Value loadDescriptor(const BindingLayout& place, Value element) {
-    const Value pointer = setPointer(place.set);
+    const Value pointer =
+        infoOf(place.type).dynamic ? arguments_.find(ArgumentKind::DynamicDescriptors) : setPointer(place.set);
+    if (place.type == DescriptorType::InlineUniformBlock) return describeInlineBlock(place, pointer);
     if (const std::optional<uint64_t> fixed = builder.constantOf(element); fixed && *fixed < place.count)
       return loadThrough(pointer, Type::B128, builder.word(0), place.offset + uint32_t(*fixed) * place.stride);
     return loadThrough(pointer, Type::B128, builder.emit(Op::Mul, element, builder.word(place.stride)), place.offset);
@@ -153,7 +159,7 @@ class Lowering final : public opt::HoistingRebuilder {
 }  // namespace
 
 ir::Function lower(const ir::Function& function, const target::Chip& chip, Interface& interface, ir::Effort effort) {
-  const Usage usage = findUsage(function);
+  const Usage usage = findUsage(function, interface.layout);
   interface.arguments = chooseComputeArguments(*function.shader, usage, chip);
   return Lowering(function, chip, interface, usage, effort).run();
 }

@@ -21,12 +21,17 @@ void notePushConstantLoad(Usage& usage, const ir::Function& function, const ir::
   }
 }
 
-void noteBinding(Usage& usage, const ir::Shader& shader, uint32_t index) {
+void noteBinding(Usage& usage, const ir::Shader& shader, uint32_t index, Layout& layout) {
+  if (usage.places[index]) return;
   const ir::Binding& binding = shader.bindings[index];
   if (binding.set >= kMostSets)
     failUnsupported(binding.origin, "descriptor set {} is past the last, which is {}", binding.set, kMostSets - 1);
-  usage.bindings[index] = true;
-  usage.sets |= 1U << binding.set;
+  usage.places[index] = &layout.use(binding);
+  if (infoOf(usage.places[index]->type).dynamic) {
+    usage.needsDynamicDescriptors = true;
+  } else {
+    usage.sets |= 1U << binding.set;
+  }
 }
 
 }  // namespace
@@ -39,12 +44,12 @@ std::optional<uint32_t> fixedPushConstantOffset(const ir::Function& function, co
   return offset;
 }
 
-Usage findUsage(const ir::Function& function) {
-  Usage usage{.bindings = Vector<bool>(function.arena(), function.shader->bindings.size())};
+Usage findUsage(const ir::Function& function, Layout& layout) {
+  Usage usage{.places = Vector<const BindingLayout*>(function.arena(), function.shader->bindings.size())};
   for (const ir::Instruction& instruction : function.instructions) {
     switch (instruction.op) {
       case Op::SystemValue: usage.systemValues |= instruction.systemValue(); break;
-      case Op::BufferDescriptor: noteBinding(usage, *function.shader, instruction.immediate); break;
+      case Op::BufferDescriptor: noteBinding(usage, *function.shader, instruction.immediate, layout); break;
       case Op::Load:
         if (instruction.space == ir::Space::PushConstant) notePushConstantLoad(usage, function, instruction);
         break;

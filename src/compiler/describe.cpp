@@ -18,6 +18,7 @@ wavecc_argument_kind kindOf(abi::ArgumentKind kind) {
     case DescriptorSetTable: return WAVECC_ARGUMENT_DESCRIPTOR_SET_TABLE;
     case PushConstantPointer: return WAVECC_ARGUMENT_PUSH_CONSTANT_POINTER;
     case PushConstant: return WAVECC_ARGUMENT_PUSH_CONSTANT;
+    case DynamicDescriptors: return WAVECC_ARGUMENT_DYNAMIC_DESCRIPTORS;
     case WorkgroupCount: return WAVECC_ARGUMENT_WORKGROUP_COUNT;
     case WorkgroupId: return WAVECC_ARGUMENT_WORKGROUP_ID;
     case WorkgroupInfo: return WAVECC_ARGUMENT_WORKGROUP_INFO;
@@ -58,13 +59,10 @@ Vector<const wavecc_argument*> describeArguments(const Compiled& compiled, Arena
 const wavecc_layout* describeLayout(const abi::Layout& layout, Arena& arena) {
   Vector<const wavecc_binding*> list(arena);
   for (const abi::BindingLayout& each : layout.bindings()) {
-    const wavecc_descriptor_type type = each.kind == ir::Binding::Kind::UniformBuffer
-                                            ? WAVECC_DESCRIPTOR_UNIFORM_BUFFER
-                                            : WAVECC_DESCRIPTOR_STORAGE_BUFFER;
     list.push(lend(arena, wavecc_binding{.flags = each.used ? uint32_t{WAVECC_BINDING_USED} : 0,
                                          .set = each.set,
                                          .binding = each.binding,
-                                         .type = type,
+                                         .type = wavecc_descriptor_type(each.type),
                                          .count = each.count,
                                          .offset = each.offset,
                                          .stride = each.stride}));

@@ -23,6 +23,7 @@ ir::Function readModule(Job& job) {
   const Source& source = job.request.source;
   const std::optional<uint32_t> waveSize = job.request.waveSize;
   job.shader.waveSize = waveSize.value_or(64);
+  job.shader.robustBuffers = job.request.robustBuffers;
   const ir::Function function = source.isText ? ir::parse(source.text, job.shader, job.effort)
                                               : spirv::read(source.words, job.request.reading, job.shader);
   if (waveSize && job.shader.waveSize != *waveSize)

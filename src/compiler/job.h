@@ -24,6 +24,7 @@ struct Request {
   Source source;
   spirv::ReadOptions reading;
   std::optional<uint32_t> waveSize;
+  bool robustBuffers;
   backend::Options backend;
   std::optional<abi::Layout> layout;
   uint32_t addressHigh;

@@ -7,6 +7,7 @@ namespace {
 
 static_assert(WAVECC_FEWEST_SGPRS == backend::kFewestSgprs && WAVECC_FEWEST_VGPRS == backend::kFewestVgprs);
 static_assert(WAVECC_MOST_WORKGROUPS_YZ == abi::kMostWorkgroupsYz);
+static_assert(WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK == int(abi::DescriptorType::InlineUniformBlock));
 
 constexpr uint32_t kKnownOutputs =
     WAVECC_OUTPUT_STATISTICS | WAVECC_OUTPUT_SOURCE_MAP | WAVECC_OUTPUT_IR | WAVECC_OUTPUT_DISASSEMBLY;
@@ -46,19 +47,20 @@ std::span<const spirv::Specialization> adoptSpecialisations(const wavecc_stage& 
 abi::BindingLayout adoptBinding(const wavecc_binding* theirs) {
   const wavecc_binding binding = adopt(theirs, "wavecc_binding");
   requireKnownFlags(binding.flags, WAVECC_BINDING_USED, "wavecc_binding::flags");
-  if (binding.type > WAVECC_DESCRIPTOR_UNIFORM_BUFFER)
+  if (binding.type > WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK)
     failUnsupported(Origin::Unknown, "binding {}:{} has the unknown descriptor type {}", binding.set, binding.binding,
                     binding.type);
-  const uint32_t stride = binding.stride ? binding.stride : abi::kBufferDescriptorBytes;
-  if (binding.offset % 4 || stride % 4 || stride < abi::kBufferDescriptorBytes)
+  const auto type = abi::DescriptorType(binding.type);
+  const uint32_t bytes = abi::infoOf(type).bytes;
+  const uint32_t stride = binding.stride ? binding.stride : bytes;
+  if (binding.offset % 4 || stride % 4 || stride < bytes)
     throw BadArgument(
         fmt::format("binding {}:{} has offset {} and stride {}, but both must be multiples of 4, and the "
                     "stride at least {}",
-                    binding.set, binding.binding, binding.offset, stride, abi::kBufferDescriptorBytes));
+                    binding.set, binding.binding, binding.offset, stride, bytes));
   return {.set = binding.set,
           .binding = binding.binding,
-          .kind = binding.type == WAVECC_DESCRIPTOR_UNIFORM_BUFFER ? ir::Binding::Kind::UniformBuffer
-                                                                   : ir::Binding::Kind::StorageBuffer,
+          .type = type,
           .count = binding.count ? binding.count : 1,
           .offset = binding.offset,
           .stride = stride};
@@ -111,7 +113,7 @@ Request adoptRequest(const wavecc_pipeline& pipeline, const wavecc_stage* theirS
   const wavecc_stage stage = adopt(theirStage, "wavecc_stage");
   requireKnownFlags(pipeline.flags, WAVECC_PIPELINE_VALIDATE, "wavecc_pipeline::flags");
   requireKnownFlags(pipeline.outputs, kKnownOutputs, "wavecc_pipeline::outputs");
-  requireKnownFlags(stage.flags, WAVECC_STAGE_NO_OPTIMISATION, "wavecc_stage::flags");
+  requireKnownFlags(stage.flags, WAVECC_STAGE_NO_OPTIMISATION | WAVECC_STAGE_ROBUST_BUFFERS, "wavecc_stage::flags");
   if (uint32_t(pipeline.address_window))
     throw BadArgument(fmt::format("the address window {:#x} is not a multiple of 4 GiB", pipeline.address_window));
 
@@ -123,6 +125,7 @@ Request adoptRequest(const wavecc_pipeline& pipeline, const wavecc_stage* theirS
                       .specializations = adoptSpecialisations(stage, arena),
                       .effort = optimise ? ir::Effort::Simplify : ir::Effort::FoldConstants},
           .waveSize = adoptWaveSize(stage.wave_size, chip),
+          .robustBuffers = (stage.flags & WAVECC_STAGE_ROBUST_BUFFERS) != 0,
           .backend = {.optimise = optimise,
                       .validate = (pipeline.flags & WAVECC_PIPELINE_VALIDATE) != 0,
                       .sgprLimit = adoptLimit(stage.sgpr_limit, backend::kFewestSgprs, chip.limits.sgprs, "SGPRs"),

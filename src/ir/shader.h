@@ -19,7 +19,17 @@ struct FloatMode {
 };
 
 struct Binding {
-  enum class Kind : uint8_t { UniformBuffer, StorageBuffer };
+  enum class Kind : uint8_t {
+    UniformBuffer,
+    StorageBuffer,
+    Sampler,
+    SampledImage,
+    StorageImage,
+    CombinedImageSampler,
+    UniformTexelBuffer,
+    StorageTexelBuffer,
+    InputAttachment,
+  };
 
   uint32_t set;
   uint32_t binding;
@@ -58,6 +68,7 @@ struct Shader {
   uint32_t waveSize = 64;
   std::array<uint32_t, 3> workgroupSize = {1, 1, 1};
   FloatMode floatMode;
+  bool robustBuffers = false;  // An access past the end of a buffer must leave its neighbours as they were.
   uint32_t sharedBytes = 0;
   uint32_t scratchBytes = 0;       // Per lane, before any spilling.
   uint32_t pushConstantBytes = 0;  // As declared.

@@ -59,10 +59,10 @@ class Grouper {
   struct Memory {
     explicit Memory(Arena& arena) : stores(arena) {}
 
-    Value fence{0};          // Nothing moves across it.
-    Value lastStore{0};      // Only accesses of its own stream move across it.
+    Value fence{0};           // Nothing moves across it.
+    Value lastStore{0};       // Only accesses of its own stream move across it.
     Vector<uint32_t> stores;  // Members: those of the stream of `lastStore` since the fence, oldest first.
-    Value storeGroup;        // That the next store of that stream may join.
+    Value storeGroup;         // That the next store of that stream may join.
   };
 
   Memory& memoryOf(Space space) {
@@ -80,6 +80,10 @@ class Grouper {
     }
 
     const Type type = loads ? instruction.type : function_[instruction.data()].type;
+    if (mustStayApart(instruction, type)) {
+      if (!instruction.flags.has(Flag::ReadOnly)) memory.fence = position;
+      return;
+    }
     const Access access = {.start = int32_t(instruction.immediate), .bytes = bytesOf(type), .position = position};
     if (instruction.flags.has(Flag::ReadOnly)) return addLoad(access, lastBranch_);
 
@@ -88,6 +92,14 @@ class Grouper {
     if (continues && loadAfterStores(memory, access)) return;
     memory.storeGroup = Value();
     addLoad(access, std::max(memory.fence, memory.lastStore));
+  }
+
+  // The hardware checks each dword of an access against the buffer's size, without wrapping its address. So only
+  // whole dwords whose addresses do not wrap keep their own bounds when they are joined.
+  bool mustStayApart(const Instruction& access, Type type) const {
+    if (!function_.shader->robustBuffers || access.space != Space::Buffer) return false;
+    return type < Type::B32 || access.alignment() < 4 || (access.immediate && !access.flags.has(Flag::NoWrap)) ||
+           int32_t(access.immediate) < 0;
   }
 
   void addLoad(Access load, Value fence) {
@@ -104,7 +116,9 @@ class Grouper {
     for (uint32_t i = memory.stores.size(); i-- > 0;) {
       const Access& store = groups_.members[memory.stores[i]];
       if (!overlap(store, load)) continue;
-      if (!covers(store, load) || distance(store, load) % std::min(load.bytes, 4U)) {
+      // A store that is out of bounds is dropped, so it does not tell what the load gives.
+      const bool mayBeDropped = function_.shader->robustBuffers && function_[load.position].space == Space::Buffer;
+      if (mayBeDropped || !covers(store, load) || distance(store, load) % std::min(load.bytes, 4U)) {
         memory.fence = memory.lastStore;
         return false;
       }

@@ -15,8 +15,8 @@ class Interface : public testing::Test {
  protected:
   // Such as "s0=scratch0 v0=local0".
   std::string chosen(std::string_view chip) const {
-    constexpr const char* kNames[] = {"scratch", "set",  "table",  "pointer", "push",  "count",
-                                      "group",   "info", "offset", "local",   "packed"};
+    constexpr const char* kNames[] = {"scratch", "set",   "table", "pointer", "push",  "dynamic",
+                                      "count",   "group", "info",  "offset",  "local", "packed"};
     std::string text;
     for (const Argument& each : chooseComputeArguments(shader, usage, *target::findChip(chip)))
       text += fmt::format(" {}{}={}{}", each.isVgpr() ? 'v' : 's', each.firstRegister, kNames[unsigned(each.kind)],
@@ -31,7 +31,7 @@ class Interface : public testing::Test {
 
   Arena arena;
   ir::Shader shader{arena};
-  Usage usage{.bindings = Vector<bool>(arena)};
+  Usage usage{.places = Vector<const BindingLayout*>(arena)};
 };
 
 TEST_F(Interface, AShaderThatUsesNothingGetsOnlyWhatSpillingMayNeed) {

@@ -19,7 +19,9 @@ inline constexpr std::string_view kOrderings[] = {"Acquire", "Release", "SharedM
 inline constexpr std::string_view kHints[] = {"None", "Always", "Never"};
 inline constexpr std::string_view kStages[] = {
     "Compute", "Kernel", "Vertex", "TessellationControl", "TessellationEvaluation", "Geometry", "Fragment"};
-inline constexpr std::string_view kBindingKinds[] = {"UniformBuffer", "StorageBuffer"};
+inline constexpr std::string_view kBindingKinds[] = {"UniformBuffer",      "StorageBuffer",      "Sampler",
+                                                     "SampledImage",       "StorageImage",       "CombinedImageSampler",
+                                                     "UniformTexelBuffer", "StorageTexelBuffer", "InputAttachment"};
 
 // A line with the keyword sets the member.
 template <typename Owner, typename T>
