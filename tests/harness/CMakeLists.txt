@@ -11,3 +11,7 @@ wavecc_harness(ir_interpreter wavecc_ir)
 wavecc_harness(scratch_folder wavecc_frontend)
 wavecc_harness(ir_program wavecc_runner)
 wavecc_harness(edge_values wavecc_ir)
+
+find_package(glslang REQUIRED)
+wavecc_harness(glsl glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+wavecc_harness(job wavecc_harness_glsl wavecc_frontend wavecc_runner wavecc_check)

@@ -1,0 +1,5 @@
+find_package(Vulkan)
+if(Vulkan_FOUND)
+  add_executable(vulkan-run device.cpp interface.cpp main.cpp)
+  target_link_libraries(vulkan-run PRIVATE Vulkan::Vulkan)
+endif()

@@ -1,0 +1,49 @@
+// A compute module with its inputs, taken all the way: compiled with validation, checked for hazards, and emulated.
+//
+// If WAVECC_PEER names a program with the options of bench/lavapipe's vulkan-run, jobs run there instead. That proves
+// a test's expected values without wavecc.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace wavecc::harness {
+
+using Bytes = std::vector<uint8_t>;
+using Slot = std::array<uint32_t, 3>;  // Set, binding and array element.
+
+struct Job {
+  std::vector<uint32_t> module;
+  std::array<uint32_t, 3> groups{1, 1, 1};
+  std::map<Slot, Bytes> buffers;
+  Bytes push;
+  std::map<uint32_t, Slot> addresses;      // Buffers whose addresses go into the push constants, by offset.
+  std::map<uint32_t, uint64_t> constants;  // Bits, by specialisation id.
+  uint64_t instructionBudget = 50'000'000;
+};
+
+struct Configuration {
+  std::string chip;  // Empty for the peer.
+  uint32_t waveSize = 64;
+  bool optimise = true;
+  bool fewestRegisters = false;
+
+  bool isPeer() const { return chip.empty(); }
+  std::string name() const;
+};
+
+struct Run {
+  std::string failure;  // From the compiler, the checker or the emulator. Empty if all went well.
+  std::map<Slot, Bytes> buffers;
+  std::map<std::string, uint64_t> statistics;
+};
+
+// Both chips at both wave sizes, or else the peer alone.
+std::vector<Configuration> configurations();
+
+Run run(const Job& job, const Configuration& configuration);
+
+}  // namespace wavecc::harness

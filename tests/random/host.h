@@ -1,0 +1,14 @@
+// The expected values: what the host's C compiler makes of the programs.
+#pragma once
+
+#include <span>
+
+#include "harness/job.h"
+#include "random/program.h"
+
+namespace wavecc::random {
+
+// The output buffer that each program leaves. They share one run of the compiler.
+std::vector<harness::Bytes> runOnHost(std::span<const Program> programs);
+
+}  // namespace wavecc::random

@@ -1,0 +1,1 @@
+wavecc_test(random wavecc_random)

@@ -1,0 +1,1 @@
+wavecc_test(shaders wavecc_harness_job)
