@@ -1,0 +1,30 @@
+// A logical device: one emulated GPU, one queue and one compiler.
+#pragma once
+
+#include "drivers/vulkan/device/gpu.h"
+#include "drivers/vulkan/device/instance.h"
+
+struct wavecc_compiler;
+
+namespace wavecc::vulkan {
+
+class CodeHeap;
+class Queue;
+
+struct Device : Object<Device, VkDevice> {
+  Device(const HostMemory& memory, PhysicalDevice& physicalDevice, const VkDeviceCreateInfo& info);
+  ~Device();
+
+  PhysicalDevice& physical;
+  const target::Chip& chip;
+  const ExtensionSet extensions;
+  const bool robustBuffers;
+
+  Gpu gpu;
+  const std::unique_ptr<wavecc_compiler, void (*)(wavecc_compiler*)> compiler;
+  const Owned<CodeHeap> code;
+  const Owned<Queue> queue;
+  std::mutex privateDataMutex;
+};
+
+}  // namespace wavecc::vulkan

@@ -1,0 +1,22 @@
+// All that the rest of the driver knows of images, samplers, buffer views and formats.
+#pragma once
+
+#include <array>
+
+#include "drivers/vulkan/api/entry_point.h"
+
+namespace wavecc::vulkan {
+
+// The hardware's descriptors. `type` tells a storage image from a sampled one.
+std::array<uint32_t, 8> descriptorOf(VkImageView view, VkDescriptorType type);
+std::array<uint32_t, 4> descriptorOf(VkSampler sampler);
+std::array<uint32_t, 4> descriptorOf(VkBufferView view);
+
+// Images, their views and memory binding; samplers; buffer views.
+EntryPoints imageEntryPoints();
+// The physical device's format, image format and sparse image format properties.
+EntryPoints formatEntryPoints();
+// Copies, clears, blits and resolves.
+EntryPoints imageCommandEntryPoints();
+
+}  // namespace wavecc::vulkan
