@@ -112,6 +112,8 @@ Source selectMixed(Selection& selection, const std::array<Term, 3>& terms, isa::
     if (!terms[i].value) continue;
     const Term narrow = narrowOrigin(selection, terms[i]);
     sources[i] = narrow.value ? halfSource(selection, narrow) : sourceOf(selection, terms[i]);
+    // The assembler takes a literal here as 16 bits wide, whatever the source's width.
+    if (sources[i].isConstant()) sources[i].operand = selection.inSgprsOrInline(sources[i]);
     modifiers.opselHigh = modifiers.opselHigh | bool(narrow.value) << i;
   }
   return selection.vector(v_fma_mix_f32, {sources[0], sources[1], sources[2]}, modifiers);

@@ -1,0 +1,1 @@
+wavecc_test(backend wavecc_backend wavecc_check wavecc_harness_ir_program)
