@@ -108,10 +108,13 @@ KernelRun runOnEmulator(const object::CodeObject& object, const std::string& ker
       .dimensions = 3,
       .globalSize = kKernelGlobalSize,
       .localSize = kKernelGroupSize,
-      .arguments = {ArgumentValue::of(output), ArgumentValue::of(memory.upload("input", std::as_bytes(std::span(input())))),
-                    {.localBytes = 4 * kGroupLanes}, ArgumentValue::of(kSeed)}};
-  KernelRun run = {runKernel(memory, object, loadCodeObject(memory, object), *object.findKernel(kernel), launch, settings),
-                   Words(kWordCount)};
+      .arguments = {ArgumentValue::of(output),
+                    ArgumentValue::of(memory.upload("input", std::as_bytes(std::span(input())))),
+                    {.localBytes = 4 * kGroupLanes},
+                    ArgumentValue::of(kSeed)}};
+  KernelRun run = {
+      runKernel(memory, object, loadCodeObject(memory, object), *object.findKernel(kernel), launch, settings),
+      Words(kWordCount)};
   std::memcpy(run.output.data(), memory.view(output, 4 * kWordCount).data(), 4 * kWordCount);
   return run;
 }

@@ -17,7 +17,8 @@ void expectOutcomes(const Configuration& configuration, std::initializer_list<Ca
   for (const Case& each : cases) {
     const Result result = TestProgram(configuration, each.assembly).run();
     EXPECT_EQ(result.fault ? std::optional(result.fault->kind) : std::nullopt, each.fault)
-        << each.assembly << "\n" << (result.fault ? result.fault->message() : "");
+        << each.assembly << "\n"
+        << (result.fault ? result.fault->message() : "");
   }
 }
 
@@ -48,16 +49,18 @@ TEST(Strictness, ScalarLoadsFinishInAnyOrder) {
 }
 
 TEST(Strictness, OnlyGfx11EndangersTheInactiveLanesOfALoad) {
-  const std::string otherLanes = "s_mov_b32 exec_lo, 1\n v_mov_b32 v0, 0\n ds_swizzle_b32 v1, v0\n s_mov_b32 exec_lo, 2\n";
-  expectOutcomes(kRdna2Wave32, {{otherLanes + "v_mov_b32 v1, 0"}, {otherLanes + "v_readlane_b32 s20, v1, 0", MissingWait}});
+  const std::string otherLanes =
+      "s_mov_b32 exec_lo, 1\n v_mov_b32 v0, 0\n ds_swizzle_b32 v1, v0\n s_mov_b32 exec_lo, 2\n";
+  expectOutcomes(kRdna2Wave32,
+                 {{otherLanes + "v_mov_b32 v1, 0"}, {otherLanes + "v_readlane_b32 s20, v1, 0", MissingWait}});
   expectOutcomes(kRdna3Wave32, {{otherLanes + "v_mov_b32 v1, 0", MissingWait}});
 }
 
 TEST(Strictness, ABarrierNeedsLdsWritesToHaveFinished) {
   const std::string store = "ds_store_b8 v0, v0\n";
-  expectOutcomes(kRdna3Wave32, {{store + "s_barrier", MissingWait},
-                                {store + "s_waitcnt lgkmcnt(0)\n s_barrier"},
-                                {kTwoLdsLoads + "s_barrier"}});
+  expectOutcomes(
+      kRdna3Wave32,
+      {{store + "s_barrier", MissingWait}, {store + "s_waitcnt lgkmcnt(0)\n s_barrier"}, {kTwoLdsLoads + "s_barrier"}});
 }
 
 TEST(Strictness, RegistersMustBeDeclared) {

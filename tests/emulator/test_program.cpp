@@ -28,8 +28,8 @@ TestProgram::TestProgram(const Configuration& configuration, std::string_view as
                rsrc2::kWorkgroupIdEnable.put(1) | rsrc2::kWorkgroupInfoEnable.put(1),
       .waveSize = waveSize,
       .workgroupSize = {waveSize, 1, 1},
-      .userData = {uint32_t(scratch), uint32_t(scratch >> 32), uint32_t(data), uint32_t(data >> 32), buffer[0], buffer[1],
-                   buffer[2], buffer[3], uint32_t(output_), uint32_t(output_ >> 32)},
+      .userData = {uint32_t(scratch), uint32_t(scratch >> 32), uint32_t(data), uint32_t(data >> 32), buffer[0],
+                   buffer[1], buffer[2], buffer[3], uint32_t(output_), uint32_t(output_ >> 32)},
       .scratchAddress = scratch,
       .scratchBytesPerWave = kScratchBytesPerLane * waveSize};
 }

@@ -1,7 +1,8 @@
 // A few lines of assembly, with memory and launch registers that a test may change before it runs them.
 //
-// The program starts with s[0:1] at the scratch, s[2:3] at `data`, s[4:7] describing the first kBufferBytes of that as a
-// buffer, s[8:9] at the output, and the lane's id in v0. Byte i of `data` is i. There are 16 VGPRs and 512 bytes of LDS.
+// The program starts with s[0:1] at the scratch, s[2:3] at `data`, s[4:7] describing the first kBufferBytes of that as
+// a buffer, s[8:9] at the output, and the lane's id in v0. Byte i of `data` is i. There are 16 VGPRs and 512 bytes of
+// LDS.
 #pragma once
 
 #include <string_view>

@@ -82,7 +82,8 @@ TEST(CodeObject, NamesWhatItCannotRead) {
   EXPECT_EQ(errorOf("text"), "the file is not a code object: it lacks the ELF signature");
   EXPECT_EQ(with(EI_OSABI, 0), "the ELF file is not an AMDHSA code object");
   EXPECT_EQ(with(EI_ABIVERSION, 2), "code object version 4 is not supported, only 5 and 6");
-  EXPECT_EQ(with(offsetof(Elf64_Ehdr, e_type), ET_REL), "the code object is not linked: pass it through ld.lld -shared");
+  EXPECT_EQ(with(offsetof(Elf64_Ehdr, e_type), ET_REL),
+            "the code object is not linked: pass it through ld.lld -shared");
   EXPECT_EQ(with(offsetof(Elf64_Ehdr, e_flags), 1), "the code object is for an unsupported GPU (ELF machine 0x1)");
 }
 

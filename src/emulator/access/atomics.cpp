@@ -76,7 +76,8 @@ constexpr Atomic kAtomics[] = {
 
 AtomicFunction findAtomic(std::string_view operation, std::string_view type) {
   for (const Atomic& each : kAtomics)
-    if (each.operation == operation && type.starts_with(each.kind)) return type.ends_with("64") ? each.wide : each.narrow;
+    if (each.operation == operation && type.starts_with(each.kind))
+      return type.ends_with("64") ? each.wide : each.narrow;
   return nullptr;
 }
 

@@ -14,7 +14,8 @@ using isa::Operand;
 // With no address register, M0 and the lane's number take its place.
 void locate(Wave& wave, Places& places, Operand address, uint32_t offset, uint32_t bytes, uint32_t alignment) {
   for (const uint32_t lane : wave.activeLanes()) {
-    const uint32_t base = address == Operand::None ? (wave.scalar(Operand::M0) & 0xffff) + 4 * lane : wave.lane(address, lane);
+    const uint32_t base =
+        address == Operand::None ? (wave.scalar(Operand::M0) & 0xffff) + 4 * lane : wave.lane(address, lane);
     places[lane] = locateInLds(wave, base + offset, bytes, alignment, lane);
   }
 }
@@ -37,7 +38,8 @@ Action accessTwo(const Site& site, const Transfer& first) {
 
   return [=, address = site.instruction.sources[0], alignment = first.ldsAlignment(site.dispatch)](Wave& wave) {
     std::array<Places, 2> places;
-    for (unsigned i = 0; i < 2; ++i) locate(wave, places[i], address, (offsets >> 8 * i & 0xff) * unit, first.bytes, alignment);
+    for (unsigned i = 0; i < 2; ++i)
+      locate(wave, places[i], address, (offsets >> 8 * i & 0xff) * unit, first.bytes, alignment);
     // An exchange holds its first result back, since that may land on the second's data.
     if (first.atomic) {
       const Transfer::Values old = first.update(wave, places[0]);
@@ -52,7 +54,8 @@ Action accessTwo(const Site& site, const Transfer& first) {
 
 // Counts the active lanes into one word, and gives them all its old value.
 Action count(const Site& site, int direction) {
-  return [direction, result = site.instruction.results[0], offset = uint32_t(site.instruction.modifiers.immediate)](Wave& wave) {
+  return [direction, result = site.instruction.results[0],
+          offset = uint32_t(site.instruction.modifiers.immediate)](Wave& wave) {
     if (wave.exec() == 0) return;
     std::byte* word = locateInLds(wave, (wave.scalar(Operand::M0) & 0xffff) + offset, 4, 4, *wave.activeLanes()).dword;
     const uint32_t old = findAtomic("add", "u32")(word, direction * std::popcount(wave.exec()), 0);
@@ -62,9 +65,10 @@ Action count(const Site& site, int direction) {
 
 uint32_t swizzleSource(uint32_t control, uint32_t lane) {
   const uint32_t mask = control & 31, middle = control >> 5 & 31;
-  if (control >= 0xe000) return (reverseBits(lane) >> 27 >> std::popcount(mask)) | (lane & mask);         // FFT
-  if (control >= 0xc000) return (lane & mask) | ((control & 0x400 ? lane - middle : lane + middle) & ~mask);  // Rotation
-  if (control >= 0x8000) return (lane & ~3U) | (control >> 2 * (lane & 3) & 3);                           // Quads
+  if (control >= 0xe000) return (reverseBits(lane) >> 27 >> std::popcount(mask)) | (lane & mask);  // FFT
+  if (control >= 0xc000)
+    return (lane & mask) | ((control & 0x400 ? lane - middle : lane + middle) & ~mask);  // Rotation
+  if (control >= 0x8000) return (lane & ~3U) | (control >> 2 * (lane & 3) & 3);          // Quads
   return ((lane & mask) | middle) ^ (control >> 10);
 }
 
@@ -84,9 +88,12 @@ Action shuffle(const Site& site, Operand data, bool pushes, Other other) {
 Action prepareEffect(const Site& site) {
   const auto& sources = site.instruction.sources;
   const uint32_t immediate = site.instruction.modifiers.immediate;
-  const auto addressed = [=, address = sources[0]](Wave& wave, uint32_t lane) { return (wave.lane(address, lane) + immediate) / 4; };
+  const auto addressed = [=, address = sources[0]](Wave& wave, uint32_t lane) {
+    return (wave.lane(address, lane) + immediate) / 4;
+  };
   switch (site.instruction.opcode) {
-    case ds_swizzle_b32: return shuffle(site, sources[0], false, [=](Wave&, uint32_t lane) { return swizzleSource(immediate, lane); });
+    case ds_swizzle_b32:
+      return shuffle(site, sources[0], false, [=](Wave&, uint32_t lane) { return swizzleSource(immediate, lane); });
     case ds_bpermute_b32: return shuffle(site, sources[1], false, addressed);
     case ds_permute_b32: return shuffle(site, sources[1], true, addressed);
     case ds_append: return count(site, 1);

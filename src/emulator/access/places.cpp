@@ -18,8 +18,9 @@ void GlobalMemory::findRegion(uint64_t address, uint32_t bytes, Lane lane) {
   if (!region) fault(Fault::Kind::Access, lane, "{} bytes at {:#x} are outside every allocation", bytes, address);
   const uint64_t offset = region->offsetOf(address);
   if (offset + bytes > region->size) {
-    fault(Fault::Kind::Access, lane, "{} bytes at {:#x} are outside every allocation: at offset {} of '{}', which has {} bytes",
-          bytes, address, offset, region->name, region->size);
+    fault(Fault::Kind::Access, lane,
+          "{} bytes at {:#x} are outside every allocation: at offset {} of '{}', which has {} bytes", bytes, address,
+          offset, region->name, region->size);
   }
   start_ = address - offset;
   size_ = region->size;
@@ -33,13 +34,14 @@ void faultInLds(const Wave& wave, uint32_t address, uint32_t bytes, uint32_t ali
         address, wave.lds.size());
 }
 
-Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32_t offset, uint32_t bytes, uint32_t lane) {
+Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32_t offset, uint32_t bytes,
+                      uint32_t lane) {
   const uint64_t first = (column - wave.scratchAddress + uint64_t{offset / 4} * stride) & lowBits(kAddressBits);
   const uint64_t last = first + uint64_t{(offset % 4 + bytes - 1) / 4} * stride;
   if (last + 4 > wave.scratch.size()) {
     fault(Fault::Kind::Access, lane,
-          "{} bytes at offset {} from {:#x} are outside the wave's scratch, which is {} bytes for each lane at {:#x}", bytes,
-          offset, column - 4 * lane, wave.scratch.size() / wave.size, wave.scratchAddress);
+          "{} bytes at offset {} from {:#x} are outside the wave's scratch, which is {} bytes for each lane at {:#x}",
+          bytes, offset, column - 4 * lane, wave.scratch.size() / wave.size, wave.scratchAddress);
   }
   return {wave.scratch.data() + first, uint16_t(stride), uint8_t(offset % 4), uint8_t(bytes)};
 }

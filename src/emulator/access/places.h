@@ -47,7 +47,8 @@ inline Place locateInLds(const Wave& wave, uint32_t address, uint32_t bytes, uin
 }
 
 // `column` is the address of the lane's first dword, and `stride` the distance to its next.
-Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32_t offset, uint32_t bytes, uint32_t lane);
+Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32_t offset, uint32_t bytes,
+                      uint32_t lane);
 
 class BufferDescriptor {
  public:

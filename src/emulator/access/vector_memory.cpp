@@ -57,7 +57,8 @@ class VectorAccess {
     access(wave, [&](uint32_t lane) {
       const uint64_t base = wave.readLane(address_, 2, lane), address = base + int64_t{modifiers_.immediate};
       (base >> 32 == kSharedAperture ? reachesLds : reachesMemory) = true;
-      if (base >> 32 == kSharedAperture) return locateInLds(wave, uint32_t(address), transfer_.bytes, ldsAlignment_, lane);
+      if (base >> 32 == kSharedAperture)
+        return locateInLds(wave, uint32_t(address), transfer_.bytes, ldsAlignment_, lane);
       if (base >> 32 == kPrivateAperture) return inScratch(wave, uint32_t(address), lane);
       return memory.locate(address, transfer_.bytes, lane);
     });

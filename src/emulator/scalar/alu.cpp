@@ -1,8 +1,8 @@
 // The scalar ALU.
 //
-// A function's parameters are the sources, then whichever of these the opcode reads: its immediate, the old result, EXEC
-// and SCC. Sources are zero-extended and results cut to their width, so one 64-bit function often serves both widths.
-// Unless a function gives a flag, SCC says whether the result is not zero.
+// A function's parameters are the sources, then whichever of these the opcode reads: its immediate, the old result,
+// EXEC and SCC. Sources are zero-extended and results cut to their width, so one 64-bit function often serves both
+// widths. Unless a function gives a flag, SCC says whether the result is not zero.
 #include <algorithm>
 #include <utility>
 
@@ -88,7 +88,8 @@ constexpr Rule<ScalarFunction> kRules[] = {
 
     // Moves
     {{s_mov_b32, s_mov_b64, s_movk_i32}, scalar([](u64 a) { return a; })},
-    {{s_cselect_b32, s_cselect_b64, s_cmov_b32, s_cmov_b64, s_cmovk_i32}, scalar([](u64 a, u64 b, bool scc) { return scc ? a : b; })},
+    {{s_cselect_b32, s_cselect_b64, s_cmov_b32, s_cmov_b64, s_cmovk_i32},
+     scalar([](u64 a, u64 b, bool scc) { return scc ? a : b; })},
     {{s_sext_i32_i8}, scalar([](u64 a) { return signExtend(a, 8); })},
     {{s_sext_i32_i16}, scalar([](u64 a) { return signExtend(a, 16); })},
     {{s_pack_ll_b32_b16}, scalar([](u32 a, u32 b) { return (a & 0xffff) | b << 16; })},
@@ -106,10 +107,12 @@ constexpr Rule<ScalarFunction> kRules[] = {
     {{s_xnor_b32, s_xnor_b64, s_xnor_saveexec_b32, s_xnor_saveexec_b64}, scalar([](u64 a, u64 b) { return ~(a ^ b); })},
     {{s_and_not0_saveexec_b32, s_and_not0_saveexec_b64, s_and_not0_wrexec_b32, s_and_not0_wrexec_b64},
      scalar([](u64 a, u64 b) { return ~a & b; })},
-    {{s_and_not1_b32, s_and_not1_b64, s_and_not1_saveexec_b32, s_and_not1_saveexec_b64, s_and_not1_wrexec_b32, s_and_not1_wrexec_b64},
+    {{s_and_not1_b32, s_and_not1_b64, s_and_not1_saveexec_b32, s_and_not1_saveexec_b64, s_and_not1_wrexec_b32,
+      s_and_not1_wrexec_b64},
      scalar([](u64 a, u64 b) { return a & ~b; })},
     {{s_or_not0_saveexec_b32, s_or_not0_saveexec_b64}, scalar([](u64 a, u64 b) { return ~a | b; })},
-    {{s_or_not1_b32, s_or_not1_b64, s_or_not1_saveexec_b32, s_or_not1_saveexec_b64}, scalar([](u64 a, u64 b) { return a | ~b; })},
+    {{s_or_not1_b32, s_or_not1_b64, s_or_not1_saveexec_b32, s_or_not1_saveexec_b64},
+     scalar([](u64 a, u64 b) { return a | ~b; })},
 
     // Shifts and fields
     {{s_lshl_b32}, scalar([](u32 a, u32 b) { return a << b % 32; })},
@@ -147,8 +150,10 @@ constexpr Rule<ScalarFunction> kRules[] = {
     {{s_wqm_b32, s_wqm_b64}, scalar([](u64 a) { return regroup(a, 4, 4); })},
 
     // Comparisons
-    {{s_cmp_eq_i32, s_cmp_eq_u32, s_cmp_eq_u64, s_cmpk_eq_i32, s_cmpk_eq_u32}, scalar([](u64 a, u64 b) { return a == b; })},
-    {{s_cmp_lg_i32, s_cmp_lg_u32, s_cmp_lg_u64, s_cmpk_lg_i32, s_cmpk_lg_u32}, scalar([](u64 a, u64 b) { return a != b; })},
+    {{s_cmp_eq_i32, s_cmp_eq_u32, s_cmp_eq_u64, s_cmpk_eq_i32, s_cmpk_eq_u32},
+     scalar([](u64 a, u64 b) { return a == b; })},
+    {{s_cmp_lg_i32, s_cmp_lg_u32, s_cmp_lg_u64, s_cmpk_lg_i32, s_cmpk_lg_u32},
+     scalar([](u64 a, u64 b) { return a != b; })},
     {{s_cmp_gt_i32, s_cmpk_gt_i32}, scalar([](i32 a, i32 b) { return a > b; })},
     {{s_cmp_ge_i32, s_cmpk_ge_i32}, scalar([](i32 a, i32 b) { return a >= b; })},
     {{s_cmp_lt_i32, s_cmpk_lt_i32}, scalar([](i32 a, i32 b) { return a < b; })},

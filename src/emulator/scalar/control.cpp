@@ -8,11 +8,28 @@ namespace {
 using enum isa::Opcode;
 
 // These tune speed, avoid hazards or keep caches coherent, and the emulator has none of those.
-constexpr isa::Opcode kWithoutEffect[] = {
-    s_nop,          s_version,      s_clause,       s_delay_alu,     s_waitcnt_depctr, s_set_inst_prefetch_distance,
-    s_setprio,      s_wakeup,       s_wait_event,   s_incperflevel,  s_decperflevel,   s_ttracedata,
-    s_ttracedata_imm, s_icache_inv, s_dcache_inv,   s_gl1_inv,       buffer_gl0_inv,   buffer_gl1_inv,
-    v_nop,          v_pipeflush,    v_clrexcp,      ds_nop};
+constexpr isa::Opcode kWithoutEffect[] = {s_nop,
+                                          s_version,
+                                          s_clause,
+                                          s_delay_alu,
+                                          s_waitcnt_depctr,
+                                          s_set_inst_prefetch_distance,
+                                          s_setprio,
+                                          s_wakeup,
+                                          s_wait_event,
+                                          s_incperflevel,
+                                          s_decperflevel,
+                                          s_ttracedata,
+                                          s_ttracedata_imm,
+                                          s_icache_inv,
+                                          s_dcache_inv,
+                                          s_gl1_inv,
+                                          buffer_gl0_inv,
+                                          buffer_gl1_inv,
+                                          v_nop,
+                                          v_pipeflush,
+                                          v_clrexcp,
+                                          ds_nop};
 
 using Condition = bool (*)(const Wave&);
 
@@ -42,7 +59,8 @@ struct HardwareField {
   BitField bits;
 
   explicit HardwareField(uint32_t immediate)
-      : name(HardwareRegister(immediate & 63)), bits{uint8_t(immediate >> 6 & 31), uint8_t((immediate >> 11 & 31) + 1)} {}
+      : name(HardwareRegister(immediate & 63)),
+        bits{uint8_t(immediate >> 6 & 31), uint8_t((immediate >> 11 & 31) + 1)} {}
   HardwareField(HardwareRegister whole, BitField part) : name(whole), bits(part) {}
 
   uint32_t readWhole(const Wave& wave) const {

@@ -26,7 +26,9 @@ u32 truncatedHalf(float value, Context context) {
   return mode::kDenormals16And64.get(context.mode) & 2 ? half : flushedHalf(half);
 }
 
-constexpr u32 insertByte(u32 word, u32 index, u32 byte) { return (word & ~(0xffU << index % 4 * 8)) | byte << index % 4 * 8; }
+constexpr u32 insertByte(u32 word, u32 index, u32 byte) {
+  return (word & ~(0xffU << index % 4 * 8)) | byte << index % 4 * 8;
+}
 
 // clang-format off
 constexpr Rule<LaneFunction> kRules[] = {
@@ -34,8 +36,10 @@ constexpr Rule<LaneFunction> kRules[] = {
     {{v_cvt_f16_f32, v_cvt_f32_f16}, lanes([](float a) { return quiet(a); })},
     {{v_cvt_f32_f64}, lanes([](double a) { return float(a); })},
     {{v_cvt_f64_f32}, lanes([](float a) { return double{a}; })},
-    {{v_cvt_pk_rtz_f16_f32}, lanes([](float a, float b, Context x) { return pack(truncatedHalf(a, x), truncatedHalf(b, x)); })},
-    {{v_pack_b32_f16}, lanes([](float a, float b) { return pack(floatToHalfTowardZero(a), floatToHalfTowardZero(b)); })},
+    {{v_cvt_pk_rtz_f16_f32},
+     lanes([](float a, float b, Context x) { return pack(truncatedHalf(a, x), truncatedHalf(b, x)); })},
+    {{v_pack_b32_f16},
+     lanes([](float a, float b) { return pack(floatToHalfTowardZero(a), floatToHalfTowardZero(b)); })},
 
     // From integers
     {{v_cvt_f32_i32, v_cvt_f16_i16}, lanes([](i32 a) { return float(a); })},
@@ -65,9 +69,12 @@ constexpr Rule<LaneFunction> kRules[] = {
     {{v_cvt_pk_u16_f32}, lanes([](float a, float b) { return pack(saturate<uint16_t>(a), saturate<uint16_t>(b)); })},
     {{v_cvt_pk_i16_i32}, lanes([](i32 a, i32 b) { return pack(saturate<int16_t>(a), saturate<int16_t>(b)); })},
     {{v_cvt_pk_u16_u32}, lanes([](u32 a, u32 b) { return pack(saturate<uint16_t>(a), saturate<uint16_t>(b)); })},
-    {{v_cvt_pk_norm_i16_f32, v_cvt_pk_norm_i16_f16}, lanes([](float a, float b) { return pack(normalise<int16_t>(a), normalise<int16_t>(b)); })},
-    {{v_cvt_pk_norm_u16_f32, v_cvt_pk_norm_u16_f16}, lanes([](float a, float b) { return pack(normalise<uint16_t>(a), normalise<uint16_t>(b)); })},
-    {{v_cvt_pk_u8_f32}, lanes([](float a, u32 index, u32 word) { return insertByte(word, index, saturate<uint8_t>(std::nearbyint(a))); })},
+    {{v_cvt_pk_norm_i16_f32, v_cvt_pk_norm_i16_f16},
+     lanes([](float a, float b) { return pack(normalise<int16_t>(a), normalise<int16_t>(b)); })},
+    {{v_cvt_pk_norm_u16_f32, v_cvt_pk_norm_u16_f16},
+     lanes([](float a, float b) { return pack(normalise<uint16_t>(a), normalise<uint16_t>(b)); })},
+    {{v_cvt_pk_u8_f32},
+     lanes([](float a, u32 index, u32 word) { return insertByte(word, index, saturate<uint8_t>(std::nearbyint(a))); })},
 };
 // clang-format on
 

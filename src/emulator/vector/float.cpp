@@ -26,7 +26,7 @@ Float max(Float a, Float b, Context context) {
 
 float median(float a, float b, float c, Context context) {
   const float lower = min(a, b, context);
-  if (isNan(a) | isNan(b) | isNan(c)) return min(lower, c, context);
+  if (isNan(a) || isNan(b) || isNan(c)) return min(lower, c, context);
   return maximum(lower, minimum(maximum(a, b, false), c, false), false);
 }
 
@@ -72,22 +72,26 @@ constexpr Rule<LaneFunction> kRules[] = {
     {{v_sub_f32, v_sub_f16}, lanes([](float a, float b) { return a - b; })},
     {{v_subrev_f32, v_subrev_f16}, lanes([](float a, float b) { return b - a; })},
     {{v_mul_f32, v_mul_f16, v_pk_mul_f16}, lanes([](float a, float b) { return a * b; })},
-    {{v_fma_f32, v_fmac_f32, v_fmamk_f32, v_fmaak_f32}, lanes([](float a, float b, float c) { return std::fma(a, b, c); })},
-    {{v_fma_mix_f32, v_fma_mixlo_f16, v_fma_mixhi_f16}, lanes([](float a, float b, float c) { return std::fma(a, b, c); })},
+    {{v_fma_f32, v_fmac_f32, v_fmamk_f32, v_fmaak_f32},
+     lanes([](float a, float b, float c) { return std::fma(a, b, c); })},
+    {{v_fma_mix_f32, v_fma_mixlo_f16, v_fma_mixhi_f16},
+     lanes([](float a, float b, float c) { return std::fma(a, b, c); })},
     {{v_fma_f16, v_fmac_f16, v_fmamk_f16, v_fmaak_f16, v_pk_fma_f16, v_pk_fmac_f16},
      lanes([](float a, float b, float c) { return sumRoundedToOdd(a * b, c); })},
     {{v_add_f64}, lanes([](double a, double b) { return a + b; })},
     {{v_mul_f64}, lanes([](double a, double b) { return a * b; })},
     {{v_fma_f64}, lanes([](double a, double b, double c) { return std::fma(a, b, c); })},
     {{v_mul_dx9_zero_f32}, lanes([](float a, float b) { return productOrZero(a, b); })},
-    {{v_fma_dx9_zero_f32, v_fmac_dx9_zero_f32}, lanes([](float a, float b, float c) { return a == 0 || b == 0 ? c + 0 : std::fma(a, b, c); })},
+    {{v_fma_dx9_zero_f32, v_fmac_dx9_zero_f32},
+     lanes([](float a, float b, float c) { return a == 0 || b == 0 ? c + 0 : std::fma(a, b, c); })},
     {{v_mullit_f32}, lanes([](float a, float b, float c) { return lightingProduct(a, b, c); })},
 
     // Dot products
     {{v_dot2_f32_f16, v_dot2acc_f32_f16}, lanes([](u32 a, u32 b, float c) { return float(dotHalves(a, b, c)); })},
     {{v_dot2_f16_f16}, lanes([](u32 a, u32 b, float c) { return roundToOdd(dotHalves(a, b, c)); })},
     {{v_dot2_f32_bf16}, lanes([](u32 a, u32 b, float c) { return float(dotBrainFloats(a, b, c)); })},
-    {{v_dot2_bf16_bf16}, lanes([](u32 a, u32 b, u32 c) { return toBrainFloat(dotBrainFloats(a, b, floatOf(c << 16))); })},
+    {{v_dot2_bf16_bf16},
+     lanes([](u32 a, u32 b, u32 c) { return toBrainFloat(dotBrainFloats(a, b, floatOf(c << 16))); })},
 
     // Order
     {{v_min_f32, v_min_f16, v_pk_min_f16}, lanes([](float a, float b, Context x) { return min(a, b, x); })},

@@ -65,13 +65,15 @@ inline uint32_t floatToHalfTowardZero(float value) {
   const uint32_t denormal = int32_t(floatOf(std::min(magnitude, kSmallestNormalHalf)) * 0x1p24F);
   const uint32_t normal = (std::min(magnitude, kHalfOverflow - 1) - kHalfRebias) >> 13;
   const uint32_t finite = magnitude < kSmallestNormalHalf ? denormal : normal;
-  return (magnitude >= FloatLayout<float>::kExponent ? magnitude >> 13 & 0x7fff : finite) | (bitsOf(value) >> 16 & 0x8000);
+  return (magnitude >= FloatLayout<float>::kExponent ? magnitude >> 13 & 0x7fff : finite) |
+         (bitsOf(value) >> 16 & 0x8000);
 }
 
 // Rounds in the host's current mode: adding a number 2^13 times as large pushes out the bits that a half lacks.
 inline uint32_t floatToHalf(float value) {
   const uint32_t sign = bitsOf(value) & FloatLayout<float>::kSign;
-  const uint32_t exponent = std::clamp(bitsOf(value) & FloatLayout<float>::kExponent, kSmallestNormalHalf, kHalfOverflow);
+  const uint32_t exponent =
+      std::clamp(bitsOf(value) & FloatLayout<float>::kExponent, kSmallestNormalHalf, kHalfOverflow);
   const float pivot = floatOf(sign | (exponent + (13 << 23)));
   const float rounded = (value + pivot) - pivot;
   const float overflowed = rounded * 0x1p112F * 0x1p-112F;

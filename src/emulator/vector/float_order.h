@@ -7,7 +7,9 @@ namespace wavecc::emulator {
 
 template <typename Float>
 Float unlessNan(Float ordered, Float a, Float b, bool ieee) {
-  const auto signals = [&](Float value) { return ieee & isNan(value) & !(bitsOf(value) & FloatLayout<Float>::kQuiet); };
+  const auto signals = [&](Float value) {
+    return ieee && isNan(value) && !(bitsOf(value) & FloatLayout<Float>::kQuiet);
+  };
   if (signals(a)) return quiet(a);
   if (signals(b)) return quiet(b);
   if (isNan(a)) return b;

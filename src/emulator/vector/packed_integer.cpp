@@ -21,7 +21,8 @@ constexpr Exact dot(u32 a, u32 b, i64 sum, u32 signs) {
   using Product = std::conditional_t<Width == 16, i64, i32>;
   Product products = 0;
 #pragma GCC unroll 8
-  for (u32 i = 0; i < 32 / Width; ++i) products += Product{element<Width>(a, i, signs & 1)} * element<Width>(b, i, signs & 2);
+  for (u32 i = 0; i < 32 / Width; ++i)
+    products += Product{element<Width>(a, i, signs & 1)} * element<Width>(b, i, signs & 2);
   return Exact(sum + products);
 }
 
@@ -46,7 +47,8 @@ constexpr u64 slidingDifferences(u64 a, u32 b, u64 sums, bool masked, u32 clamps
 
 constexpr u32 averageBytes(u32 a, u32 b, u32 roundUp) {
   u32 result = 0;
-  for (u32 i = 0; i < 4; ++i) result |= u32(element<8>(a, i) + element<8>(b, i) + (element<8>(roundUp, i) & 1)) / 2 << 8 * i;
+  for (u32 i = 0; i < 4; ++i)
+    result |= u32(element<8>(a, i) + element<8>(b, i) + (element<8>(roundUp, i) & 1)) / 2 << 8 * i;
   return result;
 }
 
@@ -80,11 +82,14 @@ constexpr Rule<LaneFunction> kRules[] = {
     {{v_sad_u16}, lanes([](u32 a, u32 b, u32 c) { return Exact(differences<16>(a, b) + c); })},
     {{v_sad_u32}, lanes([](u32 a, u32 b, u32 c) { return Exact(i64{a > b ? a - b : b - a} + c); })},
     {{v_msad_u8}, lanes([](u32 a, u32 b, u32 c) { return Exact(differences<8>(a, b, true) + c); })},
-    {{v_qsad_pk_u16_u8}, lanes([](u64 a, u32 b, u64 c, Context x) { return slidingDifferences(a, b, c, false, x.clamps); })},
-    {{v_mqsad_pk_u16_u8}, lanes([](u64 a, u32 b, u64 c, Context x) { return slidingDifferences(a, b, c, true, x.clamps); })},
+    {{v_qsad_pk_u16_u8},
+     lanes([](u64 a, u32 b, u64 c, Context x) { return slidingDifferences(a, b, c, false, x.clamps); })},
+    {{v_mqsad_pk_u16_u8},
+     lanes([](u64 a, u32 b, u64 c, Context x) { return slidingDifferences(a, b, c, true, x.clamps); })},
 
     {{v_lerp_u8}, lanes([](u32 a, u32 b, u32 c) { return averageBytes(a, b, c); })},
-    {{v_perm_b32}, lanes([](u32 high, u32 low, u32 selectors) { return permuteBytes(u64{high} << 32 | low, selectors); })},
+    {{v_perm_b32},
+     lanes([](u32 high, u32 low, u32 selectors) { return permuteBytes(u64{high} << 32 | low, selectors); })},
     {{v_sat_pk_u8_i16}, lanes([](u32 a) { return saturatedByte(a, 0) | saturatedByte(a, 1) << 8; })},
 };
 // clang-format on
@@ -95,17 +100,21 @@ const LaneFunction* findPackedIntegerFunction(isa::Opcode opcode) { return findR
 
 Action prepareQuadDifferences(const Site& site) {
   const isa::Instruction& instruction = site.instruction;
-  if (!isa::isVgpr(instruction.sources[2]) && instruction.sources[2] != isa::Operand::None) faultUnsupported("scalar sums");
+  if (!isa::isVgpr(instruction.sources[2]) && instruction.sources[2] != isa::Operand::None)
+    faultUnsupported("scalar sums");
   const auto reader = [&](unsigned index) {
     const isa::Operand operand = instruction.sources[index];
     const ScalarSource scalar = isa::isVgpr(operand) ? ScalarSource() : ScalarSource(site, index);
-    return [=](Wave& wave, u32 lane) { return isa::isVgpr(operand) ? wave.readLane(operand, 2 - index, lane) : scalar.read(wave); };
+    return [=](Wave& wave, u32 lane) {
+      return isa::isVgpr(operand) ? wave.readLane(operand, 2 - index, lane) : scalar.read(wave);
+    };
   };
   return [bytes = reader(0), reference = reader(1), sums = instruction.sources[2], result = instruction.results[0],
           highest = instruction.modifiers.clamp ? i64{UINT32_MAX} : INT64_MAX](Wave& wave) {
     for (const u32 lane : wave.activeLanes()) {
       std::array<i64, 4> values{};
-      for (u32 i = 0; i < 4; ++i) values[i] = wave.lane(sums + i, lane) + differences<8>(bytes(wave, lane) >> 8 * i, reference(wave, lane), true);
+      for (u32 i = 0; i < 4; ++i)
+        values[i] = wave.lane(sums + i, lane) + differences<8>(bytes(wave, lane) >> 8 * i, reference(wave, lane), true);
       for (u32 i = 0; i < 4; ++i) wave.lane(result + i, lane) = u32(std::min(values[i], highest));
     }
   };

@@ -10,7 +10,11 @@ namespace {
 using enum isa::Opcode;
 
 // The first 1,201 bits after the point.
-constexpr u64 kTwoOverPi[] = {0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000};
+constexpr u64 kTwoOverPi[] = {0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
+                              0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484,
+                              0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f,
+                              0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b,
+                              0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000};
 
 template <typename Float>
 constexpr Float kInfinity = std::numeric_limits<Float>::infinity();
@@ -19,9 +23,7 @@ template <typename Float>
 constexpr Float kInvalid = -std::numeric_limits<Float>::quiet_NaN();
 
 // The hardware's 64-bit estimates are good to about single precision. Exact ones would hide a missing refinement.
-double estimate(double exact) {
-  return std::isnormal(exact) ? floatOf(bitsOf(exact) & ~lowBits(27)) : exact;
-}
+double estimate(double exact) { return std::isnormal(exact) ? floatOf(bitsOf(exact) & ~lowBits(27)) : exact; }
 
 // Folding into the first quarter turn makes the zeros exact.
 float sineOfTurns(double turns) {
@@ -89,10 +91,12 @@ struct Division {
     const Float sign = std::signbit(denominator) == std::signbit(numerator) ? 1 : -1;
     if (isNan(numerator)) return quiet(numerator);
     if (isNan(denominator)) return quiet(denominator);
-    if ((denominator == 0 && numerator == 0) || (std::isinf(denominator) && std::isinf(numerator))) return kInvalid<Float>;
+    if ((denominator == 0 && numerator == 0) || (std::isinf(denominator) && std::isinf(numerator)))
+      return kInvalid<Float>;
     if (denominator == 0 || std::isinf(numerator)) return sign * kInfinity<Float>;
     if (std::isinf(denominator) || numerator == 0) return sign * 0;
-    if (biasedExponent(numerator) - biasedExponent(denominator) < -Layout::kBias - Layout::kFractionBits) return sign * 0;
+    if (biasedExponent(numerator) - biasedExponent(denominator) < -Layout::kBias - Layout::kFractionBits)
+      return sign * 0;
     return std::copysign(std::isfinite(quotient) ? quotient : kInfinity<Float>, sign);
   }
 };
@@ -107,7 +111,8 @@ struct CubeFace {
 };
 
 CubeFace cubeFace(float x, float y, float z) {
-  if (std::abs(z) >= std::abs(x) && std::abs(z) >= std::abs(y)) return z < 0 ? CubeFace{5, -x, -y, z} : CubeFace{4, x, -y, z};
+  if (std::abs(z) >= std::abs(x) && std::abs(z) >= std::abs(y))
+    return z < 0 ? CubeFace{5, -x, -y, z} : CubeFace{4, x, -y, z};
   if (std::abs(y) >= std::abs(x)) return y < 0 ? CubeFace{3, x, -z, y} : CubeFace{2, x, z, y};
   return x < 0 ? CubeFace{1, z, -y, x} : CubeFace{0, -z, -y, x};
 }
@@ -139,9 +144,12 @@ constexpr Rule<LaneFunction> kRules[] = {
     // Division
     {{v_div_scale_f32}, lanes([](float a, float d, float n) { return Division<float>::scale(a, d, n); })},
     {{v_div_scale_f64}, lanes([](double a, double d, double n) { return Division<double>::scale(a, d, n); })},
-    {{v_div_fmas_f32}, keepingDenormals(lanes([](float a, float b, float c, bool vcc) { return Division<float>::lastStep(a, b, c, vcc); }))},
-    {{v_div_fmas_f64}, keepingDenormals(lanes([](double a, double b, double c, bool vcc) { return Division<double>::lastStep(a, b, c, vcc); }))},
-    {{v_div_fixup_f32, v_div_fixup_f16}, lanes([](float q, float d, float n) { return Division<float>::fixUp(q, d, n); })},
+    {{v_div_fmas_f32}, keepingDenormals(lanes(
+        [](float a, float b, float c, bool vcc) { return Division<float>::lastStep(a, b, c, vcc); }))},
+    {{v_div_fmas_f64}, keepingDenormals(lanes(
+        [](double a, double b, double c, bool vcc) { return Division<double>::lastStep(a, b, c, vcc); }))},
+    {{v_div_fixup_f32, v_div_fixup_f16},
+     lanes([](float q, float d, float n) { return Division<float>::fixUp(q, d, n); })},
     {{v_div_fixup_f64}, lanes([](double q, double d, double n) { return Division<double>::fixUp(q, d, n); })},
 
     // Cube maps

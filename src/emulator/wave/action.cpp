@@ -6,7 +6,8 @@
 namespace wavecc::emulator {
 
 Action prepare(const Site& site) {
-  for (const auto unit : {prepareScalarAlu, prepareControl, prepareMove, prepareVectorAlu, prepareScalarMemory, prepareLds, prepareVectorMemory})
+  for (const auto unit : {prepareScalarAlu, prepareControl, prepareMove, prepareVectorAlu, prepareScalarMemory,
+                          prepareLds, prepareVectorMemory})
     if (Action action = unit(site)) return action;
   return {};
 }
@@ -19,7 +20,9 @@ ScalarSource::ScalarSource(const Site& site, isa::Operand operand, isa::OperandT
   switch (operand) {
     case None:
     case Null: break;
-    case Literal: constant_ = dwords_ == 2 ? isa::literalValue(site.instruction.literal, type) : site.instruction.literal; break;
+    case Literal:
+      constant_ = dwords_ == 2 ? isa::literalValue(site.instruction.literal, type) : site.instruction.literal;
+      break;
     case SharedBase: constant_ = aperture(kSharedAperture, 0); break;
     case SharedLimit: constant_ = aperture(kSharedAperture, UINT32_MAX); break;
     case PrivateBase: constant_ = aperture(kPrivateAperture, 0); break;
