@@ -1,8 +1,10 @@
 // Cuts each group of access_groups.h into runs that one instruction can serve, and makes those instructions.
+//
+// The rebuild lowers as it goes, so that opt::lower, which comes next, finds nothing left to do.
 #include <algorithm>
 
-#include "ir/rebuilder.h"
 #include "opt/access_groups.h"
+#include "opt/lower/lowering_rebuilder.h"
 #include "opt/passes.h"
 #include "support/bits.h"
 
@@ -120,10 +122,10 @@ bool mayBecomeReadOnly(const Instruction& instruction) {
          !instruction.flags.hasAny({Flag::ReadOnly, Flag::Volatile, Flag::Coherent});
 }
 
-class Merger : public Rebuilder {
+class Merger : public LoweringRebuilder {
  public:
-  Merger(const Function& function, const AccessGroups& groups, std::span<Run> runs)
-      : Rebuilder(function, Effort::Simplify),
+  Merger(const Function& function, const target::Chip& chip, const AccessGroups& groups, std::span<Run> runs)
+      : LoweringRebuilder(function, chip, Effort::Simplify),
         runs_(runs),
         fates_(function.arena(), function.size()),
         writesDeviceMemory_(groups.writesDeviceMemory) {
@@ -139,7 +141,7 @@ class Merger : public Rebuilder {
   };
 
   Value rewrite(Value old, const Instruction& instruction) override {
-    if (!has(instruction.op, Trait::Memory)) return Rebuilder::rewrite(old, instruction);
+    if (!has(instruction.op, Trait::Memory)) return LoweringRebuilder::rewrite(old, instruction);
     const bool loads = instruction.op == Op::Load;
     if (const Value store = fates_[old].store) {
       if (!loads) return {};
@@ -149,24 +151,31 @@ class Merger : public Rebuilder {
 
     Instruction access = instruction;
     if (!writesDeviceMemory_ && mayBecomeReadOnly(access)) access.flags |= Flag::ReadOnly;
-    if (!fates_[old].run) return builder.emit(access);
+    if (!fates_[old].run) return legalizer.emit(access);
 
     Run& run = runs_[fates_[old].run.index()];
-    const auto start = uint32_t(run.members[0].start);
-    const Address address = {access.space, access.base(),  access.offset(),
-                             start,        run.alignment, (access.flags - Flag::NoWrap) | source[run.members[0].position].flags};
-    if (loads) {
-      if (!run.loaded) run.loaded = builder.load(run.type, address);
-      return builder.extract(access.type, run.loaded, access.immediate - start);
+    if (!loads) return old == run.last ? emitRun(run, access) : Value();
+    if (!run.loaded) run.loaded = emitRun(run, access);
+    return builder.extract(access.type, run.loaded, access.immediate - uint32_t(run.members[0].start));
+  }
+
+  // `access` is any member, with its new operands.
+  Value emitRun(const Run& run, Instruction access) {
+    access.flags = (access.flags - Flag::NoWrap) | source[run.members[0].position].flags;
+    access.immediate = uint32_t(run.members[0].start);
+    access.alignmentLog2 = std::countr_zero(run.alignment) & 0xf;
+    if (access.op == Op::Load) {
+      access.type = run.type;
+    } else {
+      access.operands[2] = collectData(run);
     }
-    if (old == run.last) builder.store(address, collectData(run));
-    return {};
+    return legalizer.emit(access);
   }
 
   Value collectData(const Run& run) {
     std::array<Value, kStore.bytes> parts;
     for (size_t i = 0; i < run.members.size(); ++i) parts[i] = newValues[source[run.members[i].position].data()];
-    return builder.collect({parts.data(), run.members.size()});
+    return legalizer.collect({parts.data(), run.members.size()});
   }
 
   std::span<Run> runs_;
@@ -183,7 +192,7 @@ Function mergeAccesses(const Function& function, const target::Chip& chip) {
   if (runs.empty() && groups.redundancies.empty() &&
       (groups.writesDeviceMemory || std::ranges::none_of(function.instructions, mayBecomeReadOnly)))
     return function;
-  return Merger(function, groups, runs).run();
+  return Merger(function, chip, groups, runs).run();
 }
 
 }  // namespace wavecc::opt

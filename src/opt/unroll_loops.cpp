@@ -1,122 +1,29 @@
 // Unrolls loops completely, outermost first and in one rebuild.
 //
-// A survey sizes each loop, innermost first. The rebuild then walks the body of a chosen loop once for each iteration,
+// The rebuild walks the body of a chosen loop once for each iteration,
 // inside a Block that takes the loop's place as the target of exits. By the time it meets an inner loop the outer
 // induction variables are constants, so a trip count that depends on them is found then.
+//
+// Locals whose offsets turn into constants become variables on the way. Their accesses would otherwise be a third of the
+// unrolled code, only for the next pass to remove them.
 #include <algorithm>
 
 #include "ir/rebuilder.h"
+#include "opt/local_variables.h"
+#include "opt/loop_survey.h"
 #include "opt/passes.h"
-#include "opt/trip_count.h"
 
 namespace wavecc::opt {
 namespace {
 
 using namespace ir;
 
-// How far a loop may unroll.
-struct Allowance {
-  uint32_t iterations;
-  uint32_t doubtfulIterations;  // Each keeps its exit.
-  uint32_t instructions;
-};
-constexpr Allowance kOrdinary = {32, 2, 832};
-constexpr Allowance kIndexesLocal = {64, 8, 16'384};
-constexpr Allowance kRequested = {1024, 16, 65'536};
-
-// Instructions that unrolling may add to a whole function.
-constexpr uint32_t kMostGrowth = 262'144;
-
-struct LoopFacts {
-  Allowance allowance = kOrdinary;
-  uint32_t growth = 0;             // Of the body, once its inner loops are unrolled.
-  std::optional<TripCount> count;  // Set if the loop unrolls whatever becomes of the loops round it.
-};
-
-// Decides which loops unroll.
-class Survey : Surroundings {
- public:
-  explicit Survey(const Function& function)
-      : function_(function), counter_(function), facts_(function.arena(), function.scopes.size()) {
-    if (function.spaces.has(Space::Local)) findLocalIndices();
-    for (uint32_t index = function.scopes.size(); index-- > 0;) size(ScopeId(index));
-  }
-
-  bool findsWork() const { return findsWork_; }
-  const std::optional<TripCount>& fixedCount(ScopeId loop) const { return facts_[loop].count; }
-
-  uint64_t unrolledSize(ScopeId loop, const TripCount& count) const {
-    const Scope& scope = function_.scopes[loop];
-    const uint64_t body = scope.end.index() - scope.begin.index() + facts_[loop].growth;
-    return count.last * body + (count.exit.index() - scope.begin.index());
-  }
-
-  std::optional<TripCount> choose(ScopeId loop, const Surroundings& surroundings) {
-    const Scope& scope = function_.scopes[loop];
-    const Allowance& allowed = scope.hint == Hint::Always ? kRequested : facts_[loop].allowance;
-    const std::optional<TripCount> count =
-        counter_.find(scope, scope.hint == Hint::Never ? 0 : allowed.iterations, surroundings);
-    if (!count || count->last - count->first > allowed.doubtfulIterations) return std::nullopt;
-    if (count->last > 1 && unrolledSize(loop, *count) > allowed.instructions) return std::nullopt;
-    return count;
-  }
-
- private:
-  Range rangeOf(Value value) const override {
-    if (const std::optional<uint64_t> bits = function_.constantOf(value)) return {*bits, *bits};
-    return Range::of(function_[value].type, function_.bounds[value]);
-  }
-
-  void size(ScopeId id) {
-    const Scope& scope = function_.scopes[id];
-    LoopFacts& facts = facts_[id];
-    uint64_t growth = facts.growth;
-    if (scope.kind == Op::Loop) facts.count = choose(id, *this);
-    if (facts.count) {
-      findsWork_ = true;
-      const uint64_t before = scope.end.index() - scope.begin.index();
-      growth = std::max(unrolledSize(id, *facts.count), before) - before;
-    }
-    if (scope.parent)
-      facts_[scope.parent].growth = uint32_t(std::min<uint64_t>(facts_[scope.parent].growth + growth, kMostGrowth));
-  }
-
-  // Finds the loops whose variables, with constants alone, make up an offset into a local.
-  void findLocalIndices() {
-    // A value's causes have a bit for each depth of loop, and this one for anything else.
-    constexpr unsigned kOther = 31;
-    IdVector<Value, uint32_t> causes(function_.arena(), function_.size());
-    Vector<ScopeId> loops(function_.arena());
-    for (const Value value : function_.values()) {
-      const Instruction& instruction = function_[value];
-      if (has(instruction.op, Trait::Pure) && instruction.operands[0]) {
-        for (const Value operand : function_.operands(instruction)) causes[value] |= causes[operand];
-      } else if (instruction.op == Op::LoopPhi) {
-        causes[value] = causes[instruction.operands[0]] | 1U << std::min(loops.size() - 1, kOther);
-      } else if (instruction.op != Op::Const) {
-        causes[value] = 1U << kOther;
-      }
-
-      if (instruction.op == Op::Loop) loops.push(instruction.scope());
-      if (instruction.op == Op::End && !loops.empty() && instruction.scope() == loops.back()) loops.pop();
-      if (instruction.space != Space::Local || causes[instruction.offset()] >> kOther) continue;
-      for (uint32_t depths = causes[instruction.offset()]; depths; depths &= depths - 1)
-        if (const uint32_t depth = std::countr_zero(depths); depth < loops.size())
-          facts_[loops[depth]].allowance = kIndexesLocal;
-    }
-  }
-
-  const Function& function_;
-  TripCounter counter_;
-  IdVector<ScopeId, LoopFacts> facts_;
-  bool findsWork_ = false;
-};
-
 class Unroller : public Rebuilder, Surroundings {
  public:
-  Unroller(const Function& function, Survey& survey)
+  Unroller(const Function& function, LoopSurvey& survey)
       : Rebuilder(function, Effort::Simplify),
         survey_(survey),
+        locals_(function, builder, survey.findFixedLocals()),
         open_(function.arena()),
         uses_(function.arena(), function.size()),
         escaped_(function.arena()),
@@ -155,6 +62,10 @@ class Unroller : public Rebuilder, Surroundings {
     return Range::of(source[value].type, builder.bounds(newValues[value]));
   }
 
+  Value rewrite(Value old, const Instruction& instruction) override {
+    return locals_.holds(source[old]) ? locals_.perform(source[old], instruction) : Rebuilder::rewrite(old, instruction);
+  }
+
   Value step(Value position) override {
     const Instruction& instruction = source[position];
     switch (instruction.op) {
@@ -185,7 +96,7 @@ class Unroller : public Rebuilder, Surroundings {
     if (!count) return false;
     const Scope& loop = source.scopes[id];
     // Inner loops add their own share when their turn comes, so it is enough that all of it fits now.
-    if (growth_ + survey_.unrolledSize(id, *count) > kMostGrowth) return false;
+    if (growth_ + survey_.unrolledSize(id, *count) > LoopSurvey::kMostGrowth) return false;
     growth_ += count->last * (loop.end.index() - loop.begin.index());
 
     open_.push({&loop, *count});
@@ -247,7 +158,8 @@ class Unroller : public Rebuilder, Surroundings {
     escaped_.truncate(kept);
   }
 
-  Survey& survey_;
+  LoopSurvey& survey_;
+  LocalVariables locals_;
   Vector<Unrolling> open_;
   IdVector<Value, Uses> uses_;
   Vector<Value> escaped_;
@@ -260,7 +172,7 @@ class Unroller : public Rebuilder, Surroundings {
 
 Function unrollLoops(const Function& function) {
   if (std::ranges::find(function.scopes, Op::Loop, &Scope::kind) == function.scopes.end()) return function;
-  Survey survey(function);
+  LoopSurvey survey(function);
   return survey.findsWork() ? Unroller(function, survey).run() : function;
 }
 

@@ -2,38 +2,25 @@
 
 #include <algorithm>
 
-#include "ir/rebuilder.h"
-#include "opt/lower/legalizer.h"
+#include "opt/lower/lowering_rebuilder.h"
 
 namespace wavecc::opt {
-namespace {
 
 using namespace ir;
 
-class LoweringPass final : public Rebuilder {
- public:
-  LoweringPass(const Function& function, const target::Chip& chip, Effort effort)
-      : Rebuilder(function, effort), legalizer_(builder, chip) {}
+Value LoweringRebuilder::rewrite(Value old, const Instruction& instruction) {
+  if (instruction.op == Op::Collect) return legalizer.collect(collected());
+  Lowering* lowering = loweringOf(builder.function(), instruction, legalizer.chip);
+  if (!lowering) return builder.emit(instruction);
 
- private:
-  Value rewrite(Value old, const Instruction& instruction) override {
-    if (instruction.op == Op::Collect) return legalizer_.collect(collected());
-    Lowering* lowering = loweringOf(builder.function(), instruction, legalizer_.chip);
-    if (!lowering) return builder.emit(instruction);
-
-    // Bounds do not see through the longer sequences.
-    const Value result = lowering(legalizer_, instruction);
-    if (lowering == lowerDivision) builder.assume(result, source.bounds[old]);
-    return result;
-  }
-
-  Legalizer legalizer_;
-};
-
-}  // namespace
+  // Bounds do not see through the longer sequences.
+  const Value result = lowering(legalizer, instruction);
+  if (lowering == lowerDivision) builder.assume(result, source.bounds[old]);
+  return result;
+}
 
 Function lower(const Function& function, const target::Chip& chip, Effort effort) {
-  return isLowered(function, chip) ? function : LoweringPass(function, chip, effort).run();
+  return isLowered(function, chip) ? function : LoweringRebuilder(function, chip, effort).run();
 }
 
 bool isLowered(const Function& function, const target::Chip& chip) {
