@@ -49,6 +49,8 @@ struct Pass {
 // clang-format off
 constexpr Pass kPasses[] = {
     {"read",    When::Always,     readModule},
+    {"sink",    When::Optimising, [](Job& job) { return opt::sinkStores(job.function); }},
+    {"tidy",    When::Optimising, [](Job& job) { return opt::flattenBranches(job.function); }},
     {"unroll",  When::Optimising, [](Job& job) { return opt::unrollLoops(job.function); }},
     {"promote", When::Always,     [](Job& job) { return opt::promoteLocals(job.function, job.effort, job.observer); }},
     {"flatten", When::Optimising, [](Job& job) { return opt::flattenBranches(job.function); }},

@@ -15,6 +15,19 @@ constexpr uint32_t kMostGuardCost = 6;
 // Each level of nesting holds a mask, and takes one instruction more than an Exit.
 constexpr uint32_t kMostNestedExits = 3;
 
+constexpr uint32_t kKnownConditionSavings = 3;
+
+constexpr uint32_t savingsOf(Form form) {
+  switch (form) {
+    case Form::Keep: return 0;
+    case Form::Nested:
+    case Form::Rung: return 1;
+    case Form::Guard:
+    case Form::Swapped: return 2;
+    default: return 3;
+  }
+}
+
 class Planner {
  public:
   explicit Planner(const Function& function)
@@ -82,7 +95,7 @@ class Planner {
     Value condition = function_[position].operands[0];
     if (function_[condition].op == Op::Const) return;
     if (function_[condition].op == Op::Not) condition = function_[condition].operands[0];
-    plan_.changesAnything |= position < knownUntil_[condition];
+    if (position < knownUntil_[condition]) plan_.savings += kKnownConditionSavings;
     knownUntil_[condition] = std::max(knownUntil_[condition], until);
   }
 
@@ -97,7 +110,7 @@ class Planner {
 
   void setForm(ScopeId id, Form form) {
     plan_.forms[id] = form;
-    plan_.changesAnything |= form != Form::Keep;
+    plan_.savings += savingsOf(form);
   }
 
   Form chooseForIf(ScopeId id) {

@@ -24,7 +24,7 @@ enum class Form : uint8_t {
 
 struct BranchPlan {
   IdVector<ir::ScopeId, Form> forms;
-  bool changesAnything = false;
+  uint32_t savings = 0;  // Roughly, in machine instructions.
 };
 
 BranchPlan planBranches(const ir::Function& function);

@@ -8,6 +8,9 @@ namespace {
 
 using namespace ir;
 
+// A rebuild is a tenth of the whole compile time, so it has to gain something.
+constexpr uint32_t kInstructionsPerSaving = 256;
+
 class Flattener : public Rebuilder {
  public:
   Flattener(const Function& function, const BranchPlan& plan)
@@ -210,7 +213,7 @@ class Flattener : public Rebuilder {
 Function flattenBranches(const Function& function) {
   if (function.scopes.empty()) return function;
   const BranchPlan plan = planBranches(function);
-  return plan.changesAnything ? Flattener(function, plan).run() : function;
+  return plan.savings > function.size() / kInstructionsPerSaving ? Flattener(function, plan).run() : function;
 }
 
 }  // namespace wavecc::opt

@@ -8,15 +8,19 @@
 
 namespace wavecc::opt {
 
-// Replaces loops whose trip count is bounded by copies of their bodies.
+// Turns stores that end both arms of an If into one store after it.
+ir::Function sinkStores(const ir::Function& function);
+
+// Turns small Ifs into Selects, and gives the remaining control flow the shape that costs the fewest mask changes.
+// It runs before unrolling, while the function is small, and again for what unrolling and promotion leave.
+ir::Function flattenBranches(const ir::Function& function);
+
+// Replaces loops whose trip count is bounded by copies of their bodies. Most locals become values here already.
 ir::Function unrollLoops(const ir::Function& function);
 
 // Leaves no access to Space::Local: each local becomes values, constant data or scratch memory. This one pass must run
 // at every effort. Under Effort::FoldConstants, every local that is read goes to scratch, with no warning.
 ir::Function promoteLocals(const ir::Function& function, ir::Effort effort, WarningSink& warnings);
-
-// Turns small Ifs into Selects, and gives the remaining control flow the shape that costs the fewest mask changes.
-ir::Function flattenBranches(const ir::Function& function);
 
 // Joins neighbouring loads and stores, removes redundant ones, and marks loads ReadOnly where nothing writes. It runs
 // after abi::lower, so that it sees the loads of descriptors and push constants too.

@@ -40,6 +40,7 @@ Function merge(const Function& function, bool unaligned) {
 }
 
 constexpr Pass kPasses[] = {
+    {"sink_stores", [](const Function& f, Warnings&) { return sinkStores(f); }},
     {"unroll_loops", [](const Function& f, Warnings&) { return unrollLoops(f); }},
     {"promote_locals", [](const Function& f, Warnings& w) { return promoteLocals(f, Effort::Simplify, w); }},
     {"promote_locals_unoptimised",
@@ -51,7 +52,8 @@ constexpr Pass kPasses[] = {
      [](const Function& f, Warnings& w) { return merge(promoteLocals(f, Effort::FoldConstants, w), false); }},
     {"pipeline",
      [](const Function& f, Warnings& w) {
-       return merge(flattenBranches(promoteLocals(unrollLoops(f), Effort::Simplify, w)), true);
+       const Function unrolled = unrollLoops(flattenBranches(sinkStores(f)));
+       return merge(flattenBranches(promoteLocals(unrolled, Effort::Simplify, w)), true);
      }},
 };
 

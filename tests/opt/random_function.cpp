@@ -32,6 +32,7 @@ class Generator {
       builder_.write(variables_[i], builder_.argument(Type::B32, i));
     }
     for (Value& offset : offsets_) offset = masked(variable(), 0x30);
+    divisor_ = builder_.emit(Op::Add, masked(variable(), 0xff), builder_.word(1));
     for (Value& condition : conditions_) condition = comparison();
     for (uint32_t count = below(4); count > 0; --count) declareLocal();
     statements(0, 6);
@@ -68,6 +69,7 @@ class Generator {
   Value expression() {
     const Op op = oneOf({Op::Add, Op::Add, Op::Sub, Op::Mul, Op::Xor, Op::Xor, Op::UShr});
     const Value left = variable();
+    if (oneIn(12)) return builder_.emit(oneOf({Op::UDiv, Op::SRem}), left, divisor_);
     return builder_.emit(op, left, operand());
   }
 
@@ -187,6 +189,28 @@ class Generator {
     }
   }
 
+  // Every path ends by storing to the same places, more or less.
+  void storeOnEveryPath(unsigned depth, uint32_t seed) {
+    if (depth < kDeepest && !oneIn(3)) {
+      builder_.beginIf(condition());
+      storeOnEveryPath(depth + 1, seed);
+      builder_.beginElse();
+      storeOnEveryPath(depth + 1, seed);
+      builder_.end();
+      return;
+    }
+    statements(kDeepest, below(2));
+    std::minstd_rand shared(seed);
+    const Value offset = builder_.emit(Op::Xor, offsets_[0], builder_.word(oneIn(8) ? 4 : 8));
+    for (uint32_t count = 1 + shared() % 3; count > 0; --count) {
+      const uint32_t place = 4 * (shared() % 3);
+      const Type type = shared() % 2 ? Type::B16 : Type::B32;
+      for (uint32_t byte = 0; byte < 4 && !oneIn(16); byte += bytesOf(type))
+        builder_.store({Space::Shared, {}, offset, place + byte, 4 - byte}, dataOf(type));
+      if (oneIn(16)) consume(builder_.load(Type::B32, {Space::Shared, {}, offset, place, 4}));
+    }
+  }
+
   void block(unsigned depth) {
     targets_.push_back(builder_.beginBlock());
     statements(depth + 1, 1 + below(4));
@@ -226,7 +250,9 @@ class Generator {
   void statements(unsigned depth, uint32_t count) {
     for (; count > 0 && builder_.reachable(); --count) {
       const uint32_t choice = depth == kDeepest ? 6 + below(6 + 2 * memoryShare_) : below(12 + 2 * memoryShare_);
-      if (choice < 3) {
+      if (choice == 0 && oneIn(2)) {
+        storeOnEveryPath(std::max(depth, kDeepest - 2), below(1000) + 1);
+      } else if (choice < 3) {
         ifStatement(depth);
       } else if (choice < 5) {
         block(depth);
@@ -250,6 +276,7 @@ class Generator {
   std::array<Variable, kVariables> variables_;
   std::array<Value, 2> offsets_;
   std::array<Value, 3> conditions_;
+  Value divisor_;
   std::vector<Value> counters_;
   std::vector<ScopeId> targets_;
   std::vector<bool> tables_;  // For each local, whether it only ever holds constants.

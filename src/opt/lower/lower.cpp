@@ -3,10 +3,30 @@
 #include <algorithm>
 
 #include "opt/lower/lowering_rebuilder.h"
+#include "support/bits.h"
 
 namespace wavecc::opt {
 
 using namespace ir;
+
+LoweringRebuilder::LoweringRebuilder(const Function& function, const target::Chip& chip, Effort effort)
+    : Rebuilder(function, effort), legalizer(builder, chip), reciprocals_(function.arena()) {
+  if (effort == Effort::Simplify) reciprocals_ = findEarlyReciprocals(function);
+}
+
+// An unused division, of a dividend that takes the same steps, leaves the reciprocal for value numbering to find.
+Value LoweringRebuilder::step(Value position) {
+  for (; nextReciprocal_ < reciprocals_.size() && reciprocals_[nextReciprocal_].place <= position; ++nextReciprocal_) {
+    const auto [place, old] = reciprocals_[nextReciprocal_];
+    if (place < position) continue;  // It cannot be reached.
+    Instruction division = source[old];
+    const uint64_t largest = division.type == Type::B32 ? source.bounds[division.operands[0]].largest : UINT64_MAX;
+    const uint64_t dividend = std::min(largest, lowBits(bitsOf(division.type) - 1));
+    division.operands = {builder.constant(division.type, dividend), newValues[division.operands[1]]};
+    lowerDivision(legalizer, division);
+  }
+  return Rebuilder::step(position);
+}
 
 Value LoweringRebuilder::rewrite(Value old, const Instruction& instruction) {
   if (instruction.op == Op::Collect) return legalizer.collect(collected());

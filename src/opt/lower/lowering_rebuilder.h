@@ -3,18 +3,23 @@
 
 #include "ir/rebuilder.h"
 #include "opt/lower/legalizer.h"
+#include "opt/reciprocals.h"
 
 namespace wavecc::opt {
 
 class LoweringRebuilder : public ir::Rebuilder {
  public:
-  LoweringRebuilder(const ir::Function& function, const target::Chip& chip, ir::Effort effort)
-      : Rebuilder(function, effort), legalizer(builder, chip) {}
+  LoweringRebuilder(const ir::Function& function, const target::Chip& chip, ir::Effort effort);
 
  protected:
   ir::Value rewrite(ir::Value old, const ir::Instruction& instruction) override;
+  ir::Value step(ir::Value position) final;
 
   Legalizer legalizer;
+
+ private:
+  Vector<EarlyReciprocal> reciprocals_;
+  uint32_t nextReciprocal_ = 0;
 };
 
 }  // namespace wavecc::opt
