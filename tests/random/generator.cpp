@@ -100,7 +100,10 @@ class Generator {
         for (uint32_t i = 0; i < member.length; ++i) {
           const Node value = expressions_.constant(member.type);
           resets.glsl += fmt::format("{}[{}] = {};\n", name, i, value.glsl);
-          resets.c[0] += fmt::format("{}[{}] = {};\n", name, i, value.c[0]);
+          for (uint32_t k = 0; k < member.type.components; ++k) {
+            const std::string component = member.type.components > 1 ? fmt::format(".c[{}]", k) : "";
+            resets.c[0] += fmt::format("{}[{}]{} = {};\n", name, i, component, value.c[0]);
+          }
         }
       }
     }
@@ -165,6 +168,32 @@ class Generator {
         fmt::format(" {}= ${}#*;", updates ? dice_.pick({"+", "^", "-"}) : "", place.children.size());
     place.children.push_back(value(type, uniform));
     return statement(place.glsl + tail, c + tail, std::move(place.children));
+  }
+
+  // Stores and loads at neighbouring elements of one array, which may merge only where they do not overlap.
+  Node neighbours(const Context& context) {
+    const Variable* found = target(context, [](const Variable& variable) {
+      return variable.length >= 8 && variable.type.isInteger() && variable.type.components == 1;
+    });
+    if (found == nullptr) return assignment(context);
+    const Variable array = *found;
+    std::string spelling;
+    for (uint32_t count = dice_.between(2, 5); count > 0; --count) {
+      const uint32_t stored = dice_.below(4);
+      const uint32_t loaded = dice_.below(4);
+      spelling += fmt::format("{0}[($0 & 4u) + {1}u] = {0}[(${2} & 4u) + {3}u] ^ $2; ", array.name, stored,
+                              dice_.percent(25) ? 1 : 0, loaded);
+    }
+    return sameStatement(spelling, {expressions_.make(kWord, 0, dice_.percent(30)), expressions_.make(kWord, 0, false),
+                                    expressions_.make(array.type, 0, false)});
+  }
+
+  // Sometimes adds one of the two attributes that tell the optimiser what to do with a construct.
+  Node hinted(Node construct, const char* keyword, const char* attribute) {
+    if (const size_t at = construct.glsl.find(keyword); at != std::string::npos && dice_.percent(30)) {
+      construct.glsl.insert(at, fmt::format("[[{}{}]] ", dice_.percent(50) ? "dont_" : "", attribute));
+    }
+    return construct;
   }
 
   Node atomic() {
@@ -267,14 +296,15 @@ class Generator {
     if (budget_ > 0) --budget_;
     const uint32_t choice = dice_.below(100);
     if (budget_ > 0 && context.nesting < kMostNesting) {
-      if (choice < 17) return branch(context);
-      if (choice < 31) return loop(context);
+      if (choice < 17) return hinted(branch(context), "if", "flatten");
+      if (choice < 31) return hinted(loop(context), "for", "unroll");
       if (choice < 36) return selection(context);
     }
     if (choice >= 88 && !functions_.empty()) return call(context);
     if (choice >= 80 && choice < 88 && (context.canBreak || dice_.percent(30))) {
       return sameStatement("if ($0) {\n$1\n}", {value(kBool, dice_.percent(uniformPercent_)), jump(context)});
     }
+    if (choice >= 75 && choice < 79) return neighbours(context);
     return choice == 79 ? atomic() : assignment(context);
   }
 

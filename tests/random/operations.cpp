@@ -63,6 +63,13 @@ constexpr Operation kArithmetic[] = {
     {"f", "T", "-$0", "-$0", 2},
     {"f", "T", "abs($0)", "fabs($0)"},
     {"f", "T", "sign($0)", "signOf($0)"},
+    // Subgroup operations whose result is the same whichever other lanes are active, so the host needs no waves.
+    {"uis", "T", "subgroupInclusiveAdd($0) - subgroupExclusiveAdd($0)", "$0"},
+    {"uifs", "T", "max(subgroupMin($0), $0)", "$0"},
+    {"buifs", "T", "subgroupShuffle($0, gl_SubgroupInvocationID)", "$0"},
+    {"uws", "T", "scalarise($0)", "$0"},
+    {"bs", "T", "subgroupBallotBitExtract(subgroupBallot($0), gl_SubgroupInvocationID)", "$0"},
+    {"bs", "T", "subgroupAll($0) || (subgroupAny($0) && $0)", "$0"},
     {"bs", "TT", "$0 && $1", "$0 && $1", 3},
     {"bs", "TT", "$0 || $1", "$0 || $1", 3},
     {"bs", "TT", "$0 ^^ $1", "$0 != $1"},

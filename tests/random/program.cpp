@@ -9,6 +9,15 @@ namespace {
 
 constexpr const char* kGlslHead = R"(#version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_shader_subgroup_extended_types_float16 : require
+#extension GL_EXT_shader_subgroup_extended_types_int8 : require
+#extension GL_EXT_shader_subgroup_extended_types_int16 : require
+#extension GL_EXT_shader_subgroup_extended_types_int64 : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_vote : require
 layout(local_size_x = {0}, local_size_y = {1}, local_size_z = {2}) in;
 #define group gl_WorkGroupID.x
 #define local gl_LocalInvocationIndex
@@ -22,6 +31,7 @@ struct Cell {{ {7}}};
 shared Cell cells[{3}];
 struct Private {{ {8}}};
 Private own;
+uint scalarise(uint x) {{ for (;;) {{ uint first = subgroupBroadcastFirst(x); if (first == x) return first; }} }}
 )";
 
 constexpr const char* kCHead = R"(#include <stdint.h>

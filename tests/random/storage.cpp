@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "random/dice.h"
 
 namespace wavecc::random {
@@ -11,10 +13,10 @@ using enum Kind;
 
 // In buffers, members fall in alignment and fill multiples of 16 bytes, so that neither language pads.
 constexpr Member kInputs[] = {
-    {{Unsigned, 32, 4}, "quads", 16},    {{Unsigned, 64}, "longs", 32},      {{Signed, 16, 4}, "shortQuads", 16},
-    {{Unsigned, 8, 4}, "byteQuads", 16}, {{Unsigned, 32}, "words", 256},     {{Signed, 32}, "integers", 60},
-    {{Unsigned, 16}, "shorts", 64},      {{Signed, 16}, "signedShorts", 24}, {{Unsigned, 8}, "bytes", 64},
-    {{Signed, 8}, "signedBytes", 48},
+    {{Float, 32, 4}, "floatQuads", 8},   {{Unsigned, 32, 4}, "quads", 16},    {{Unsigned, 64}, "longs", 32},
+    {{Signed, 16, 4}, "shortQuads", 16}, {{Unsigned, 8, 4}, "byteQuads", 16}, {{Unsigned, 32}, "words", 256},
+    {{Signed, 32}, "integers", 60},      {{Unsigned, 16}, "shorts", 64},      {{Signed, 16}, "signedShorts", 24},
+    {{Unsigned, 8}, "bytes", 64},        {{Signed, 8}, "signedBytes", 48},
 };
 constexpr Member kPush[] = {
     {{Signed, 64}, "longs", 4},  {{Unsigned, 32}, "words", 12}, {{Signed, 32}, "integers", 8},
@@ -25,8 +27,9 @@ constexpr Member kLane[] = {
     {{Unsigned, 16}, "shorts", 4}, {{Signed, 8}, "bytes", 8},  {{Unsigned, 32}, "results", kResultWords},
 };
 constexpr Member kCell[] = {{{Unsigned, 64}, "longs", 1},
-                            {{Unsigned, 32}, "words", 3},
+                            {{Unsigned, 32}, "words", 8},
                             {{Signed, 16}, "shorts", 2},
+                            {{Float, 16, 2}, "halves", 2},
                             {{Unsigned, 8}, "bytes", 3}};
 constexpr Member kPrivate[] = {{{Signed, 32}, "integers", 2}, {{Bool}, "flags", 1}, {{Float, 32}, "floats", 1}};
 
@@ -43,7 +46,8 @@ size_t bytesOf(Place place) {
 void appendValues(Place place, Dice& dice, std::vector<uint8_t>& bytes) {
   for (const Member& member : members(place)) {
     for (uint32_t i = 0; i < member.length * member.type.components; ++i) {
-      const uint64_t value = dice.percent(60) ? dice.bits() : dice.integer(member.type.bits);
+      uint64_t value = dice.percent(60) ? dice.bits() : dice.integer(member.type.bits);
+      if (member.type.kind == Float) value = std::bit_cast<uint32_t>(float(int8_t(value)));
       for (uint32_t shift = 0; shift < member.type.bits; shift += 8) bytes.push_back(uint8_t(value >> shift));
     }
   }

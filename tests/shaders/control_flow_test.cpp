@@ -1,4 +1,4 @@
-// Valid SPIR-V of shapes that glslang never writes.
+// Unusual control flow, most of it in shapes that glslang never writes.
 #include <gtest/gtest.h>
 
 #include "shaders/support/shader.h"
@@ -120,6 +120,21 @@ TEST(ControlFlow, CasesFallThroughWithPhisAndLeaveTheLoop) {
                    }
                    lane.put(x);
                  });
+}
+
+TEST(ControlFlow, AKnownSelectorPassesOverCasesThatFallThrough) {
+  for (uint32_t selector = 0; selector < 5; ++selector) {
+    Shader(R"(layout(constant_id = 0) const int selector = 0;
+              void main() {
+                switch (selector) { case 0: put(0); case 1: put(1); break; case 2: put(2); default: put(3); case 4: put(4); }
+                put(id);
+              })")
+        .constant(0, selector)
+        .expect([=](Lane& lane) {
+          for (uint32_t k = selector; k <= (selector < 2 ? 1 : 4); ++k) lane.put(k);
+          lane.put(lane.id);
+        });
+  }
 }
 
 TEST(ControlFlow, ASwitchWithOnlyADefaultServesAsAForwardJump) {

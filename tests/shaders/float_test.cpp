@@ -74,6 +74,8 @@ const Bounded kEveryWidth[] = {
     BOUNDED("remainder(a, b)", a - b * trunc(a / b)),
     BOUNDED("fractionOf(a)", a - trunc(a)),
     BOUNDED("wholeOf(a)", trunc(a)),
+    BOUNDED("split(a).fraction", a - trunc(a)),
+    BOUNDED("split(a).whole", trunc(a)),
     BOUNDED("fma(a, b, c)", a* b + c),
     BOUNDED("clamp(a, T(0), T(1))", min(max(a, 0), 1)),
     BOUNDED("clamp(a * b, T(0), T(1))", min(max(a* b, 0), 1)),
@@ -82,6 +84,7 @@ const Bounded kEveryWidth[] = {
     BOUNDED("step(a, b)", ifNegative(b - a, nearest(0, a), nearest(1, a))),
     BOUNDED("smoothstep(a, b, c)", onlyIf(a.high < b.low, smooth(min(max((c - a) / (b - a), 0), 1)))),
     BOUNDED("ldexp(a, 3)", a * 8),
+    BOUNDED("rejoined(a)", a),
     BOUNDED("dot(T2(a, b), T2(a, c))", a* a + b * c),
     BOUNDED("dot(T3(a, b, c), T3(b, c, a))", sum(a* b, b* c, c* a)),
     BOUNDED("length(a)", either(abs(a), sqrt(a* a))),
@@ -135,7 +138,11 @@ constexpr const char* kDeclarations = R"(
   spirv_instruction(id = 191) bool unorderedGreaterEqual(T a, T b);
   T fractionOf(T a) { T whole; return modf(a, whole); }
   T wholeOf(T a) { T whole; modf(a, whole); return whole; }
+  struct Parts { T fraction; T whole; };
+  spirv_instruction(set = "GLSL.std.450", id = 36) Parts split(T a);
+  spirv_instruction(set = "GLSL.std.450", id = 51) T frexpThroughPointer(T a, spirv_by_reference int exponent);
   T significandOf(T a) { int exponent; return frexp(a, exponent); }
+  T rejoined(T a) { int exponent; T significand = frexpThroughPointer(a, exponent); return ldexp(significand * T(2), exponent - 1); }
   int exponentOf(T a) { int exponent; frexp(a, exponent); return exponent; }
   T unfused(T a, T b, T c) { precise T sum = a * b + c; return sum; }
 )";

@@ -116,7 +116,7 @@ void FunctionReader::readCases(const Switch& choice) {
 
     builder_.beginIf(condition);
     dominators_.enter(fork);
-    const BlockId next = entry->fallsInto ? entry->fallsInto->start : BlockId();
+    const BlockId next = entry->fallsInto && builder_.reachable() ? entry->fallsInto->start : BlockId();
     const Target outer = next ? open(next, builder_.beginBlock()) : Target();
     follow({entry->fallenInto ? BlockId() : choice.header, entry->start}, next);
     if (next) close(next, outer);
