@@ -12,11 +12,6 @@ namespace {
 // In real shaders, an IR instruction is made for about this many words.
 constexpr uint32_t kWordsPerInstruction = 8;
 
-// A count or width of 0 stands for any.
-bool fits(const Type& type, Category category, uint32_t count, unsigned width) {
-  return type.category == category && (!count || type.scalarCount == count) && (!width || type.width() == width);
-}
-
 std::string describe(Category category, uint32_t count, unsigned width) {
   constexpr const char* kNames[] = {"", "Boolean", "integer", "float"};
   const std::string scalar = (width > 1 ? std::to_string(width) + "-bit " : "") + kNames[unsigned(category)];
@@ -27,14 +22,6 @@ std::string describe(Category category, uint32_t count, unsigned width) {
 std::string describe(const Type& type) {
   if (type.category != Category::None) return describe(type.category, type.scalarCount, type.width());
   return fmt::format("the {} %{}", nameOf(type.opcode), type.id);
-}
-
-[[noreturn]] void failResultType(const Instruction& in, Category category, uint32_t count, unsigned width) {
-  in.invalid("its result must be {}", describe(category, count, width));
-}
-
-[[noreturn]] void failOperand(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width) {
-  in.invalid("%{} must be {}", in[word], describe(category, count, width));
 }
 
 }  // namespace
@@ -51,12 +38,12 @@ Context::Context(const Module& source, const ReadOptions& options, ir::Shader& t
       entries_(arena, source.idCount()),
       slots_(arena) {}
 
-const Type& Context::resultType(const Instruction& in, Category category) const { return resultType(in, category, 0); }
+void Context::failResultType(const Instruction& in, Category category, uint32_t count, unsigned width) {
+  in.invalid("its result must be {}", describe(category, count, width));
+}
 
-const Type& Context::resultType(const Instruction& in, Category category, uint32_t count, unsigned width) const {
-  const Type& type = resultType(in);
-  if (!fits(type, category, count, width)) failResultType(in, category, count, width);
-  return type;
+void Context::failOperand(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width) {
+  in.invalid("%{} must be {}", in[word], describe(category, count, width));
 }
 
 void Context::requireSameShapeSlowly(const Instruction& user, const Type& found, const Type& expected) {
@@ -110,16 +97,6 @@ Object Context::makeObject(const Instruction& user, uint32_t id) {
   Value* address = allocate(user, *found.type);
   *address = deviceAddress(builder, *found.pointer);
   return {found.type, address};
-}
-
-Object Context::numbers(const Instruction& in, uint32_t word, Category category) {
-  return numbers(in, word, category, 0);
-}
-
-Object Context::numbers(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width) {
-  const Object found = object(in, word);
-  if (!fits(*found.type, category, count, width)) failOperand(in, word, category, count, width);
-  return found;
 }
 
 Value Context::index(const Instruction& in, uint32_t word) {

@@ -29,8 +29,12 @@ class Context {
 
   // Types.
   const Type& resultType(const Instruction& in) const { return types.named(in, in[1]); }
-  const Type& resultType(const Instruction& in, Category category) const;  // A scalar or a vector.
-  const Type& resultType(const Instruction& in, Category category, uint32_t count, unsigned width = 0) const;
+  // A scalar or a vector. Here and below, a count or a width of 0 stands for any.
+  const Type& resultType(const Instruction& in, Category category, uint32_t count = 0, unsigned width = 0) const {
+    const Type& type = resultType(in);
+    if (!type.isNumbers(category, count, width)) failResultType(in, category, count, width);
+    return type;
+  }
   void requireValueType(const Instruction& user, const Type& type) {
     if (type.obstacle || type.partCount > kMaxValueParts) [[unlikely]]
       failValueType(user, type);
@@ -56,8 +60,11 @@ class Context {
     requireSameShape(in, *found.type, expected);
     return found;
   }
-  Object numbers(const Instruction& in, uint32_t word, Category category);  // A scalar or a vector.
-  Object numbers(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width = 0);
+  Object numbers(const Instruction& in, uint32_t word, Category category, uint32_t count = 0, unsigned width = 0) {
+    const Object found = object(in, word);
+    if (!found.type->isNumbers(category, count, width)) failOperand(in, word, category, count, width);
+    return found;
+  }
   Value scalar(const Instruction& in, uint32_t word, Category category) { return numbers(in, word, category, 1)[0]; }
   Value index(const Instruction& in, uint32_t word);  // An integer of any width, as a B32.
   uint64_t integerConstant(const Instruction& in, uint32_t word);
@@ -113,6 +120,9 @@ class Context {
   const Entry& entry(const Instruction& user, uint32_t id);
   Object makeObject(const Instruction& user, uint32_t id);
   void requireSameShapeSlowly(const Instruction& user, const Type& found, const Type& expected);
+  [[noreturn]] static void failResultType(const Instruction& in, Category category, uint32_t count, unsigned width);
+  [[noreturn]] static void failOperand(const Instruction& in, uint32_t word, Category category, uint32_t count,
+                                       unsigned width);
   [[noreturn]] static void failValueType(const Instruction& user, const Type& type);
   [[noreturn]] static void failTooLarge(const Instruction& user);
 

@@ -1,4 +1,4 @@
-// The functions that the reader builds from simpler ones, against the host's maths library.
+// What the reader builds from simpler operations, against the host's maths library and the specification.
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -63,6 +63,47 @@ TEST(Formulas, AreWithinVulkansPrecision) {
       ASSERT_NEAR(std::bit_cast<float>(outputs[i]), expected, 1e-4 * std::abs(expected) + formulas[i].absoluteError)
           << formulas[i].glsl << " at " << x;
     }
+  }
+}
+
+struct Example {
+  const char* code;  // From %x to %y.
+  uint32_t x, y;
+};
+
+TEST(Formulas, InstructionsThatGlslLacksMeetTheSpecification) {
+  const std::string declarations = R"(
+    %byte = OpTypeInt 8 1 %short = OpTypeInt 16 1 %long = OpTypeInt 64 1 %half = OpTypeFloat 16
+    %bytes = OpTypeVector %byte 4 %pair = OpTypeVector %byte 2 %shorts = OpTypeVector %short 2 %halves = OpTypeVector %half 2
+    %top = OpConstant %uint 0x7ffffff0 %shortTop = OpConstant %short 32760 %one = OpConstant %float 1
+    %29u = OpConstant %uint 29)";
+  const char* quantize = "%f = OpBitcast %float %x %q = OpQuantizeToF16 %float %f %y = OpBitcast %uint %q";
+  const char* truncate =
+      "%f = OpBitcast %float %x %rtz = OpFConvert %half %f %s = OpBitcast %short %rtz %y = OpUConvert %uint %s";
+  const Example examples[] = {
+      {"%y = OpSDot %uint %x %x PackedVectorFormat4x8Bit", 0xff020380, 1 + 4 + 9 + 128 * 128},
+      {"%y = OpUDot %uint %x %x PackedVectorFormat4x8Bit", 0xff020300, 255 * 255 + 4 + 9},
+      {"%v = OpBitcast %bytes %x %l = OpSUDot %long %v %v %y = OpUConvert %uint %l", 0xff020000, uint32_t(4 - 255)},
+      {"%v = OpBitcast %shorts %x %y = OpSUDot %uint %v %v", 0xffff0003, uint32_t(9 - 65535)},
+      {"%v = OpBitcast %shorts %x %y = OpSDotAccSat %uint %v %v %top", 0xfffb0003, 0x7fffffff},
+      {"%v = OpBitcast %bytes %x %p = OpVectorShuffle %pair %v %v 0 7 %s = OpSDotAccSat %short %p %p %shortTop"
+       " %y = OpUConvert %uint %s",
+       0xfe000003, 32767},
+      {"%v = OpBitcast %halves %x OpNop !0x00061b04 %float %f %v %v %one %y = OpBitcast %uint %f", 0x42004000,
+       0x41600000},
+      {"%l = OpSConvert %long %x %b = OpBitFieldUExtract %long %l %29u %6u %y = OpUConvert %uint %b", 0xa0000000, 0x3d},
+      {"%s = OpUConvert %short %x %b = OpBitFieldSExtract %short %s %4u %4u %y = OpUConvert %uint %b", 0x1a5, 0xfffa},
+      {quantize, 0x3f801800, 0x3f802000},
+      {quantize, 0xb8000000, 0x80000000},
+      {quantize, 0x47800000, 0x7f800000},
+      {truncate, 0xbf801fff, 0xbc00},
+      {truncate, 0x47800000, 0x7bff},
+  };
+  for (const Example& example : examples) {
+    const Reading reading(assemble({.body = example.code + std::string(" OpStore %out %y OpReturn"),
+                                    .declarations = declarations,
+                                    .decorations = "OpDecorate %rtz FPRoundingMode RTZ"}));
+    EXPECT_EQ(reading.run({example.x, 0})[1], example.y) << example.code;
   }
 }
 

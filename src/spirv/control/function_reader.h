@@ -55,7 +55,7 @@ class FunctionReader {
   void follow(Edge edge, BlockId join);
   void arrive(Edge edge);
   Edge readBlock(BlockId block, BlockId join);
-  void readBody(BlockId block);
+  void readBody(BlockId id);
   Edge readLoop(BlockId header);
   Edge readSelection(BlockId header, const Instruction& branch);
   Edge readBareCondition(BlockId block, const Instruction& branch, BlockId join);

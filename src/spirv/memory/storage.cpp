@@ -20,7 +20,7 @@ constexpr uint32_t kMostSets = 1U << 16;
 StorageClass storageOf(const Instruction& variable) { return StorageClass(variable[3]); }
 bool hasInitializer(const Instruction& variable) { return variable.size() > 4; }
 bool isArray(const Type& type) { return type.kind == Type::Kind::Array || type.kind == Type::Kind::RuntimeArray; }
-const Type& blockOf(const Type& buffer) { return isArray(buffer) ? *buffer.element : buffer; }
+const Type& blockOf(const Type& buffer) { return *(isArray(buffer) ? buffer.element : &buffer); }
 
 bool isBuffer(const Instruction& variable) {
   return storageOf(variable) == StorageClass::Uniform || storageOf(variable) == StorageClass::StorageBuffer;

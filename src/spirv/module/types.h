@@ -53,6 +53,9 @@ struct Type {
   const Member* members = nullptr;
   const Type* obstacle = nullptr;  // The part, if any, that a list of scalars cannot stand for.
 
+  bool isNumbers(Category wanted, uint32_t count, unsigned bits) const {
+    return category == wanted && (!count || scalarCount == count) && (!bits || width() == bits);
+  }
   bool isDeviceAddress() const { return storage == spv::StorageClass::PhysicalStorageBuffer; }
   bool isAggregate() const { return kind == Kind::Matrix || kind == Kind::Array || kind == Kind::Struct; }
   const Type& part(uint32_t index) const { return element ? *element : *members[index].type; }
