@@ -12,11 +12,12 @@
 namespace wavecc::backend {
 namespace {
 
-// Allocation needs some slack, or groups find no free run.
-constexpr uint32_t kSchedulingSlack = 8;
 // How many more VGPRs than it needs a shader may take to hide latency.
 constexpr uint32_t kMostExtraVgprs = 24;
 constexpr uint32_t kFewestAllocatableVgprs = 8;
+
+// A full bank has no free runs for groups.
+constexpr uint32_t withSlack(uint32_t registers) { return registers - registers / 8; }
 
 class Compilation {
  public:
@@ -95,8 +96,7 @@ class Compilation {
         target::wavesPerSimd(chip_, {shader_.waveSize, shader_.workgroupLanes(),
                                      std::min(peak.vgprs, limit.vgprs) + reserved, shader_.sharedBytes});
     const uint32_t free = target::vgprsForWaves(chip_, shader_.waveSize, std::max(waves, 1U)) - reserved;
-    return {limit.sgprs - 2 * kSchedulingSlack,
-            std::min({free, peak.vgprs + kMostExtraVgprs, limit.vgprs - kSchedulingSlack / 2})};
+    return {withSlack(limit.sgprs), std::min(withSlack(std::min(free, limit.vgprs)), peak.vgprs + kMostExtraVgprs)};
   }
 
   bool spillTo(std::optional<Liveness>& liveness, Bank bank, uint32_t target) {

@@ -81,13 +81,35 @@ class BranchSimplifier {
   uint32_t kept_;  // The items from here on are final. The last is s_endpgm, which ends every search.
 };
 
-void removeUnusedLabels(Code& code) {
+// A branch to a jump goes where that jump goes.
+void threadJumps(Code& code) {
+  IdVector<LabelId, LabelId> onward(code.arena, code.labelCount);
+  LabelId next;
+  for (uint32_t i = code.items.size(); i-- > 0;) {
+    Item& item = code.items[i];
+    if (item.role == Role::Label) {
+      onward[item.label] = next;
+      continue;
+    }
+    if (item.role == Role::Branch && onward[item.label]) item.label = onward[item.label];
+    next = item.instruction.opcode == s_branch ? item.label : LabelId();
+  }
+}
+
+// The last s_endpgm stays even after an endless loop.
+void removeUnreached(Code& code) {
   IdVector<LabelId, bool> isTarget(code.arena, code.labelCount);
   for (const Item& item : code.items)
     if (item.role == Role::Branch) isTarget[item.label] = true;
-  const Item* end = std::remove_if(code.items.begin(), code.items.end(),
-                                   [&](const Item& item) { return item.role == Role::Label && !isTarget[item.label]; });
-  code.items.truncate(uint32_t(end - code.items.begin()));
+  uint32_t kept = 0;
+  bool isReached = true;
+  for (const Item& item : code.items) {
+    if (item.role == Role::Label && !isTarget[item.label]) continue;
+    isReached |= item.role == Role::Label;
+    if (isReached || &item == &code.items.back()) code.items[kept++] = item;
+    isReached &= item.fallsThrough();
+  }
+  code.items.truncate(kept);
 }
 
 }  // namespace
@@ -104,7 +126,8 @@ isa::Opcode inverseBranch(isa::Opcode opcode) {
 void simplifyBranches(Code& code) {
   if (code.labelCount == 0) return;
   BranchSimplifier(code).run();
-  removeUnusedLabels(code);
+  threadJumps(code);
+  removeUnreached(code);
 }
 
 }  // namespace wavecc::backend

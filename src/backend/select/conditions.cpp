@@ -142,6 +142,21 @@ Source selectMasks(Selection& selection, Source condition, Source ifTrue, Source
   return selection.scalar(masks.either, {whereTrue, selection.scalar(masks.firstOnly, {ifFalse, condition})});
 }
 
+Operand narrowExecOnce(Selection& selection, Value condition, bool truth, bool savesExec) {
+  const MaskOpcodes& masks = selection.masks;
+  const Condition inner = strip(selection, condition, truth);
+  if (savesExec && truth) return selection.scalar(masks.narrowExec, {selection.use(condition)});
+
+  const Operand saved = savesExec ? selection.scalar(masks.move, {selection.exec()}) : Operand();
+  if (canRedo(selection, condition, inner)) {
+    emitVectorCompare(selection, selection[inner.value], inner.truth, true);
+  } else {
+    selection.scalar(inner.truth ? masks.both : masks.firstOnly, {selection.exec(), selection.use(inner.value)},
+                     selection.exec());
+  }
+  return saved;
+}
+
 }  // namespace
 
 bool testUniform(Selection& selection, Value condition) {
@@ -163,18 +178,20 @@ Operand activeLanesWhere(Selection& selection, Value condition) {
 }
 
 Operand narrowExec(Selection& selection, Value condition, bool truth, bool savesExec) {
-  const MaskOpcodes& masks = selection.masks;
   const Condition inner = strip(selection, condition, truth);
-  if (savesExec && truth) return selection.scalar(masks.narrowExec, {selection.use(condition)});
-
-  const Operand saved = savesExec ? selection.scalar(masks.move, {selection.exec()}) : Operand();
-  if (canRedo(selection, condition, inner)) {
-    emitVectorCompare(selection, selection[inner.value], inner.truth, true);
-  } else {
-    selection.scalar(inner.truth ? masks.both : masks.firstOnly, {selection.exec(), selection.use(inner.value)},
-                     selection.exec());
+  // For two conditions that must both hold, a comparison that writes EXEC saves joining their masks.
+  if (const ir::Instruction& both = selection[inner.value]; both.op == (inner.truth ? Op::And : Op::Or) &&
+                                                            selection.isOnlyUsedHere(inner.value) &&
+                                                            selection.ir.useCounts[condition] == 1) {
+    for (unsigned side = 0; side < 2; ++side) {
+      const Value last = both.operands[1 - side];
+      if (!canRedo(selection, last, strip(selection, last))) continue;
+      const Operand saved = narrowExecOnce(selection, both.operands[side], inner.truth, savesExec);
+      narrowExecOnce(selection, last, inner.truth, false);
+      return saved;
+    }
   }
-  return saved;
+  return narrowExecOnce(selection, condition, truth, savesExec);
 }
 
 Source selectCondition(Selection& selection, const ir::Instruction& instruction) {
