@@ -15,7 +15,6 @@ wavecc_add_layers(support target isa object analysis check emulator ir spirv opt
                   runner cli)
 
 if(PROJECT_IS_TOP_LEVEL)
-  add_subdirectory(bench/emulator)
   add_subdirectory(bench/lavapipe)
   add_subdirectory(bench/vulkan)
   add_subdirectory(examples)
@@ -24,4 +23,5 @@ endif()
 if(WAVECC_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench/emulator)  # Like the tests, it needs clang.
 endif()

@@ -98,7 +98,7 @@ class LoadHoister {
 
     // The load will stand just above the instruction that is now at `target`.
     uint32_t target = index;
-    for (uint32_t i = index; i-- > 1 && index - i <= window;) {
+    for (uint32_t i = index - 1; i > 0 && index - i <= window; --i) {
       if (isNeeded(code_[i])) {
         if (!canCarry(i)) break;
         carry(i, extra);

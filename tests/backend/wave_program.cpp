@@ -22,11 +22,17 @@ std::vector<WaveProgram::Statement> WaveProgram::generate(unsigned scopes, unsig
   std::vector<Statement> list;
   for (unsigned left = below(6); left > 0 && budget_-- > 0; --left) {
     const unsigned parity = below(2);
-    const auto pick = [&](unsigned count) { return below(count / 2) * 2 + (below(parity ? 2 : 12) ? parity : 1 - parity); };
+    const auto pick = [&](unsigned count) {
+      return below(count / 2) * 2 + (below(parity ? 2 : 12) ? parity : 1 - parity);
+    };
     const unsigned firstKind = nesting < 5 && below(2) ? unsigned(Kind::If) : 0;
     const unsigned kinds = firstKind ? (scopes ? 5 : 3) : unsigned(below(2) ? Kind::CountBallot : Kind::If);
-    Statement statement{Kind(firstKind + below(kinds)), below(kNumbers / 2) * 2 + parity, pick(kNumbers), pick(kNumbers),
-                        below(kFlags / 2) * 2 + parity, pick(kFlags)};
+    Statement statement{Kind(firstKind + below(kinds)),
+                        below(kNumbers / 2) * 2 + parity,
+                        pick(kNumbers),
+                        pick(kNumbers),
+                        below(kFlags / 2) * 2 + parity,
+                        pick(kFlags)};
     if (statement.kind == Kind::If) {
       statement.body = generate(scopes, nesting + 1);
       if (below(2)) statement.otherwise = generate(scopes, nesting + 1);
@@ -141,11 +147,13 @@ class WaveProgram::Writer {
   ir::Function write(const std::vector<Statement>& statements) {
     const Value index = builder_.systemValue(ir::SystemValue::LocalIndex);
     for (uint32_t i = 0; i < kNumbers; ++i) {
-      Value value = builder_.load(Type::B32, {ir::Space::PushConstant, {}, builder_.word(0), 4 * i, 4, ir::Flag::ReadOnly});
+      Value value =
+          builder_.load(Type::B32, {ir::Space::PushConstant, {}, builder_.word(0), 4 * i, 4, ir::Flag::ReadOnly});
       if (i % 2) value = builder_.emit(Op::Mul, value, builder_.emit(Op::Add, index, builder_.word(i)));
       builder_.write(numbers_.emplace_back(builder_.declare(Type::B32)), value);
       if (i < kFlags)
-        builder_.write(flags_.emplace_back(builder_.declare(Type::Bool)), builder_.emit(Op::ULt, value, builder_.word(1U << 31)));
+        builder_.write(flags_.emplace_back(builder_.declare(Type::Bool)),
+                       builder_.emit(Op::ULt, value, builder_.word(1U << 31)));
     }
     writeAll(statements);
 
@@ -167,14 +175,16 @@ class WaveProgram::Writer {
         branch(statement);
       } else {
         const Value value = compute(statement);
-        builder_.write(builder_.typeOf(value) == Type::Bool ? flags_[statement.flag] : numbers_[statement.target], value);
+        builder_.write(builder_.typeOf(value) == Type::Bool ? flags_[statement.flag] : numbers_[statement.target],
+                       value);
       }
     }
   }
 
   Value combineLanes(Op op, Op with, Value value) {
     const ir::Reduction reduction{with, uint8_t(builder_.shader().waveSize)};
-    return builder_.emit({.op = op, .type = Type::B32, .operands = {value}, .immediate = std::bit_cast<uint32_t>(reduction)});
+    return builder_.emit(
+        {.op = op, .type = Type::B32, .operands = {value}, .immediate = std::bit_cast<uint32_t>(reduction)});
   }
 
   Value compute(const Statement& s) {
@@ -188,13 +198,15 @@ class WaveProgram::Writer {
       case Kind::Compare: return builder_.emit(Op::ULt, a, b);
       case Kind::Combine: return builder_.emit(s.a % 4 < 2 ? Op::And : Op::Or, builder_.read(flags_[s.flag]), other);
       case Kind::Invert: return builder_.emit(Op::Not, other);
-      case Kind::CountBallot: return builder_.emit(Op::Add, b, builder_.emit(Op::PopCount, builder_.emit(Op::Ballot, other)));
+      case Kind::CountBallot:
+        return builder_.emit(Op::Add, b, builder_.emit(Op::PopCount, builder_.emit(Op::Ballot, other)));
       case Kind::ReadFirst: return builder_.emit(Op::ReadFirstLane, a);
       case Kind::Sum: return combineLanes(Op::Reduce, Op::Add, a);
       case Kind::PrefixMaximum: return combineLanes(Op::ExclusiveScan, Op::UMax, a);
       default: {
         const Value lane = builder_.emit(Op::LaneId);
-        return builder_.emit(Op::Shuffle, a, builder_.emit(Op::Select, other, builder_.emit(Op::ReadFirstLane, lane), lane));
+        return builder_.emit(Op::Shuffle, a,
+                             builder_.emit(Op::Select, other, builder_.emit(Op::ReadFirstLane, lane), lane));
       }
     }
   }

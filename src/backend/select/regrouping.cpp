@@ -77,8 +77,8 @@ Source selectCollect(Selection& selection, const ir::Instruction& instruction) {
 // Narrow loads are selected as unsigned. This changes one that lies a short way back.
 bool makeLoadSigned(Function& function, Operand result) {
   const uint32_t end = function.instructions.size();
-  for (uint32_t i = end; i-- > 0 && end - i < kLoadSearchDistance;) {
-    Instruction& instruction = function.instructions[i];
+  for (uint32_t distance = 1; distance <= end && distance < kLoadSearchDistance; ++distance) {
+    Instruction& instruction = function.instructions[end - distance];
     if (!instruction.has(isa::Trait::Load) || !function.results(instruction)[0].sameAs(result)) continue;
     for (const auto& [unsignedLoad, signedLoad] : kSignedLoads) {
       if (instruction.opcode != unsignedLoad) continue;
