@@ -29,6 +29,9 @@ void Statistics::add(const isa::Instruction& instruction, unsigned waveSize) {
     countRegisters(*this, instruction.results[i], isa::resultDwords(instruction, i, waveSize));
   for (unsigned i = 0; i < opcode.sourceCount; ++i)
     countRegisters(*this, instruction.sources[i], isa::sourceDwords(instruction, i, waveSize));
+  if (isa::hasScatteredAddress(instruction))
+    for (const isa::RegisterRange range : isa::imageAddressRanges(instruction))
+      countRegisters(*this, range.first, range.count);
 
   dualIssues += instruction.dual == isa::DualSlot::Y;
   if (instruction.dual == isa::DualSlot::Y || instruction.opcode == Opcode::s_code_end) return;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "check/inspection.h"
 #include "isa/legality.h"
 #include "isa/print.h"
@@ -53,12 +55,14 @@ void checkWideMad(Inspection& inspection, uint32_t index) {
 }
 
 // Instructions can share a clause if this is the same for them.
-std::pair<Encoding, isa::Traits> clauseKind(const target::Chip& chip, const Instruction& instruction) {
+std::tuple<Encoding, isa::Traits, bool> clauseKind(const target::Chip& chip, const Instruction& instruction) {
   Encoding unit = instruction.encoding;
   if (isVectorAlu(unit)) unit = Encoding::Vop3;
   if (unit == Encoding::Global || unit == Encoding::Scratch) unit = Encoding::Mubuf;
-  if (!isVectorMemory(unit) || isa::familyOf(chip) < isa::Family::Gfx11) return {unit, {}};
-  return {unit, info(instruction.opcode).traits & isa::Traits{Trait::Load, Trait::Store, Trait::Atomic}};
+  if (unit == Encoding::Mimg && isa::familyOf(chip) < isa::Family::Gfx11) unit = Encoding::Mubuf;
+  if (!isVectorMemory(unit) || isa::familyOf(chip) < isa::Family::Gfx11) return {unit, {}, false};
+  return {unit, info(instruction.opcode).traits & isa::Traits{Trait::Load, Trait::Store, Trait::Atomic},
+          isa::usesSampler(instruction)};
 }
 
 void checkClause(Inspection& inspection, uint32_t start) {

@@ -119,10 +119,13 @@ class WaitChecker {
       const bool leaves = instruction.opcode == Opcode::s_setpc_b64 && inspection_.program().hasUnknownTarget(index);
       return leaves ? "leaves with" : nullptr;
     }
-    // Results of one queue arrive in order, so a load may overwrite an earlier one, or fill its other half.
+    // Results of one queue arrive in order, so a load may overwrite an earlier one, or fill its other half. But
+    // loads with and without a sampler are only counted in order: their data may pass each other.
     const Queues only = load.queue.queue;
-    if (!load.queue.isOrdered || effects_[index].queues != only || effects_[load.index].queues != only)
+    if (!load.queue.isOrdered || effects_[index].queues != only || effects_[load.index].queues != only ||
+        isa::usesSampler(instruction) != isa::usesSampler(inspection_[load.index]))
       return reads ? "reads" : "overwrites";
+    if (instruction.encoding == Encoding::Mimg) return reads ? "reads" : nullptr;
     for (unsigned i = 0; i < instruction.sources.size(); ++i) {
       const auto width = uint16_t(isa::sourceDwords(instruction, i, inspection_.waveSize()));
       if (load.registers.overlaps({instruction.sources[i], width})) return "reads";

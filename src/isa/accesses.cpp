@@ -28,6 +28,18 @@ bool keepsPartOfResult(const Instruction& instruction) {
 
 }  // namespace
 
+RegisterRanges imageAddressRanges(const Instruction& instruction) {
+  const ImageControl control = imageControl(instruction);
+  const unsigned dwords = imageAddressDwords(instruction.opcode, control);
+  const unsigned count = !control.isScattered ? 1 : dwords < kMostScatteredRanges ? dwords : kMostScatteredRanges;
+  RegisterRanges ranges;
+  for (unsigned i = 0; i < count; ++i) {
+    const Operand first = i ? vgpr(uint8_t(instruction.literal >> 8 * (i - 1))) : instruction.sources[1];
+    ranges.push({first, uint16_t(i + 1 < count ? 1 : dwords - i)});
+  }
+  return ranges;
+}
+
 RegisterRanges registersRead(const Instruction& instruction, unsigned waveSize) {
   const OpcodeInfo& opcode = info(instruction.opcode);
   RegisterRanges ranges;
@@ -36,7 +48,11 @@ RegisterRanges registersRead(const Instruction& instruction, unsigned waveSize) 
     if (source == Operand::Scc) ranges.push({Operand::Scc, 1});
     if (source == Operand::Vccz) ranges.push(laneMask(Operand::VccLo, waveSize));
     if (source == Operand::Execz) ranges.push(laneMask(Operand::ExecLo, waveSize));
-    pushIfRegister(ranges, source, sourceDwords(instruction, i, waveSize));
+    if (i == 1 && instruction.encoding == Encoding::Mimg) {
+      for (const RegisterRange range : imageAddressRanges(instruction)) ranges.push(range);
+    } else {
+      pushIfRegister(ranges, source, sourceDwords(instruction, i, waveSize));
+    }
   }
   if (opcode.has(Trait::ReadsResult) || keepsPartOfResult(instruction))
     pushIfRegister(ranges, instruction.results[0], resultDwords(instruction, 0, waveSize));

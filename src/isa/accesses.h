@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "isa/image.h"
 #include "isa/instruction.h"
 
 namespace wavecc::isa {
@@ -33,12 +34,14 @@ class RegisterRanges {
   }
 
  private:
-  std::array<RegisterRange, 7> ranges_;
+  std::array<RegisterRange, 9> ranges_;
   uint32_t size_ = 0;
 };
 
-// The width of one source. A vector address is as wide as offen, idxen or the scalar base make it.
+// The width of one source. A vector address is as wide as offen, idxen or the scalar base make it. Of a scattered
+// image address, this counts only the first register: see imageAddressRanges.
 inline unsigned sourceDwords(const Instruction& instruction, unsigned index, unsigned waveSize) {
+  if (instruction.encoding == Encoding::Mimg) return imageSourceDwords(instruction, index);
   if (index == 1 && instruction.encoding == Encoding::Mubuf)
     return instruction.modifiers.offsetEnable + instruction.modifiers.indexEnable;
   if (index == 1 && instruction.encoding == Encoding::Global && instruction.sources[0] != Operand::None) return 1;
@@ -46,8 +49,12 @@ inline unsigned sourceDwords(const Instruction& instruction, unsigned index, uns
 }
 
 inline unsigned resultDwords(const Instruction& instruction, unsigned index, unsigned waveSize) {
+  if (instruction.encoding == Encoding::Mimg && index == 0) return imageResultDwords(instruction);
   return dwords(info(instruction.opcode).results[index], waveSize);
 }
+
+// The VGPRs of an image instruction's address, in order.
+RegisterRanges imageAddressRanges(const Instruction& instruction);
 
 // Constants and Null are left out. A register can appear twice. For Trait::Relative, these are the registers before
 // M0 is added. A 16-bit result counts as a write of its register, and not as a read.

@@ -2,6 +2,7 @@
 
 #include "isa/constants.h"
 #include "isa/encode.h"
+#include "isa/image.h"
 #include "isa/layout.h"
 #include "isa/opcodes/table.h"
 
@@ -53,7 +54,7 @@ constexpr OpcodeIndex kOpcodeIndex;
 
 std::optional<Encoding> encodingOf(Family family, uint32_t word) {
   using enum Encoding;
-  for (const Encoding encoding : {Vop1, Vopc, Vop2, Vop3, Sopp, Sop1, Sopc, Sopk, Sop2, Smem, Vop3p, Ds, Mubuf})
+  for (const Encoding encoding : {Vop1, Vopc, Vop2, Vop3, Sopp, Sop1, Sopc, Sopk, Sop2, Smem, Vop3p, Ds, Mubuf, Mimg})
     if (formatOf(encoding).matches(word)) return encoding;
   const uint32_t segment = flat::kSegment[family].get(word);
   if (formatOf(Flat).matches(word) && segment < std::size(flat::kSegments)) return flat::kSegments[segment];
@@ -97,6 +98,7 @@ class FieldReader {
       case Encoding::Vop3p: longVector(); break;
       case Encoding::Ds: dataShare(); break;
       case Encoding::Mubuf: buffer(); break;
+      case Encoding::Mimg: image(); break;
       default: flatMemory();
     }
     return finish(formatOf(instruction_.encoding).words);
@@ -296,6 +298,26 @@ class FieldReader {
     if (modifiers_.offsetEnable || modifiers_.indexEnable) setSource(1, vector(mubuf::kAddress));
     setSource(2, operand(mubuf::kScalarOffset));
     setSource(3, vector(mubuf::kData));
+  }
+
+  void image() {
+    const uint32_t addressWords = mimg::kAddressWords[family_].get(bits_);
+    isKnown_ &= addressWords <= 1 && !mimg::kShortDescriptor.get(bits_) && !mimg::kLodWarning[family_].get(bits_) &&
+                !mimg::kOpcodeHigh[family_].get(bits_);
+    cacheBitsAndResult(mimg::kCache[family_], mimg::kData);
+    modifiers_.immediate = packImageControl({.components = uint8_t(mimg::kComponents.get(bits_)),
+                                             .dimension = ImageDimension(mimg::kDimension[family_].get(bits_)),
+                                             .isUnnormalised = mimg::kUnnormalised[family_].get(bits_) != 0,
+                                             .hasStatus = mimg::kFailureStatus[family_].get(bits_) != 0,
+                                             .address16 = mimg::kAddress16[family_].get(bits_) != 0,
+                                             .data16 = mimg::kData16[family_].get(bits_) != 0,
+                                             .isScattered = addressWords != 0});
+    setSource(0, operand(mimg::kDescriptor.get(bits_) * 4));
+    setSource(1, vector(mimg::kAddress));
+    setSource(2, operand(mimg::kSampler[family_].get(bits_) * 4));
+    setSource(3, vector(mimg::kData));
+    const unsigned others = imageAddressDwords(instruction_.opcode, imageControl(instruction_)) - 1;
+    if (addressWords) instruction_.literal = word(2) & lowBits(8 * others);
   }
 
   void flatMemory() {

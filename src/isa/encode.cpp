@@ -1,5 +1,6 @@
 #include "isa/encode.h"
 
+#include "isa/image.h"
 #include "isa/layout.h"
 #include "isa/legality.h"
 #include "isa/print.h"
@@ -81,6 +82,7 @@ class FieldWriter {
       case Encoding::Vop3p: return longVector() | packedModifiers();
       case Encoding::Ds: return dataShare();
       case Encoding::Mubuf: return buffer();
+      case Encoding::Mimg: return image();
       default: return flatMemory();
     }
   }
@@ -164,6 +166,18 @@ class FieldWriter {
            mubuf::kIndexEnable[family_].put(modifiers_.indexEnable) | cacheBits(mubuf::kCache[family_]);
   }
 
+  uint64_t image() const {
+    const ImageControl control = imageControl(instruction_);
+    return mimg::kDescriptor.put(source(0) / 4) | mimg::kAddress.put(source(1)) |
+           mimg::kSampler[family_].put(source(2) / 4) |
+           mimg::kData.put(opcode_.has(Trait::Load) ? result(0) : source(3)) |
+           mimg::kComponents.put(control.components) | mimg::kDimension[family_].put(uint32_t(control.dimension)) |
+           mimg::kUnnormalised[family_].put(control.isUnnormalised) |
+           mimg::kFailureStatus[family_].put(control.hasStatus) | mimg::kAddress16[family_].put(control.address16) |
+           mimg::kData16[family_].put(control.data16) | mimg::kAddressWords[family_].put(control.isScattered) |
+           cacheBits(mimg::kCache[family_]);
+  }
+
   uint64_t flatMemory() const {
     const bool isScratch = instruction_.encoding == Encoding::Scratch;
     const bool hasAddress = instruction_.sources[1] != Operand::None;
@@ -201,7 +215,7 @@ unsigned encode(const target::Chip& chip, unsigned waveSize, const Instruction& 
   words[count++] = uint32_t(bits);
   if (formatOf(instruction.encoding).words == 2) words[count++] = uint32_t(bits >> 32);
   if (instruction.modifiers.extension != Extension::None) words[count++] = writer.extensionWord();
-  if (hasLiteral(instruction)) words[count++] = instruction.literal;
+  if (hasLiteral(instruction) || hasScatteredAddress(instruction)) words[count++] = instruction.literal;
   return count;
 }
 
@@ -222,7 +236,7 @@ unsigned encodeDual(const target::Chip& chip, const Instruction& x, const Instru
 
 unsigned encodedSize(const Instruction& instruction) {
   return formatOf(instruction.encoding).words + (instruction.modifiers.extension != Extension::None) +
-         hasLiteral(instruction);
+         (hasLiteral(instruction) || hasScatteredAddress(instruction));
 }
 
 unsigned encodedDualSize(const Instruction& x, const Instruction& y) {

@@ -52,6 +52,7 @@ constexpr Format kFormats[kEncodingCount] = {
     {0xcc000000, 9, {16, 7}, 2},   // Vop3p
     {0xd8000000, 6, {18, 8}, 2},   // Ds
     {0xe0000000, 6, {18, 8}, 2},   // Mubuf
+    {0xf0000000, 6, {18, 7}, 2},   // Mimg
     {0xdc000000, 7, {18, 7}, 2},   // Flat
     {0xdc000000, 7, {18, 7}, 2},   // Global
     {0xdc000000, 7, {18, 7}, 2},   // Scratch
@@ -184,6 +185,25 @@ constexpr ByFamily<CacheFields> kCache{{{{14, 1}, {54, 1}, {15, 1}}, {{14, 1}, {
 constexpr ByFamily<Field> kToLds{{{16, 1}, {}}};
 constexpr ByFamily<Field> kFailureStatus{{{55, 1}, {53, 1}}};
 }  // namespace mubuf
+
+namespace mimg {
+constexpr Field kComponents{8, 4};
+constexpr Field kAddress{32, 8};
+constexpr Field kData{40, 8};
+constexpr Field kDescriptor{48, 5};  // In fours, as the sampler is.
+constexpr ByFamily<Field> kSampler{{{53, 5}, {58, 5}}};
+constexpr ByFamily<Field> kAddressWords{{{1, 2}, {0, 1}}};
+constexpr ByFamily<Field> kDimension{{{3, 3}, {2, 3}}};
+constexpr ByFamily<Field> kUnnormalised{{{12, 1}, {7, 1}}};
+constexpr ByFamily<Field> kFailureStatus{{{16, 1}, {53, 1}}};
+constexpr ByFamily<Field> kAddress16{{{62, 1}, {16, 1}}};
+constexpr ByFamily<Field> kData16{{{63, 1}, {17, 1}}};
+constexpr ByFamily<CacheFields> kCache{{{{13, 1}, {25, 1}, {7, 1}}, {{14, 1}, {12, 1}, {13, 1}}}};
+// The tables have no use for these.
+constexpr Field kShortDescriptor{15, 1};
+constexpr ByFamily<Field> kLodWarning{{{17, 1}, {54, 1}}};
+constexpr ByFamily<Field> kOpcodeHigh{{{0, 1}, {25, 1}}};
+}  // namespace mimg
 
 namespace flat {
 constexpr Field kAddress{32, 8};

@@ -268,7 +268,9 @@ class Rules {
   }
 
   Reason memory() const {
-    if (!offsetRange(chip_, instruction_.opcode).contains(modifiers_.immediate)) return "the offset is out of range";
+    const bool isImage = instruction_.encoding == Encoding::Mimg;
+    if (!isImage && !offsetRange(chip_, instruction_.opcode).contains(modifiers_.immediate))
+      return "the offset is out of range";
     if (hasCacheBits() && (instruction_.encoding == Encoding::Ds || opcode_.sourceCount == 0))
       return "the opcode takes no cache bits";
     if (instruction_.encoding == Encoding::Smem) return scalarMemory();
@@ -285,6 +287,7 @@ class Rules {
     const bool mustReturn =
         instruction_.opcode == Opcode::buffer_atomic_csub_u32 || instruction_.opcode == Opcode::global_atomic_csub_u32;
     if (mustReturn && !returns) return "the opcode needs GLC";
+    if (isImage) return image();
     return instruction_.encoding == Encoding::Mubuf ? buffer() : flat();
   }
 
@@ -313,6 +316,16 @@ class Rules {
     if (opcode_.has(Trait::Atomic) && modifiers_.glc && results_[0] != sources_[3])
       return "a buffer atomic returns its value in its data register";
     return nullptr;
+  }
+
+  Reason image() const {
+    if (!isSgprs(sources_[0], sourceWidth(0))) return "the descriptor must be aligned SGPRs";
+    if (sourceWidth(2) && !isSgprs(sources_[2], sourceWidth(2))) return "the sampler must be aligned SGPRs";
+    for (const RegisterRange range : imageAddressRanges(instruction_))
+      if (!isVgprs(range.first, range.count)) return "the address must be VGPRs";
+    if (opcode_.has(Trait::Atomic) && modifiers_.glc && results_[0] != sources_[3])
+      return "an image atomic returns its value in its data register";
+    return whyIllegalImageControl(chip_, instruction_);
   }
 
   Reason flat() const {

@@ -35,6 +35,7 @@ enum class Encoding : uint8_t {
   Vop3p,
   Ds,
   Mubuf,
+  Mimg,
   Flat,
   Global,
   Scratch,
@@ -108,7 +109,7 @@ enum class Trait : uint8_t {
 
   Load,
   Store,
-  Atomic,  // A Mubuf or flat atomic returns the old value only with GLC, and otherwise has no result.
+  Atomic,  // A vector memory atomic returns the old value only with GLC, and otherwise has no result.
   Float,   // Of an atomic.
   TwoAddresses,
 

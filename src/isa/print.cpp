@@ -94,6 +94,8 @@ class Printer {
       scalarMemory();
     } else if (encoding == Encoding::Ds) {
       dataShare();
+    } else if (encoding == Encoding::Mimg) {
+      image();
     } else if (opcode_.sourceCount) {
       vectorMemory();
     }
@@ -315,6 +317,26 @@ class Printer {
       offset("offset", modifiers_.immediate);
     }
     flag(modifiers_.gds, "gds");
+  }
+
+  void image() {
+    const ImageControl control = imageControl(instruction_);
+    opcode_.has(Trait::Load) ? result(0) : source(3);
+    const char* before = control.isScattered ? ", [" : ", ";
+    for (const RegisterRange range : imageAddressRanges(instruction_)) {
+      text_ += before;
+      appendRegisters(text_, range.first, range.count);
+      before = ", ";
+    }
+    if (control.isScattered) text_ += ']';
+    source(0);
+    source(2);
+    append(" dmask:{:#x} dim:SQ_RSRC_IMG_{}", unsigned{control.components}, info(control.dimension).name);
+    flag(control.isUnnormalised, "unorm");
+    cacheBits();
+    flag(control.address16, "a16");
+    flag(control.hasStatus, "tfe");
+    flag(control.data16, "d16");
   }
 
   void vectorMemory() {

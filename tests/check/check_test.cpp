@@ -60,6 +60,20 @@ const std::string kLoad1 = "|global_load_dword v1, v0, s[0:1]|";
 const std::string kLoad2 = "|global_load_dword v2, v0, s[0:1]|";
 const std::string kUse1 = "|v_mov_b32 v9, v1|";
 
+TEST(Waits, LoadsWithAndWithoutASamplerAreCountedInOrderButWriteInAny) {
+  const std::string sample = "|image_sample_lz v1, [v4, v6], s[0:7], s[8:11] dmask:1 dim:2D|";
+  const std::vector<Row> rows = {
+      {sample + "{" + kLoad2 + "}s_waitcnt vmcnt(1)" + kUse1, "reads v1"},
+      {sample + sample, ""},
+      {sample + "{s_waitcnt vmcnt(0)}" + kLoad1, "overwrites v1"},
+      {kLoad1 + "{s_waitcnt vmcnt(0)}" + sample, "overwrites v1"},
+      {kLoad1 + "image_load v1, v[4:5], s[0:7] dmask:1 dim:2D", ""},
+      {"global_load_dword v6, v0, s[0:1]|{s_waitcnt vmcnt(0)}" + sample, "reads v6"},
+      {"image_load v[0:2], v4, s[0:7] dmask:0xd dim:1D|{s_waitcnt vmcnt(0)}|v_mov_b32 v9, v2", "reads v[0:2]"},
+  };
+  for (const char* chip : {"gfx1030", "gfx1100"}) expectFindings(chip, 32, false, rows);
+}
+
 TEST(Waits, AreNeededBeforeALoadsRegistersAreUsed) {
   const std::vector<Row> rows = {
       {kLoad1 + "{s_waitcnt vmcnt(0)}" + kUse1, "0x8: v_mov_b32_e32 v9, v1: reads v1"},

@@ -201,7 +201,9 @@ TEST(Instructions, AllHaveSemanticsButTheFormattedAndPrivilegedOnes) {
       // Its unit knows the opcode, and objects to these operands.
       EXPECT_TRUE(name.starts_with("s_sendmsg") || name == "s_trap" || name == "s_code_end") << thrown.fault.cause;
     }
-    EXPECT_NE(known, name.find("_format_") != std::string_view::npos || std::ranges::count(kLacking, name)) << name;
+    EXPECT_NE(known, name.starts_with("image_") || name.find("_format_") != std::string_view::npos ||
+                         std::ranges::count(kLacking, name))
+        << name;
   }
 }
 

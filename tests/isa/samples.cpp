@@ -2,6 +2,7 @@
 
 #include "isa/constants.h"
 #include "isa/dpp.h"
+#include "isa/image.h"
 #include "isa/layout.h"
 #include "isa/legality.h"
 
@@ -31,7 +32,8 @@ Operand plainResult(const Instruction& instruction, unsigned index) {
   if (opcode.results[index] == OperandType::Mask)
     return opcode.has(Trait::WritesExec) ? ExecLo : isShortVectorAlu(instruction.encoding) ? VccLo : sgpr(6);
   if (instruction.encoding <= Encoding::Smem || opcode.has(Trait::ScalarResult)) return sgpr(12);
-  return instruction.encoding == Encoding::Mubuf && opcode.has(Trait::Atomic) ? plainSource(instruction, 3) : vgpr(5);
+  const bool hasOneDataField = instruction.encoding == Encoding::Mubuf || instruction.encoding == Encoding::Mimg;
+  return hasOneDataField && opcode.has(Trait::Atomic) ? plainSource(instruction, 3) : vgpr(5);
 }
 
 Instruction plainForm(Opcode opcode, Encoding encoding) {
@@ -44,6 +46,8 @@ Instruction plainForm(Opcode opcode, Encoding encoding) {
   if (hasLiteral(instruction)) instruction.literal = 0x1234;
   instruction.modifiers.offsetEnable = encoding == Encoding::Mubuf && row.sourceCount;
   instruction.modifiers.glc = isVectorMemory(encoding) && row.has(Trait::Atomic);
+  if (encoding == Encoding::Mimg)
+    instruction.modifiers.immediate = packImageControl({.components = uint8_t(isImageCompareSwap(opcode) ? 3 : 1)});
   if (encoding == Encoding::Vop3p) instruction.modifiers.opselHigh = (1 << row.sourceCount) - 1;
   return instruction;
 }
@@ -140,6 +144,31 @@ class Variants {
     if (plain_.encoding == Encoding::Scratch) noAddress.sources[0] = sgpr(7);
   }
 
+  void varyImageControl() {
+    const ImageControl plain = imageControl(plain_);
+    const auto addChanged = [&](ImageControl control, auto change) {
+      change(control);
+      Instruction& variant = add();
+      variant.modifiers.immediate = packImageControl(control);
+      if (control.isScattered)
+        variant.literal = 0x50c80a07 & lowBits(8 * (imageAddressDwords(plain_.opcode, control) - 1));
+    };
+    for (unsigned dimension = 0; dimension < 8; ++dimension) {
+      ImageControl base = plain;
+      base.dimension = ImageDimension(dimension);
+      addChanged(base, [&](ImageControl& control) { control.isUnnormalised = dimension & 1; });
+      addChanged(base, [](ImageControl& control) { control.address16 = true; });
+      addChanged(base, [](ImageControl& control) { control.isScattered = true; });
+    }
+    for (const uint8_t components : {0x2, 0x3, 0xb, 0xf}) {
+      ImageControl base = plain;
+      base.components = components;
+      addChanged(base, [](ImageControl&) {});
+      addChanged(base, [](ImageControl& control) { control.data16 = true; });
+      addChanged(base, [](ImageControl& control) { control.hasStatus = true; });
+    }
+  }
+
   void varyImmediate() {
     for (const int32_t immediate : {3, 0x80, 0x0491, 0x0f9f, 0x3f70, 0x7c07}) add().modifiers.immediate = immediate;
   }
@@ -177,6 +206,7 @@ std::vector<Instruction> variantsOf(const target::Chip& chip, const Instruction&
     variants.varySdwa();
   } else if (plain.encoding >= Encoding::Smem) {
     variants.varyMemory(chip);
+    if (plain.encoding == Encoding::Mimg) variants.varyImageControl();
   } else {
     variants.varyImmediate();
   }
