@@ -8,7 +8,9 @@ namespace wavecc::opt {
 // Whether it does no harm in any lane, whatever its operands hold.
 inline bool isSpeculatable(const ir::Function& function, const ir::Instruction& instruction) {
   if (info(instruction.op).traits.hasAny({ir::Trait::Pure, ir::Trait::Placeless})) return true;
-  return instruction.space == ir::Space::PushConstant && function[instruction.offset()].op == ir::Op::Const;
+  if (instruction.space != ir::Space::PushConstant) return false;
+  const std::optional<uint64_t> offset = function.constantOf(instruction.offset());
+  return offset && *offset + instruction.immediate + ir::bytesOf(instruction.type) <= function.shader->pushConstantBytes;
 }
 
 // Roughly, the machine instructions that a speculatable instruction becomes.

@@ -12,6 +12,7 @@
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "opt/hoisting.h"
+#include "opt/lower.h"
 #include "opt/random_function.h"
 
 namespace wavecc::opt {
@@ -54,7 +55,9 @@ constexpr Pass kPasses[] = {
     {"pipeline",
      [](const Function& f, Warnings& w) {
        const Function unrolled = unrollLoops(flattenBranches(sinkStores(f)));
-       return merge(flattenBranches(promoteLocals(unrolled, Effort::Simplify, w)), true);
+       const Function flat = flattenBranches(promoteLocals(unrolled, Effort::Simplify, w));
+       const Function merged = merge(HoistingRebuilder(flat, Effort::Simplify).run(), true);
+       return lower(merged, *target::findChip("gfx1030"), Effort::Simplify);
      }},
 };
 

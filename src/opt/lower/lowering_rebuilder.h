@@ -3,7 +3,7 @@
 
 #include "ir/rebuilder.h"
 #include "opt/lower/legalizer.h"
-#include "opt/reciprocals.h"
+#include "opt/lower/reciprocals.h"
 
 namespace wavecc::opt {
 

@@ -9,8 +9,8 @@
 #include <algorithm>
 
 #include "ir/rebuilder.h"
-#include "opt/local_variables.h"
-#include "opt/loop_survey.h"
+#include "opt/memory/local_variables.h"
+#include "opt/loops/loop_survey.h"
 #include "opt/passes.h"
 
 namespace wavecc::opt {

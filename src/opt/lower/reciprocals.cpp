@@ -1,4 +1,4 @@
-#include "opt/reciprocals.h"
+#include "opt/lower/reciprocals.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Decides which loops unroll. It sizes them innermost first, so that a loop's size counts the copies of those inside.
 #pragma once
 
-#include "opt/trip_count.h"
+#include "opt/loops/trip_count.h"
 
 namespace wavecc::opt {
 

@@ -1,6 +1,6 @@
 // Gives each scope the form that branch_plan.h chose for it, and makes a condition a constant wherever it is known.
 #include "ir/rebuilder.h"
-#include "opt/branch_plan.h"
+#include "opt/branches/branch_plan.h"
 #include "opt/passes.h"
 
 namespace wavecc::opt {

@@ -3,7 +3,7 @@
 // The rebuild lowers as it goes, so that opt::lower, which comes next, finds nothing left to do.
 #include <algorithm>
 
-#include "opt/access_groups.h"
+#include "opt/memory/access_groups.h"
 #include "opt/lower/lowering_rebuilder.h"
 #include "opt/passes.h"
 #include "support/bits.h"

@@ -1,8 +1,8 @@
-#include "opt/loop_survey.h"
+#include "opt/loops/loop_survey.h"
 
 #include <algorithm>
 
-#include "opt/local_variables.h"
+#include "opt/memory/local_variables.h"
 
 namespace wavecc::opt {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "ir/rebuilder.h"
-#include "opt/local_variables.h"
+#include "opt/memory/local_variables.h"
 #include "opt/passes.h"
 #include "support/bits.h"
 

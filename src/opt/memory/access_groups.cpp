@@ -1,4 +1,4 @@
-#include "opt/access_groups.h"
+#include "opt/memory/access_groups.h"
 
 #include <algorithm>
 #include <tuple>

@@ -1,4 +1,4 @@
-#include "opt/trip_count.h"
+#include "opt/loops/trip_count.h"
 
 #include <algorithm>
 

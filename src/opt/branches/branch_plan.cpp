@@ -1,4 +1,4 @@
-#include "opt/branch_plan.h"
+#include "opt/branches/branch_plan.h"
 
 #include <algorithm>
 

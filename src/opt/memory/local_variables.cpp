@@ -1,4 +1,4 @@
-#include "opt/local_variables.h"
+#include "opt/memory/local_variables.h"
 
 #include <algorithm>
 
