@@ -10,7 +10,8 @@ inline bool isSpeculatable(const ir::Function& function, const ir::Instruction& 
   if (info(instruction.op).traits.hasAny({ir::Trait::Pure, ir::Trait::Placeless})) return true;
   if (instruction.space != ir::Space::PushConstant) return false;
   const std::optional<uint64_t> offset = function.constantOf(instruction.offset());
-  return offset && *offset + instruction.immediate + ir::bytesOf(instruction.type) <= function.shader->pushConstantBytes;
+  return offset &&
+         *offset + instruction.immediate + ir::bytesOf(instruction.type) <= function.shader->pushConstantBytes;
 }
 
 // Roughly, the machine instructions that a speculatable instruction becomes.

@@ -101,7 +101,9 @@ class Planner {
 
   void close(ScopeId id) {
     const Scope& scope = function_.scopes[id];
-    const Form form = scope.kind == Op::If ? chooseForIf(id) : scope.kind == Op::Block ? chooseForBlock(id) : Form::Keep;
+    const Form form = scope.kind == Op::If      ? chooseForIf(id)
+                      : scope.kind == Op::Block ? chooseForBlock(id)
+                                                : Form::Keep;
     setForm(id, form);
     if (form != Form::Flat && form != Form::Guard) ++total_.obstacles;
     if (scope.kind == Op::If && form == Form::Keep && scope.thenFallsThrough) joinToPrevious(scope);
@@ -167,7 +169,7 @@ class Planner {
 
   Form chooseForBlock(ScopeId id) {
     const Scope& block = function_.scopes[id];
-    Total first;                // Before the first lane can leave.
+    Total first;                 // Before the first lane can leave.
     uint32_t exitObstacles = 0;  // That vanish with the exits.
     bool mayFlatten = block.fallsThrough;
     for (ExitId exit = facts_[id].lastExit; exit; exit = exits_[exit].previous) {

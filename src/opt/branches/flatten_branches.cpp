@@ -128,9 +128,10 @@ class Flattener : public Rebuilder {
     const Scope& scope = source.scopes[id];
     for (const Value phi : source.phisAfter(scope.end)) {
       const std::span<const Value> inputs = source.operands(source[phi]);
-      newValues[phi] = forms_[id] == Form::Guard && isSettledWithin(source, scope, phi)
-                           ? newValues[inputs[0]]
-                           : builder.emit(Op::Select, states_[id].condition, newValues[inputs[0]], newValues[inputs[1]]);
+      newValues[phi] =
+          forms_[id] == Form::Guard && isSettledWithin(source, scope, phi)
+              ? newValues[inputs[0]]
+              : builder.emit(Op::Select, states_[id].condition, newValues[inputs[0]], newValues[inputs[1]]);
     }
   }
 

@@ -13,7 +13,7 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t kMostStores = 16;       // From one If: each keeps a register up to the End.
+constexpr uint32_t kMostStores = 16;        // From one If: each keeps a register up to the End.
 constexpr uint32_t kMostAddressSteps = 24;  // Bounds the time, and the depth of recursion.
 
 using SinkId = Id<struct SinkTag>;
@@ -139,8 +139,8 @@ class Planner {
     const Instruction& a = function_[left];
     const Instruction& b = function_[right];
     // A descriptor stays uniform only if both arms name it by a constant.
-    const bool movable = isSpeculatable(function_, a) ||
-                         (a.op == Op::BufferDescriptor && function_[a.operands[0]].op == Op::Const);
+    const bool movable =
+        isSpeculatable(function_, a) || (a.op == Op::BufferDescriptor && function_[a.operands[0]].op == Op::Const);
     if (++steps > kMostAddressSteps || !movable || a.op == Op::Collect || !sameKind(a, b) || a.immediate != b.immediate)
       return false;
     for (unsigned i = 0; i < info(a.op).operandCount; ++i)

@@ -43,7 +43,7 @@ uint64_t LoopSurvey::unrolledSize(ScopeId loop, const TripCount& count) const {
 
 std::optional<TripCount> LoopSurvey::choose(ScopeId loop, const Surroundings& surroundings) {
   const Scope& scope = function_.scopes[loop];
-  const Allowance& allowed = scope.hint == Hint::Always ? kRequested
+  const Allowance& allowed = scope.hint == Hint::Always  ? kRequested
                              : facts_[loop].indexesLocal ? kIndexesLocal
                                                          : kOrdinary;
   const std::optional<TripCount> count =

@@ -4,13 +4,13 @@
 // inside a Block that takes the loop's place as the target of exits. By the time it meets an inner loop the outer
 // induction variables are constants, so a trip count that depends on them is found then.
 //
-// Locals whose offsets turn into constants become variables on the way. Their accesses would otherwise be a third of the
-// unrolled code, only for the next pass to remove them.
+// Locals whose offsets turn into constants become variables on the way. Their accesses would otherwise be a third of
+// the unrolled code, only for the next pass to remove them.
 #include <algorithm>
 
 #include "ir/rebuilder.h"
-#include "opt/memory/local_variables.h"
 #include "opt/loops/loop_survey.h"
+#include "opt/memory/local_variables.h"
 #include "opt/passes.h"
 
 namespace wavecc::opt {
@@ -63,7 +63,8 @@ class Unroller : public Rebuilder, Surroundings {
   }
 
   Value rewrite(Value old, const Instruction& instruction) override {
-    return locals_.holds(source[old]) ? locals_.perform(source[old], instruction) : Rebuilder::rewrite(old, instruction);
+    return locals_.holds(source[old]) ? locals_.perform(source[old], instruction)
+                                      : Rebuilder::rewrite(old, instruction);
   }
 
   Value step(Value position) override {

@@ -37,7 +37,8 @@ Vector<EarlyReciprocal> findEarlyReciprocals(const Function& function) {
 
     Value place;
     bool repeats = false;
-    for (ScopeId id = open; id && instruction.operands[1] < function.scopes[id].begin; id = function.scopes[id].parent) {
+    for (ScopeId id = open; id && instruction.operands[1] < function.scopes[id].begin;
+         id = function.scopes[id].parent) {
       place = function.scopes[id].begin;
       repeats |= function.scopes[id].kind == Op::Loop;
     }

@@ -3,8 +3,8 @@
 // The rebuild lowers as it goes, so that opt::lower, which comes next, finds nothing left to do.
 #include <algorithm>
 
-#include "opt/memory/access_groups.h"
 #include "opt/lower/lowering_rebuilder.h"
+#include "opt/memory/access_groups.h"
 #include "opt/passes.h"
 #include "support/bits.h"
 
@@ -66,7 +66,8 @@ class Cutter {
       const Type type = bytes == rest[0].bytes ? run.type : typeFor(bytes, run.alignment);
       if (type != Type::Void) run = {rest.first(count), type, run.alignment};
     }
-    for (const Access& member : run.members) run.last = run.last ? std::max(run.last, member.position) : member.position;
+    for (const Access& member : run.members)
+      run.last = run.last ? std::max(run.last, member.position) : member.position;
     return run;
   }
 

@@ -156,7 +156,9 @@ Vector<bool> inVariables(Arena& arena, std::span<const Usage> usages) {
 class Promoter : public Rebuilder {
  public:
   Promoter(const Function& function, Effort effort, const Vector<Usage>& usages)
-      : Rebuilder(function, effort), usages_(usages), variables_(function, builder, inVariables(function.arena(), usages)) {}
+      : Rebuilder(function, effort),
+        usages_(usages),
+        variables_(function, builder, inVariables(function.arena(), usages)) {}
 
  private:
   Value rewrite(Value old, const Instruction& instruction) override {
