@@ -28,6 +28,13 @@ extern "C" {
 // "major.minor.patch", of the library that is loaded.
 WAVECC_API const char* wavecc_version(void);
 
+enum {
+  WAVECC_KEY_BYTES = 16,
+};
+
+// WAVECC_KEY_BYTES that tell this build of the library from any other, as Vulkan's pipelineCacheUUID must.
+WAVECC_API const uint8_t* wavecc_build_id(void);
+
 typedef uint32_t wavecc_status;
 enum {
   WAVECC_OK = 0,
@@ -37,6 +44,7 @@ enum {
   WAVECC_OUT_OF_MEMORY = 4,
   WAVECC_INTERNAL_ERROR = 5,  // A fault in wavecc.
   WAVECC_CANCELLED = 6,       // For a callback to return.
+  WAVECC_NOT_CACHED = 7,      // See WAVECC_PIPELINE_CACHED_ONLY.
 };
 
 // A few words, such as "invalid input".
@@ -148,6 +156,8 @@ typedef struct wavecc_layout {
 
 enum {
   WAVECC_PIPELINE_VALIDATE = 1 << 0,  // Check the compiler's work after each pass. This is slow.
+  // If no cache has the pipeline, give WAVECC_NOT_CACHED, with no diagnostic, rather than compile it.
+  WAVECC_PIPELINE_CACHED_ONLY = 1 << 1,
 };
 
 // The parts of a wavecc_executable that cost time, and are made only on request.
@@ -351,6 +361,16 @@ typedef struct wavecc_module_summary {
   size_t constant_count;
 } wavecc_module_summary;
 
+// All that one compile gave, for an embedder that keeps a cache of its own. The data is opaque and needs no alignment.
+// It holds its key and a checksum, so data that is damaged, or is from another pipeline or build, is only a miss.
+typedef struct wavecc_cache_entry {
+  uint32_t size;
+  uint32_t flags;                 // None are defined.
+  uint8_t key[WAVECC_KEY_BYTES];  // A hash of the whole pipeline and of the library's build.
+  const void* data;
+  size_t bytes;
+} wavecc_cache_entry;
+
 // Any callback may be null. One that gives a status other than WAVECC_OK ends the call, with that status.
 typedef struct wavecc_callbacks {
   uint32_t size;
@@ -360,6 +380,11 @@ typedef struct wavecc_callbacks {
   wavecc_status (*executable)(void* user, const wavecc_executable* executable);  // Once for each of the pipeline's.
   void (*trace)(void* user, const wavecc_trace* trace);  // After every pass, even if a later one fails. This is slow.
   wavecc_status (*summary)(void* user, const wavecc_module_summary* summary);
+  // Sets `data` and `bytes` if it knows `key`. The library copies them before it next calls back or returns.
+  void (*lookup)(void* user, wavecc_cache_entry* entry);
+  // Gets each entry that `lookup` did not give, whether from a compile or from the disk, before `executable` runs.
+  // With validation or a trace, no cache is used, and neither of these two is called.
+  wavecc_status (*store)(void* user, const wavecc_cache_entry* entry);
 } wavecc_callbacks;
 
 // ---- Compiling ------------------------------------------------------------------------------------------------------
@@ -367,9 +392,15 @@ typedef struct wavecc_callbacks {
 // Keeps memory from one call for the next. Several threads may use one at once, and do not wait for each other.
 typedef struct wavecc_compiler wavecc_compiler;
 
+enum {
+  WAVECC_COMPILER_DISK_CACHE = 1 << 0,  // Keep results in a folder. One that cannot be used only costs the cache.
+};
+
 typedef struct wavecc_compiler_options {
   uint32_t size;
-  uint32_t flags;  // None are defined.
+  uint32_t flags;            // WAVECC_COMPILER_*.
+  const char* cache_folder;  // It is made when needed. Null is wavecc in $XDG_CACHE_HOME, or else in $HOME/.cache.
+  uint64_t cache_bytes;      // The most that the folder's entries may take. Zero is 1 GiB.
 } wavecc_compiler_options;
 
 // `options` may be null.

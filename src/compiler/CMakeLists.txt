@@ -3,13 +3,13 @@ add_library(wavecc_header INTERFACE)
 target_include_directories(wavecc_header INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
 wavecc_layer(compiler USES header isa analysis spirv opt abi backend)
-target_link_libraries(wavecc_compiler PRIVATE Threads::Threads)
+target_link_libraries(wavecc_compiler PRIVATE Threads::Threads xxhash)
 set_source_files_properties(api.cpp PROPERTIES COMPILE_DEFINITIONS WAVECC_VERSION="${PROJECT_VERSION}")
 
 # libwavecc.so. Without the list of exports, it would also export the standard library's templates.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(wavecc_shared SHARED $<TARGET_OBJECTS:wavecc_compiler>)
 target_link_libraries(wavecc_shared PUBLIC wavecc_header PRIVATE wavecc_compiler)
-target_link_options(wavecc_shared PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+target_link_options(wavecc_shared PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:--build-id=sha1)
 set_target_properties(wavecc_shared PROPERTIES OUTPUT_NAME wavecc VERSION ${PROJECT_VERSION}
                                                SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <new>
 
+#include "compiler/cache/digest.h"
 #include "compiler/call.h"
 #include "compiler/records.h"
 #include "compiler/statistics.h"
@@ -53,6 +54,8 @@ wavecc_status describeChip(const target::Chip* chip, wavecc_chip* theirs) {
 
 const char* wavecc_version() { return WAVECC_VERSION; }
 
+const uint8_t* wavecc_build_id() { return compiler::buildId().data(); }
+
 const char* wavecc_status_name(wavecc_status status) {
   switch (status) {
     case WAVECC_OK: return "success";
@@ -62,6 +65,7 @@ const char* wavecc_status_name(wavecc_status status) {
     case WAVECC_OUT_OF_MEMORY: return "out of memory";
     case WAVECC_INTERNAL_ERROR: return "internal error";
     case WAVECC_CANCELLED: return "cancelled";
+    case WAVECC_NOT_CACHED: return "not cached";
     default: return "unknown status";
   }
 }
