@@ -163,4 +163,14 @@ Bounds computeBounds(const Function& function, const Instruction& instruction) {
   return {ones, std::min(loose.largest & multiplesOf(std::countr_zero(ones)), ones)};
 }
 
+Bounds computeCounterBounds(const Function& function, Value phi) {
+  const Bounds known = function.bounds[phi];
+  const Instruction& next = function[function[phi].operands[1]];
+  if (next.op != Op::Add || (next.operands[0] != phi && next.operands[1] != phi)) return known;
+  const Bounds step = function.bounds[next.operands[next.operands[0] == phi]];
+  const Bounds initial = function.bounds[function[phi].operands[0]];
+  const uint32_t ones = known.possibleOnes & multiplesOf(either(initial, step).trailingZeros());
+  return {ones, std::min(known.largest, ones)};
+}
+
 }  // namespace wavecc::ir

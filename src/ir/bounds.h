@@ -20,4 +20,7 @@ struct Bounds {
 // From the bounds of the instruction's operands, which `function` holds.
 Bounds computeBounds(const Function& function, const Instruction& instruction);
 
+// A LoopPhi knows nothing while its loop is being built. Once it has both operands, it may be seen to be a counter.
+Bounds computeCounterBounds(const Function& function, Value phi);
+
 }  // namespace wavecc::ir

@@ -69,15 +69,23 @@ Value Builder::emit(Op op, Value a, Value b, Value c, Flags flags) {
   return emit({.op = op, .type = type, .flags = flags, .operands = {a, b, c}});
 }
 
-Value Builder::emit(Instruction instruction) {
-  if (!reachable_) return undefined(instruction.type);
-  if (instruction.op == Op::Argument) return argument(instruction.type, instruction.immediate);
+Value Builder::emit(const Instruction& given) {
+  if (!reachable_) return undefined(given.type);
+  if (given.op == Op::Argument) return argument(given.type, given.immediate);
 
-  const OpInfo& facts = info(instruction.op);
+  // The caller has only just written these fields, and a copy in wider pieces would wait for its stores.
+  Instruction instruction = {.op = given.op,
+                             .type = given.type,
+                             .flags = given.flags,
+                             .space = given.space,
+                             .alignmentLog2 = given.alignmentLog2,
+                             .immediate = given.immediate,
+                             .origin = origin_};
+  const OpInfo& facts = info(given.op);
   std::array<Value, 3>& operands = instruction.operands;
   unsigned constants = 0;
   for (unsigned i = 0; i < facts.operandCount; ++i) {
-    operands[i] = draft_.resolve(operands[i]);
+    operands[i] = draft_.resolve(given.operands[i]);
     constants += draft_[operands[i]].op == Op::Const;
   }
   if (constants && constants == facts.operandCount && facts.traits.has(Trait::Pure))
@@ -89,7 +97,6 @@ Value Builder::emit(Instruction instruction) {
     std::swap(operands[0], operands[1]);
 
   if (const Value folded = foldPartlyConstant(*this, instruction)) return folded;
-  instruction.origin = origin_;
   if (effort_ == Effort::FoldConstants) return number(instruction);
 
   if (nesting_ < kDeepestNesting) {

@@ -49,7 +49,7 @@ class Builder {
   Value undefined(Type type) { return draft_.undefined(type); }
 
   // Takes any operation but Const, Undef, Collect and structure. In unreachable code the result is undefined.
-  Value emit(Instruction instruction);
+  Value emit(const Instruction& given);
   // For an operation whose result type follows from ops.def.
   Value emit(Op op, Value a = {}, Value b = {}, Value c = {}, Flags flags = {});
   // For an extension or a conversion.

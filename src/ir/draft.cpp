@@ -74,8 +74,8 @@ class Draft::Layout {
   struct Facts {
     Value guard;  // The first marker of the scope that decides whether the instruction runs.
     Value copy;
-    uint32_t uses : 31 = 0;
-    uint32_t live : 1 = false;
+    uint32_t uses = 0;
+    bool live = false;
   };
 
   void mark(Value value) {
@@ -165,7 +165,10 @@ class Draft::Layout {
       case Op::End:
         scope.end = position;
         open_ = scope.parent;
-        for (const Value phi : result_.phisAfter(scope.begin)) rename(result_.instructions[phi].operands[1]);
+        for (const Value phi : result_.phisAfter(scope.begin)) {
+          rename(result_.instructions[phi].operands[1]);
+          result_.bounds[phi] = computeCounterBounds(result_, phi);
+        }
         placePhis(draft_.links_[old].lastPhi, position);
         break;
       default: break;
@@ -194,7 +197,7 @@ class Draft::Layout {
     const std::span<Value> operands = mutableOperands(result_, instruction);
     for (Value& operand : instruction.op == Op::LoopPhi ? operands.first(1) : operands) rename(operand);
     result_.bounds.push(draft_.bounds[value]);
-    return facts_[value].copy = result_.useCounts.add(uint32_t{facts_[value].uses});
+    return facts_[value].copy = result_.useCounts.add(facts_[value].uses);
   }
 
   void rename(Value& operand) const { operand = facts_[operand].copy; }

@@ -112,7 +112,10 @@ void Rebuilder::writePhis(Value marker, uint32_t operand) {
 
 void Rebuilder::readPhis(Value marker) {
   if (!builder.reachable()) return;
-  for (const Value phi : source.phisAfter(marker)) newValues[phi] = builder.read(variables_[phi]);
+  for (const Value phi : source.phisAfter(marker)) {
+    newValues[phi] = builder.read(variables_[phi]);
+    if (source[phi].op == Op::LoopPhi) builder.assume(newValues[phi], source.bounds[phi]);
+  }
 }
 
 }  // namespace wavecc::ir

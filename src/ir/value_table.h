@@ -1,5 +1,8 @@
 // Finds an earlier instruction that computes the same value.
 //
+// Most instructions are the first to use their youngest operand, and so cannot have an equal. Noting that first user
+// beside the operand spares them the hash table.
+//
 // Entries leave in the reverse of the order they came in, as their scopes end, so open addressing needs no tombstones.
 #pragma once
 
@@ -23,13 +26,19 @@ class ValueTable {
     Value value;
   };
 
+  // Marks an entry as an index into `firstUsers_`.
+  static constexpr uint32_t kFirstUser = 1U << 31;
+
+  Value findOrAddByHash(const Instruction& instruction, Value next);
   bool same(const Instruction& a, const Instruction& b) const;
   uint32_t hashOf(const Instruction& instruction) const;
   void grow();
 
   const Function& function_;
   Vector<Slot> slots_;
+  Vector<Value> firstUsers_;
   Vector<uint32_t> entries_;  // The slots in use, oldest first.
+  uint32_t hashedCount_ = 0;
 };
 
 }  // namespace wavecc::ir

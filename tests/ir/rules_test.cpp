@@ -108,7 +108,9 @@ class Instance {
       if (random_.below(2)) input.bounds.largest = uint32_t(random_.integer(type));
     }
     inputs_.push_back(input);
-    return builder_.argument(type, uint32_t(inputs_.size() - 1), input.bounds);
+    const Value argument = builder_.argument(type, uint32_t(inputs_.size() - 1), input.bounds);
+    // Some rules tell arguments from other values.
+    return type >= Type::B32 && random_.below(3) == 0 ? builder_.emit(Op::AssumeUniform, argument) : argument;
   }
 
   Value make(const Node& node, Type type, bool isFloat) {
@@ -133,7 +135,7 @@ class Instance {
 
     const Type common = signature.result.empty() || signature.common.empty() ? type : random_.oneOf(signature.common);
     Instruction instruction = {.op = node.op, .type = type, .flags = flags_, .immediate = uint32_t(node.number)};
-    for (unsigned i = 0; i < node.operandCount(); ++i) {
+    for (unsigned i = 0; i < node.operandCount; ++i) {
       const Types allowed = signature.operand(i, node.op) & kScalars;
       Type operandType = allowed.empty() ? common : random_.oneOf(allowed);
       if (node.op == Op::Collect) operandType = typeOfBits(bitsOf(type) / 2);

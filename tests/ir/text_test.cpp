@@ -21,6 +21,7 @@ std::string reprint(std::string_view text, Effort effort = Effort::FoldConstants
 constexpr std::string_view kEverything = R"(wave 32
 workgroup 8 4 2
 keep_denormals_32 true
+robust_buffers true
 shared_bytes 256
 push_constant_bytes 16
 binding 0 1 StorageBuffer

@@ -37,6 +37,14 @@ class Known {
     return std::min(ones() & mask, largest()) <= (~constant & mask);
   }
 
+  // An argument or a push constant, or a product of a few.
+  bool isParameter(unsigned depth = 2) const {
+    const Instruction& source = function_[value_];
+    const auto operand = [&](unsigned index) { return Known(function_, source.operands[index]); };
+    if (source.op == Op::Mul) return depth && operand(0).isParameter(depth - 1) && operand(1).isParameter(depth - 1);
+    return source.op == Op::Argument || source.space == Space::PushConstant;
+  }
+
   // Testing a loop's counter in place of its next value would keep both alive.
   bool isCounter() const { return function_[value_].op == Op::LoopPhi; }
 
@@ -72,7 +80,7 @@ bool isFloatPowerOfTwo(uint64_t bits, unsigned width) {
 
 bool conditionHolds(unsigned rule, const Match& match) {
   const Function& function = match.function;
-  const Known x(function, match.variables[0]), y(function, match.variables[1]);
+  const Known x(function, match.variables[0]), y(function, match.variables[1]), z(function, match.variables[2]);
   const auto constant = [&](Value value) { return value ? function[value].constant() : 0; };
   const uint64_t c = constant(match.constants[0]), d = constant(match.constants[1]), e = constant(match.constants[2]);
 

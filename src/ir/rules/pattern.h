@@ -19,9 +19,9 @@ struct Node {
   Op op = Op::Nop;
   Type type = Type::Void;  // Of an operation, where the notation fixes it.
   uint8_t size = 1;        // Of this subtree.
-  int16_t number = 0;      // The slot of a name, an integer, the bits of a half, or the offset of an Extract.
+  uint8_t operandCount = 0;
+  int16_t number = 0;  // The slot of a name, an integer, the bits of a half, or the offset of an Extract.
 
-  constexpr unsigned operandCount() const { return op == Op::Collect ? 2 : info(op).operandCount; }
   constexpr const Node* operand(unsigned index) const {
     const Node* node = this + 1;
     while (index--) node += node->size;
@@ -67,15 +67,19 @@ struct Operation {
   Type type = Type::Void;
   int16_t offset = 0;
 
+  constexpr Operation operator[](Type only) const { return {op, only}; }
+
   template <typename... Operands>
   constexpr Tree operator()(const Operands&... operands) const {
-    Tree tree = Node{.kind = Node::Kind::Operation, .op = op, .type = type, .number = offset};
+    Tree tree = Node{
+        .kind = Node::Kind::Operation, .op = op, .type = type, .operandCount = sizeof...(Operands), .number = offset};
     for (const Tree& operand : std::array<Tree, sizeof...(Operands)>{operands...})
       for (unsigned i = 0; i < operand.root()->size; ++i) tree.nodes[tree.nodes[0].size++] = operand.nodes[i];
     return tree;
   }
 };
 
+using enum Type;
 #define OP(name, ...) inline constexpr Operation name = {Op::name};
 #include "ir/ops.def"
 inline constexpr Operation Low = {Op::Extract, Type::B32, 0};

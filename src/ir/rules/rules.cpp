@@ -28,7 +28,8 @@ constexpr Op kZero = Op::Nop;
 // Up to 64 rules, among them all those of some operations.
 struct Group {
   std::array<std::array<uint64_t, kOpCount>, 3> accepting;  // By operand, then by the operation that made it.
-  uint64_t needTwins;                                       // The last two operands must be one value.
+  std::array<uint64_t, kTypeCount> ofType;
+  uint64_t needTwins;  // The last two operands must be one value.
   std::array<uint16_t, 64> rules;
 };
 
@@ -49,9 +50,11 @@ constexpr bool accepts(const Node& node, Op op) {
 
 constexpr void addRule(Group& group, unsigned bit, unsigned rule) {
   const Node& root = *kRules[rule].pattern.root();
-  const unsigned count = root.operandCount();
+  const unsigned count = root.operandCount;
   const uint64_t member = uint64_t{1} << bit;
   group.rules[bit] = uint16_t(rule);
+  for (unsigned type = 0; type < kTypeCount; ++type)
+    if (root.type == Type::Void || root.type == Type(type)) group.ofType[type] |= member;
   for (unsigned i = 0; i < count; ++i) {
     const Node& operand = *root.operand(i);
     for (unsigned op = 0; op < kOpCount; ++op)
@@ -89,13 +92,16 @@ class Matcher {
   Matcher(const Function& function, const Instruction& root) : match{function, root, root.flags} {}
 
   bool matchOperands(const Node& node, const Instruction& instruction, bool swapped) {
-    if (node.op == Op::Extract && instruction.immediate != uint32_t(node.number)) return false;
     if (node.type != Type::Void && node.type != instruction.type) return false;
-    const std::span<const Value> operands = match.function.operands(instruction);
-    if (operands.size() != node.operandCount()) return false;
+    const Value* operands = instruction.operands.data();
+    if (node.op == Op::Collect || node.op == Op::Extract) [[unlikely]] {
+      const std::span<const Value> parts = match.function.operands(instruction);
+      if (parts.size() != node.operandCount || instruction.immediate != uint32_t(node.number)) return false;
+      operands = parts.data();
+    }
     const Node* operand = &node + 1;
-    for (unsigned i = 0; i < operands.size(); ++i, operand += operand->size)
-      if (!matchValue(*operand, operands[swapped && i < 2 ? 1 - i : i])) return false;
+    for (unsigned i = 0; i < node.operandCount; ++i, operand += operand->size)
+      if (!matchValue(*operand, operands[i ^ unsigned(swapped && i < 2)])) return false;
     return true;
   }
 
@@ -164,7 +170,7 @@ class Replacer {
 
     // Literals wait for their neighbours, whose type they take.
     const Signature& signature = signatureOf(node.op);
-    const unsigned count = node.operandCount();
+    const unsigned count = node.operandCount;
     std::array<Term, 3> terms;
     Type common = place;
     for (const bool literals : {false, true}) {
@@ -225,6 +231,7 @@ Value applyAny(Builder& builder, const Instruction& instruction) {
   uint64_t straight = kIndex.rulesOf[unsigned(instruction.op)];
   if (!straight) return {};
   const Group& group = kIndex.groups[kIndex.groupOf[unsigned(instruction.op)]];
+  straight &= group.ofType[unsigned(instruction.type)];
   const std::array<Value, 3>& operands = instruction.operands;
   const auto kindOf = [&](Value operand) {
     const Instruction& source = builder[operand];

@@ -57,6 +57,8 @@ bool parseHeaderLine(Line& line, Shader& shader) {
     shader.waveSize = 32U << line.takeOneOf(kWaveSizes, "32 or 64");
   } else if (line.accept("workgroup")) {
     parseWorkgroup(line, shader);
+  } else if (line.accept("robust_buffers")) {
+    shader.robustBuffers = line.takeOneOf(kTruths, "true or false");
   } else if (line.accept("binding")) {
     parseBinding(line, shader);
   } else if (line.accept("local")) {

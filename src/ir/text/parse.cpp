@@ -85,6 +85,7 @@ class Parser {
       failInvalid(function_[function_.scopes[open_.back().id].begin].origin, "this '{{' is never closed");
     for (const auto& [phi, name] : nextValues_)
       function_.instructions[phi].operands[1] = find(name, function_[phi].origin);
+    function_.bounds.resize(function_.size());
     return function_;
   }
 

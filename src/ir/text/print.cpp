@@ -61,6 +61,7 @@ class Printer {
     write("wave {}\nworkgroup {} {} {}\n", shader.waveSize, x, y, z);
     for (const auto& [keyword, member] : kFloatModes)
       if (shader.floatMode.*member != FloatMode().*member) write("{} {}\n", keyword, shader.floatMode.*member);
+    if (shader.robustBuffers) write("robust_buffers true\n");
     for (const auto& [keyword, member] : kSizes)
       if (shader.*member) write("{} {}\n", keyword, shader.*member);
     for (const Binding& binding : shader.bindings) {

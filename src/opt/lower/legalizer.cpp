@@ -112,26 +112,20 @@ Value Legalizer::convert(Op op, Type type, Value value) {
 
 Value Legalizer::collect(std::span<const Value> parts) {
   if (canCollect(builder.function(), parts)) return builder.collect(parts);
+
+  // Alignment leaves every byte and half beside another of its size.
   std::array<Value, dwordsOf(Type::B512)> words;
   unsigned count = 0;
-  while (!parts.empty()) {
-    unsigned taken = 0;
-    unsigned bits = 0;
-    while (bits < 32 && taken < parts.size()) bits += bitsOf(typeOf(parts[taken++]));
-    const std::span<const Value> group = parts.first(taken);
-    parts = parts.subspan(taken);
-    if (canCollect(builder.function(), group)) {
-      words[count++] = builder.collect(group);
-      continue;
-    }
-    Value word = convert(Op::AnyExtend, Type::B32, group.back());
-    unsigned shift = bits - bitsOf(typeOf(group.back()));
-    word = (*this)(Op::Shl, word, shift);
-    for (size_t i = group.size() - 1; i-- > 0;) {
-      shift -= bitsOf(typeOf(group[i]));
-      word = (*this)(Op::Or, word, (*this)(Op::Shl, convert(Op::ZeroExtend, Type::B32, group[i]), shift));
-    }
-    words[count++] = builder.extract(typeOfBits(bits), word);
+  size_t next = 0;
+  const auto takeHalf = [&] {
+    const Value low = parts[next++];
+    if (typeOf(low) == Type::B16) return low;
+    const Value high = (*this)(Op::Shl, convert(Op::AnyExtend, Type::B32, parts[next++]), 8);
+    return builder.extract(Type::B16, (*this)(Op::Or, high, convert(Op::ZeroExtend, Type::B32, low)));
+  };
+  while (next < parts.size()) {
+    const Value first = typeOf(parts[next]) >= Type::B32 ? parts[next++] : takeHalf();
+    words[count++] = typeOf(first) == Type::B16 && next < parts.size() ? builder.collect(first, takeHalf()) : first;
   }
   return builder.collect({words.data(), count});
 }
