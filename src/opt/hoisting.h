@@ -3,7 +3,8 @@
 //   - uniform integers before the loops that they do not depend on;
 //   - a value that several branches compute, once, before the first of them.
 //
-// Scalar registers are plentiful, up to a budget. Vector registers cost occupancy, so those values move only a short way.
+// Scalar registers are plentiful, up to a budget. Vector registers cost occupancy, so those values move only a short
+// way.
 #pragma once
 
 #include "ir/rebuilder.h"

@@ -54,10 +54,8 @@ class Generator {
   Value masked(Value value, uint32_t mask) { return builder_.emit(Op::And, value, builder_.word(mask)); }
   Value variable() { return builder_.read(variables_[below(kVariables)]); }
   Value descriptor(uint32_t binding) {
-    return builder_.emit({.op = Op::BufferDescriptor,
-                          .type = Type::B128,
-                          .operands = {builder_.word(0)},
-                          .immediate = binding});
+    return builder_.emit(
+        {.op = Op::BufferDescriptor, .type = Type::B128, .operands = {builder_.word(0)}, .immediate = binding});
   }
 
   Value operand() {
@@ -119,7 +117,8 @@ class Generator {
     const uint32_t local = below(tables_.size());
     const Type type = accessType();
     const uint32_t alignment = std::min(bytesOf(type), oneIn(6) ? 1U : 4U);
-    Address address = {Space::Local, builder_.word(local), builder_.word(0), alignment * below(8 / alignment), alignment};
+    Address address = {Space::Local, builder_.word(local), builder_.word(0), alignment * below(8 / alignment),
+                       alignment};
     if (!counters_.empty() && oneIn(2)) {
       address.offset = masked(builder_.emit(Op::Mul, counters_.back(), builder_.word(4)), 8);
     } else if (oneIn(4)) {
