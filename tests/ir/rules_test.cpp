@@ -53,6 +53,7 @@ class Instance {
     ASSERT_TRUE(!selectable_ || opt::isLowered(function, chip())) << print(function);
     for (unsigned round = 0; round < 40; ++round) {
       std::vector<uint64_t> arguments;
+      arguments.reserve(inputs_.size());
       for (const Input& input : inputs_) arguments.push_back(sample(input));
       const std::vector<uint64_t> results = harness::runProbes(function, arguments, 2);
       ASSERT_TRUE(agree(results[0], results[1]))
