@@ -85,30 +85,43 @@ class Draft::Layout {
     pending_.push(value);
   }
 
-  // A loop that waits on memory, or never ends, is behaviour that the program can observe.
+  // Whether the exit compares a loop's counter with a limit.
+  bool counts(const Instruction& exit) const {
+    const auto at = [&](Value value) -> const Instruction& { return draft_[draft_.resolve(value)]; };
+    const auto isPhi = [&](Value value) { return at(value).op == Op::LoopPhi; };
+    const auto isCounter = [&](Value value) {
+      return isPhi(value) || (at(value).op == Op::Add && std::ranges::any_of(draft_.operands(at(value)), isPhi));
+    };
+    const Instruction& test = at(exit.operands[0]);
+    const Instruction& compare = test.op == Op::Not ? at(test.operands[0]) : test;
+    return compare.op >= Op::ULt && compare.op <= Op::SLe && std::ranges::any_of(draft_.operands(compare), isCounter);
+  }
+
+  // A loop that never ends is behaviour that the program can observe, so only one that counts may go.
   void findRoots() {
     Value guard;
-    Vector<Value> loops(draft_.arena());
+    struct OpenLoop {
+      ScopeId scope;
+      bool counts = false;
+    };
+    Vector<OpenLoop> loops(draft_.arena());
     for (const Value value : draft_.values()) {
       const Instruction& instruction = draft_[value];
       facts_[value].guard = guard;
       switch (instruction.op) {
-        case Op::Loop:
-          loops.push(value);
-          if (draft_.scopes[instruction.scope()].exitCount == 0) mark(value);
-          [[fallthrough]];
+        case Op::Loop: loops.push({instruction.scope()}); [[fallthrough]];
         case Op::Block:
         case Op::If: guard = value; break;
+        case Op::Exit:
+          if (!loops.empty() && instruction.scope() <= loops.back().scope && counts(instruction))
+            loops.back().counts = true;
+          break;
         case Op::End:
-          if (draft_[guard].op == Op::Loop) loops.pop();
+          if (draft_[guard].op == Op::Loop && !loops.pop().counts) mark(guard);
           guard = facts_[guard].guard;
           break;
-        case Op::Load:
-          if (instruction.flags.has(Flag::Volatile)) mark(value);
-          if (!loops.empty() && instruction.flags.has(Flag::Coherent)) mark(loops.back());
-          break;
         default:
-          if (has(instruction.op, Trait::Effect)) mark(value);
+          if (has(instruction.op, Trait::Effect) || instruction.flags.has(Flag::Volatile)) mark(value);
       }
     }
   }

@@ -261,6 +261,7 @@ TEST(HardCases, AnInstructionThatReadsItsDestinationLeavesALiveValueAlone) {
 TEST(HardCases, AnEndlessLoopEndsInAnError) {
   if (onPeer()) GTEST_SKIP();
   for (const char* source : {"void main() { for (uint k = 0; k != id; k += 2) results[id] = uvec2(k); }",
+                             "void main() { for (uint k = 0; k != id; k += 2) {} results[id] = uvec2(id); }",
                              "void main() { for (;;) results[id] = uvec2(id); }"}) {
     harness::Job job = Shader(source).job(1);
     job.instructionBudget = 10'000;

@@ -100,7 +100,7 @@ class Combiner {
   Source reduce(unsigned clusterSize) {
     for (unsigned distance = 1; distance < clusterSize && distance < 16; distance *= 2) {
       const isa::Modifiers flip = dpp(kRowXor + int32_t(distance));
-      if (isa::info(opcode_).encoding == isa::Encoding::Vop2 && !isa::is16Bit(isa::info(opcode_).results[0])) {
+      if (takesDpp()) {
         total_ = selection_.vector(opcode_, {total_, total_}, flip, isInPlace_ ? total_ : Operand());
       } else {
         combine(eachDword([&](Source in, Operand out) { return selection_.vector(v_mov_b32, {in}, flip, out); }));
@@ -125,7 +125,14 @@ class Combiner {
       }
       std::swap(total_, other_);
     }
-    for (unsigned distance = 1; distance < 16; distance *= 2) combine(shiftRows(distance));
+    for (unsigned distance = 1; distance < 16; distance *= 2) {
+      if (takesDpp()) {
+        // A lane with no source in its row is not written, and so keeps its total.
+        selection_.vector(opcode_, {total_, total_}, dpp(kRowShiftRight + int32_t(distance)), total_);
+      } else {
+        combine(shiftRows(distance));
+      }
+    }
     const Operand rowBefore = lastOfOtherRow();
     wave_.activate(kOddRows);
     combine(rowBefore);
@@ -137,6 +144,10 @@ class Combiner {
   }
 
  private:
+  bool takesDpp() const {
+    return isa::info(opcode_).encoding == isa::Encoding::Vop2 && !isa::is16Bit(isa::info(opcode_).results[0]);
+  }
+
   void combine(Operand value) {
     total_ = selection_.vector(opcode_, {value, total_}, kNoModifiers, isInPlace_ ? total_ : Operand());
   }
