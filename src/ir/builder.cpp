@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "ir/evaluate.h"
+#include "ir/rebuilder.h"
 #include "ir/simplify.h"
 #include "support/bits.h"
 
@@ -123,6 +124,13 @@ Value Builder::collect(std::span<const Value> parts) {
   if (!reachable_) return undefined(instruction.type);
   if (const Value folded = foldPartlyConstant(*this, instruction)) return folded;
   return number(instruction);
+}
+
+// Code was built after an Exit whose condition proved true only when its loop ended. No lane gets there.
+Function Builder::finish() {
+  const bool decidedLate = draft_.hasExitDecidedLate();
+  const Function function = draft_.finish();
+  return decidedLate ? Rebuilder(function, effort_).run() : function;
 }
 
 Value Builder::number(const Instruction& instruction) {

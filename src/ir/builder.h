@@ -86,7 +86,7 @@ class Builder {
   }
   Value read(Variable variable) { return variables_.read(variable); }
 
-  Function finish() { return draft_.finish(); }
+  Function finish();
 
  private:
   // A scope that has begun and not ended.

@@ -46,6 +46,16 @@ Value Draft::undefined(Type type) {
   return value;
 }
 
+bool Draft::hasExitDecidedLate() const {
+  for (const Links& links : links_) {
+    for (Value exit = links.lastExit; exit; exit = instructions[exit].operands[2]) {
+      const Value condition = instructions[exit].operands[0];
+      if (instructions[condition].op == Op::Forward && constantOf(resolve(condition)).value_or(0)) return true;
+    }
+  }
+  return false;
+}
+
 // Marks what the side effects depend on, through operands and through control flow, and copies that.
 class Draft::Layout {
  public:

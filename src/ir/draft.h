@@ -33,6 +33,9 @@ class Draft : public Function {
     return value;
   }
 
+  // Whether the condition of some Exit was a phi that has been replaced by true.
+  bool hasExitDecidedLate() const;
+
   // Drops dead code and control flow, puts phis and placeless values in their places, and counts uses.
   Function finish();
 

@@ -25,6 +25,7 @@ void readBoolean(Context& context, const Instruction& constant, bool truth) {
 void readNumber(Context& context, const Instruction& constant) {
   const Type& type = context.resultType(constant);
   if (type.kind != Type::Kind::Scalar || type.category == Category::Bool) constant.invalid("its type is not a number");
+  if (constant.size() != (type.width() > 32 ? 5 : 4)) constant.invalid("its value does not have the width of its type");
   const uint64_t bits = specialize(context, constant, constant.literal(3, type.width()));
   context.defineScalar(constant, type, context.builder.constant(type.scalar, bits));
 }

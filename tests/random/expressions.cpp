@@ -94,7 +94,9 @@ Node Expressions::apply(std::span<const Operation> table, Type type, Type result
   uint32_t total = 0;
   const Operation* chosen = nullptr;
   for (const Operation& operation : table) {
-    if (operation.appliesTo(type) && dice_.below(total += operation.weight) < operation.weight) chosen = &operation;
+    if (!operation.appliesTo(type)) continue;
+    total += operation.weight;
+    if (dice_.below(total) < operation.weight) chosen = &operation;
   }
   std::vector<Node> operands;
   for (const char letter : chosen->operands) {

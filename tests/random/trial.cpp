@@ -36,6 +36,9 @@ std::vector<uint32_t> optimised(std::vector<uint32_t> module) {
                             {"--skip-validation", "-O", "-", "-o", "-"},
                             {reinterpret_cast<const char*>(module.data()), module.size() * sizeof(uint32_t)}});
   if (outcome.status != 0) throw std::runtime_error("spirv-opt failed: " + outcome.errors);
+  // It folds the bitcast of a constant vector of narrow integers into a malformed constant.
+  if (frontend::runProgram({frontend::findProgram("spirv-val").value(), {"-"}, outcome.output}).status != 0)
+    return module;
   module.resize(outcome.output.size() / sizeof(uint32_t));
   std::memcpy(module.data(), outcome.output.data(), outcome.output.size());
   return module;

@@ -137,6 +137,18 @@ TEST(ControlFlow, AKnownSelectorPassesOverCasesThatFallThrough) {
   }
 }
 
+TEST(ControlFlow, ABreakMayProveCertainOnlyAtTheEndOfItsLoop) {
+  EXPECT_LIKE_HOST({
+    bool stops = true;
+    for (uint k = id % 3; k < 2; ++k) {
+      put(k);
+      if (stops) break;
+      put(id);
+    }
+    put(7);
+  });
+}
+
 TEST(ControlFlow, ASwitchWithOnlyADefaultServesAsAForwardJump) {
   expectBothWays({.body = R"(OpSelectionMerge %end None
                              OpSwitch %u0 %outer

@@ -122,8 +122,8 @@ TEST(HardCases, DescriptorsAndStridesOutnumberTheSgprs) {
                 repeat(2 * kBuffers, "put(at{0});") + "}");
   for (uint32_t k = 0; k < kBuffers; ++k) shader.buffer({0, k + 2}, bytesOf(std::span(inputs).subspan(k, 200)));
   auto statistics = shader.expect([](Lane& lane) {
-    std::vector<uint64_t> at;
-    for (uint32_t k = 0; k < 2 * kBuffers; ++k) at.push_back(uint64_t{inputs[k + lane.group + 1]} << 32 | inputs[k]);
+    std::vector<uint64_t> at(2 * kBuffers);
+    for (uint32_t k = 0; k < 2 * kBuffers; ++k) at[k] = uint64_t{inputs[k + lane.group + 1]} << 32 | inputs[k];
     uint32_t sum = 0;
     for (uint32_t trip = 0; trip < inputs[0] % 3 + 3; ++trip) {
       for (uint32_t k = 0; k < kBuffers; ++k) sum = sum * 3 + inputs[k + (at[k] >> 59) + lane.id];

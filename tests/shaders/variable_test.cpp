@@ -27,7 +27,7 @@ TEST(Variables, NestedAggregatesTakeVariableIndices) {
     Outer copy = all[id % 3];
     all[group].inner[id % 2] = copy.inner[1 - id % 2];
     if (id % 5 == 0) all[2] = copy;
-    for (uint k = 0; k < 3; ++k) {
+    for (uint k = 3; k-- > 0;) {
       put(all[k].byte), put(all[k].inner[0].flag), put(all[k].inner[group].shorts[id % 3]), put(all[k].inner[1].wide);
     }
   });
