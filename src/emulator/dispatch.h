@@ -46,6 +46,7 @@ struct Fault {
     MissingWait,
     Access,  // Outside every region, the declared LDS or the wave's scratch.
     Alignment,
+    Descriptor,  // It is malformed, or does not suit the instruction.
     Trap,
     Budget,
   };

@@ -188,7 +188,7 @@ TEST(Instructions, UpdateLds) {
   });
 }
 
-TEST(Instructions, AllHaveSemanticsButTheFormattedAndPrivilegedOnes) {
+TEST(Instructions, AllHaveSemanticsButThePrivilegedOnes) {
   constexpr std::string_view kLacking[] = {"s_setkill", "s_sethalt", "s_endpgm_saved", "s_sendmsghalt"};
   const Dispatch dispatch = {.chip = &kRdna3Wave64.chip()};
   for (unsigned i = 0; i < isa::kOpcodeCount; ++i) {
@@ -201,9 +201,7 @@ TEST(Instructions, AllHaveSemanticsButTheFormattedAndPrivilegedOnes) {
       // Its unit knows the opcode, and objects to these operands.
       EXPECT_TRUE(name.starts_with("s_sendmsg") || name == "s_trap" || name == "s_code_end") << thrown.fault.cause;
     }
-    EXPECT_NE(known, name.starts_with("image_") || name.find("_format_") != std::string_view::npos ||
-                         std::ranges::count(kLacking, name))
-        << name;
+    EXPECT_NE(known, std::ranges::count(kLacking, name) != 0) << name;
   }
 }
 

@@ -100,7 +100,7 @@ TEST(Strictness, LdsAccessesAndAtomicsAreAligned) {
 
 TEST(Strictness, WhatCannotRunIsAFault) {
   expectOutcomes(kRdna3Wave32, {{".long 0xffffffff", Instruction},
-                                {"buffer_load_format_x v1, off, s[4:7], 0", Instruction},
+                                {"s_sethalt 1", Instruction},
                                 {"s_code_end", Instruction},
                                 {"s_trap 2", Trap},
                                 {"s_branch -1", Budget},

@@ -50,6 +50,16 @@ inline Place locateInLds(const Wave& wave, uint32_t address, uint32_t bytes, uin
 Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32_t offset, uint32_t bytes,
                       uint32_t lane);
 
+struct BufferAddress {
+  uint32_t index;
+  uint32_t offset;
+};
+
+inline BufferAddress bufferAddress(Wave& wave, isa::Operand address, const isa::Modifiers& modifiers, uint32_t lane) {
+  return {modifiers.indexEnable ? wave.lane(address, lane) : 0,
+          (modifiers.offsetEnable ? wave.lane(address + modifiers.indexEnable, lane) : 0) + modifiers.immediate};
+}
+
 class BufferDescriptor {
  public:
   BufferDescriptor(const Wave& wave, isa::Operand first);

@@ -130,7 +130,7 @@ void Transfer::giveOldValues(Wave& wave, const Values& values) const {
 }
 
 Issue::Issue(const Site& site)
-    : operation_{.offset = site.offset},
+    : operation_{.offset = site.offset, .usesSampler = isa::usesSampler(site.instruction)},
       writes_(site.has(Trait::Store) || site.has(Trait::Atomic)),
       polls_(site.instruction.modifiers.glc),
       endangersAllLanes_(site.dispatch.chip->has(target::Erratum::LoadEndangersInactiveLanes)) {

@@ -24,9 +24,8 @@ class VectorAccess {
     const uint32_t scalarOffset = scalar_.read(wave);
     GlobalMemory memory(wave);
     access(wave, [&](uint32_t lane) {
-      const uint32_t index = modifiers_.indexEnable ? wave.lane(address_, lane) : 0;
-      const uint32_t offset = modifiers_.offsetEnable ? wave.lane(address_ + modifiers_.indexEnable, lane) : 0;
-      return descriptor.locate(memory, index, offset + modifiers_.immediate, scalarOffset, transfer_.bytes, lane);
+      const auto [index, offset] = bufferAddress(wave, address_, modifiers_, lane);
+      return descriptor.locate(memory, index, offset, scalarOffset, transfer_.bytes, lane);
     });
     issue_(wave, Queue::VectorMemory);
   }

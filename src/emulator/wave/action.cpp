@@ -7,7 +7,7 @@ namespace wavecc::emulator {
 
 Action prepare(const Site& site) {
   for (const auto unit : {prepareScalarAlu, prepareControl, prepareMove, prepareVectorAlu, prepareScalarMemory,
-                          prepareLds, prepareVectorMemory})
+                          prepareLds, prepareImage, prepareTypedBuffer, prepareVectorMemory})
     if (Action action = unit(site)) return action;
   return {};
 }

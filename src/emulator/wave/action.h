@@ -34,6 +34,8 @@ Action prepareMove(const Site& site);
 Action prepareVectorAlu(const Site& site);
 Action prepareScalarMemory(const Site& site);
 Action prepareLds(const Site& site);
+Action prepareImage(const Site& site);
+Action prepareTypedBuffer(const Site& site);
 Action prepareVectorMemory(const Site& site);
 
 // A source that is the same for all lanes: a constant, SGPRs or a condition. An absent one is zero.

@@ -13,8 +13,11 @@ constexpr size_t kCounterLimit = 63;
 
 constexpr std::array<std::string_view, 3> kCounterNames = {"vmcnt", "lgkmcnt", "lgkmcnt"};
 
-// A load may overwrite the result of one that must finish before it.
-bool finishesAfter(isa::Encoding encoding, Queue queue) {
+// A load may overwrite the result of one that must finish before it. Loads with and without a sampler are counted in
+// order, but their data may pass each other.
+bool finishesAfter(const isa::Instruction& instruction, const InFlight& load, Queue queue) {
+  const isa::Encoding encoding = instruction.encoding;
+  if (isa::usesSampler(instruction) != load.usesSampler) return false;
   return queue == Queue::Lds ? encoding == isa::Encoding::Ds
                              : queue == Queue::VectorMemory && isa::isVectorMemory(encoding);
 }
@@ -67,7 +70,7 @@ void Scoreboard::check(const isa::Instruction& instruction, uint32_t waveSize, u
       const bool isVector = isa::isVgpr(load.result.first);
       if (load.result.count == 0 || (isVector && !(load.lanes & lanes))) continue;
       const bool read = reads.overlaps(load.result);
-      if (!read && (!writes.overlaps(load.result) || finishesAfter(instruction.encoding, Queue(queue)))) continue;
+      if (!read && (!writes.overlaps(load.result) || finishesAfter(instruction, load, Queue(queue)))) continue;
       fault(Fault::Kind::MissingWait, isVector ? Lane(std::countr_zero(load.lanes & lanes)) : kWholeWave,
             "{} is {} while the load at offset {:#x} is in flight: a wait for {} is missing",
             isa::registerName(load.result.first, load.result.count), read ? "read" : "overwritten", load.offset,

@@ -41,6 +41,7 @@ struct InFlight {
   uint64_t lanes = ~uint64_t{0};  // Those of the result that are unsafe.
   int64_t offset = 0;             // Of the instruction.
   bool writesLds = false;
+  bool usesSampler = false;
 };
 
 class Scoreboard {

@@ -1,0 +1,72 @@
+// buffer_load_format and buffer_store_format, which convert texels as the buffer's descriptor says.
+#include "emulator/access/transfer.h"
+#include "emulator/texture/texel_registers.h"
+#include "target/image_descriptors.h"
+#include "target/registers.h"
+
+namespace wavecc::emulator {
+namespace {
+
+class TypedAccess {
+ public:
+  TypedAccess(const Site& site, TexelRegisters data)
+      : chip_(site.dispatch.chip), instruction_(site.instruction), data_(data), issue_(site), scalarOffset_(site, 2) {}
+
+  void operator()(Wave& wave) const {
+    const uint32_t word3 = wave.scalar(instruction_.sources[0] + 3);
+    const uint32_t number = target::buffer_descriptor::kWord3Format.get(word3);
+    const std::optional<target::Format> format = target::findFormat(*chip_, number);
+    if (format && info(*format).suitsBuffers()) {
+      move(wave, *format, target::unpackSwizzle(word3));
+    } else if (number && wave.exec()) {
+      fault(Fault::Kind::Descriptor, kWholeWave, "the emulator has no buffer format with the number {}", number);
+    } else if (isLoad()) {
+      for (const uint32_t lane : wave.activeLanes()) data_.write(wave, lane, target::Format::R32Uint, {});
+    }
+    issue_(wave, Queue::VectorMemory);
+  }
+
+ private:
+  bool isLoad() const { return instruction_.results[0] != isa::Operand::None; }
+
+  void move(Wave& wave, target::Format format, const target::Swizzle& swizzle) const {
+    const BufferDescriptor descriptor(wave, instruction_.sources[0]);
+    const uint32_t bytes = info(format).bytes();
+    const uint32_t scalarOffset = scalarOffset_.read(wave);
+    GlobalMemory memory(wave);
+    for (const uint32_t lane : wave.activeLanes()) {
+      const auto [index, offset] = bufferAddress(wave, instruction_.sources[1], instruction_.modifiers, lane);
+      const Place place = descriptor.locate(memory, index, offset, scalarOffset, bytes, lane);
+      const bool isInRange = place.bytesInRange == bytes;
+      if (isInRange && place.stride != 4) faultUnsupported("a formatted access to scratch");
+      if (isLoad()) {
+        const target::Texel channels = isInRange ? target::unpackTexel(format, place.dword) : target::Texel{};
+        data_.write(wave, lane, format, target::swizzled(format, swizzle, channels));
+      } else if (isInRange) {
+        target::packTexel(format, target::unswizzled(swizzle, data_.read(wave, lane, format)), place.dword);
+      }
+    }
+  }
+
+  const target::Chip* chip_;
+  isa::Instruction instruction_;
+  TexelRegisters data_;
+  Issue issue_;
+  ScalarSource scalarOffset_;
+};
+
+}  // namespace
+
+Action prepareTypedBuffer(const Site& site) {
+  constexpr std::string_view kFormat = "_format_";
+  const std::string_view name = isa::name(site.instruction.opcode);
+  const size_t place = name.find(kFormat);
+  if (place == std::string_view::npos) return {};
+  return TypedAccess(site,
+                     {.first = site.has(isa::Trait::Load) ? site.instruction.results[0] : site.instruction.sources[3],
+                      .components = uint8_t(lowBits(name.size() - place - kFormat.size())),
+                      .is16Bit = name.find("_d16_") != std::string_view::npos,
+                      .startsInHighHalf = name.find("_hi_") != std::string_view::npos});
+}
+
+}  // namespace wavecc::emulator

@@ -1,0 +1,1 @@
+wavecc_test(target wavecc_target wavecc_harness_assembler)
