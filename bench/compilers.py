@@ -35,6 +35,27 @@ def run_wavecc(manifest: Path, gpu: str, wave: int, *options: str) -> tuple[Rows
     return parse_rows(result.stdout), diagnostics
 
 
+def time_driver(name: str, loader: list[str], settings: dict[str, str], manifest: Path, wave: int, repeat: int) -> Rows:
+    """Both Vulkan drivers run under this one program."""
+    command = [*loader, program("time-pipelines"), str(manifest), str(wave), str(repeat)]
+    environment = os.environ | settings | {"VK_LOADER_LAYERS_DISABLE": "~all~"}
+    result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if result.returncode != 0:
+        sys.exit(f"{name} ended with status {result.returncode} on these:\n{manifest.read_text()}{result.stderr}")
+    sys.stderr.write(result.stderr)
+    return parse_rows(result.stdout)
+
+
+def run_wavecc_driver(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
+    settings = {
+        "WAVECC_GPU": gpu,
+        "WAVECC_NO_CACHE": "1",
+        "WAVECC_DEBUG": "",
+        "VK_DRIVER_FILES": str(PROGRAMS.parent / "share/vulkan/icd.d/wavecc_icd.json"),
+    }
+    return time_driver("wavecc", [], settings, manifest, wave, repeat)
+
+
 def run_radv(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
     """On Mesa's stand-in for the kernel driver, so no GPU is needed."""
     packages.unpack_with_dependencies(["mesa-vulkan-drivers", "mesa-drm-shim"], MESA)
@@ -42,14 +63,9 @@ def run_radv(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
         "AMDGPU_GPU_ID": gpu,
         "RADV_DEBUG": "nocache",
         "MESA_SHADER_CACHE_DISABLE": "true",
-        "VK_LOADER_LAYERS_DISABLE": "~all~",
         "VK_DRIVER_FILES": str(MESA / "usr/share/vulkan/icd.d/radeon_icd.json"),
     }
     # This Mesa needs the newer C library that came with it.
     loader = [str(MESA_LIBRARIES / "ld-linux-x86-64.so.2"), "--library-path", str(MESA_LIBRARIES)]
     loader += ["--preload", str(MESA_LIBRARIES / "libamdgpu_noop_drm_shim.so")]
-    command = [*loader, program("time-pipelines"), str(manifest), str(wave), str(repeat)]
-    result = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
-    if result.returncode != 0:
-        sys.exit(f"RADV ended with status {result.returncode} on these:\n{manifest.read_text()}{result.stderr}")
-    return parse_rows(result.stdout)
+    return time_driver("RADV", loader, settings, manifest, wave, repeat)

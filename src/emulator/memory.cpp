@@ -36,21 +36,30 @@ Memory::Memory(uint32_t window)
       nextAnywhere_(heapStart(window_) + kWindowSize - 16 * kGap) {}
 
 uint64_t Memory::allocate(std::string name, uint64_t size, Placement placement) {
+  void* bytes = size < kHeapSize ? std::calloc(std::max<uint64_t>(size, 1), 1) : nullptr;
+  return add({std::move(name), 0, size, {static_cast<std::byte*>(bytes), std::free}}, placement);
+}
+
+uint64_t Memory::map(std::string name, std::span<std::byte> bytes, Placement placement) {
+  return add({std::move(name), 0, bytes.size(), {bytes.data(), [](void*) {}}}, placement);
+}
+
+uint64_t Memory::add(Region region, Placement placement) {
   const bool inWindow = placement == Placement::Window;
   const uint64_t start = inWindow ? window_ : heapStart(window_);
   const uint64_t end = start + (inWindow ? kWindowSize : kHeapSize);
   uint64_t& next = inWindow ? nextInWindow_ : nextAnywhere_;
 
   // Released addresses are reused last, so that a stale pointer faults for as long as possible.
-  const uint64_t room = std::min(size, kHeapSize);
+  const uint64_t room = std::min(region.size, kHeapSize);
   uint64_t address = findRoom(regions_, next, room);
   if (address + room > end) address = findRoom(regions_, start + kGap, room);
-  void* bytes = address + room > end ? nullptr : std::calloc(std::max<uint64_t>(size, 1), 1);
-  if (!bytes) failUnsupported(Origin::Unknown, "the emulator has no room for the {} bytes of '{}'", size, name);
+  if (address + room > end || !region.bytes)
+    failUnsupported(Origin::Unknown, "the emulator has no room for the {} bytes of '{}'", region.size, region.name);
 
   const auto place = std::ranges::upper_bound(regions_, address, {}, &Region::address);
-  next =
-      nextFree(*regions_.insert(place, {std::move(name), address, size, {static_cast<std::byte*>(bytes), std::free}}));
+  region.address = address;
+  next = nextFree(*regions_.insert(place, std::move(region)));
   return signExtend(address, kAddressBits);
 }
 

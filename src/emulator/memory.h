@@ -39,6 +39,8 @@ class Memory {
   // Gives the address of a new region, a multiple of 4096. It is filled with zeros, or with a copy of `contents`.
   uint64_t allocate(std::string name, uint64_t size, Placement placement = Placement::Anywhere);
   uint64_t upload(std::string name, std::span<const std::byte> contents, Placement placement = Placement::Anywhere);
+  // A region whose bytes the caller owns, and keeps until it releases the region.
+  uint64_t map(std::string name, std::span<std::byte> bytes, Placement placement = Placement::Anywhere);
   void release(uint64_t address);
 
   // The host's view of bytes in one region, valid until that is released. Throws an Error if no region holds them all.
@@ -48,6 +50,8 @@ class Memory {
   const Region* regionBefore(uint64_t address) const;
 
  private:
+  uint64_t add(Region region, Placement placement);
+
   std::vector<Region> regions_;  // By address.
   uint64_t window_;
   uint64_t nextInWindow_;

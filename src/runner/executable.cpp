@@ -44,7 +44,7 @@ Executable Executable::copyOf(const wavecc_executable& executable) {
     copy.arguments.push_back(*argument);
   copy.statistics.reserve(executable.statistic_count);
   for (const wavecc_statistic* statistic : std::span(executable.statistics, executable.statistic_count))
-    copy.statistics.push_back({statistic->name, statistic->value});
+    copy.statistics.push_back({statistic->name, statistic->value, statistic->description});
   for (const wavecc_code_range* range : std::span(executable.source_map, executable.source_map_count))
     copy.sourceMap.push_back({range->code_offset, Location::copyOf(*range->location)});
   return copy;

@@ -33,6 +33,7 @@ struct CodeRange {
 struct Statistic {
   std::string name;
   uint64_t value;
+  std::string description;
 };
 
 struct Executable {

@@ -29,12 +29,8 @@ class Launch::Submission {
   void prepare(emulator::Dispatch& dispatch, const emulator::Settings& settings) {
     if (dispatch.scratchBytesPerWave)
       dispatch.scratchAddress = allocate("scratch", emulator::scratchBytesNeeded(dispatch, settings));
-    for (const wavecc_argument& argument : executable_.arguments) {
-      if (argument.file != WAVECC_USER_SGPR) continue;
-      const uint64_t value = valueOf(argument, dispatch);
-      for (uint32_t i = 0; i < argument.register_count; ++i)
-        dispatch.userData.at(argument.first_register + i) = uint32_t(value >> (32 * i));
-    }
+    for (const wavecc_argument& argument : executable_.arguments)
+      if (argument.file == WAVECC_USER_SGPR) setUserData(dispatch, argument, valueOf(argument, dispatch));
   }
 
  private:
@@ -138,6 +134,27 @@ std::string Outcome::message() const {
   return place.empty() ? fault->message() : place + ": " + fault->message();
 }
 
+emulator::Dispatch dispatchOf(const Executable& executable, const target::Chip& chip, uint64_t codeAddress,
+                              emulator::Extent groupCount) {
+  if (std::max(groupCount[1], groupCount[2]) > WAVECC_MOST_WORKGROUPS_YZ)
+    failInvalid(Origin::Unknown, "a dispatch has at most {} workgroups in y and in z", int{WAVECC_MOST_WORKGROUPS_YZ});
+  const wavecc_registers& registers = executable.registers;
+  return {.chip = &chip,
+          .codeAddress = codeAddress,
+          .rsrc1 = registers.rsrc1,
+          .rsrc2 = registers.rsrc2,
+          .rsrc3 = registers.rsrc3,
+          .waveSize = executable.waveSize,
+          .workgroupSize = executable.workgroupSize,
+          .groupCount = groupCount,
+          .scratchBytesPerWave = registers.scratch_bytes_per_wave};
+}
+
+void setUserData(emulator::Dispatch& dispatch, const wavecc_argument& argument, uint64_t value) {
+  for (uint32_t i = 0; i < argument.register_count; ++i)
+    dispatch.userData.at(argument.first_register + i) = uint32_t(value >> (32 * i));
+}
+
 Launch::Launch(Executable executable)
     : executable_(std::move(executable)),
       chip_(target::findChip(executable_.chip)),
@@ -180,18 +197,7 @@ std::optional<Buffer> Launch::bufferAt(Slot slot) const {
 }
 
 Outcome Launch::run(emulator::Extent groupCount, const emulator::Settings& settings) {
-  if (std::max(groupCount[1], groupCount[2]) > WAVECC_MOST_WORKGROUPS_YZ)
-    failInvalid(Origin::Unknown, "a dispatch has at most {} workgroups in y and in z", int{WAVECC_MOST_WORKGROUPS_YZ});
-  const wavecc_registers& registers = executable_.registers;
-  emulator::Dispatch dispatch{.chip = chip_,
-                              .codeAddress = codeAddress_,
-                              .rsrc1 = registers.rsrc1,
-                              .rsrc2 = registers.rsrc2,
-                              .rsrc3 = registers.rsrc3,
-                              .waveSize = executable_.waveSize,
-                              .workgroupSize = executable_.workgroupSize,
-                              .groupCount = groupCount,
-                              .scratchBytesPerWave = registers.scratch_bytes_per_wave};
+  emulator::Dispatch dispatch = dispatchOf(executable_, *chip_, codeAddress_, groupCount);
   Submission submission(*this);
   submission.prepare(dispatch, settings);
   const emulator::Result result = emulator::run(memory_, dispatch, settings);

@@ -31,6 +31,11 @@ struct Outcome {
   std::string message() const;
 };
 
+// All of a dispatch but its user data and its scratch memory.
+emulator::Dispatch dispatchOf(const Executable& executable, const target::Chip& chip, uint64_t codeAddress,
+                              emulator::Extent groupCount);
+void setUserData(emulator::Dispatch& dispatch, const wavecc_argument& argument, uint64_t value);
+
 // The buffers last as long as the launch, so it can run several times over them. Misuse throws an Error.
 class Launch {
  public:

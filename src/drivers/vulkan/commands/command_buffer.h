@@ -11,7 +11,6 @@
 
 namespace wavecc::vulkan {
 
-struct CommandPool;
 struct Device;
 struct Execution;
 

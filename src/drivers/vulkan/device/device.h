@@ -8,8 +8,8 @@ struct wavecc_compiler;
 
 namespace wavecc::vulkan {
 
-class CodeHeap;
 class Queue;
+class SlabHeap;
 
 struct Device : Object<Device, VkDevice> {
   Device(const HostMemory& memory, PhysicalDevice& physicalDevice, const VkDeviceCreateInfo& info);
@@ -22,7 +22,8 @@ struct Device : Object<Device, VkDevice> {
 
   Gpu gpu;
   const std::unique_ptr<wavecc_compiler, void (*)(wavecc_compiler*)> compiler;
-  const Owned<CodeHeap> code;
+  const Owned<SlabHeap> code;
+  const Owned<SlabHeap> descriptors;
   const Owned<Queue> queue;
   std::mutex privateDataMutex;
 };

@@ -1,0 +1,2 @@
+add_subdirectory(vulkan)
+wavecc_expose_folder(wavecc_vulkan drivers)

@@ -1,0 +1,16 @@
+find_package(Vulkan REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(wavecc_vulkan MODULE ${sources})
+target_link_libraries(wavecc_vulkan PRIVATE wavecc_runner Vulkan::Headers Threads::Threads)
+target_compile_definitions(wavecc_vulkan PRIVATE VK_NO_PROTOTYPES)
+
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(wavecc_vulkan PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+set_target_properties(wavecc_vulkan PROPERTIES OUTPUT_NAME vulkan_wavecc LINK_DEPENDS ${exports}
+                                               BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN)
+
+# The manifest names the library by a relative path, so the two work wherever they are put together.
+configure_file(wavecc_icd.json ${PROJECT_BINARY_DIR}/share/vulkan/icd.d/wavecc_icd.json COPYONLY)
+install(TARGETS wavecc_vulkan wavecc_shared LIBRARY DESTINATION lib)
+install(FILES wavecc_icd.json DESTINATION share/vulkan/icd.d)

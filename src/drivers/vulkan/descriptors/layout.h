@@ -1,0 +1,61 @@
+// Where descriptors lie. A set's bindings are packed in order of number, so one of variable count comes last.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "drivers/vulkan/api/object.h"
+#include "drivers/vulkan/device/limits.h"
+#include "wavecc/wavecc.h"
+
+namespace wavecc::vulkan {
+
+struct Device;
+
+using BufferDescriptor = std::array<uint32_t, 4>;
+
+struct DescriptorType {
+  VkDescriptorType type;
+  wavecc_descriptor_type compilerType;
+  uint32_t stride;             // An element of an inline uniform block is a byte.
+  bool dynamic = false;        // It lies among the set's dynamic descriptors, and not in its memory.
+  int32_t samplerOffset = -1;  // In an element, if that has a sampler.
+};
+
+const DescriptorType& descriptorTypeOf(VkDescriptorType type);
+
+struct Binding {
+  uint64_t bytes() const { return uint64_t{count} * type->stride; }
+
+  uint32_t number;
+  const DescriptorType* type;
+  uint32_t count;  // Never zero in a layout.
+  uint32_t offset;
+  bool immutableSamplers;
+};
+
+// It may end before the objects that are made from it, so those take copies.
+struct SetLayout : Object<SetLayout, VkDescriptorSetLayout> {
+  struct Sampler {
+    uint32_t offset;
+    std::array<uint32_t, 4> words;
+  };
+
+  SetLayout(const HostMemory& memory, Device& device, const VkDescriptorSetLayoutCreateInfo& info);
+
+  HostVector<Binding> bindings{host};  // In order of number.
+  HostVector<Sampler> immutableSamplers{host};
+  uint64_t bytes = 0;
+  uint32_t dynamicCount = 0;
+  bool variableCount = false;  // Of the last binding.
+};
+
+struct PipelineLayout : Object<PipelineLayout, VkPipelineLayout> {
+  PipelineLayout(const HostMemory& memory, Device& device, const VkPipelineLayoutCreateInfo& info);
+
+  HostVector<wavecc_binding> bindings{host};
+  HostVector<const wavecc_binding*> pointers{host};  // To each of those.
+  std::array<uint32_t, kMostSets> firstDynamic{};    // Of each set, among the dynamic descriptors of all.
+};
+
+}  // namespace wavecc::vulkan

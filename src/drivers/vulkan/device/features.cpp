@@ -1,0 +1,152 @@
+#include "drivers/vulkan/device/features.h"
+
+#include "drivers/vulkan/api/entry_point.h"
+#include "drivers/vulkan/api/structures.h"
+#include "drivers/vulkan/device/excerpts.h"
+
+namespace wavecc::vulkan {
+namespace {
+
+struct Features {
+  VkPhysicalDeviceFeatures v10;
+  VkPhysicalDeviceVulkan11Features v11;
+  VkPhysicalDeviceVulkan12Features v12;
+  VkPhysicalDeviceVulkan13Features v13;
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
+  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR sharedLayout;
+};
+
+// clang-format off
+constexpr Features kFeatures = {
+    .v10 = {
+        .robustBufferAccess = VK_TRUE,
+        .pipelineStatisticsQuery = VK_TRUE,
+        .shaderUniformBufferArrayDynamicIndexing = VK_TRUE,
+        .shaderStorageBufferArrayDynamicIndexing = VK_TRUE,
+        .shaderFloat64 = VK_TRUE,
+        .shaderInt64 = VK_TRUE,
+        .shaderInt16 = VK_TRUE,
+    },
+    .v11 = {
+        .storageBuffer16BitAccess = VK_TRUE,
+        .uniformAndStorageBuffer16BitAccess = VK_TRUE,
+        .storagePushConstant16 = VK_TRUE,
+    },
+    .v12 = {
+        .storageBuffer8BitAccess = VK_TRUE,
+        .uniformAndStorageBuffer8BitAccess = VK_TRUE,
+        .storagePushConstant8 = VK_TRUE,
+        .shaderBufferInt64Atomics = VK_TRUE,
+        .shaderSharedInt64Atomics = VK_TRUE,
+        .shaderFloat16 = VK_TRUE,
+        .shaderInt8 = VK_TRUE,
+        .shaderUniformBufferArrayNonUniformIndexing = VK_TRUE,
+        .shaderStorageBufferArrayNonUniformIndexing = VK_TRUE,
+        .descriptorBindingUniformBufferUpdateAfterBind = VK_TRUE,
+        .descriptorBindingStorageBufferUpdateAfterBind = VK_TRUE,
+        .descriptorBindingUpdateUnusedWhilePending = VK_TRUE,
+        .descriptorBindingPartiallyBound = VK_TRUE,
+        .descriptorBindingVariableDescriptorCount = VK_TRUE,
+        .runtimeDescriptorArray = VK_TRUE,
+        .scalarBlockLayout = VK_TRUE,
+        .uniformBufferStandardLayout = VK_TRUE,
+        .shaderSubgroupExtendedTypes = VK_TRUE,
+        .hostQueryReset = VK_TRUE,
+        .timelineSemaphore = VK_TRUE,
+        .bufferDeviceAddress = VK_TRUE,
+        .vulkanMemoryModel = VK_TRUE,
+        .vulkanMemoryModelDeviceScope = VK_TRUE,
+        .vulkanMemoryModelAvailabilityVisibilityChains = VK_TRUE,
+        .subgroupBroadcastDynamicId = VK_TRUE,
+    },
+    .v13 = {
+        .inlineUniformBlock = VK_TRUE,
+        .descriptorBindingInlineUniformBlockUpdateAfterBind = VK_TRUE,
+        .pipelineCreationCacheControl = VK_TRUE,
+        .privateData = VK_TRUE,
+        .subgroupSizeControl = VK_TRUE,
+        .computeFullSubgroups = VK_TRUE,
+        .synchronization2 = VK_TRUE,
+        .shaderZeroInitializeWorkgroupMemory = VK_TRUE,
+        .shaderIntegerDotProduct = VK_TRUE,
+        .maintenance4 = VK_TRUE,
+    },
+    .executables = {
+        .pipelineExecutableInfo = VK_TRUE,
+    },
+    .sharedLayout = {
+        .workgroupMemoryExplicitLayout = VK_TRUE,
+        .workgroupMemoryExplicitLayoutScalarBlockLayout = VK_TRUE,
+        .workgroupMemoryExplicitLayout8BitAccess = VK_TRUE,
+        .workgroupMemoryExplicitLayout16BitAccess = VK_TRUE,
+    },
+};
+
+#define ROW(type, part, first, last) WAVECC_EXCERPT(Features, type, part.first, part.last)
+constexpr Excerpt kExcerpts[] = {
+    ROW(FEATURES_2, v10, robustBufferAccess, inheritedQueries),
+    ROW(VULKAN_1_1_FEATURES, v11, storageBuffer16BitAccess, shaderDrawParameters),
+    ROW(16BIT_STORAGE_FEATURES, v11, storageBuffer16BitAccess, storageInputOutput16),
+    ROW(MULTIVIEW_FEATURES, v11, multiview, multiviewTessellationShader),
+    ROW(VARIABLE_POINTERS_FEATURES, v11, variablePointersStorageBuffer, variablePointers),
+    ROW(PROTECTED_MEMORY_FEATURES, v11, protectedMemory, protectedMemory),
+    ROW(SAMPLER_YCBCR_CONVERSION_FEATURES, v11, samplerYcbcrConversion, samplerYcbcrConversion),
+    ROW(SHADER_DRAW_PARAMETERS_FEATURES, v11, shaderDrawParameters, shaderDrawParameters),
+    ROW(VULKAN_1_2_FEATURES, v12, samplerMirrorClampToEdge, subgroupBroadcastDynamicId),
+    ROW(8BIT_STORAGE_FEATURES, v12, storageBuffer8BitAccess, storagePushConstant8),
+    ROW(SHADER_ATOMIC_INT64_FEATURES, v12, shaderBufferInt64Atomics, shaderSharedInt64Atomics),
+    ROW(SHADER_FLOAT16_INT8_FEATURES, v12, shaderFloat16, shaderInt8),
+    ROW(DESCRIPTOR_INDEXING_FEATURES, v12, shaderInputAttachmentArrayDynamicIndexing, runtimeDescriptorArray),
+    ROW(SCALAR_BLOCK_LAYOUT_FEATURES, v12, scalarBlockLayout, scalarBlockLayout),
+    ROW(VULKAN_MEMORY_MODEL_FEATURES, v12, vulkanMemoryModel, vulkanMemoryModelAvailabilityVisibilityChains),
+    ROW(IMAGELESS_FRAMEBUFFER_FEATURES, v12, imagelessFramebuffer, imagelessFramebuffer),
+    ROW(UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES, v12, uniformBufferStandardLayout, uniformBufferStandardLayout),
+    ROW(SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES, v12, shaderSubgroupExtendedTypes, shaderSubgroupExtendedTypes),
+    ROW(SEPARATE_DEPTH_STENCIL_LAYOUTS_FEATURES, v12, separateDepthStencilLayouts, separateDepthStencilLayouts),
+    ROW(HOST_QUERY_RESET_FEATURES, v12, hostQueryReset, hostQueryReset),
+    ROW(TIMELINE_SEMAPHORE_FEATURES, v12, timelineSemaphore, timelineSemaphore),
+    ROW(BUFFER_DEVICE_ADDRESS_FEATURES, v12, bufferDeviceAddress, bufferDeviceAddressMultiDevice),
+    ROW(VULKAN_1_3_FEATURES, v13, robustImageAccess, maintenance4),
+    ROW(SHADER_TERMINATE_INVOCATION_FEATURES, v13, shaderTerminateInvocation, shaderTerminateInvocation),
+    ROW(SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES, v13, shaderDemoteToHelperInvocation, shaderDemoteToHelperInvocation),
+    ROW(PRIVATE_DATA_FEATURES, v13, privateData, privateData),
+    ROW(PIPELINE_CREATION_CACHE_CONTROL_FEATURES, v13, pipelineCreationCacheControl, pipelineCreationCacheControl),
+    ROW(SYNCHRONIZATION_2_FEATURES, v13, synchronization2, synchronization2),
+    ROW(ZERO_INITIALIZE_WORKGROUP_MEMORY_FEATURES, v13, shaderZeroInitializeWorkgroupMemory, shaderZeroInitializeWorkgroupMemory),
+    ROW(IMAGE_ROBUSTNESS_FEATURES, v13, robustImageAccess, robustImageAccess),
+    ROW(SUBGROUP_SIZE_CONTROL_FEATURES, v13, subgroupSizeControl, computeFullSubgroups),
+    ROW(INLINE_UNIFORM_BLOCK_FEATURES, v13, inlineUniformBlock, descriptorBindingInlineUniformBlockUpdateAfterBind),
+    ROW(TEXTURE_COMPRESSION_ASTC_HDR_FEATURES, v13, textureCompressionASTC_HDR, textureCompressionASTC_HDR),
+    ROW(DYNAMIC_RENDERING_FEATURES, v13, dynamicRendering, dynamicRendering),
+    ROW(SHADER_INTEGER_DOT_PRODUCT_FEATURES, v13, shaderIntegerDotProduct, shaderIntegerDotProduct),
+    ROW(MAINTENANCE_4_FEATURES, v13, maintenance4, maintenance4),
+    ROW(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, executables, pipelineExecutableInfo, pipelineExecutableInfo),
+    ROW(WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR, sharedLayout, workgroupMemoryExplicitLayout, workgroupMemoryExplicitLayout16BitAccess),
+};
+#undef ROW
+// clang-format on
+
+void requireSubset(const void* asked, VkStructureType type) {
+  const std::span<const std::byte> offered = excerptOf(&kFeatures, kExcerpts, type);
+  for (size_t i = 0; i < offered.size() / sizeof(VkBool32); ++i)
+    if (static_cast<const VkBool32*>(asked)[i] && !reinterpret_cast<const VkBool32*>(offered.data())[i])
+      throw Failure{VK_ERROR_FEATURE_NOT_PRESENT};
+}
+
+}  // namespace
+
+void describeFeatures(VkPhysicalDeviceFeatures2& features) { fillChain(&features, &kFeatures, kExcerpts); }
+
+VkPhysicalDeviceFeatures requireFeatures(const VkDeviceCreateInfo& info) {
+  for (const auto* link = static_cast<const VkBaseInStructure*>(info.pNext); link; link = link->pNext)
+    requireSubset(link + 1, link->sType);
+  if (info.pEnabledFeatures) {
+    requireSubset(info.pEnabledFeatures, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+    return *info.pEnabledFeatures;
+  }
+  const auto* chained =
+      findInChain<const VkPhysicalDeviceFeatures2>(info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  return chained ? chained->features : VkPhysicalDeviceFeatures{};
+}
+
+}  // namespace wavecc::vulkan

@@ -1,0 +1,42 @@
+#include "drivers/vulkan/device/gpu.h"
+
+#include <sys/mman.h>
+
+#include "drivers/vulkan/api/entry_point.h"
+#include "emulator/dispatch.h"
+#include "support/diagnostic.h"
+
+namespace wavecc::vulkan {
+
+emulator::Result Gpu::run(const emulator::Dispatch& dispatch) {
+  const std::scoped_lock lock(mutex_);
+  return emulator::run(memory_, dispatch);
+}
+
+// Pages cost the host nothing until they are touched.
+GpuAllocation::GpuAllocation(Gpu& gpu, const char* name, uint64_t size, emulator::Placement placement) : gpu_(gpu) {
+  const std::scoped_lock lock(gpu.mutex_);
+  void* pages = size > Gpu::kHeapBytes - gpu.usedBytes_
+                    ? MAP_FAILED
+                    : mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) throw Failure{VK_ERROR_OUT_OF_DEVICE_MEMORY};
+  const auto unmap = [size](void* start) { munmap(start, size); };
+  std::unique_ptr<void, decltype(unmap)> guard(pages, unmap);
+  try {
+    address = gpu.memory_.map(name, {static_cast<std::byte*>(pages), size}, placement);
+  } catch (const Error&) {
+    throw Failure{VK_ERROR_OUT_OF_DEVICE_MEMORY};
+  }
+  bytes = {static_cast<std::byte*>(guard.release()), size};
+  gpu.usedBytes_ += size;
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): releasing fails only for an address that was never mapped.
+GpuAllocation::~GpuAllocation() {
+  const std::scoped_lock lock(gpu_.mutex_);
+  gpu_.memory_.release(address);
+  gpu_.usedBytes_ -= bytes.size();
+  munmap(bytes.data(), bytes.size());
+}
+
+}  // namespace wavecc::vulkan

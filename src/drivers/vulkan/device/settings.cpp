@@ -1,0 +1,55 @@
+#include "drivers/vulkan/device/settings.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "drivers/vulkan/api/entry_point.h"
+
+namespace wavecc::vulkan {
+namespace {
+
+// In the order of Debug.
+constexpr std::string_view kDebugWords[] = {"messages", "validate", "stats", "ir", "asm"};
+
+std::string_view variable(const char* name, const char* otherwise = "") {
+  const char* value = std::getenv(name);
+  return value && *value ? value : otherwise;
+}
+
+[[noreturn]] void reject(const char* name, const char* expected) {
+  std::fprintf(stderr, "wavecc: error: %s is '%s', but must be %s\n", name, std::string(variable(name)).c_str(),
+               expected);
+  throw Failure{VK_ERROR_INITIALIZATION_FAILED};
+}
+
+EnumSet<Debug> debugWords() {
+  EnumSet<Debug> words;
+  for (std::string_view rest = variable("WAVECC_DEBUG"); !rest.empty();) {
+    const std::string_view word = rest.substr(0, rest.find(','));
+    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+    const auto* found = std::ranges::find(kDebugWords, word);
+    if (found == std::end(kDebugWords))
+      reject("WAVECC_DEBUG", "some of messages, validate, stats, ir and asm, with commas between");
+    words |= Debug(found - kDebugWords);
+  }
+  return words;
+}
+
+}  // namespace
+
+Settings Settings::fromEnvironment() {
+  const target::Chip* chip = target::findChip(variable("WAVECC_GPU", "gfx1030"));
+  if (!chip) reject("WAVECC_GPU", "one that `wavecc gpus` lists");
+  const std::string_view wave = variable("WAVECC_WAVE", "64");
+  if (wave != "64" && (wave != "32" || !chip->has(target::Feature::Wave32)))
+    reject("WAVECC_WAVE", "64, or 32 on a GPU that has wave32");
+  if (variable("WAVECC_BACKEND", "native") != "native") reject("WAVECC_BACKEND", "native");
+  return {.chip = chip,
+          .waveSize = wave == "32" ? 32U : 64U,
+          .diskCache = variable("WAVECC_NO_CACHE") != "1",
+          .debug = debugWords()};
+}
+
+}  // namespace wavecc::vulkan
