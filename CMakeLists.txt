@@ -15,8 +15,8 @@ wavecc_add_layers(support target isa object analysis check emulator ir spirv opt
                   runner drivers cli)
 
 if(PROJECT_IS_TOP_LEVEL)
-  add_subdirectory(bench/lavapipe)
   add_subdirectory(bench/vulkan)
+  add_subdirectory(bench/lavapipe)
   add_subdirectory(examples)
 endif()
 

@@ -1,5 +1,4 @@
-find_package(Vulkan)
-if(Vulkan_FOUND)
-  add_executable(vulkan-run device.cpp interface.cpp main.cpp)
-  target_link_libraries(vulkan-run PRIVATE Vulkan::Vulkan)
+if(TARGET wavecc_bench_vulkan)
+  add_executable(vulkan-run dispatch.cpp main.cpp)
+  target_link_libraries(vulkan-run PRIVATE wavecc_bench_vulkan)
 endif()

@@ -8,7 +8,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "device.h"
+#include "dispatch.h"
 
 namespace wavecc::bench {
 namespace {

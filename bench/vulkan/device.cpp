@@ -33,11 +33,12 @@ void require(VkResult result, const char* action) {
   if (result < 0) throw std::runtime_error(fmt::format("{} gave VkResult {}", action, int(result)));
 }
 
-Device Device::open() {
+Device Device::open(bool withPipelineStatistics) {
   VkPhysicalDevice gpu = firstGpu();
   VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
-  VkPhysicalDeviceVulkan13Features core13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &executables};
+  VkPhysicalDeviceVulkan13Features core13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                          withPipelineStatistics ? &executables : nullptr};
   VkPhysicalDeviceVulkan12Features core12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &core13};
   VkPhysicalDeviceVulkan11Features core11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &core12};
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &core11};
@@ -53,11 +54,11 @@ Device Device::open() {
                                 .pNext = &features,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = 1,
+                                .enabledExtensionCount = withPipelineStatistics,
                                 .ppEnabledExtensionNames = &extension};
   VkDevice handle = nullptr;
   require(vkCreateDevice(gpu, &info, nullptr, &handle), "creating a device");
-  return {handle, describe(gpu)};
+  return {gpu, handle, describe(gpu)};
 }
 
 }  // namespace wavecc::bench

@@ -9,8 +9,10 @@ namespace wavecc::bench {
 
 // It lasts as long as the process.
 struct Device {
-  static Device open();
+  // It has one queue, of the first family.
+  static Device open(bool withPipelineStatistics);
 
+  VkPhysicalDevice gpu;
   VkDevice handle;
   std::string description;  // The chip, and the driver's version.
 };

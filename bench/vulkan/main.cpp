@@ -11,7 +11,7 @@ namespace {
 
 // A pipeline that the driver refuses gets a message and no row.
 formats::Table measureAll(const std::string& manifest, uint32_t waveSize, uint32_t repeat) {
-  const Device device = Device::open();
+  const Device device = Device::open(true);
   formats::Table table;
   for (const formats::Pipeline& pipeline : formats::findPipelines(manifest)) {
     try {

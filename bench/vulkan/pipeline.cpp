@@ -9,33 +9,11 @@
 namespace wavecc::bench {
 namespace {
 
-constexpr uint32_t kPushConstantBytes = 256;
-
 // Of the whole process, so that a driver cannot hide work on other threads.
 uint64_t cpuNanoseconds() {
   timespec now{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
   return uint64_t(now.tv_sec) * 1'000'000'000 + now.tv_nsec;
-}
-
-// Layouts are small, and are left for the end of the process to free.
-VkPipelineLayout createLayout(VkDevice device, const Interface& interface) {
-  std::vector<VkDescriptorSetLayout> sets;
-  for (const std::vector<VkDescriptorSetLayoutBinding>& bindings : interface.sets) {
-    const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                               .bindingCount = uint32_t(bindings.size()),
-                                               .pBindings = bindings.data()};
-    require(vkCreateDescriptorSetLayout(device, &info, nullptr, &sets.emplace_back()), "creating a set's layout");
-  }
-  const VkPushConstantRange range{VK_SHADER_STAGE_ALL, 0, kPushConstantBytes};
-  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        .setLayoutCount = uint32_t(sets.size()),
-                                        .pSetLayouts = sets.data(),
-                                        .pushConstantRangeCount = interface.hasPushConstants,
-                                        .pPushConstantRanges = &range};
-  VkPipelineLayout layout = nullptr;
-  require(vkCreatePipelineLayout(device, &info, nullptr, &layout), "creating the layout");
-  return layout;
 }
 
 struct Job {
@@ -107,7 +85,7 @@ class Pipeline {
 
 Statistics measurePipeline(VkDevice device, std::span<const uint32_t> module, uint32_t waveSize, uint32_t repeat) {
   const Interface interface = readInterface(module);
-  const Job job{device, module, interface.entryPoint.c_str(), createLayout(device, interface), waveSize};
+  const Job job{device, module, interface.entryPoint.c_str(), createLayout(device, interface).pipeline, waveSize};
   // Capturing costs time, so this compile only warms up and reports.
   Statistics statistics = Pipeline(job, VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR).statistics();
 

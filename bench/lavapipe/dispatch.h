@@ -1,4 +1,4 @@
-// One dispatch on the first device that the Vulkan loader offers, with every feature that it has turned on.
+// One dispatch on the first device that the Vulkan loader offers.
 #pragma once
 
 #include <array>
