@@ -15,6 +15,7 @@ constexpr uint32_t kLanesPerVgprBlock = 256;
 constexpr uint32_t kSharedVgprBlock = 8;
 constexpr uint32_t kPrefetchLineBytes = 128;
 constexpr uint32_t kKeepDenormals = 3;
+constexpr uint32_t kRoundToZero = 3;
 
 uint32_t scratchBytesPerWave(uint32_t bytesPerLane, uint32_t waveSize, const target::Chip& chip) {
   const uint32_t most = (kScratchSizeRange - chip.limits.scratchGranule) / waveSize;
@@ -28,6 +29,8 @@ uint32_t scratchBytesPerWave(uint32_t bytesPerLane, uint32_t waveSize, const tar
 uint32_t makeRsrc1(const ir::Shader& shader, uint32_t vgprs) {
   using namespace target::rsrc1;
   return kVgprBlocks.put(divideRoundingUp(vgprs, kLanesPerVgprBlock / shader.waveSize) - 1) |
+         kRound32.put(shader.floatMode.roundToZero32 ? kRoundToZero : 0) |
+         kRound16And64.put(shader.floatMode.roundToZero16And64 ? kRoundToZero : 0) |
          kDenormals32.put(shader.floatMode.keepDenormals32 ? kKeepDenormals : 0) |
          kDenormals16And64.put(shader.floatMode.keepDenormals16And64 ? kKeepDenormals : 0) | kDx10Clamp.put(1) |
          kMemoryOrdered.put(1);

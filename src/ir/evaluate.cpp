@@ -1,6 +1,7 @@
 #include "ir/evaluate.h"
 
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -22,9 +23,8 @@ constexpr unsigned fractionBitsOf(Type type) { return type == Type::B16 ? 10 : t
 constexpr uint64_t signBitOf(Type type) { return uint64_t{1} << (bitsOf(type) - 1); }
 
 uint64_t flushed(Type type, uint64_t bits, FloatMode mode) {
-  const bool keep = type == Type::B32 ? mode.keepDenormals32 : mode.keepDenormals16And64;
   const bool tiny = (bits & ~signBitOf(type)) >> fractionBitsOf(type) == 0;
-  return tiny && !keep ? bits & signBitOf(type) : bits;
+  return tiny && !mode.keepsDenormals(bitsOf(type)) ? bits & signBitOf(type) : bits;
 }
 
 uint64_t halfBits(double number) {
@@ -195,6 +195,33 @@ uint64_t floatToInteger(double number, Type type, bool isSigned) {
   return isSigned && !std::isnan(number) ? int64_t(std::max(number, -limit)) : 0;
 }
 
+// The operations whose rounding the mode decides. Truncating twice is the same as truncating once.
+std::optional<double> truncatedArithmetic(Op op, Type source, const Operands& bits, std::array<double, 3> numbers) {
+  // Volatile keeps the host's compiler from moving the arithmetic out of the rounding mode.
+  const volatile double a = numbers[0];
+  const volatile uint64_t integer = bits[0];
+  volatile double result = 0;
+  bool isRounded = true;
+  std::fesetround(FE_TOWARDZERO);
+  switch (op) {
+    case Op::FAdd: result = a + numbers[1]; break;
+    case Op::FMul: result = a * numbers[1]; break;
+    case Op::Fma: result = std::fma(a, numbers[1], numbers[2]); break;
+    case Op::FLdexp: result = std::ldexp(a, int32_t(bits[1])); break;
+    case Op::FConvert: result = a; break;
+    case Op::UToF: result = double(integer); break;
+    case Op::SToF: result = double(signExtend(integer, bitsOf(source))); break;
+    default: isRounded = false;
+  }
+  std::fesetround(FE_TONEAREST);
+  return isRounded ? std::optional(double{result}) : std::nullopt;
+}
+
+uint64_t truncatedBits(Type type, double number) {
+  const uint64_t nearest = floatBits(type, number);
+  return nearest - (std::fabs(floatValue(type, nearest)) > std::fabs(number));
+}
+
 uint64_t evaluateFloat(const Instruction& instruction, Type source, const Operands& operands, FloatMode mode) {
   const Type type = instruction.type;
   const auto read = [&](Type from, uint64_t bits) {
@@ -205,6 +232,12 @@ uint64_t evaluateFloat(const Instruction& instruction, Type source, const Operan
   const auto halfProduct = [&](unsigned shift) {
     return read(Type::B16, operands[0] >> shift) * read(Type::B16, operands[1] >> shift);
   };
+  if (mode.roundsToZero(bitsOf(type))) {
+    const bool takesFloats = instruction.op != Op::UToF && instruction.op != Op::SToF;
+    const auto numbers = takesFloats ? std::array{operand(0), operand(1), operand(2)} : std::array<double, 3>();
+    if (const std::optional<double> number = truncatedArithmetic(instruction.op, source, operands, numbers))
+      return flushed(type, truncatedBits(type, *number), mode);
+  }
   switch (instruction.op) {
     case Op::FNeg: return operands[0] ^ signBitOf(type);
     case Op::FAbs: return operands[0] & ~signBitOf(type);

@@ -16,6 +16,12 @@ struct FloatMode {
   bool keepDenormals32 = false;
   bool keepDenormals16And64 = true;
   bool keepSpecialValues = false;  // Rewrites must respect NaN, infinity and the sign of zero.
+  bool mustFlush = false;  // Flushing denormals is required, so rewrites may not drop an operation that does it.
+  bool roundToZero32 = false;
+  bool roundToZero16And64 = false;
+
+  bool keepsDenormals(unsigned bits) const { return bits == 32 ? keepDenormals32 : keepDenormals16And64; }
+  bool roundsToZero(unsigned bits) const { return bits == 32 ? roundToZero32 : roundToZero16And64; }
 };
 
 struct Binding {

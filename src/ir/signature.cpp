@@ -48,7 +48,7 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({FToU, FToS},                                             {kFloat, kInteger});
   row({BufferDescriptor},                                       {kB32, kB128});
   row({BufferSize},                                             {kB128, kB32});
-  row({ConstantAddress},                                        {kB64});
+  row({ConstantAddress, WaveClock, DeviceClock},                {kB64});
   row({LanesBelow},                                             {{}, kB32, {kB64}});
   row({InverseBallot},                                          {{}, kBool, {kB64}});
   row({Ballot},                                                 {kBool, kB64});
@@ -57,8 +57,8 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({Load},                                                   {{}, kBytes, {kBase, kB32}});
   row({Store},                                                  {{}, kVoid, {kBase, kB32, kBytes}});
   row({AtomicCompareExchange},                                  {{}, kB32 | kB64, {kBase, kB32, kB64 | kB128}});
-  row({AtomicExchange, AtomicAdd, AtomicAnd, AtomicOr, AtomicXor, AtomicUMin, AtomicUMax, AtomicSMin, AtomicSMax},
-                                                                {kB32 | kB64, kSame, {kBase, kB32}});
+  row({AtomicExchange, AtomicAdd, AtomicAnd, AtomicOr, AtomicXor, AtomicUMin, AtomicUMax, AtomicSMin, AtomicSMax,
+       AtomicFAdd, AtomicFMin, AtomicFMax},                     {kB32 | kB64, kSame, {kBase, kB32}});
   // clang-format on
   return table;
 }();

@@ -47,6 +47,8 @@ enum class Extension : uint8_t { None, Dpp16, Dpp8, Sdwa };
 
 // The immediate of s_sendmsg that frees a wave's VGPRs while its stores finish, from gfx11.
 constexpr int32_t kDeallocateVgprsMessage = 3;
+// The immediate of s_sendmsg_rtn that asks for the device's clock.
+constexpr int32_t kGetRealTimeMessage = 131;
 
 // Which instruction of a dual-issue pair this is. The two are adjacent records, X first.
 enum class DualSlot : uint8_t { None, X, Y };

@@ -4,7 +4,7 @@
 
 #include "spirv/constants.h"
 #include "spirv/instructions/scalar_math.h"
-#include "spirv/memory/access.h"
+#include "spirv/memory/variable_pointers.h"
 
 namespace wavecc::spirv {
 namespace {
@@ -54,7 +54,7 @@ void Context::requireSameShapeSlowly(const Instruction& user, const Type& found,
 void Context::failValueType(const Instruction& user, const Type& type) {
   if (!type.obstacle) user.unsupported("the type %{} has over {} parts", type.id, kMaxValueParts);
   const Type& obstacle = *type.obstacle;
-  if (obstacle.kind == Type::Kind::Pointer) user.unsupported("variable pointers are not supported");
+  if (obstacle.kind == Type::Kind::Pointer) user.invalid("a {} pointer cannot be a value", nameOf(obstacle.storage));
   if (obstacle.kind == Type::Kind::Opaque) user.unsupported("{} is not supported", nameOf(obstacle.opcode));
   user.invalid("no value can hold an {}", nameOf(obstacle.opcode));
 }
@@ -94,9 +94,7 @@ const Context::Entry& Context::entry(const Instruction& user, uint32_t id) {
 Object Context::makeObject(const Instruction& user, uint32_t id) {
   const Entry& found = entry(user, id);
   if (found.values) return {found.type, found.values};
-  Value* address = allocate(user, *found.type);
-  *address = deviceAddress(builder, *found.pointer);
-  return {found.type, address};
+  return pointerToValue(*this, user, *found.type, *found.pointer);
 }
 
 Value Context::index(const Instruction& in, uint32_t word) {
@@ -112,11 +110,8 @@ uint64_t Context::integerConstant(const Instruction& in, uint32_t word) {
 const Pointer& Context::pointer(const Instruction& in, uint32_t word) {
   const Entry& found = entry(in, in[word]);
   if (found.pointer) return *found.pointer;
-  if (!found.type->isDeviceAddress()) in.invalid("%{} must be a pointer", in[word]);
-  return *arena.allocate<Pointer>(1) = {.pointee = &types.named(in, found.type->pointeeId),
-                                        .space = ir::Space::Global,
-                                        .layout = {.isExplicit = true},
-                                        .base = found.values[0]};
+  if (found.type->kind != Type::Kind::Pointer) in.invalid("%{} must be a pointer", in[word]);
+  return *arena.allocate<Pointer>(1) = valueToPointer(*this, in, {found.type, found.values});
 }
 
 void Context::define(const Instruction& in, const Pointer& pointer) {

@@ -31,6 +31,9 @@ Op arithmeticOf(Op atomic) {
     case Op::AtomicXor: return Op::Xor;
     case Op::AtomicUMin: return Op::UMin;
     case Op::AtomicUMax: return Op::UMax;
+    case Op::AtomicFAdd: return Op::FAdd;
+    case Op::AtomicFMin: return Op::FMin;
+    case Op::AtomicFMax: return Op::FMax;
     case Op::AtomicSMin: return Op::SMin;
     default: return Op::SMax;
   }

@@ -1,4 +1,4 @@
-// Atomics at 32 and 64 bits, in buffers, in shared memory and through device addresses.
+// Integer and float atomics at 32 and 64 bits, in buffers, in shared memory and through device addresses.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -77,10 +77,47 @@ void expectAtomics(Scalar type, const char* cells) {
       });
 }
 
+// Sums of small whole numbers are exact in any order.
+void expectFloatAtomics(Scalar type, const char* cells) {
+  Shader(defineType(type) + "#extension GL_EXT_shader_atomic_float : require\n" +
+         "#extension GL_EXT_shader_atomic_float2 : require\n" + cells + R"(
+    void main() {
+      T x = T(int(inputs[id]) >> 20);
+      cells[local] = T(3);
+      put(atomicAdd(cells[local], x)); put(atomicMin(cells[local], T(100))); put(atomicMax(cells[local], T(-100)));
+      put(cells[local]);
+      memoryBarrier(), barrier();
+      if (local < 3) cells[local] = T(0);
+      memoryBarrier(), barrier();
+      if (id % 3 != 0) { atomicAdd(cells[0], x); atomicMin(cells[1], x); atomicMax(cells[2], x); }
+      memoryBarrier(), barrier();
+      put(cells[0]); put(cells[1]); put(cells[2]);
+    })")
+      .groups(1)
+      .buffer({0, 2}, Bytes(76 * 8))
+      .address(0, {0, 2})
+      .expect([=](Lane& lane) {
+        const auto operand = [](uint32_t id) { return int32_t(inputs[id]) >> 20; };
+        const int32_t own = 3 + operand(lane.id);
+        int32_t sum = 0;
+        int32_t least = 0;
+        int32_t greatest = 0;
+        for (uint32_t id = 0; id < 75; ++id) {
+          if (id % 3 == 0) continue;
+          sum += operand(id);
+          least = std::min(least, operand(id));
+          greatest = std::max(greatest, operand(id));
+        }
+        for (const int32_t result : {3, own, std::min(own, 100), std::clamp(own, -100, 100), sum, least, greatest})
+          lane.put(type, result);
+      });
+}
+
 void expectAtomicsOfEachType(const char* cells) {
   for (const Scalar type : kIntegerTypes) {
     if (type.width >= 32) expectAtomics(type, cells);
   }
+  for (const Scalar type : {kFloat, kDouble}) expectFloatAtomics(type, cells);
 }
 
 TEST(Atomics, WorkInBuffers) { expectAtomicsOfEachType("layout(binding = 2) coherent buffer Cells { T cells[]; };"); }
@@ -92,6 +129,25 @@ TEST(Atomics, WorkThroughDeviceAddresses) {
     layout(push_constant) uniform Push { Cells pointer; };
     #define cells pointer.all
   )");
+}
+
+// Whichever workgroup finishes last must see what all the others wrote.
+TEST(MemoryModel, ReleaseAndAcquirePassMessagesAcrossTheDevice) {
+  std::vector<uint32_t> after = {6, 0};
+  for (uint32_t id = 0; id < 6 * 75; ++id) after[1] += after.emplace_back(inputs[id]);
+  Shader(R"(#pragma use_vulkan_memory_model
+            layout(binding = 2) buffer Board { uint finished; uint total; nonprivate uint messages[]; };
+            void main() {
+              messages[id] = inputs[id];
+              controlBarrier(gl_ScopeWorkgroup, gl_ScopeDevice, gl_StorageSemanticsBuffer,
+                             gl_SemanticsAcquireRelease | gl_SemanticsMakeAvailable);
+              if (local != 0 || atomicAdd(finished, 1u, gl_ScopeDevice, gl_StorageSemanticsBuffer,
+                                          gl_SemanticsAcquireRelease | gl_SemanticsMakeVisible) != 5) return;
+              for (uint i = 0; i < 6 * 75; ++i) total += messages[i];
+            })")
+      .groups(6)
+      .buffer({0, 2}, Bytes(after.size() * 4), bytesOf(after))
+      .expect([](Lane&) {});
 }
 
 TEST(Atomics, HandOutEachTicketOnce) {

@@ -76,6 +76,28 @@ TEST(SharedMemory, ReachesItsFarEnd) {
       });
 }
 
+TEST(SharedMemory, StartsAsZeroIfAsked) {
+  Shader(R"(#extension GL_EXT_null_initializer : require
+            shared uint8_t bytes[151] = {};
+            shared u64vec3 vectors[75] = {};
+            void main() {
+              put(bytes[150 - local]); put(vectors[74 - local]);
+              barrier();
+              bytes[150 - local] = uint8_t(1), vectors[local] = u64vec3(-1);
+            })")
+      .expect([](Lane& lane) {
+        for (int i = 0; i < 4; ++i) lane.put(0);
+      });
+}
+
+TEST(SharedMemory, BlocksWithExplicitLayoutsAlias) {
+  Shader(R"(#extension GL_EXT_shared_memory_block : require
+            shared Words { layout(offset = 16) uint words[75]; };
+            layout(scalar) shared Bytes { uint8_t bytes[316]; };
+            void main() { words[local] = inputs[id]; barrier(); put(bytes[16 + 4 * (74 - local) + local % 4]); })")
+      .expect([](Lane& lane) { lane.put(uint8_t(inputs[75 * lane.group + 74 - lane.local] >> 8 * (lane.local % 4))); });
+}
+
 TEST(Barriers, OrderBufferAccessesInUniformLoopsAndCalls) {
   Shader(R"(layout(binding = 2) coherent buffer Ring { uint ring[]; };
             uint pass(uint token) {

@@ -74,7 +74,10 @@ TEST(Diagnostics, UnsupportedModulesNameTheFeatureAndTheInstruction) {
                      {{"OpNop !0x0001fff0 OpReturn"}, spv::Op(0xfff0), "opcode 65520"},
                      {{.capabilities = "OpCapability RayQueryKHR"}, OpCapability, "RayQueryKHR"},
                      {{.capabilities = "OpCapability !6022"}, OpCapability, "CooperativeMatrixKHR"},
-                     {{.modes = "OpExecutionMode %main RoundingModeRTZ 32"}, OpExecutionMode, "RoundingModeRTZ"},
+                     {{.modes = "OpExecutionMode %main RoundingModeRTZ 16 OpExecutionMode %main RoundingModeRTE 64"},
+                      OpExecutionMode,
+                      "rounding mode"},
+                     {{.capabilities = "OpCapability AtomicFloat16AddEXT"}, OpCapability, "AtomicFloat16AddEXT"},
                      {{.modes = "OpExecutionMode %main LocalSize 32 33 1"}, OpEntryPoint, "32x33x1 is over 1024"},
                      {{.declarations = "%wide = OpTypeInt 128 0"}, OpTypeInt, "128 bits"},
                      {{"%y = OpCompositeExtract %uint %zeros 0 OpReturn", R"(%many = OpConstant %uint 4000000000

@@ -15,7 +15,8 @@ using isa::Counter;
 constexpr Counter kCounterOfQueue[kQueueCount] = {Counter::Vm, Counter::Vs, Counter::Lgkm, Counter::Lgkm};
 
 std::optional<Queue> queueOf(const isa::Instruction& instruction) {
-  if (instruction.encoding == isa::Encoding::Smem) return Queue::Scalar;
+  if (instruction.encoding == isa::Encoding::Smem || instruction.opcode == isa::Opcode::s_sendmsg_rtn_b64)
+    return Queue::Scalar;
   if (instruction.encoding == isa::Encoding::Ds) return Queue::Lds;
   if (!isa::isVectorMemory(instruction.encoding)) return std::nullopt;
   if (instruction.results[0] != isa::Operand::None) return Queue::VectorLoad;

@@ -98,6 +98,8 @@ Source sourceOf(const Selection& selection, Term term) {
 
 // The 16-bit float that a 32-bit term was converted from, if any.
 Term narrowOrigin(const Selection& selection, Term term) {
+  // Only the conversion itself is sure to flush a 16-bit denormal.
+  if (!selection.ir.shader->floatMode.keepDenormals16And64) return {};
   term = stripSigns(selection, term);
   const ir::Instruction* conversion = selection.peek(term.value, Op::FConvert);
   if (!conversion || selection[conversion->operands[0]].type != Type::B16) return {};

@@ -297,6 +297,8 @@ Source selectAcrossLanes(Selection& selection, const ir::Instruction& instructio
       selection.append(Kind::ConstantAddress, std::span(&address, 1), {});
       return address;
     }
+    case Op::WaveClock:
+    case Op::DeviceClock: return selectClock(selection, instruction.op);
     case Op::LaneId: return laneId(selection);
     case Op::LanesBelow: return countLanesBelow(selection, selection.use(operand));
     case Op::InverseBallot: return selectInverseBallot(selection, operand);

@@ -45,6 +45,7 @@ constexpr AtomicForms kAtomics[][2] = {
      {buffer_atomic_cmpswap_b64, global_atomic_cmpswap_b64, ds_cmpstore_b64, ds_cmpstore_rtn_b64}},
     ATOMIC(add, u), ATOMIC(and, b), ATOMIC(or, b),  ATOMIC(xor, b),
     ATOMIC(min, u), ATOMIC(max, u), ATOMIC(min, i), ATOMIC(max, i),
+    {FORMS(add, f32), {Count, Count, Count, Count}}, ATOMIC(min, f), ATOMIC(max, f),
 };
 #undef ATOMIC
 #undef FORMS
@@ -54,7 +55,7 @@ constexpr isa::Opcode kScalarLoads[] = {s_load_b32, s_load_b64, s_load_b128, s_l
 constexpr isa::Opcode kScalarBufferLoads[] = {s_buffer_load_b32,  s_buffer_load_b64, s_buffer_load_b128,
                                               s_buffer_load_b256, s_buffer_load_b512};
 // clang-format on
-static_assert(std::size(kAtomics) == unsigned(Op::AtomicSMax) - unsigned(Op::AtomicExchange) + 1);
+static_assert(std::size(kAtomics) == unsigned(Op::AtomicFMax) - unsigned(Op::AtomicExchange) + 1);
 
 constexpr uint32_t kLargestPairOffset = 255;
 
@@ -340,6 +341,7 @@ Source Access::atomic() {
   const unsigned size = ir::dwordsOf(instruction_.type);
   if (instruction_.space == Space::Scratch || instruction_.type < Type::B32 || size > 2) failToSelect(instruction_);
   const AtomicForms& forms = kAtomics[unsigned(instruction_.op) - unsigned(Op::AtomicExchange)][size - 1];
+  if (forms.buffer == Count) failToSelect(instruction_);
   const bool returns = selection_.ir.useCounts[selection_.position()] > 0;
   Operand data = selection_.inVgprs(storedData(selection_, instruction_.data()));
 

@@ -88,6 +88,7 @@ Source selectCondition(Selection& selection, const ir::Instruction& instruction)
 Source selectSelect(Selection& selection, const ir::Instruction& instruction);
 Source selectAcrossLanes(Selection& selection, const ir::Instruction& instruction);
 Source selectAccess(Selection& selection, const ir::Instruction& instruction);
+Source selectClock(Selection& selection, ir::Op op);
 void selectBarrier(Selection& selection, ir::Barrier barrier);
 
 // Looks through negation and absolute value.

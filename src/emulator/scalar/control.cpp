@@ -43,8 +43,6 @@ constexpr Rule<Condition> kBranches[] = {
     {{s_cbranch_execnz}, [](const Wave& wave) { return wave.exec() != 0; }},
 };
 
-constexpr uint16_t kGetRealTimeMessage = 131;
-
 enum class HardwareRegister : uint8_t {
   Mode = 1,
   MemoryBases = 15,
@@ -153,7 +151,7 @@ Action prepareControl(const Site& site) {
     case s_memrealtime: return readClock(site);
     case s_sendmsg_rtn_b32:
     case s_sendmsg_rtn_b64:
-      if (immediate != kGetRealTimeMessage) faultUnsupported("this message");
+      if (immediate != isa::kGetRealTimeMessage) faultUnsupported("this message");
       return readClock(site);
     case s_sendmsg:
       if (immediate != isa::kDeallocateVgprsMessage || isa::familyOf(*site.dispatch.chip) == isa::Family::Gfx10)

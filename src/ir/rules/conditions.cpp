@@ -91,7 +91,7 @@ bool conditionHolds(unsigned rule, const Match& match) {
   const unsigned waveSize = function.shader->waveSize;
 
   const bool saturates = match.flags.has(Flag::Saturate);
-  const bool inexact = !match.flags.has(Flag::Exact);
+  const bool inexact = !match.flags.has(Flag::Exact) && !function.shader->floatMode.mustFlush;
   // The rule may also disregard NaN, infinity and the sign of zero.
   const bool ordinary = inexact && !function.shader->floatMode.keepSpecialValues;
 

@@ -33,8 +33,9 @@ struct Setting {
 inline constexpr Setting<Shader, uint32_t> kSizes[] = {{"shared_bytes", &Shader::sharedBytes},
                                                        {"scratch_bytes", &Shader::scratchBytes},
                                                        {"push_constant_bytes", &Shader::pushConstantBytes}};
-inline constexpr Setting<FloatMode, bool> kFloatModes[] = {{"keep_denormals_32", &FloatMode::keepDenormals32},
-                                                           {"keep_denormals_16_64", &FloatMode::keepDenormals16And64},
-                                                           {"keep_special_values", &FloatMode::keepSpecialValues}};
+inline constexpr Setting<FloatMode, bool> kFloatModes[] = {
+    {"keep_denormals_32", &FloatMode::keepDenormals32},     {"keep_denormals_16_64", &FloatMode::keepDenormals16And64},
+    {"keep_special_values", &FloatMode::keepSpecialValues}, {"must_flush", &FloatMode::mustFlush},
+    {"round_to_zero_32", &FloatMode::roundToZero32},        {"round_to_zero_16_64", &FloatMode::roundToZero16And64}};
 
 }  // namespace wavecc::ir::text

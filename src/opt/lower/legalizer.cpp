@@ -71,6 +71,8 @@ Lowering* loweringOf(const Function& function, const Instruction& instruction, c
 
     case Load:     return unless(bytesPerAccess(instruction, type, chip) >= bytesOf(type), lowerAccess);
     case Store:    return unless(bytesPerAccess(instruction, operandType(2), chip) >= bytesOf(operandType(2)), lowerAccess);
+    case AtomicFAdd: case AtomicFMin: case AtomicFMax:
+      return instruction.space == Space::Scratch ? lowerAccess : unless(hasFloatAtomic(instruction, chip), lowerFloatAtomic);
     default:       return unless(instruction.space != Space::Scratch, lowerAccess);
   }
   // clang-format on

@@ -53,7 +53,7 @@ class Legalizer {
 // The lowerings, a file or less each. Every one takes only instructions that need it.
 using Lowering = ir::Value(Legalizer& make, const ir::Instruction& instruction);
 Lowering lowerNarrowInteger, lowerWideInteger, lowerExtension, lowerDotProduct, lowerDivision, lowerFloat,
-    lowerConversion, lowerLaneMove, lowerReduction, lowerAccess;
+    lowerConversion, lowerLaneMove, lowerReduction, lowerAccess, lowerFloatAtomic;
 
 // Null if the back end takes the instruction as it is. Not for a Collect.
 Lowering* loweringOf(const ir::Function& function, const ir::Instruction& instruction, const target::Chip& chip);
@@ -63,6 +63,9 @@ ir::Value refinedReciprocal(Legalizer& make, ir::Value divisor);
 
 // How many bytes of an access one instruction can take.
 uint32_t bytesPerAccess(const ir::Instruction& access, ir::Type data, const target::Chip& chip);
+
+// Whether one instruction does an AtomicFAdd, AtomicFMin or AtomicFMax.
+bool hasFloatAtomic(const ir::Instruction& atomic, const target::Chip& chip);
 
 // Whether the back end takes a Collect of these.
 bool canCollect(const ir::Function& function, std::span<const ir::Value> parts);

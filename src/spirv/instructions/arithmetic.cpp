@@ -93,6 +93,7 @@ void readMapped(Context& context, const Instruction& in, Mapping mapping) {
     if (mapping.twists.has(NegateSecond)) second = builder.emit(Op::FNeg, second, {}, {}, flags);
     const Value result =
         builder.emit({.op = mapping.op, .type = type.scalar, .flags = flags, .operands = {a[i], second}});
+    if (mapping.op == Op::FNeg) return FloatMath(context, in).flushIfRequired(result);
     return mapping.twists.has(NegateResult) ? builder.emit(Op::Not, result) : result;
   });
 }

@@ -19,7 +19,9 @@ void convertEach(Context& context, const Instruction& in, Category from, Categor
 }
 
 void readNumeric(Context& context, const Instruction& in, Category from, Category to, Op op) {
-  if (context.module.marks(in.result()).hasAny({Mark::RoundToZero, Mark::RoundToInfinity}))
+  const Marks marks = context.module.marks(in.result());
+  const bool truncates = to == Float && context.shader.floatMode.roundsToZero(context.resultType(in).width());
+  if (marks.hasAny({truncates ? Mark::RoundToNearest : Mark::RoundToZero, Mark::RoundToInfinity}))
     in.unsupported("its FPRoundingMode is not supported");
   convertEach(context, in, from, to,
               [&](Value value, ir::Type type) { return context.builder.convert(op, type, value); });
@@ -30,7 +32,7 @@ void readResize(Context& context, const Instruction& in, Signedness signedness) 
               [&](Value value, ir::Type type) { return resize(context.builder, value, type, signedness); });
 }
 
-// Where rounding to nearest went away from zero, the float before it is the one wanted.
+// Where the conversion went away from zero, the float before it is the one wanted.
 Value narrowTowardsZero(const FloatMath& math, Value value, ir::Type type) {
   ir::Builder& builder = math.builder();
   const Value nearest = math.convert(value, type);
@@ -39,12 +41,33 @@ Value narrowTowardsZero(const FloatMath& math, Value value, ir::Type type) {
   return builder.emit(Op::Sub, nearest, zeroOrOne(builder, grew, type));
 }
 
+// If the shader's mode truncates, this steps away from zero where the rest is over half of the last place.
+Value narrowToNearest(const FloatMath& math, Value value, ir::Type type) {
+  ir::Builder& builder = math.builder();
+  const Value converted = math.convert(value, type);
+  const ir::Type wide = builder.typeOf(value);
+  if (type >= wide || !builder.shader().floatMode.roundsToZero(ir::bitsOf(type))) return converted;
+
+  const Value one = builder.constant(type, 1);
+  const Value kept = math.convert(converted, wide);
+  const Value neighbour = math.convert(builder.emit(Op::Xor, converted, one), wide);
+  const Value lastPlace = math.absolute(math.subtract(kept, neighbour));
+  const Value twiceRest = math.multiply(math.absolute(math.subtract(value, kept)), 2);
+  const Value isOdd = isNonZero(builder, builder.emit(Op::And, converted, one));
+  const Value isOddTie = builder.emit(Op::And, isOdd, math.emit(Op::FEq, lastPlace, twiceRest));
+  const Value isFar = builder.emit(Op::Or, isOddTie, math.less(lastPlace, twiceRest));
+  // Among denormals that are flushed, the last place is worth nothing.
+  const Value steps = builder.emit(Op::And, isFar, math.less(math.number(kept, 0), lastPlace));
+  return builder.emit(Op::Add, converted, zeroOrOne(builder, steps, type));
+}
+
 void readFloatConversion(Context& context, const Instruction& in) {
   const Marks marks = context.module.marks(in.result());
   if (marks.has(Mark::RoundToInfinity)) in.unsupported("rounding towards an infinity is not supported");
   const FloatMath math(context, in);
   convertEach(context, in, Float, Float, [&](Value value, ir::Type type) {
-    return marks.has(Mark::RoundToZero) ? narrowTowardsZero(math.exact(), value, type) : math.convert(value, type);
+    if (marks.has(Mark::RoundToZero)) return narrowTowardsZero(math.exact(), value, type);
+    return marks.has(Mark::RoundToNearest) ? narrowToNearest(math.exact(), value, type) : math.convert(value, type);
   });
 }
 
@@ -53,7 +76,7 @@ void readQuantize(Context& context, const Instruction& in) {
   const Object source = context.object(in, 3, type);
   const FloatMath math = FloatMath(context, in).exact();
   context.define(in, type, [&](uint32_t i) {
-    const Value rounded = math.convert(math.convert(source[i], ir::Type::B16), ir::Type::B32);
+    const Value rounded = math.convert(narrowToNearest(math, source[i], ir::Type::B16), ir::Type::B32);
     const Value zero = math.copySign(math.number(rounded, 0), source[i]);
     return math.select(math.less(math.absolute(rounded), kSmallestNormalHalf), zero, rounded);
   });

@@ -12,10 +12,15 @@ void skip(Context&, const Instruction&) {}
 void readUndefined(Context& context, const Instruction& in) { readConstant(context, in, in); }
 
 void readExtended(Context& context, const Instruction& in) {
-  const InstructionSet set = context.module.instructionSet(in);
-  if (set == InstructionSet::Glsl) return readGlsl(context, in);
-  if (set == InstructionSet::Unknown)
-    in.unsupported("the instruction set {} is not supported", context.module.definition(in, in[3]).string(2));
+  switch (context.module.instructionSet(in)) {
+    case InstructionSet::Glsl: return readGlsl(context, in);
+    case InstructionSet::AmdBallot: return readAmdBallot(context, in);
+    case InstructionSet::AmdGcn: return readAmdGcn(context, in);
+    case InstructionSet::AmdMinMax: return readAmdMinMax(context, in);
+    case InstructionSet::Unknown:
+      in.unsupported("the instruction set {} is not supported", context.module.definition(in, in[3]).string(2));
+    default: break;
+  }
 }
 
 struct Run {
@@ -42,14 +47,20 @@ constexpr Run kRuns[] = {
     {OpControlBarrier,           OpMemoryBarrier,             readBarrier},
     {OpAtomicLoad,               OpAtomicXor,                 readAtomic},
     {OpPhi,                      OpSelectionMerge,            skip},
+    {OpGroupAll,                 OpGroupSMax,                 readSubgroup},
     {OpNoLine,                   OpNoLine,                    skip},
     {OpGroupNonUniformElect,     OpGroupNonUniformQuadSwap,   readSubgroup},
     {OpCopyLogical,              OpCopyLogical,               readComposite},
+    {OpPtrEqual,                 OpPtrDiff,                   readPointerComparison},
     {OpSubgroupBallotKHR,        OpSubgroupReadInvocationKHR, readSubgroup},
     {kOpExtInstWithForwardRefs,  kOpExtInstWithForwardRefs,   skip},
     {OpSDot,                     OpSUDotAccSat,               readIntegerDot},
+    {OpGroupIAddNonUniformAMD,   OpGroupSMaxNonUniformAMD,    readSubgroup},
+    {OpReadClockKHR,             OpReadClockKHR,              readClock},
+    {OpAtomicFMinEXT,            OpAtomicFMaxEXT,             readAtomic},
     {OpAssumeTrueKHR,            OpAssumeTrueKHR,             skip},
     {OpExpectKHR,                OpExpectKHR,                 readComposite},
+    {OpAtomicFAddEXT,            OpAtomicFAddEXT,             readAtomic},
     {kOpFDot2MixAcc32,           kOpFDot2MixAcc16,            readMixedDot},
 };
 // clang-format on

@@ -11,10 +11,14 @@ void readInstruction(Context& context, const Instruction& in);
 // Whether constant operands give a constant result.
 bool isFoldable(spv::Op opcode);
 
+void readAmdBallot(Context& context, const Instruction& in);
+void readAmdGcn(Context& context, const Instruction& in);
+void readAmdMinMax(Context& context, const Instruction& in);
 void readArithmetic(Context& context, const Instruction& in);
 void readAtomic(Context& context, const Instruction& in);
 void readBarrier(Context& context, const Instruction& in);
 void readBitField(Context& context, const Instruction& in);
+void readClock(Context& context, const Instruction& in);
 void readComposite(Context& context, const Instruction& in);
 void readConversion(Context& context, const Instruction& in);
 void readGlsl(Context& context, const Instruction& in);
@@ -22,6 +26,7 @@ void readIntegerDot(Context& context, const Instruction& in);
 void readLinearAlgebra(Context& context, const Instruction& in);
 void readMemory(Context& context, const Instruction& in);
 void readMixedDot(Context& context, const Instruction& in);
+void readPointerComparison(Context& context, const Instruction& in);
 void readSubgroup(Context& context, const Instruction& in);
 
 }  // namespace wavecc::spirv

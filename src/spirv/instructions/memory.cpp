@@ -59,8 +59,8 @@ void readCopy(Context& context, const Instruction& in) {
 void readArrayLength(Context& context, const Instruction& in) {
   const Pointer& pointer = context.pointer(in, 3);
   const Type& block = *pointer.pointee;
-  if (pointer.space != ir::Space::Buffer || pointer.offset || block.kind != Type::Kind::Struct ||
-      in[4] >= block.length || block.part(in[4]).kind != Type::Kind::RuntimeArray)
+  if (pointer.space != ir::Space::Buffer || block.kind != Type::Kind::Struct || in[4] >= block.length ||
+      block.part(in[4]).kind != Type::Kind::RuntimeArray)
     in.invalid("it must name the runtime array of a buffer");
   const Member& member = block.members[in[4]];
 

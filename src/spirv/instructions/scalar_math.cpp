@@ -35,6 +35,11 @@ Value FloatMath::convert(Value value, ir::Type type) const {
   return builder_.emit({.op = Op::FConvert, .type = type, .flags = flags_, .operands = {value}});
 }
 
+Value FloatMath::flushIfRequired(Value value) const {
+  const ir::FloatMode& mode = builder_.shader().floatMode;
+  return mode.mustFlush && !mode.keepsDenormals(ir::bitsOf(builder_.typeOf(value))) ? multiply(value, 1) : value;
+}
+
 Value FloatMath::multiplyAdd(Value a, Value b, Value c) const {
   return flags_.has(ir::Flag::Exact) ? add(multiply(a, b), c) : emit(Op::Fma, a, b, c);
 }

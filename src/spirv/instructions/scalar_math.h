@@ -35,6 +35,8 @@ class FloatMath {
   Value emit(ir::Op op, Value a, Value b = {}, Value c = {}) const { return builder_.emit(op, a, b, c, flags_); }
   Value number(Value like, double number) const { return builder_.floating(builder_.typeOf(like), number); }
   Value convert(Value value, ir::Type type) const;
+  // For the result of a sign operation, which by itself passes denormals on.
+  Value flushIfRequired(Value value) const;
 
   Value negate(Value a) const { return emit(ir::Op::FNeg, a); }
   Value absolute(Value a) const { return emit(ir::Op::FAbs, a); }

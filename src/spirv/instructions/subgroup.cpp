@@ -24,12 +24,29 @@ constexpr std::pair<Category, Op> kReductions[] = {
     {Integer, Op::Xor},  {Bool, Op::And},     {Bool, Op::Or},     {Bool, Op::Xor},
 };
 
+// The same from OpGroupIAdd, and again from OpGroupIAddNonUniformAMD.
+constexpr std::pair<Category, Op> kGroupReductions[] = {
+    {Integer, Op::Add},  {Float, Op::FAdd}, {Float, Op::FMin},   {Integer, Op::UMin},
+    {Integer, Op::SMin}, {Float, Op::FMax}, {Integer, Op::UMax}, {Integer, Op::SMax},
+};
+
+std::pair<Category, Op> reductionOf(const Instruction& in) {
+  const auto distanceFrom = [&](spv::Op first) { return uint32_t(in.opcode()) - uint32_t(first); };
+  if (distanceFrom(OpGroupNonUniformIAdd) < std::size(kReductions))
+    return kReductions[distanceFrom(OpGroupNonUniformIAdd)];
+  for (const spv::Op first : {OpGroupIAdd, OpGroupIAddNonUniformAMD})
+    if (distanceFrom(first) < std::size(kGroupReductions)) return kGroupReductions[distanceFrom(first)];
+  in.unsupported();
+}
+
 class SubgroupReader {
  public:
   SubgroupReader(Context& context, const Instruction& in)
       : context_(context), builder_(context.builder), in_(in), waveSize_(context.shader.waveSize) {
     // The older KHR instructions have no scope.
-    if (in.opcode() > OpGroupNonUniformQuadSwap && in.opcode() != OpGroupNonUniformRotateKHR) return;
+    if (in.opcode() >= OpSubgroupBallotKHR && in.opcode() <= OpSubgroupReadInvocationKHR &&
+        in.opcode() != OpGroupNonUniformRotateKHR)
+      return;
     if (spv::Scope(context.integerConstant(in, first_++)) != spv::Scope::Subgroup)
       in.invalid("its scope must be Subgroup");
   }
@@ -37,8 +54,10 @@ class SubgroupReader {
   void read() {
     switch (in_.opcode()) {
       case OpGroupNonUniformElect: return defineTruth(elect());
+      case OpGroupAll:
       case OpSubgroupAllKHR:
       case OpGroupNonUniformAll: return defineTruth(reduceTruth(Op::And, truth()));
+      case OpGroupAny:
       case OpSubgroupAnyKHR:
       case OpGroupNonUniformAny: return defineTruth(reduceTruth(Op::Or, truth()));
       case OpSubgroupAllEqualKHR:
@@ -53,6 +72,7 @@ class SubgroupReader {
         return defineInteger(withConstant(Op::Xor, builder_.emit(Op::LeadingZeros, mask(first_)), 63));
       case OpSubgroupFirstInvocationKHR:
       case OpGroupNonUniformBroadcastFirst: return readMove(Op::ReadFirstLane, {});
+      case OpGroupBroadcast:
       case OpSubgroupReadInvocationKHR:
       case OpGroupNonUniformBroadcast: return readMove(Op::ReadLane, laneOperand());
       case OpGroupNonUniformShuffle: return readMove(Op::Shuffle, laneOperand());
@@ -63,9 +83,7 @@ class SubgroupReader {
       case OpGroupNonUniformQuadSwap: return readQuadSwap();
       case OpGroupNonUniformRotateKHR:
         return readMove(Op::Shuffle, laneInCluster(relativeLane(Op::Add), in_.size() > 6 ? clusterSize(6) : waveSize_));
-      default:
-        if (in_.opcode() > OpGroupNonUniformLogicalXor) in_.unsupported();
-        return readReduction();
+      default: return readReduction();
     }
   }
 
@@ -203,7 +221,7 @@ class SubgroupReader {
   }
 
   void readReduction() {
-    const auto [category, op] = kReductions[uint32_t(in_.opcode()) - uint32_t(OpGroupNonUniformIAdd)];
+    const auto [category, op] = reductionOf(in_);
     const Type& type = context_.resultType(in_, category);
     const Op form = formOfReduction();
     const Object value = context_.object(in_, 5, type);

@@ -1,4 +1,4 @@
-// Barriers and atomics. The IR's atomics are relaxed, so their memory semantics become barriers around them.
+// Barriers, atomics and clocks. The IR's atomics are relaxed, so their memory semantics become barriers around them.
 #include "spirv/instructions/families.h"
 #include "spirv/memory/access.h"
 
@@ -57,6 +57,9 @@ Op combiningOperation(const Instruction& in) {
     case OpAtomicOr: return Op::AtomicOr;
     case OpAtomicXor: return Op::AtomicXor;
     case OpAtomicExchange: return Op::AtomicExchange;
+    case OpAtomicFAddEXT: return Op::AtomicFAdd;
+    case OpAtomicFMinEXT: return Op::AtomicFMin;
+    case OpAtomicFMaxEXT: return Op::AtomicFMax;
     default: in.unsupported();
   }
 }
@@ -99,15 +102,25 @@ void readBarrier(Context& context, const Instruction& in) {
   emitBarrier(context.builder, barrier);
 }
 
+void readClock(Context& context, const Instruction& in) {
+  const Reach reach = reachAt(context, in, 3);
+  if (reach != Reach::Subgroup && reach != Reach::Device) in.invalid("its scope must be Subgroup or Device");
+  const Type& type = context.resultType(in, Category::Integer);
+  if (type.packedBytes != sizeof(uint64_t) || type.width() < 32)
+    in.invalid("its result must be 64 bits, in one or two");
+  const Value time = context.builder.emit(reach == Reach::Device ? Op::DeviceClock : Op::WaveClock);
+  context.define(in, type, [&](uint32_t i) { return context.builder.extract(type.scalar, time, 4 * i); });
+}
+
 void readAtomic(Context& context, const Instruction& in) {
   const bool isStore = in.opcode() == OpAtomicStore;
   const uint32_t pointerWord = isStore ? 1 : 3;
   const Pointer& pointer = context.pointer(in, pointerWord);
   const Type& type = *pointer.pointee;
   const bool onlyMoves = in.opcode() <= OpAtomicExchange;
-  if (type.kind != Type::Kind::Scalar ||
-      !(type.category == Category::Integer || (onlyMoves && type.category == Category::Float)))
-    in.invalid("its pointer must be to an integer");
+  const bool takesFloats = in.opcode() > OpAtomicXor || (onlyMoves && type.category == Category::Float);
+  if (!type.isNumbers(takesFloats ? Category::Float : Category::Integer, 1, 0))
+    in.invalid("its pointer must be to {}", takesFloats ? "a float" : "an integer");
   if (type.width() < 32) in.unsupported("atomics of {} bits are not supported", type.width());
   if (!isStore) context.requireSameShape(in, context.resultType(in), type);
 

@@ -34,17 +34,22 @@ uint32_t alignmentOf(const Pointer& pointer, const Slot& slot, uint32_t stated) 
                   stated ? lowestBit(stated | slot.offset) : 1);
 }
 
+bool holdsDescriptor(const ir::Builder& builder, const Pointer& pointer) {
+  return pointer.space == Space::Buffer && builder.typeOf(pointer.base) == ir::Type::B128;
+}
+
 // The part of an address that all the scalars of a value share.
 ir::Address startOf(ir::Builder& builder, const Pointer& pointer) {
   return {.space = pointer.space,
           .base = pointer.space == Space::Buffer ? descriptorOf(builder, pointer) : pointer.base,
-          .offset = pointer.offset ? pointer.offset : builder.word(0)};
+          .offset = pointer.offset ? pointer.offset : builder.word(0),
+          .flags = holdsDescriptor(builder, pointer) ? Flag::NonUniform : ir::Flags()};
 }
 
 ir::Address addressOf(ir::Address address, const Pointer& pointer, const Slot& slot, const AccessOptions& options) {
   address.immediate = pointer.immediate + slot.offset;
   address.alignment = alignmentOf(pointer, slot, options.alignment);
-  address.flags = flagsOf(pointer.space, pointer.marks | slot.marks, options);
+  address.flags |= flagsOf(pointer.space, pointer.marks | slot.marks, options);
   if (int32_t(address.immediate) >= 0) address.flags |= Flag::NoWrap;
   return address;
 }
@@ -142,6 +147,7 @@ ir::Address atomicAddress(Context& context, const Instruction& in, const Pointer
 }
 
 Value descriptorOf(ir::Builder& builder, const Pointer& buffer) {
+  if (holdsDescriptor(builder, buffer)) return buffer.base;
   return builder.emit({.op = ir::Op::BufferDescriptor,
                        .type = ir::Type::B128,
                        .flags = buffer.marks.has(Mark::NonUniform) ? Flag::NonUniform : ir::Flags(),

@@ -1,8 +1,10 @@
 #include "spirv/memory/access_chain.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "spirv/instructions/scalar_math.h"
+#include "spirv/memory/variable_pointers.h"
 #include "support/bits.h"
 
 namespace wavecc::spirv {
@@ -25,10 +27,16 @@ class ChainWalker {
   void stepAside(uint32_t word) {
     const Value index = context_.scalar(in_, word, Category::Integer);
     if (builder_.constantOf(index) == 0) return;
-    if (pointer_.space != Space::Global) in_.unsupported("variable pointers are not supported");
-    const uint32_t stride = context_.resultType(context_.module.definition(in_, in_[3])).arrayStride;
+    const Type& type = context_.resultType(context_.module.definition(in_, in_[3]));
+    if (type.obstacle || pointer_.kind != Pointer::Kind::Memory)
+      in_.invalid("its base must point into one buffer or into shared memory");
+    const uint32_t stride = strideBetweenPointees(type, pointer_);
     if (!stride) in_.invalid("the type of its base has no ArrayStride");
-    addToAddress(index, stride, 0);
+    if (pointer_.space == Space::Global) return addToAddress(index, stride, 0);
+
+    // The step may be backwards, and the offset alone must not be negative.
+    addProduct(builder_.word(std::exchange(pointer_.immediate, 0)), 1);
+    addProduct(resize(builder_, index, ir::Type::B32, Signedness::Signed), stride);
   }
 
   void stepInside(uint32_t word) {

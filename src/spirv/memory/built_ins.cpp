@@ -56,6 +56,7 @@ Value readScalar(ir::Builder& builder, const Instruction& user, spv::BuiltIn bui
     case NumSubgroups: return builder.word(waveCount);
     case SubgroupId: return waveCount == 1 ? builder.word(0) : builder.systemValue(SystemValue::SubgroupId);
     case SubgroupLocalInvocationId: return builder.emit(Op::LaneId);
+    case DeviceIndex: return builder.word(0);  // A device group has one device.
     default: user.unsupported("the built-in {} is not supported", nameOf(builtIn));
   }
 }

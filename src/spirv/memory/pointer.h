@@ -20,7 +20,7 @@ struct Pointer {
   Marks marks;
   Layout layout;
   uint32_t resource = 0;  // The index of the binding, the built-in, or the constant that a table holds.
-  ir::Value base;         // As in ir::Address, but for a buffer it is the element of the binding.
+  ir::Value base;         // As in ir::Address, but a B32 for a buffer is the element of the binding.
   ir::Value offset;       // None for zero. Outside memory, it chooses one of `choiceCount` scalars.
   uint32_t immediate = 0;
   uint32_t alignment = 1;  // Of base plus offset.

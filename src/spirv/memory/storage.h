@@ -21,6 +21,9 @@ class Storage {
   // dead code take no room.
   void declare(const Instruction& variable);
 
+  // If one Workgroup variable is laid out explicitly, all are.
+  bool hasSharedBlocks() const { return sharedBlockBytes_ != 0; }
+
  private:
   struct Aliasing {
     uint32_t variableCount = 0;

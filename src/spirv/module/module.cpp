@@ -33,7 +33,7 @@ Marks marksOf(spv::Decoration kind, uint32_t value) {
     case spv::Decoration::NonUniform: return Mark::NonUniform;
     case spv::Decoration::NoContraction: return Mark::NoContraction;
     case spv::Decoration::FPRoundingMode:
-      if (spv::FPRoundingMode(value) == spv::FPRoundingMode::RTE) return {};
+      if (spv::FPRoundingMode(value) == spv::FPRoundingMode::RTE) return Mark::RoundToNearest;
       return spv::FPRoundingMode(value) == spv::FPRoundingMode::RTZ ? Mark::RoundToZero : Mark::RoundToInfinity;
     default: return {};
   }
@@ -215,6 +215,9 @@ void Module::importInstructionSet(const Instruction& instruction) {
   const std::string_view name = instruction.string(2);
   InstructionSet set = InstructionSet::Unknown;
   if (name == "GLSL.std.450") set = InstructionSet::Glsl;
+  if (name == "SPV_AMD_shader_ballot") set = InstructionSet::AmdBallot;
+  if (name == "SPV_AMD_gcn_shader") set = InstructionSet::AmdGcn;
+  if (name == "SPV_AMD_shader_trinary_minmax") set = InstructionSet::AmdMinMax;
   if (name.starts_with("NonSemantic.") || name == "OpenCL.DebugInfo.100") set = InstructionSet::NonSemantic;
   if (name == "NonSemantic.Shader.DebugInfo.100") set = InstructionSet::DebugInfo;
   ids_[instruction[1]].detail = uint32_t(set);
@@ -240,6 +243,7 @@ void Module::decorateFromGroup(const Instruction& instruction, uint32_t wordsPer
 
 void Module::addDecoration(const Instruction& instruction, uint32_t target, Decoration decoration) {
   IdRecord& decorated = record(instruction, target);
+  usedMarks |= decoration.marks;
   if (decoration.member == Decoration::kNoMember) {
     decorated.marks |= decoration.marks;
     if (!hasNumber(decoration.kind)) return;

@@ -22,6 +22,7 @@ enum class Mark : uint8_t {
   Aliased,
   NonUniform,
   NoContraction,
+  RoundToNearest,
   RoundToZero,
   RoundToInfinity,
 };
@@ -38,7 +39,7 @@ struct Decoration {
   DecorationId next;  // Of the same id.
 };
 
-enum class InstructionSet : uint8_t { Unknown, Glsl, DebugInfo, NonSemantic };
+enum class InstructionSet : uint8_t { Unknown, Glsl, AmdBallot, AmdGcn, AmdMinMax, DebugInfo, NonSemantic };
 
 // The fields are word offsets. Zero is none.
 using BlockId = Id<struct BlockTag>;
@@ -95,6 +96,7 @@ class Module {
 
   uint32_t workgroupSizeId = 0;  // What is decorated as that built-in.
   bool hasSourceLines = false;
+  Marks usedMarks;  // By any id or member.
 
  private:
   static constexpr uint32_t kHeaderWords = 5;

@@ -20,14 +20,17 @@ constexpr CapabilityRange kAcceptedCapabilities[] = {
     {Capability::FragmentShadingRateKHR, Capability::DeviceGroup},
     {Capability::MultiView, Capability::RoundingModeRTZ},
     {Capability::Float16ImageAMD, Capability::Int64ImageEXT},
+    {Capability::ShaderClockKHR},
     {Capability::ShaderViewportIndexLayerEXT},
     {Capability::FragmentBarycentricKHR},
     {Capability::ShaderNonUniform, Capability::StorageTexelBufferArrayNonUniformIndexing},
     {Capability::VulkanMemoryModel, Capability::PhysicalStorageBufferAddresses},
     {Capability::DemoteToHelperInvocation},
+    {Capability::AtomicFloat32MinMaxEXT, Capability::AtomicFloat64MinMaxEXT},
     {Capability::ExpectAssumeKHR},
     {Capability::DotProductInputAll, Capability::DotProduct},
     {Capability::BitInstructions, Capability::GroupNonUniformRotateKHR},
+    {Capability::AtomicFloat32AddEXT, Capability::AtomicFloat64AddEXT},
     {kDotProductFloat16AccFloat32, kDotProductFloat16AccFloat16},
 };
 
@@ -70,29 +73,48 @@ void readMemoryModel(const Instruction& instruction, Settings& settings) {
   settings.vulkanMemoryModel = spv::MemoryModel(instruction[2]) == spv::MemoryModel::Vulkan;
 }
 
-// `sharedModeIsSet`: an earlier mode has decided the one switch that 16 and 64 bits have between them.
-void setDenormals(const Instruction& instruction, bool keep, ir::FloatMode& mode, bool& sharedModeIsSet) {
-  if (instruction[3] == 32) {
-    mode.keepDenormals32 = keep;
-    return;
-  }
-  if (sharedModeIsSet && mode.keepDenormals16And64 != keep)
-    instruction.unsupported("16-bit and 64-bit floats cannot differ in their denormal mode");
-  mode.keepDenormals16And64 = keep;
-  sharedModeIsSet = true;
+// 16 and 64 bits have one switch between them for each control. These are what earlier modes have asked of it.
+struct SharedSwitches {
+  std::optional<bool> keepDenormals;
+  std::optional<bool> roundToZero;
+};
+
+bool agree(const Instruction& instruction, std::optional<bool>& shared, bool wanted, std::string_view control) {
+  if (shared.value_or(wanted) != wanted)
+    instruction.unsupported("16-bit and 64-bit floats cannot differ in their {} mode", control);
+  shared = wanted;
+  return wanted;
 }
 
-void readExecutionMode(const Instruction& instruction, Settings& settings, bool& sharedModeIsSet) {
+void setDenormals(const Instruction& instruction, bool keep, ir::FloatMode& mode, SharedSwitches& shared) {
+  mode.mustFlush |= !keep;
+  if (instruction[3] == 32) {
+    mode.keepDenormals32 = keep;
+  } else {
+    mode.keepDenormals16And64 = agree(instruction, shared.keepDenormals, keep, "denormal");
+  }
+}
+
+void setRounding(const Instruction& instruction, bool toZero, ir::FloatMode& mode, SharedSwitches& shared) {
+  if (instruction[3] == 32) {
+    mode.roundToZero32 = toZero;
+  } else {
+    mode.roundToZero16And64 = agree(instruction, shared.roundToZero, toZero, "rounding");
+  }
+}
+
+void readExecutionMode(const Instruction& instruction, Settings& settings, SharedSwitches& shared) {
   using enum spv::ExecutionMode;
   const auto mode = spv::ExecutionMode(instruction[2]);
   switch (mode) {
     case LocalSize:
     case LocalSizeId: settings.localSize = instruction; break;
-    case DenormPreserve: setDenormals(instruction, true, settings.floatMode, sharedModeIsSet); break;
-    case DenormFlushToZero: setDenormals(instruction, false, settings.floatMode, sharedModeIsSet); break;
+    case DenormPreserve: setDenormals(instruction, true, settings.floatMode, shared); break;
+    case DenormFlushToZero: setDenormals(instruction, false, settings.floatMode, shared); break;
     case SignedZeroInfNanPreserve: settings.floatMode.keepSpecialValues = true; break;
-    // The IR always rounds to nearest even, and always reconverges.
-    case RoundingModeRTE:
+    case RoundingModeRTE: setRounding(instruction, false, settings.floatMode, shared); break;
+    case RoundingModeRTZ: setRounding(instruction, true, settings.floatMode, shared); break;
+    // The IR always reconverges.
     case SubgroupUniformControlFlowKHR: break;
     default:
       if (mode != kMaximallyReconverges)
@@ -122,7 +144,7 @@ Settings readSettings(const Module& module, std::string_view entryPointName) {
     entry.unsupported("the execution model {} is not supported", nameOf(model));
 
   bool hasMemoryModel = false;
-  bool sharedModeIsSet = false;
+  SharedSwitches shared;
   for (const uint32_t offset : module.settings) {
     const Instruction instruction = module.at(offset);
     switch (instruction.opcode()) {
@@ -133,7 +155,7 @@ Settings readSettings(const Module& module, std::string_view entryPointName) {
         break;
       case OpExecutionMode:
       case OpExecutionModeId:
-        if (instruction[1] == entry[2]) readExecutionMode(instruction, settings, sharedModeIsSet);
+        if (instruction[1] == entry[2]) readExecutionMode(instruction, settings, shared);
         break;
       default: break;
     }

@@ -54,7 +54,14 @@ Type repeat(const Instruction& instruction, Kind kind, const Type& element, uint
 
 Type pointerOf(const Instruction& instruction) {
   const auto storage = spv::StorageClass(instruction[2]);
-  Type type = storage == spv::StorageClass::PhysicalStorageBuffer ? scalarOf(Category::None, ir::Type::B64) : Type();
+  Type type;
+  if (storage == spv::StorageClass::PhysicalStorageBuffer) type = scalarOf(Category::None, ir::Type::B64);
+  if (storage == spv::StorageClass::Workgroup) type = scalarOf(Category::None, ir::Type::B32);
+  if (storage == spv::StorageClass::StorageBuffer) {
+    type = scalarOf(Category::None, ir::Type::B32);
+    type.scalarCount = type.partCount = kBufferPointerWords;
+    type.packedBytes *= kBufferPointerWords;
+  }
   type.kind = Kind::Pointer;
   type.storage = storage;
   type.pointeeId = instruction[3];
@@ -63,7 +70,7 @@ Type pointerOf(const Instruction& instruction) {
 
 bool isData(const Type& type) {
   return type.kind == Kind::Pointer
-             ? type.isDeviceAddress()
+             ? type.scalarCount != 0
              : type.kind != Kind::Opaque && type.kind != Kind::Void && type.kind != Kind::RuntimeArray;
 }
 
@@ -125,6 +132,8 @@ void appendSlots(Vector<Slot>& slots, const Instruction& user, const Type& type,
   } else {
     if (offset >= kHuge) user.unsupported("a value spans more than {} bytes", kHuge);
     slots.push({type.scalar, marks, uint32_t(offset)});
+    for (uint32_t i = 1; type.kind == Kind::Pointer && i < type.scalarCount; ++i)
+      slots.push({type.scalar, marks, uint32_t(offset) + 4 * i});
   }
 }
 

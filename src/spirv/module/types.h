@@ -70,6 +70,9 @@ struct Type {
   uint64_t explicitBytes(const Instruction& user, Layout layout = {true}) const;
 };
 
+// The scalars of a pointer into a storage buffer. memory/variable_pointers.h says what they are.
+constexpr uint32_t kBufferPointerWords = 5;
+
 // Whether a value of one type can stand for the other. Signedness and decorations do not count.
 bool haveSameShape(const Type& a, const Type& b);
 

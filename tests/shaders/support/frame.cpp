@@ -63,12 +63,13 @@ PUT(double, dvec, unpackDouble2x32(x))
 #line 1
 )";
 
-constexpr const char* kAssembly = R"(; Version: 1.3
+constexpr const char* kAssembly = R"(; Version: 1.{9}
 OpCapability Shader
 {0}
 OpMemoryModel Logical GLSL450
 OpEntryPoint GLCompute %main "main" %globalId {8}
 OpExecutionMode %main LocalSize {6} 1 1
+{10}
 OpDecorate %globalId BuiltIn GlobalInvocationId
 OpDecorate %Words ArrayStride 4
 OpDecorate %Buffer Block
@@ -156,9 +157,10 @@ std::vector<uint32_t> Frame::compile(const std::string& glsl, uint32_t minorVers
 }
 
 std::vector<uint32_t> Frame::assemble(const Assembly& assembly) const {
-  std::vector<uint32_t> module = frontend::assembleSpirv(expandShorthand(fmt::format(
-      fmt::runtime(kAssembly), assembly.capabilities, assembly.decorations, assembly.declarations, assembly.variables,
-      assembly.body, assembly.functions, workgroup[0], 2 * resultsPerInvocation, assembly.interface)));
+  std::vector<uint32_t> module = frontend::assembleSpirv(expandShorthand(
+      fmt::format(fmt::runtime(kAssembly), assembly.capabilities, assembly.decorations, assembly.declarations,
+                  assembly.variables, assembly.body, assembly.functions, workgroup[0], 2 * resultsPerInvocation,
+                  assembly.interface, assembly.minorVersion, assembly.modes)));
   const Bytes bytes = bytesOf(module);
   const frontend::Outcome outcome = frontend::runProgram(
       {frontend::findProgram("spirv-val").value(), {"--target-env", "vulkan1.3", "-"}, {bytes.begin(), bytes.end()}});

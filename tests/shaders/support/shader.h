@@ -46,16 +46,18 @@ struct Lane {
   std::vector<Expected> results;
 };
 
-// The parts of a SPIR-V 1.3 module that a test adds to a frame. The frame gives %void, %bool, %uint, %int, %float, %id,
+// The parts of a SPIR-V module that a test adds to a frame. The frame gives %void, %bool, %uint, %int, %float, %id,
 // %input (inputs[id]), %entry (the first block), a constant for each name like %u7, and `PUT %value` for a %uint.
 struct Assembly {
   std::string capabilities;
-  std::string interface;
+  std::string interface;  // From SPIR-V 1.4, it must have the frame's %inputs, %results and %nextWord.
+  std::string modes;
   std::string decorations;
   std::string declarations;
   std::string variables;
   std::string body;  // The rest of the first block, and the blocks after it.
   std::string functions;
+  uint32_t minorVersion = 3;
 };
 
 template <typename Elements>

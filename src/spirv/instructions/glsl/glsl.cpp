@@ -36,6 +36,8 @@ void readClamp(Context& context, const Instruction& in, Category category, Op ma
   });
 }
 
+Value absolute(const FloatMath& math, const Arguments& a) { return math.flushIfRequired(math.absolute(a[0])); }
+
 Value sign(const FloatMath& math, const Arguments& a) {
   const Value unit = math.copySign(math.number(a[0], 1), a[0]);
   return math.select(math.emit(Op::FNe, a[0], math.number(a[0], 0)), unit, a[0]);
@@ -163,7 +165,7 @@ void readGlsl(Context& context, const Instruction& in) {
     case GLSLstd450Floor: return readDirect(context, in, Float, Op::FFloor, flags);
     case GLSLstd450Ceil: return readDirect(context, in, Float, Op::FCeil, flags);
     case GLSLstd450Fract: return readDirect(context, in, Float, Op::FFract, flags);
-    case GLSLstd450FAbs: return readDirect(context, in, Float, Op::FAbs, flags);
+    case GLSLstd450FAbs: return readFormula(context, in, 1, absolute);
     case GLSLstd450Sqrt: return readDirect(context, in, Float, Op::FSqrt, flags);
     case GLSLstd450Fma: return readDirect(context, in, Float, Op::Fma, flags);
     case GLSLstd450FMin: return readDirect(context, in, Float, Op::FMin, flags);
