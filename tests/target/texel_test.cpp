@@ -5,7 +5,6 @@
 
 #include <bit>
 #include <cmath>
-#include <random>
 
 #include "harness/assembler.h"
 #include "target/image_descriptors.h"
@@ -54,13 +53,12 @@ TEST(Texels, OtherValuesAreRoundedAndClamped) {
 }
 
 TEST(Texels, HalvesMatchTheHosts) {
-  std::mt19937 random(1);
   for (uint32_t bits = 0; bits <= 0xffff; ++bits) {
     const float value = std::bit_cast<_Float16>(uint16_t(bits));
     if (std::isnan(value)) continue;
     ASSERT_EQ(std::bit_cast<uint32_t>(unpack(Format::R16Float, bits)[0]), std::bit_cast<uint32_t>(value));
     const auto near =
-        std::bit_cast<float>(std::bit_cast<uint32_t>(value) + uint32_t(bits % 3 ? random() % 0x2000 : 0x1000));
+        std::bit_cast<float>(std::bit_cast<uint32_t>(value) + uint32_t(bits % 3 ? bits * 7919 % 0x2000 : 0x1000));
     if (std::isnan(near)) continue;
     ASSERT_EQ(pack(Format::R16Float, {near}), std::bit_cast<uint16_t>(_Float16(near))) << near;
   }

@@ -15,13 +15,15 @@ constexpr uint32_t kNewestLoaderInterface = 5;
 EntryPoints loaderEntryPoints();
 
 constexpr EntryPoints (*kTables[])() = {
-    absentEntryPoints,         bufferEntryPoints,           commandPoolEntryPoints, computeEntryPoints,
-    descriptorPoolEntryPoints, descriptorUpdateEntryPoints, deviceEntryPoints,      eventEntryPoints,
-    formatEntryPoints,         imageCommandEntryPoints,     imageEntryPoints,       instanceEntryPoints,
-    layoutEntryPoints,         loaderEntryPoints,           memoryEntryPoints,      messageEntryPoints,
-    physicalDeviceEntryPoints, pipelineCacheEntryPoints,    pipelineEntryPoints,    privateDataEntryPoints,
-    queryEntryPoints,          shaderInfoEntryPoints,       signalEntryPoints,      submitEntryPoints,
-    transferEntryPoints,
+    absentEntryPoints,       bufferEntryPoints,         commandPoolEntryPoints,
+    computeEntryPoints,      descriptorPoolEntryPoints, descriptorUpdateEntryPoints,
+    deviceEntryPoints,       eventEntryPoints,          formatEntryPoints,
+    imageCommandEntryPoints, imageEntryPoints,          instanceEntryPoints,
+    layoutEntryPoints,       loaderEntryPoints,         memoryEntryPoints,
+    messageEntryPoints,      physicalDeviceEntryPoints, pipelineCacheEntryPoints,
+    pipelineEntryPoints,     privateDataEntryPoints,    queryEntryPoints,
+    shaderInfoEntryPoints,   signalEntryPoints,         submitEntryPoints,
+    transferEntryPoints,     viewEntryPoints,
 };
 
 // The "KHR" of "VK_KHR_maintenance1".

@@ -12,8 +12,10 @@ std::array<uint32_t, 8> descriptorOf(VkImageView view, VkDescriptorType type);
 std::array<uint32_t, 4> descriptorOf(VkSampler sampler);
 std::array<uint32_t, 4> descriptorOf(VkBufferView view);
 
-// Images, their views and memory binding; samplers; buffer views.
+// Images and their memory.
 EntryPoints imageEntryPoints();
+// Image views, samplers and buffer views.
+EntryPoints viewEntryPoints();
 // The physical device's format, image format and sparse image format properties.
 EntryPoints formatEntryPoints();
 // Copies, clears, blits and resolves.

@@ -1,0 +1,103 @@
+#include "drivers/vulkan/images/image.h"
+
+#include "drivers/vulkan/device/device.h"
+#include "drivers/vulkan/images/hooks.h"
+
+namespace wavecc::vulkan {
+
+Image::Image(const HostMemory& memory, Device& /*device*/, const VkImageCreateInfo& info)
+    : Object(memory),
+      format(requireFormat(info.format)),
+      type(info.imageType),
+      shape{format.hardware,
+            {info.extent.width, info.extent.height, info.extent.depth},
+            info.mipLevels,
+            uint32_t(info.samples)},
+      layers(info.arrayLayers) {}
+
+Plane Image::plane(VkImageAspectFlags aspect) const {
+  target::ImageShape own = shape;
+  own.format = format.of(aspect);
+  return {own, own == shape ? 0 : layers * target::layerPitch(shape), target::layerPitch(own)};
+}
+
+uint64_t Image::bytes() const {
+  const Plane last = plane(format.aspects & VK_IMAGE_ASPECT_STENCIL_BIT);
+  return last.offset + layers * last.layerPitch;
+}
+
+VkImageSubresourceRange Image::resolve(VkImageSubresourceRange range) const {
+  if (range.levelCount == VK_REMAINING_MIP_LEVELS) range.levelCount = shape.levels - range.baseMipLevel;
+  if (range.layerCount == VK_REMAINING_ARRAY_LAYERS) range.layerCount = layers - range.baseArrayLayer;
+  return range;
+}
+
+namespace {
+
+void getRequirements(VkDevice /*device*/, const Image& image, VkMemoryRequirements& requirements) {
+  VkMemoryRequirements2 all{};
+  describeRequirements(all, image.bytes(), target::kImageAlignment);
+  requirements = all.memoryRequirements;
+}
+
+void getRequirements2(VkDevice /*device*/, const VkImageMemoryRequirementsInfo2& info,
+                      VkMemoryRequirements2& requirements) {
+  describeRequirements(requirements, Image::from(info.image)->bytes(), target::kImageAlignment);
+}
+
+void foreseeRequirements(Device& device, const VkDeviceImageMemoryRequirements& info,
+                         VkMemoryRequirements2& requirements) {
+  describeRequirements(requirements, Image(device.host, device, *info.pCreateInfo).bytes(), target::kImageAlignment);
+}
+
+template <typename Subject, typename Requirements>
+void getSparseRequirements(VkDevice /*device*/, Subject /*subject*/, uint32_t& count, Requirements* /*requirements*/) {
+  count = 0;
+}
+
+void bindMemory(VkDevice /*device*/, Image& image, const DeviceMemory& memory, VkDeviceSize offset) {
+  image.bound = memory.allocation.slice(offset, image.bytes());
+}
+
+void bindMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo* infos) {
+  for (const VkBindImageMemoryInfo& info : std::span(infos, count))
+    bindMemory(device, *Image::from(info.image), *DeviceMemory::from(info.memory), info.memoryOffset);
+}
+
+void getLayout(VkDevice /*device*/, const Image& image, const VkImageSubresource& subresource,
+               VkSubresourceLayout& layout) {
+  const Plane plane = image.plane(subresource.aspectMask);
+  const target::LevelLayout level = target::levelLayout(plane.shape, subresource.mipLevel);
+  layout = {.offset = plane.offset + subresource.arrayLayer * plane.layerPitch + level.offset,
+            .size = level.bytes(),
+            .rowPitch = level.rowPitch,
+            .arrayPitch = plane.layerPitch,
+            .depthPitch = level.slicePitch};
+}
+
+constexpr const char* kRequirements2 = "VK_KHR_get_memory_requirements2";
+constexpr const char* kMaintenance4 = "VK_KHR_maintenance4";
+
+const EntryPoint kEntryPoints[] = {
+    WAVECC_ENTRY(vkCreateImage, createObject<Image, VkImageCreateInfo>),
+    WAVECC_ENTRY(vkDestroyImage, destroyObject<Image>),
+    WAVECC_ENTRY(vkGetImageMemoryRequirements, getRequirements),
+    WAVECC_ENTRY(vkGetImageMemoryRequirements2, getRequirements2).in(kRequirements2),
+    WAVECC_ENTRY(vkGetDeviceImageMemoryRequirements, foreseeRequirements).in(kMaintenance4),
+    WAVECC_ENTRY(vkGetImageSparseMemoryRequirements, getSparseRequirements<VkImage, VkSparseImageMemoryRequirements>),
+    WAVECC_ENTRY(vkGetImageSparseMemoryRequirements2,
+                 getSparseRequirements<const VkImageSparseMemoryRequirementsInfo2*, VkSparseImageMemoryRequirements2>)
+        .in(kRequirements2),
+    WAVECC_ENTRY(vkGetDeviceImageSparseMemoryRequirements,
+                 getSparseRequirements<const VkDeviceImageMemoryRequirements*, VkSparseImageMemoryRequirements2>)
+        .in(kMaintenance4),
+    WAVECC_ENTRY(vkBindImageMemory, bindMemory),
+    WAVECC_ENTRY(vkBindImageMemory2, bindMemory2).in("VK_KHR_bind_memory2"),
+    WAVECC_ENTRY(vkGetImageSubresourceLayout, getLayout),
+};
+
+}  // namespace
+
+EntryPoints imageEntryPoints() { return kEntryPoints; }
+
+}  // namespace wavecc::vulkan
