@@ -389,7 +389,7 @@ typedef struct wavecc_callbacks {
 
 // ---- Compiling ------------------------------------------------------------------------------------------------------
 
-// Keeps memory from one call for the next. Several threads may use one at once, and do not wait for each other.
+// Keeps memory from one call for the next. Several threads may use one at once, and compile side by side.
 typedef struct wavecc_compiler wavecc_compiler;
 
 enum {

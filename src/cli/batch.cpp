@@ -107,7 +107,7 @@ std::vector<Outcome> processAll(const std::vector<formats::Pipeline>& pipelines,
   };
   std::vector<std::jthread> threads(
       std::min<size_t>(options.threads ? options.threads : usableCores(), outcomes.size()));
-  for (std::jthread& thread : threads) thread = std::jthread(work, runner::Compiler());
+  for (std::jthread& thread : threads) thread = std::jthread(work, createCompiler(options.compiler));
   threads.clear();
   return outcomes;
 }
@@ -129,8 +129,9 @@ Status batchCommand(const Options& options) {
     microseconds += outcome.microseconds;
   }
   writeFile(csv.value_or("-"), csv ? formats::toCsv(table) : formats::toText(table));
-  printDiagnostics(fmt::format("{} of {} pipelines compiled in {:.3f} s of CPU time; {} failed\n", table.rows.size(),
-                               pipelines.size(), double(microseconds) / 1e6, failures));
+  printDiagnostics(fmt::format("{} of {} pipelines compiled in {:.3f} s of CPU time{}; {} failed\n", table.rows.size(),
+                               pipelines.size(), double(microseconds) / 1e6,
+                               usesCache(options.compiler) ? " with the cache (see --no-cache)" : "", failures));
   return failures == 0 ? Status::Done : Status::Failed;
 }
 

@@ -60,7 +60,7 @@ void addCompilerOptions(CLI::App& command, CompilerOptions& compiler) {
   command.add_option("--max-vgprs", compiler.maxVgprs, "Spill rather than use more VGPRs")
       ->check(CLI::Range(uint32_t{WAVECC_FEWEST_VGPRS}, kMostRegisters));
   command.add_flag("--validate", compiler.validate, "Check the compiler's work after each pass");
-  command.add_flag("--no-cache")->description("Accepted; nothing is cached");
+  command.add_flag("--no-cache", compiler.noCache, "Leave the disk cache alone, as WAVECC_NO_CACHE=1 does");
   command.add_option_function<std::string>("--state", refuseState)->group("");
 }
 

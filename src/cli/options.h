@@ -30,6 +30,7 @@ struct CompilerOptions {
   uint32_t maxSgprs = 0;
   uint32_t maxVgprs = 0;
   bool validate = false;
+  bool noCache = false;
 };
 
 struct CompileOptions {

@@ -1,6 +1,7 @@
 #include "cli/shader.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "cli/assignment.h"
 #include "cli/failure.h"
@@ -44,6 +45,16 @@ std::vector<Constant> constantsOf(const runner::Request& request, const runner::
 }
 
 }  // namespace
+
+bool usesCache(const CompilerOptions& options) {
+  const char* setting = std::getenv("WAVECC_NO_CACHE");
+  return !options.noCache && !options.validate && !(setting && std::string_view(setting) == "1");
+}
+
+runner::Compiler createCompiler(const CompilerOptions& options) {
+  const wavecc_compiler_options cached{.size = sizeof cached, .flags = WAVECC_COMPILER_DISK_CACHE};
+  return runner::Compiler(usesCache(options) ? &cached : nullptr);
+}
 
 Shader::Shader(const frontend::Input& input, const Options& options, const runner::Compiler& compiler, Lines lines)
     : path_(input.path) {
@@ -111,7 +122,7 @@ std::string Shader::diagnostics(const runner::Compilation& compilation) const {
 }
 
 runner::Executable compileInput(const frontend::Input& input, const Options& options, uint32_t outputs) {
-  const runner::Compiler compiler;
+  const runner::Compiler compiler = createCompiler(options.compiler);
   const Shader shader(input, options, compiler, Shader::Lines::Keep);
   runner::Request request = shader.request(outputs);
   request.trace = options.compile.printIr == "all";

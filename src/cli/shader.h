@@ -17,6 +17,9 @@ inline std::string_view charactersOf(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+bool usesCache(const CompilerOptions& options);
+runner::Compiler createCompiler(const CompilerOptions& options);
+
 // A module that is ready for the compiler, with what the options say about compiling it.
 class Shader {
  public:

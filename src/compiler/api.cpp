@@ -7,10 +7,6 @@
 #include "compiler/records.h"
 #include "compiler/statistics.h"
 
-struct wavecc_compiler {
-  wavecc::compiler::ArenaPool arenas;
-};
-
 namespace {
 
 using namespace wavecc;
@@ -85,10 +81,10 @@ wavecc_status wavecc_create_compiler(const wavecc_compiler_options* options, wav
   if (!compiler) return WAVECC_INVALID_ARGUMENT;
   *compiler = nullptr;
   return statusOf([&] {
-    if (options)
-      compiler::requireKnownFlags(compiler::adopt(options, "wavecc_compiler_options").flags, 0,
-                                  "wavecc_compiler_options::flags");
-    *compiler = new wavecc_compiler;
+    const wavecc_compiler_options own =
+        options ? compiler::adopt(options, "wavecc_compiler_options") : wavecc_compiler_options{};
+    compiler::requireKnownFlags(own.flags, WAVECC_COMPILER_DISK_CACHE, "wavecc_compiler_options::flags");
+    *compiler = new wavecc_compiler{.disk = compiler::DiskCache::forOptions(own)};
     return WAVECC_OK;
   });
 }
@@ -97,10 +93,10 @@ void wavecc_destroy_compiler(wavecc_compiler* compiler) { delete compiler; }
 
 wavecc_status wavecc_compile(wavecc_compiler* compiler, const wavecc_pipeline* pipeline,
                              const wavecc_callbacks* callbacks) {
-  return compiler::Call(compiler ? &compiler->arenas : nullptr).compile(pipeline, callbacks);
+  return compiler::Call(compiler).compile(pipeline, callbacks);
 }
 
 wavecc_status wavecc_inspect(wavecc_compiler* compiler, const wavecc_module* module,
                              const wavecc_callbacks* callbacks) {
-  return compiler::Call(compiler ? &compiler->arenas : nullptr).inspect(module, callbacks);
+  return compiler::Call(compiler).inspect(module, callbacks);
 }

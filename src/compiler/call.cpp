@@ -1,5 +1,6 @@
 #include "compiler/call.h"
 
+#include "compiler/cache/slot.h"
 #include "compiler/describe.h"
 #include "compiler/records.h"
 #include "compiler/request.h"
@@ -23,9 +24,9 @@ wavecc_status Call::guard(const wavecc_callbacks* callbacks, Work work) noexcept
   try {
     if (callbacks) callbacks_ = adopt(callbacks, "wavecc_callbacks");
     requireKnownFlags(callbacks_.flags, 0, "wavecc_callbacks::flags");
-    if (!pool_) throw BadArgument("the compiler is null");
+    if (!compiler_) throw BadArgument("the compiler is null");
     const DefaultFloatEnvironment environment;
-    return work(lease_.emplace(*pool_).arena());
+    return work(lease_.emplace(compiler_->arenas).arena());
   } catch (const Error& error) {
     return fail(statusOf(error.kind()), error.origin(), error.what());
   } catch (const BadArgument& error) {
@@ -46,12 +47,28 @@ wavecc_status Call::compile(const wavecc_pipeline* theirs, const wavecc_callback
     locator_ = Locator(stage);
     const Request request = adoptRequest(pipeline, stage, arena);
 
-    ir::Shader& shader = shader_.emplace(arena);
-    locator_ = Locator(stage, shader, request.source.isText ? std::optional(request.source.text) : std::nullopt);
-    const Compiled compiled = compiler::compile(request, shader, *this);
+    CacheSlot slot(pipeline, request, callbacks_, compiler_->disk ? &*compiler_->disk : nullptr, arena);
+    const Result* result = slot.find(stage);
+    if (result) {
+      for (const wavecc_diagnostic* warning : std::span(result->warnings, result->warningCount)) report(*warning);
+    } else {
+      if (pipeline.flags & WAVECC_PIPELINE_CACHED_ONLY) return WAVECC_NOT_CACHED;
+      result = compileAnew(request, stage, arena);
+    }
+    if (const wavecc_status status = slot.keep(*result); status != WAVECC_OK) return status;
     if (!callbacks_.executable) return WAVECC_OK;
-    return callbacks_.executable(callbacks_.user, describeExecutable(request, compiled, locator_));
+    return callbacks_.executable(callbacks_.user, result->executable);
   });
+}
+
+const Result* Call::compileAnew(const Request& request, const wavecc_stage* stage, Arena& arena) {
+  ir::Shader& shader = shader_.emplace(arena);
+  locator_ = Locator(stage, shader, request.source.isText ? std::optional(request.source.text) : std::nullopt);
+  warnings_.emplace(arena);
+  const Compiled compiled = compiler::compile(request, shader, *this);
+  return lend(arena, Result{.warningCount = warnings_->size(),
+                            .warnings = warnings_->data(),
+                            .executable = describeExecutable(request, compiled, locator_)});
 }
 
 wavecc_status Call::inspect(const wavecc_module* theirs, const wavecc_callbacks* callbacks) noexcept {
@@ -66,21 +83,23 @@ wavecc_status Call::inspect(const wavecc_module* theirs, const wavecc_callbacks*
 
 wavecc_status Call::fail(wavecc_status status, Origin origin, const char* message) noexcept {
   try {
-    report(WAVECC_LEVEL_ERROR, origin, message);
+    const wavecc_location location = locator_.locate(origin);
+    report({sizeof(wavecc_diagnostic), WAVECC_LEVEL_ERROR, message, &location});
   } catch (...) {  // NOLINT(bugprone-empty-catch): the status is then the only way left to report.
   }
   return status;
 }
 
-void Call::report(wavecc_level level, Origin origin, const char* message) {
-  if (!callbacks_.diagnostic) return;
-  const wavecc_location location = locator_.locate(origin);
-  const wavecc_diagnostic diagnostic{sizeof diagnostic, level, message, &location};
-  callbacks_.diagnostic(callbacks_.user, &diagnostic);
+void Call::report(const wavecc_diagnostic& diagnostic) const {
+  if (callbacks_.diagnostic) callbacks_.diagnostic(callbacks_.user, &diagnostic);
 }
 
+// It is kept even if this caller does not listen, as the one that finds it in a cache may.
 void Call::warn(Origin origin, const std::string& message) {
-  report(WAVECC_LEVEL_PERFORMANCE, origin, message.c_str());
+  Arena& arena = lease_->arena();
+  report(*warnings_->push(lend(arena, wavecc_diagnostic{.level = WAVECC_LEVEL_PERFORMANCE,
+                                                        .message = lendText(arena, message),
+                                                        .location = lend(arena, locator_.locate(origin))})));
 }
 
 void Call::trace(const char* pass, const std::string& text) {

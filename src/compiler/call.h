@@ -2,15 +2,23 @@
 #pragma once
 
 #include "compiler/arena_pool.h"
+#include "compiler/cache/disk.h"
+#include "compiler/cache/pointers.h"
 #include "compiler/job.h"
 #include "compiler/locator.h"
+
+// What a compiler's calls share.
+struct wavecc_compiler {
+  std::optional<wavecc::compiler::DiskCache> disk;
+  wavecc::compiler::ArenaPool arenas;
+};
 
 namespace wavecc::compiler {
 
 class Call final : private Observer {
  public:
-  // A null pool is reported as a null compiler.
-  explicit Call(ArenaPool* pool) : pool_(pool) {}
+  // A null compiler is reported.
+  explicit Call(wavecc_compiler* compiler) : compiler_(compiler) {}
 
   // One of these, once.
   wavecc_status compile(const wavecc_pipeline* theirs, const wavecc_callbacks* callbacks) noexcept;
@@ -19,18 +27,20 @@ class Call final : private Observer {
  private:
   template <typename Work>
   wavecc_status guard(const wavecc_callbacks* callbacks, Work work) noexcept;
+  const Result* compileAnew(const Request& request, const wavecc_stage* stage, Arena& arena);
   wavecc_status fail(wavecc_status status, Origin origin, const char* message) noexcept;
-  void report(wavecc_level level, Origin origin, const char* message);
+  void report(const wavecc_diagnostic& diagnostic) const;
 
   void warn(Origin origin, const std::string& message) override;
   bool wantsTrace() const override { return callbacks_.trace; }
   void trace(const char* pass, const std::string& text) override;
 
-  ArenaPool* pool_;
+  wavecc_compiler* compiler_;
   wavecc_callbacks callbacks_{};
   std::optional<ArenaPool::Lease> lease_;
   std::optional<ir::Shader> shader_;
   Locator locator_;
+  std::optional<Vector<const wavecc_diagnostic*>> warnings_;
 };
 
 }  // namespace wavecc::compiler

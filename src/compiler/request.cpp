@@ -111,7 +111,7 @@ const wavecc_stage* onlyStage(const wavecc_pipeline& pipeline) {
 
 Request adoptRequest(const wavecc_pipeline& pipeline, const wavecc_stage* theirStage, Arena& arena) {
   const wavecc_stage stage = adopt(theirStage, "wavecc_stage");
-  requireKnownFlags(pipeline.flags, WAVECC_PIPELINE_VALIDATE, "wavecc_pipeline::flags");
+  requireKnownFlags(pipeline.flags, WAVECC_PIPELINE_VALIDATE | WAVECC_PIPELINE_CACHED_ONLY, "wavecc_pipeline::flags");
   requireKnownFlags(pipeline.outputs, kKnownOutputs, "wavecc_pipeline::outputs");
   requireKnownFlags(stage.flags, WAVECC_STAGE_NO_OPTIMISATION | WAVECC_STAGE_ROBUST_BUFFERS, "wavecc_stage::flags");
   if (uint32_t(pipeline.address_window))

@@ -5,9 +5,9 @@
 namespace wavecc::runner {
 namespace {
 
-wavecc_compiler* createCompiler() {
+wavecc_compiler* createCompiler(const wavecc_compiler_options* options) {
   wavecc_compiler* compiler = nullptr;
-  if (wavecc_create_compiler(nullptr, &compiler) != WAVECC_OK) throw std::bad_alloc();
+  if (wavecc_create_compiler(options, &compiler) != WAVECC_OK) throw std::bad_alloc();
   return compiler;
 }
 
@@ -52,7 +52,8 @@ std::string Compilation::log() const {
   return text;
 }
 
-Compiler::Compiler() : handle_(createCompiler(), wavecc_destroy_compiler) {}
+Compiler::Compiler(const wavecc_compiler_options* options)
+    : handle_(createCompiler(options), wavecc_destroy_compiler) {}
 
 Compilation Compiler::compile(const Request& request) const {
   std::vector<wavecc_specialisation> specialisations;

@@ -56,7 +56,7 @@ struct Compilation {
 // Several threads may use one at once.
 class Compiler {
  public:
-  Compiler();
+  explicit Compiler(const wavecc_compiler_options* options = nullptr);
 
   Compilation compile(const Request& request) const;
   wavecc_compiler* handle() const { return handle_.get(); }

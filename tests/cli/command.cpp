@@ -1,5 +1,7 @@
 #include "command.h"
 
+#include <cstdlib>
+
 #include "support/text.h"
 
 namespace wavecc::cli {
@@ -15,6 +17,12 @@ void main() {
   y[i] = factor * x[i] + bias;
 }
 )";
+
+Command::Command() {
+  folder.write("scale.comp", kScaleShader);
+  setenv("XDG_CACHE_HOME", cacheHome.path().c_str(), 1);
+  unsetenv("WAVECC_NO_CACHE");
+}
 
 frontend::Outcome Command::wavecc(std::string_view line) const {
   return frontend::runProgram({.program = WAVECC_COMMAND, .arguments = split(line, ' '), .folder = folder.path()});

@@ -13,7 +13,7 @@ extern const char* const kScaleShader;
 
 class Command : public testing::Test {
  protected:
-  Command() { folder.write("scale.comp", kScaleShader); }
+  Command();
 
   // Spaces part the words of these lines.
   frontend::Outcome wavecc(std::string_view line) const;
@@ -29,6 +29,7 @@ class Command : public testing::Test {
   std::string assemble(const std::string& text, const std::string& gpu, int waveSize) const;
 
   harness::ScratchFolder folder;
+  harness::ScratchFolder cacheHome;  // In place of the user's.
 };
 
 bool contains(std::string_view text, std::string_view part);

@@ -154,7 +154,7 @@ TEST(Contract, ACallbackMayCompileWithTheSameCompiler) {
 
 TEST(Contract, CreatingChecksItsArguments) {
   wavecc_compiler* compiler = nullptr;
-  const wavecc_compiler_options newer{sizeof newer, 1};
+  const wavecc_compiler_options newer{sizeof newer, 1 << 30};
   EXPECT_EQ(wavecc_create_compiler(&newer, &compiler), WAVECC_UNSUPPORTED);
   EXPECT_EQ(compiler, nullptr);
   EXPECT_EQ(wavecc_create_compiler(nullptr, nullptr), WAVECC_INVALID_ARGUMENT);

@@ -1,0 +1,172 @@
+// A struct is packed as its bytes, with its pointers null, and then what they pointed to. So the bytes hold no address.
+#include "compiler/cache/entry.h"
+
+#include <utility>
+
+#include "compiler/records.h"
+
+namespace wavecc::compiler {
+namespace {
+
+// Every item starts at a multiple of this, so that code can be used where it lies.
+constexpr size_t kAlignment = 8;
+
+size_t padded(size_t bytes) { return (bytes + kAlignment - 1) & ~(kAlignment - 1); }
+
+// Bytes that cannot be an entry.
+struct Unusable : std::exception {};
+
+class Packer {
+ public:
+  enum class Blocks : bool { Whole, Digested };
+
+  Packer(Arena& arena, Blocks blocks) : bytes_(arena), blocks_(blocks) {}
+
+  std::span<std::byte> bytes() { return bytes_.slice(0, bytes_.size()); }
+
+  template <typename Value>
+  void put(const Value& value) {
+    append(&value, sizeof value);
+  }
+
+  template <typename Record>
+  void putRecord(const Record* theirs) {
+    Record own = adopt(theirs, "struct");
+    own.size = sizeof own;
+    const uint32_t start = bytes_.size();
+    put(own);
+    followPointers(*this, own);
+    std::memcpy(&bytes_[start], &own, sizeof own);
+  }
+
+  template <typename Record>
+  void record(const Record*& pointer) {
+    put(uint64_t{pointer != nullptr});
+    if (pointer) putRecord(std::exchange(pointer, nullptr));
+  }
+
+  template <typename Record>
+  void list(const Record* const*& records, size_t count) {
+    for (const Record* each : std::span(std::exchange(records, nullptr), count)) putRecord(each);
+  }
+
+  void text(const char*& pointer) {
+    const uint64_t size = pointer ? std::strlen(pointer) + 1 : 0;
+    put(size);
+    append(std::exchange(pointer, nullptr), size);
+  }
+
+  void block(const void*& pointer, size_t size) {
+    const auto* data = static_cast<const std::byte*>(std::exchange(pointer, nullptr));
+    if (blocks_ == Blocks::Digested) return put(digestOf({data, size}));
+    append(data, size);
+  }
+
+  static void callersStage(const wavecc_stage*& stage) { stage = nullptr; }
+
+ private:
+  void append(const void* data, size_t size) {
+    const uint32_t start = bytes_.size();
+    if (size > kLargestEntry - start) throw Unusable();
+    if (size == 0) return;
+    bytes_.resize(start + padded(size));
+    std::memcpy(&bytes_[start], data, size);
+  }
+
+  Vector<std::byte> bytes_;
+  Blocks blocks_;
+};
+
+// A checksum does not stop bytes that were made up, so nothing here reads outside the entry.
+class Unpacker {
+ public:
+  Unpacker(Bytes bytes, const wavecc_stage* stage, Arena& arena) : rest_(bytes), stage_(stage), arena_(arena) {}
+
+  template <typename Value>
+  Value get() {
+    Value value;
+    std::memcpy(&value, take(sizeof value), sizeof value);
+    return value;
+  }
+
+  template <typename Record>
+  const Record* getRecord() {
+    auto own = get<Record>();
+    followPointers(*this, own);
+    return lend(arena_, own);
+  }
+
+  template <typename Record>
+  void record(const Record*& pointer) {
+    pointer = get<uint64_t>() ? getRecord<Record>() : nullptr;
+  }
+
+  template <typename Record>
+  void list(const Record* const*& records, size_t count) {
+    Vector<const Record*> found(arena_);
+    while (found.size() < count) found.push(getRecord<Record>());
+    records = found.data();
+  }
+
+  void text(const char*& pointer) {
+    const auto size = get<uint64_t>();
+    pointer = size ? reinterpret_cast<const char*>(take(size)) : nullptr;
+    if (size && pointer[size - 1]) throw Unusable();
+  }
+
+  void block(const void*& pointer, size_t size) { pointer = take(size); }
+  void callersStage(const wavecc_stage*& stage) const { stage = stage_; }
+
+ private:
+  const std::byte* take(size_t size) {
+    if (size > rest_.size() || padded(size) > rest_.size()) throw Unusable();
+    return std::exchange(rest_, rest_.subspan(padded(size))).data();
+  }
+
+  Bytes rest_;
+  const wavecc_stage* stage_;
+  Arena& arena_;
+};
+
+Digest checksumOf(Bytes entry) { return digestOf(entry.subspan(sizeof(Digest))); }
+
+}  // namespace
+
+Digest keyOf(const wavecc_pipeline& pipeline, Arena& arena) {
+  Packer packer(arena, Packer::Blocks::Digested);
+  packer.put(buildId());
+  try {
+    packer.putRecord(&pipeline);
+  } catch (const Unusable&) {
+    failUnsupported(Origin::Unknown, "the pipeline's description is larger than {} MiB", kLargestEntry >> 20);
+  }
+  return digestOf(packer.bytes());
+}
+
+Bytes packEntry(const Digest& key, const Result& result, Arena& arena) {
+  Packer packer(arena, Packer::Blocks::Whole);
+  packer.put(Digest());
+  packer.put(key);
+  try {
+    packer.putRecord(&result);
+  } catch (const Unusable&) {
+    return {};
+  }
+  const Digest checksum = checksumOf(packer.bytes());
+  std::memcpy(packer.bytes().data(), checksum.data(), sizeof checksum);
+  return packer.bytes();
+}
+
+const Result* unpackEntry(Bytes entry, const Digest& key, const wavecc_stage* stage, Arena& arena) {
+  if (entry.empty()) return nullptr;  // The usual miss should not cost an exception.
+  try {
+    Unpacker unpacker(entry, stage, arena);
+    const auto checksum = unpacker.get<Digest>();
+    if (unpacker.get<Digest>() != key || checksum != checksumOf(entry)) return nullptr;
+    return unpacker.getRecord<Result>();
+  } catch (const Unusable&) {
+    return nullptr;
+  }
+}
+
+}  // namespace wavecc::compiler

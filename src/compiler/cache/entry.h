@@ -1,0 +1,24 @@
+// Turns a pipeline into a key, and a result into the bytes of an entry and back.
+//
+// An entry is a checksum of the rest, its key, and the result. It has no version, as the key covers the build.
+#pragma once
+
+#include "compiler/cache/digest.h"
+#include "compiler/cache/pointers.h"
+#include "support/arena.h"
+
+namespace wavecc::compiler {
+
+// No cache takes or gives a larger one.
+constexpr size_t kLargestEntry = size_t{256} << 20;
+
+// The pipeline must have passed adoptRequest.
+Digest keyOf(const wavecc_pipeline& pipeline, Arena& arena);
+
+// Empty if it would be too large.
+Bytes packEntry(const Digest& key, const Result& result, Arena& arena);
+
+// Null unless `entry` is whole and has that key. The result points into `entry`, which must lie in the arena.
+const Result* unpackEntry(Bytes entry, const Digest& key, const wavecc_stage* stage, Arena& arena);
+
+}  // namespace wavecc::compiler

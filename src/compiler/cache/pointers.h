@@ -1,0 +1,65 @@
+// Where the pointers are in the structs of the C API that make up a key or an entry.
+//
+// The cache takes each struct whole, so a new flag or number is covered by itself. Only a pointer needs a word here.
+#pragma once
+
+#include <cstddef>
+
+#include "wavecc/wavecc.h"
+
+namespace wavecc::compiler {
+
+// All that an embedder hears of one compile.
+struct Result {
+  uint32_t size;
+  uint32_t warningCount;
+  const wavecc_diagnostic* const* warnings;
+  const wavecc_executable* executable;
+};
+
+// Structs grow at their end, so naming the last field stops the build until a new one has been considered.
+// clang-format off
+#define POINTERS(Record, last, steps)                                                                                  \
+  static_assert(offsetof(Record, last) + sizeof(decltype(Record::last)) == sizeof(Record),                             \
+                "name the new last field of " #Record " here, and follow it if it is a pointer");                      \
+  template <typename Visitor>                                                                                          \
+  void followPointers([[maybe_unused]] Visitor& visit, [[maybe_unused]] Record& the) { steps; }
+
+// NOLINTBEGIN(bugprone-sizeof-expression): some last fields are pointers.
+POINTERS(wavecc_module,         bytes,                  visit.block(the.data, the.bytes))
+POINTERS(wavecc_specialisation, bits,                   )
+POINTERS(wavecc_binding,        stride,                 )
+POINTERS(wavecc_layout,         bindings,               visit.list(the.bindings, the.binding_count))
+POINTERS(wavecc_stage,          vgpr_limit,             visit.record(the.module);
+                                                        visit.text(the.entry_point);
+                                                        visit.list(the.specialisations, the.specialisation_count))
+POINTERS(wavecc_pipeline,       address_window,         visit.text(the.chip);
+                                                        visit.list(the.stages, the.stage_count);
+                                                        visit.record(the.layout))
+
+POINTERS(wavecc_registers,      scratch_bytes_per_wave, )
+POINTERS(wavecc_argument,       register_count,         )
+POINTERS(wavecc_statistic,      value,                  visit.text(the.name);
+                                                        visit.text(the.description))
+POINTERS(wavecc_location,       stage,                  visit.text(the.file);
+                                                        visit.callersStage(the.stage))
+POINTERS(wavecc_code_range,     location,               visit.record(the.location))
+POINTERS(wavecc_diagnostic,     location,               visit.text(the.message);
+                                                        visit.record(the.location))
+POINTERS(wavecc_executable,     disassembly,            visit.text(the.name);
+                                                        visit.text(the.chip);
+                                                        visit.block(the.code, the.code_bytes);
+                                                        visit.record(the.registers);
+                                                        visit.record(the.layout);
+                                                        visit.list(the.arguments, the.argument_count);
+                                                        visit.list(the.statistics, the.statistic_count);
+                                                        visit.list(the.source_map, the.source_map_count);
+                                                        visit.text(the.ir);
+                                                        visit.text(the.disassembly))
+POINTERS(Result,                executable,             visit.list(the.warnings, the.warningCount);
+                                                        visit.record(the.executable))
+// NOLINTEND(bugprone-sizeof-expression)
+#undef POINTERS
+// clang-format on
+
+}  // namespace wavecc::compiler

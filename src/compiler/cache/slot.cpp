@@ -1,0 +1,62 @@
+#include "compiler/cache/slot.h"
+
+#include "compiler/cache/entry.h"
+#include "compiler/records.h"
+
+namespace wavecc::compiler {
+
+CacheSlot::CacheSlot(const wavecc_pipeline& pipeline, const Request& request, const wavecc_callbacks& callbacks,
+                     const DiskCache* disk, Arena& arena)
+    : callbacks_(callbacks), disk_(disk), arena_(arena) {
+  // Whoever asks for these wants to see the compiler work.
+  if (request.backend.validate || callbacks.trace) return;
+  if (!disk && !callbacks.lookup && !callbacks.store) return;
+
+  // Everything goes into the key, but for what is known here not to change the result.
+  wavecc_pipeline keyed = pipeline;
+  keyed.flags &= ~uint32_t{WAVECC_PIPELINE_CACHED_ONLY};
+  keyed.chip = lendText(arena, request.chip->name);
+  key_ = keyOf(keyed, arena);
+}
+
+wavecc_cache_entry CacheSlot::describe(Bytes bytes) const {
+  wavecc_cache_entry entry{.size = sizeof entry, .data = bytes.data(), .bytes = bytes.size()};
+  std::memcpy(entry.key, key_->data(), sizeof entry.key);
+  return entry;
+}
+
+Bytes CacheSlot::askEmbedder() const {
+  if (!callbacks_.lookup) return {};
+  wavecc_cache_entry entry = describe({});
+  callbacks_.lookup(callbacks_.user, &entry);
+  if (!entry.data || entry.bytes == 0 || entry.bytes > kLargestEntry) return {};
+  auto* copy = arena_.allocate<std::byte>(entry.bytes);
+  std::memcpy(copy, entry.data, entry.bytes);
+  return {copy, entry.bytes};
+}
+
+const Result* CacheSlot::find(const wavecc_stage* stage) {
+  if (!key_) return nullptr;
+  if (const Result* result = unpackEntry(askEmbedder(), *key_, stage, arena_)) {
+    holder_ = Holder::Embedder;
+    return result;
+  }
+  if (disk_) entry_ = disk_->load(*key_, arena_);
+  const Result* result = unpackEntry(entry_, *key_, stage, arena_);
+  if (result) holder_ = Holder::Disk;
+  return result;
+}
+
+wavecc_status CacheSlot::keep(const Result& result) {
+  if (!key_ || holder_ == Holder::Embedder) return WAVECC_OK;
+  if (holder_ == Holder::Neither) {
+    entry_ = packEntry(*key_, result, arena_);
+    if (entry_.empty()) return WAVECC_OK;
+    if (disk_) disk_->store(*key_, entry_);
+  }
+  if (!callbacks_.store) return WAVECC_OK;
+  const wavecc_cache_entry entry = describe(entry_);
+  return callbacks_.store(callbacks_.user, &entry);
+}
+
+}  // namespace wavecc::compiler

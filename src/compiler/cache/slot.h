@@ -1,0 +1,36 @@
+// One pipeline's place in the two caches that a call may have: the embedder's own, and then the disk's.
+#pragma once
+
+#include "compiler/cache/disk.h"
+#include "compiler/cache/pointers.h"
+#include "compiler/job.h"
+
+namespace wavecc::compiler {
+
+class CacheSlot {
+ public:
+  // `disk` may be null.
+  CacheSlot(const wavecc_pipeline& pipeline, const Request& request, const wavecc_callbacks& callbacks,
+            const DiskCache* disk, Arena& arena);
+
+  // Null on a miss. Locations get `stage`.
+  const Result* find(const wavecc_stage* stage);
+
+  // Gives what was found or compiled to each cache before the one that had it. The status is the embedder's.
+  wavecc_status keep(const Result& result);
+
+ private:
+  enum class Holder : uint8_t { Embedder, Disk, Neither };
+
+  wavecc_cache_entry describe(Bytes bytes) const;
+  Bytes askEmbedder() const;
+
+  const wavecc_callbacks& callbacks_;
+  const DiskCache* disk_;
+  Arena& arena_;
+  std::optional<Digest> key_;
+  Holder holder_ = Holder::Neither;
+  Bytes entry_;
+};
+
+}  // namespace wavecc::compiler
