@@ -43,6 +43,8 @@ VkFormatFeatureFlags2 imageFeatures(const FormatMapping* format) {
   if (format->aspects == VK_IMAGE_ASPECT_COLOR_BIT && texels.type != NumericType::Srgb &&
       texels.type != NumericType::SharedExponent)
     features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | kWithoutFormat;
+  // Amber asks this of its default framebuffer's format even for a compute script, which never makes that framebuffer.
+  if (format->name == VK_FORMAT_B8G8R8A8_UNORM) features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
   return hasAtomics(format->name) ? features | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT : features;
 }
 
