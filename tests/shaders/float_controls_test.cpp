@@ -64,10 +64,48 @@ TEST(FloatControls, ArithmeticRoundsTowardsZero) {
   }
 }
 
+// 16 and 64 bits share their mode.
+void expectConversions(uint32_t truncatingWidth) {
+  Shader(declare(Mode::RoundToZero, truncatingWidth) + R"(
+    void check(uint x, uint y) {
+      int64_t wide = int64_t(pack64(uvec2(x, y)));
+      put(float(x)); put(float(wide)); put(double(wide)); put(float(double(x)));
+      put(float16_t(int(x) >> 14)); put(float16_t(double(x) * (1.0lf / 65536)));
+      uint divisor = y >> x % 32 | 1, small = y % 1024 + 1;
+      put(x / divisor); put(x % divisor); put(uint64_t(wide) / divisor); put((x % 1024 * small & 0xfffff) / small);
+    }
+    void main() { check(inputs[id], inputs[id + 200]); check(0xffffffffu, 0x7fffffffu); })")
+      .expect([=](Lane& lane) {
+        const auto putRounded = [&](Scalar type, Real value) {
+          lane.put((type.width == 32) == (truncatingWidth == 32) ? truncated(type, value) : type.encode(value));
+        };
+        for (const auto [x, y] : {std::array{inputs[lane.id], inputs[lane.id + 200]}, {0xffffffffU, 0x7fffffffU}}) {
+          const uint64_t wide = uint64_t{y} << 32 | x;
+          putRounded(kFloat, x);
+          putRounded(kFloat, int64_t(wide));
+          putRounded(kDouble, int64_t(wide));
+          putRounded(kFloat, x);
+          putRounded(kHalf, int32_t(x) >> 14);
+          putRounded(kHalf, x * 0x1p-16L);
+          const uint32_t divisor = y >> x % 32 | 1;
+          lane.put(x / divisor);
+          lane.put(x % divisor);
+          lane.put(wide / divisor);
+          lane.put(x % 1024);
+        }
+      });
+}
+
+TEST(FloatControls, ConversionsRoundByTheModeOfTheirResultAndIntegerDivisionStaysExact) {
+  expectConversions(32);
+  expectConversions(64);
+}
+
 TEST(FloatControls, AConversionsOwnRoundingOverridesTheMode) {
   const std::vector<float> values = {1 + 0x1p-11F, 1 + 0x3p-11F, -1 - 0x1.01p-11F, 65519,    65520, -1e30F,
                                      0x1p-25F,     0x3p-25F,     0x1.1p-25F,       INFINITY, 0.1F,  -2047.6F};
   std::vector<uint16_t> halves;
+  halves.reserve(values.size());
   for (const float value : values) halves.push_back(uint16_t(kHalf.encode(value)));
   Shader(Assembly{.capabilities = R"(OpCapability Float16 OpCapability StorageBuffer16BitAccess
                                      OpCapability RoundingModeRTZ OpCapability DenormPreserve)",

@@ -134,6 +134,33 @@ TEST(VariablePointers, PassThroughCallsAndIndexedVariables) {
       });
 }
 
+TEST(VariablePointers, ColumnsOfAMatrixCanBeCompared) {
+  Shader(Assembly{.capabilities = "OpCapability VariablePointersStorageBuffer",
+                  .interface = "%inputs %results %nextWord %holder",
+                  .decorations = R"(OpDecorate %Holder Block
+                                    OpMemberDecorate %Holder 0 Offset 0
+                                    OpMemberDecorate %Holder 0 RowMajor
+                                    OpMemberDecorate %Holder 0 MatrixStride 16
+                                    OpDecorate %holder DescriptorSet 0
+                                    OpDecorate %holder Binding 2)",
+                  .declarations = R"(%Column = OpTypeVector %float 4
+                                     %Matrix = OpTypeMatrix %Column 4
+                                     %Holder = OpTypeStruct %Matrix
+                              %HolderPointer = OpTypePointer StorageBuffer %Holder
+                              %ColumnPointer = OpTypePointer StorageBuffer %Column
+                                     %holder = OpVariable %HolderPointer StorageBuffer)",
+                  .body = R"(%index = OpUMod %uint %id %u4
+                               %own = OpAccessChain %ColumnPointer %holder %u0 %index
+                             %third = OpAccessChain %ColumnPointer %holder %u0 %u2
+                              %same = OpPtrEqual %bool %own %third
+                              %flag = OpSelect %uint %same %u1 %u0
+                                      PUT %flag
+                                      OpReturn)",
+                  .minorVersion = 4})
+      .buffer({0, 2}, Bytes(64))
+      .expect([](Lane& lane) { lane.put(lane.id % 4 == 2); });
+}
+
 TEST(VariablePointers, ReachSharedMemoryWhoseFirstByteIsNotNull) {
   withPointers("", R"(%leftCell = OpAccessChain %CellPointer %left %u0
                      %rightCell = OpAccessChain %CellPointer %right %id

@@ -25,10 +25,31 @@ Value offsetOf(ir::Builder& builder, const Pointer& pointer, uint32_t bias) {
   return pointer.offset ? builder.emit(Op::Add, pointer.offset, distance) : distance;
 }
 
+Object encode(Context& context, const Instruction& user, const Type& type, const Pointer& pointer) {
+  Value* values = context.allocate(user, type);
+  if (pointer.kind != Pointer::Kind::Memory || pointer.space != spaceOf(type))
+    user.invalid("only a pointer into one buffer or into shared memory can be a value");
+  ir::Builder& builder = context.builder;
+  if (pointer.space == Space::Global) {
+    values[0] = deviceAddress(builder, pointer);
+    return {&type, values};
+  }
+  if (pointer.space == Space::Shared) {
+    values[0] = offsetOf(builder, pointer, kSharedBias);
+    return {&type, values};
+  }
+  // NonUniform may decorate only what is made from this value.
+  Pointer buffer = pointer;
+  buffer.marks |= Mark::NonUniform;
+  const Value descriptor = descriptorOf(builder, buffer);
+  for (uint32_t i = 0; i < kDescriptorWords; ++i) values[i] = builder.extract(ir::Type::B32, descriptor, 4 * i);
+  values[kDescriptorWords] = offsetOf(builder, pointer, 0);
+  return {&type, values};
+}
+
 Object pointerOperand(Context& context, const Instruction& in, uint32_t word) {
-  const Object value = context.object(in, word);
-  if (value.type->kind != Type::Kind::Pointer) in.invalid("%{} must be a pointer", in[word]);
-  return value;
+  const Pointer& pointer = context.pointer(in, word);
+  return encode(context, in, context.resultType(context.module.definition(in, in[word])), pointer);
 }
 
 void readDifference(Context& context, const Instruction& in, Object first, Object second) {
@@ -48,27 +69,10 @@ void readDifference(Context& context, const Instruction& in, Object first, Objec
 }  // namespace
 
 Object pointerToValue(Context& context, const Instruction& user, const Type& type, const Pointer& pointer) {
-  Value* values = context.allocate(user, type);
-  if (pointer.kind != Pointer::Kind::Memory || pointer.space != spaceOf(type))
-    user.invalid("only a pointer into one buffer or into shared memory can be a value");
-  ir::Builder& builder = context.builder;
-  if (pointer.space == Space::Global) {
-    values[0] = deviceAddress(builder, pointer);
-    return {&type, values};
-  }
-  if (pointer.layout.matrixStride && pointer.pointee->kind != Type::Kind::Scalar)
+  // The value does not carry the matrix's layout.
+  if (pointer.space != Space::Global && pointer.layout.matrixStride && pointer.pointee->kind != Type::Kind::Scalar)
     user.invalid("a variable pointer cannot point to a matrix or a column");
-  if (pointer.space == Space::Shared) {
-    values[0] = offsetOf(builder, pointer, kSharedBias);
-    return {&type, values};
-  }
-  // NonUniform may decorate only what is made from this value.
-  Pointer buffer = pointer;
-  buffer.marks |= Mark::NonUniform;
-  const Value descriptor = descriptorOf(builder, buffer);
-  for (uint32_t i = 0; i < kDescriptorWords; ++i) values[i] = builder.extract(ir::Type::B32, descriptor, 4 * i);
-  values[kDescriptorWords] = offsetOf(builder, pointer, 0);
-  return {&type, values};
+  return encode(context, user, type, pointer);
 }
 
 Pointer valueToPointer(Context& context, const Instruction& user, Object value) {
@@ -100,7 +104,8 @@ uint32_t strideBetweenPointees(const Type& type, const Pointer& pointer) {
 
 void readPointerComparison(Context& context, const Instruction& in) {
   const Object first = pointerOperand(context, in, 3);
-  const Object second = context.object(in, 4, *first.type);
+  const Object second = pointerOperand(context, in, 4);
+  context.requireSameShape(in, *second.type, *first.type);
   if (in.opcode() == spv::Op::OpPtrDiff) return readDifference(context, in, first, second);
 
   ir::Builder& builder = context.builder;

@@ -3,6 +3,7 @@
 #include "drivers/vulkan/api/entry_point.h"
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/device/excerpts.h"
+#include "drivers/vulkan/device/newer_extensions.h"
 
 namespace wavecc::vulkan {
 namespace {
@@ -14,6 +15,12 @@ struct Features {
   VkPhysicalDeviceVulkan13Features v13;
   VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
   VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR sharedLayout;
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floatAtomics;
+  VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT moreFloatAtomics;
+  VkPhysicalDeviceShaderClockFeaturesKHR clocks;
+  VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniformFlow;
+  ReconvergenceFeatures reconvergence;
+  RotateFeatures rotate;
 };
 
 // clang-format off
@@ -31,6 +38,8 @@ constexpr Features kFeatures = {
         .storageBuffer16BitAccess = VK_TRUE,
         .uniformAndStorageBuffer16BitAccess = VK_TRUE,
         .storagePushConstant16 = VK_TRUE,
+        .variablePointersStorageBuffer = VK_TRUE,
+        .variablePointers = VK_TRUE,
     },
     .v12 = {
         .storageBuffer8BitAccess = VK_TRUE,
@@ -80,6 +89,36 @@ constexpr Features kFeatures = {
         .workgroupMemoryExplicitLayout8BitAccess = VK_TRUE,
         .workgroupMemoryExplicitLayout16BitAccess = VK_TRUE,
     },
+    .floatAtomics = {
+        .shaderBufferFloat32Atomics = VK_TRUE,
+        .shaderBufferFloat32AtomicAdd = VK_TRUE,
+        .shaderBufferFloat64Atomics = VK_TRUE,
+        .shaderBufferFloat64AtomicAdd = VK_TRUE,
+        .shaderSharedFloat32Atomics = VK_TRUE,
+        .shaderSharedFloat32AtomicAdd = VK_TRUE,
+        .shaderSharedFloat64Atomics = VK_TRUE,
+        .shaderSharedFloat64AtomicAdd = VK_TRUE,
+    },
+    .moreFloatAtomics = {
+        .shaderBufferFloat32AtomicMinMax = VK_TRUE,
+        .shaderBufferFloat64AtomicMinMax = VK_TRUE,
+        .shaderSharedFloat32AtomicMinMax = VK_TRUE,
+        .shaderSharedFloat64AtomicMinMax = VK_TRUE,
+    },
+    .clocks = {
+        .shaderSubgroupClock = VK_TRUE,
+        .shaderDeviceClock = VK_TRUE,
+    },
+    .uniformFlow = {
+        .shaderSubgroupUniformControlFlow = VK_TRUE,
+    },
+    .reconvergence = {
+        .maximal = VK_TRUE,
+    },
+    .rotate = {
+        .whole = VK_TRUE,
+        .clustered = VK_TRUE,
+    },
 };
 
 #define ROW(type, part, first, last) WAVECC_EXCERPT(Features, type, part.first, part.last)
@@ -122,6 +161,12 @@ constexpr Excerpt kExcerpts[] = {
     ROW(MAINTENANCE_4_FEATURES, v13, maintenance4, maintenance4),
     ROW(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, executables, pipelineExecutableInfo, pipelineExecutableInfo),
     ROW(WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR, sharedLayout, workgroupMemoryExplicitLayout, workgroupMemoryExplicitLayout16BitAccess),
+    ROW(SHADER_ATOMIC_FLOAT_FEATURES_EXT, floatAtomics, shaderBufferFloat32Atomics, sparseImageFloat32AtomicAdd),
+    ROW(SHADER_ATOMIC_FLOAT_2_FEATURES_EXT, moreFloatAtomics, shaderBufferFloat16Atomics, sparseImageFloat32AtomicMinMax),
+    ROW(SHADER_CLOCK_FEATURES_KHR, clocks, shaderSubgroupClock, shaderDeviceClock),
+    ROW(SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR, uniformFlow, shaderSubgroupUniformControlFlow, shaderSubgroupUniformControlFlow),
+    {kReconvergenceFeaturesType, offsetof(Features, reconvergence), offsetof(Features, reconvergence) + sizeof(ReconvergenceFeatures)},
+    {kRotateFeaturesType, offsetof(Features, rotate), offsetof(Features, rotate) + sizeof(RotateFeatures)},
 };
 #undef ROW
 // clang-format on

@@ -7,6 +7,7 @@
 #include "drivers/vulkan/device/excerpts.h"
 #include "drivers/vulkan/device/instance.h"
 #include "drivers/vulkan/device/limits.h"
+#include "drivers/vulkan/device/newer_extensions.h"
 #include "drivers/vulkan/resources/memory.h"
 #include "wavecc/wavecc.h"
 
@@ -51,7 +52,7 @@ constexpr Excerpt kExcerpts[] = {
 constexpr VkSubgroupFeatureFlags kSubgroupOperations =
     VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
     VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT |
-    VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT;
+    VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT | kSubgroupRotateBits;
 
 constexpr VkPhysicalDeviceVulkan11Properties kVersion11 = {
     .subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT,
@@ -75,6 +76,9 @@ constexpr VkPhysicalDeviceVulkan12Properties kVersion12 = {
     .shaderRoundingModeRTEFloat16 = VK_TRUE,
     .shaderRoundingModeRTEFloat32 = VK_TRUE,
     .shaderRoundingModeRTEFloat64 = VK_TRUE,
+    .shaderRoundingModeRTZFloat16 = VK_TRUE,
+    .shaderRoundingModeRTZFloat32 = VK_TRUE,
+    .shaderRoundingModeRTZFloat64 = VK_TRUE,
     .maxUpdateAfterBindDescriptorsInAllPools = 16 * kMostDescriptors,
     .robustBufferAccessUpdateAfterBind = VK_TRUE,
     .maxPerStageDescriptorUpdateAfterBindSamplers = kMostDescriptors,
