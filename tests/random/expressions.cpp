@@ -180,7 +180,9 @@ Node Expressions::repack(Type type, uint32_t depth, bool uniform) {
   if (type.components == 1 && type.bits > 8) {
     const uint32_t count = type.bits > 16 && dice_.percent(50) ? 4 : 2;
     const Type part{type.kind, type.bits / count, count};
-    return typed(type, fmt::format("pack{}($0)", whole),
+    // spirv-opt packs a constant vector of narrow integers wrongly. A specialisation constant hides it from all but
+    // wavecc.
+    return typed(type, fmt::format("pack{}($0 ^ {}(zero))", whole, part.glslName()),
                  join(count, fmt::format("(u64)(u{0})$0#{{0}} << {0} * {{0}}", part.bits), " | "),
                  {make(part, depth, uniform)});
   }

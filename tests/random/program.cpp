@@ -19,6 +19,7 @@ constexpr const char* kGlslHead = R"(#version 450
 #extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_KHR_shader_subgroup_vote : require
 layout(local_size_x = {0}, local_size_y = {1}, local_size_z = {2}) in;
+layout(constant_id = 0) const uint zero = 0u;
 #define group gl_WorkGroupID.x
 #define local gl_LocalInvocationIndex
 #define position gl_LocalInvocationID

@@ -33,12 +33,9 @@ struct Report {
 std::vector<uint32_t> optimised(std::vector<uint32_t> module) {
   const frontend::Outcome outcome =
       frontend::runProgram({frontend::findProgram("spirv-opt").value(),
-                            {"--skip-validation", "-O", "-", "-o", "-"},
+                            {"--skip-validation", "--preserve-bindings", "-O", "-", "-o", "-"},
                             {reinterpret_cast<const char*>(module.data()), module.size() * sizeof(uint32_t)}});
   if (outcome.status != 0) throw std::runtime_error("spirv-opt failed: " + outcome.errors);
-  // It folds the bitcast of a constant vector of narrow integers into a malformed constant.
-  if (frontend::runProgram({frontend::findProgram("spirv-val").value(), {"-"}, outcome.output}).status != 0)
-    return module;
   module.resize(outcome.output.size() / sizeof(uint32_t));
   std::memcpy(module.data(), outcome.output.data(), outcome.output.size());
   return module;
