@@ -24,6 +24,12 @@ Value ArgumentValues::find(ArgumentKind kind, uint32_t index, ir::Bounds bounds)
   return {};
 }
 
+Value ArgumentValues::loadThrough(Value pointer, ir::Type type, Value offset, uint32_t immediate, uint32_t alignment) {
+  const Value base = builder_.collect(pointer, builder_.word(addressHigh_));
+  return builder_.load(type,
+                       {ir::Space::Global, base, offset, immediate, alignment, {ir::Flag::ReadOnly, ir::Flag::NoWrap}});
+}
+
 Value ArgumentValues::systemValue(ir::SystemValue which) {
   using enum ir::SystemValue;
   const auto after = [which](ir::SystemValue x) { return unsigned(which) - unsigned(x); };

@@ -8,12 +8,17 @@ namespace wavecc::abi {
 
 class ArgumentValues {
  public:
-  ArgumentValues(ir::Builder& builder, const Arguments& arguments) : builder_(builder), arguments_(arguments) {}
+  ArgumentValues(ir::Builder& builder, const Arguments& arguments, uint32_t addressHigh)
+      : builder_(builder), arguments_(arguments), addressHigh_(addressHigh) {}
 
   // None if the shader has no such argument.
   ir::Value find(ArgumentKind kind, uint32_t index = 0, ir::Bounds bounds = {});
 
   ir::Value systemValue(ir::SystemValue which);
+
+  // From memory that the driver wrote before the dispatch. `pointer` is the low half of its address.
+  ir::Value loadThrough(ir::Value pointer, ir::Type type, ir::Value offset, uint32_t immediate, uint32_t alignment = 4);
+  uint32_t addressHigh() const { return addressHigh_; }
 
  private:
   ir::Value localId(unsigned dimension);
@@ -24,6 +29,7 @@ class ArgumentValues {
 
   ir::Builder& builder_;
   const Arguments& arguments_;
+  uint32_t addressHigh_;
 };
 
 }  // namespace wavecc::abi

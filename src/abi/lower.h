@@ -18,8 +18,8 @@ struct Interface {
   Arguments arguments;
 };
 
-// Chooses the interface's arguments, and marks the bindings in use. It leaves no SystemValue, BufferDescriptor or
-// BufferSize, and no access to push constants or constant data. Each access whose descriptor may differ between lanes
+// Chooses the interface's arguments, and marks the bindings in use. It leaves no SystemValue, no descriptor or
+// query of one, and no access to push constants or constant data. Each access whose descriptor may differ between lanes
 // ends in a loop that serves one descriptor at a time.
 ir::Function lower(const ir::Function& function, const target::Chip& chip, Interface& interface, ir::Effort effort);
 

@@ -49,7 +49,9 @@ Usage findUsage(const ir::Function& function, Layout& layout) {
   for (const ir::Instruction& instruction : function.instructions) {
     switch (instruction.op) {
       case Op::SystemValue: usage.systemValues |= instruction.systemValue(); break;
-      case Op::BufferDescriptor: noteBinding(usage, *function.shader, instruction.immediate, layout); break;
+      case Op::BufferDescriptor:
+      case Op::ImageDescriptor:
+      case Op::SamplerDescriptor: noteBinding(usage, *function.shader, instruction.immediate, layout); break;
       case Op::Load:
         if (instruction.space == ir::Space::PushConstant) notePushConstantLoad(usage, function, instruction);
         break;

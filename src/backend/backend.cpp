@@ -76,15 +76,15 @@ class Compilation {
   }
 
   Demand limits(uint32_t scalarSlots = 0) const {
-    const auto within = [](uint32_t asked, uint32_t fewest, uint32_t most) {
-      return asked ? std::min(std::max(asked, fewest), most) : most;
+    const auto within = [](uint32_t asked, uint32_t least, uint32_t most) {
+      return asked ? std::min(std::max(asked, least), most) : most;
     };
     const uint32_t reserved = reservedVgprs(scalarSlots);
-    if (reserved + kFewestAllocatableVgprs > hardVgprLimit())
+    const uint32_t fewest = reserved + std::max(kFewestAllocatableVgprs, function_.widestVgprs);
+    if (fewest > hardVgprLimit())
       failUnsupported(Origin::Unknown, "{} scalar values are live at once, which is more than the VGPRs can hold",
                       scalarSlots);
-    const uint32_t vgprs =
-        std::max(within(options_.vgprLimit, kFewestVgprs, hardVgprLimit()), reserved + kFewestAllocatableVgprs);
+    const uint32_t vgprs = std::max(within(options_.vgprLimit, kFewestVgprs, hardVgprLimit()), fewest);
     return {roundDown(within(options_.sgprLimit, kFewestSgprs, chip_.limits.sgprs), 2) - kSpareSgprs, vgprs - reserved};
   }
 

@@ -16,6 +16,7 @@
 //   memory      Buffer, Global, Shared and Scratch accesses of B8 to B128, and ReadOnly loads of B256 and B512. The
 //               alignment is at least the size or 4, whichever is less, unless the space is Buffer or Global and the
 //               chip has UnalignedBufferAccess. Atomics of B32 and B64, except in Scratch
+//   images      every access, if all active lanes agree on its descriptors
 #pragma once
 
 #include "abi/arguments.h"

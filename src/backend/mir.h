@@ -102,8 +102,8 @@ enum class When : uint8_t {
 enum class Memory : uint8_t { None, ReadOnly, Device, Shared, Scratch, Ordered };
 
 // Memory operations that finish in one queue.
-enum class Queue : uint8_t { VectorLoad, VectorStore, Lds, Scalar };
-constexpr unsigned kQueueCount = 4;
+enum class Queue : uint8_t { VectorLoad, Sample, VectorStore, Lds, Scalar };
+constexpr unsigned kQueueCount = 5;
 using Queues = EnumSet<Queue, uint8_t>;
 
 struct Instruction {
@@ -113,7 +113,7 @@ struct Instruction {
   Memory memory = Memory::None;
   Queues waitsFor;
   uint16_t resultCount = 0;
-  uint32_t sourceCount = 0;
+  uint32_t sourceCount = 0;   // Past four, those of a machine instruction are the rest of an image's address.
   uint32_t firstOperand = 0;  // The results, then the sources in the places that isa::Instruction gives them.
   Origin origin = Origin::Unknown;
   isa::Modifiers modifiers;
@@ -191,6 +191,7 @@ struct Function {
   IdVector<LabelId, LabelInfo> labels;
   uint32_t wholeWaveVgprs = 0;
   uint32_t sharedVgprs = 0;
+  uint32_t widestVgprs = 0;  // The most that one image instruction reads.
 };
 
 std::string print(const Function& function);

@@ -97,12 +97,14 @@ void addRunOptions(CLI::App& command, Options& options) {
   RunOptions& run = options.run;
   addExtent(command, "--groups", run.groups, "Shaders: workgroups to run (default: 1)");
   addList(command, "--buffer", run.buffers, "BUFFER=DATA", "Shaders: make a buffer");
+  addList(command, "--image", run.images, "BUFFER=IMAGE", "Shaders: make an image, or a texel buffer from FORMAT:DATA");
+  addList(command, "--sampler", run.samplers, "BUFFER=WORDS", "Shaders: set a sampler (default: nearest,repeat)");
   addList(command, "--push", run.pushConstants, "DATA", "Shaders: add DATA, or address:BUFFER, to the push constants");
   addExtent(command, "--global", run.globalSize, "Kernels: work-items in all");
   addExtent(command, "--local", run.localSize, "Kernels: work-items in a workgroup");
   addList(command, "--arg", run.arguments, "DATA", "Kernels: the next argument; local:BYTES for a __local pointer");
   addList(command, "--print", run.prints, "BUFFER=TYPE", "Print a buffer afterwards, a value to a line");
-  addList(command, "--save", run.saves, "BUFFER=FILE", "Write a buffer to a file afterwards");
+  addList(command, "--save", run.saves, "BUFFER=FILE", "Write a buffer or an image to a file afterwards");
   command.add_option("--budget", run.budget, "Instructions that a workgroup may run before it counts as endless")
       ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""));
   command.add_flag("--stats", run.statistics, "Tell on standard error how many instructions ran");
@@ -110,6 +112,7 @@ void addRunOptions(CLI::App& command, Options& options) {
   command.footer(
       "BUFFER is SET:BINDING or SET:BINDING:ELEMENT, a name for one that is not bound, or a kernel argument's index.\n"
       "DATA is a file, zeros:BYTES or TYPE:VALUE,VALUE,...\n"
+      "IMAGE is FILE.png, FORMAT:FILE.png or, for a blank one, FORMAT:SIZE such as rgba8unorm:64x64.\n"
       "TYPE is i8, i16, i32, i64, the same with u (unsigned) or x (hexadecimal), f16, f32 or f64.");
 }
 

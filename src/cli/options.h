@@ -50,6 +50,8 @@ struct CodeOptions {
 struct RunOptions {
   std::vector<uint32_t> groups;
   std::vector<std::string> buffers;
+  std::vector<std::string> images;
+  std::vector<std::string> samplers;
   std::vector<std::string> pushConstants;
   std::vector<uint32_t> globalSize;
   std::vector<uint32_t> localSize;

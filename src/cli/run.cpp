@@ -11,8 +11,11 @@ Status runCommand(const Options& options) {
   const RunOptions& run = options.run;
   const frontend::Input input = frontend::readInput(options.input);
   if (object::isElf(bytesOf(input.bytes))) {
-    if (!run.groups.empty() || !run.buffers.empty() || !run.pushConstants.empty()) {
-      failUsage("--groups, --buffer and --push are for shaders; a kernel takes --global, --local and --arg");
+    if (!run.groups.empty() || !run.buffers.empty() || !run.images.empty() || !run.samplers.empty() ||
+        !run.pushConstants.empty()) {
+      failUsage(
+          "--groups, --buffer, --image, --sampler and --push are for shaders; a kernel takes --global, --local and "
+          "--arg");
     }
     runKernel(object::readCodeObject(bytesOf(input.bytes)), options);
   } else {

@@ -68,7 +68,8 @@ emulator::Settings emulatorSettings(const Options& options) {
   return settings;
 }
 
-Results::Results(const Options& options, const FindBuffer& findBuffer) : options_(options) {
+Results::Results(const Options& options, const FindBuffer& findBuffer, const FindEncoder& findEncoder)
+    : options_(options) {
   for (const std::string& text : options.run.prints) {
     const Assignment print = Assignment::parse(text, "--print takes BUFFER=TYPE");
     const std::optional<ScalarType> type = ScalarType::named(print.value);
@@ -82,7 +83,7 @@ Results::Results(const Options& options, const FindBuffer& findBuffer) : options
   for (const std::string& text : options.run.saves) {
     const Assignment save = Assignment::parse(text, "--save takes BUFFER=FILE");
     requireUsableOutput(save.value, options.input);
-    saves_.push_back({findBuffer(save.key), save.value});
+    saves_.push_back({findBuffer(save.key), save.value, findEncoder ? findEncoder(save.key, save.value) : Encoder()});
   }
 }
 
@@ -92,7 +93,8 @@ void Results::deliver(uint64_t instructions, const std::optional<emulator::Fault
     const std::string_view hint = fault->kind == emulator::Fault::Kind::Budget ? "; --budget sets the limit" : "";
     throw Failure(diagnosticLine(options_.input, "error", fault->message().append(hint), place));
   }
-  for (const Save& save : saves_) writeFile(save.path, charactersOf(save.bytes));
+  for (const Save& save : saves_)
+    writeFile(save.path, save.encoder ? std::string_view(save.encoder()) : charactersOf(save.bytes));
   for (const Print& print : prints_) printResult(formatValues(print.type, print.bytes));
   if (options_.run.statistics) {
     printDiagnostics(diagnosticLine(options_.input, "note", fmt::format("{} instructions ran", instructions)));

@@ -31,7 +31,11 @@ class Results {
   // Gives the memory of the buffer that an option names, or throws.
   using FindBuffer = std::function<std::span<const std::byte>(const std::string& key)>;
 
-  Results(const Options& options, const FindBuffer& findBuffer);
+  // Makes a file's bytes after the run. Empty if they are just those of the buffer.
+  using Encoder = std::function<std::string()>;
+  using FindEncoder = std::function<Encoder(const std::string& key, const std::string& path)>;
+
+  Results(const Options& options, const FindBuffer& findBuffer, const FindEncoder& findEncoder = {});
 
   // Throws an Error, and writes nothing, if there was a fault. `place` is where in the source it lies.
   void deliver(uint64_t instructions, const std::optional<emulator::Fault>& fault, std::string_view place = {}) const;
@@ -44,6 +48,7 @@ class Results {
   struct Save {
     std::span<const std::byte> bytes;
     std::string path;
+    Encoder encoder;
   };
 
   const Options& options_;

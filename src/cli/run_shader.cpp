@@ -1,11 +1,11 @@
-// Launches a compute shader with the buffers and push constants that the command line gives.
+// Launches a compute shader with the buffers, images and push constants that the command line gives.
 #include <map>
 
 #include "cli/assignment.h"
 #include "cli/run.h"
 #include "cli/run_data.h"
+#include "cli/run_images.h"
 #include "cli/shader.h"
-#include "runner/launch.h"
 #include "support/text.h"
 
 namespace wavecc::cli {
@@ -56,6 +56,28 @@ class Buffers {
   std::map<std::string, runner::Buffer> buffers_;
 };
 
+std::pair<runner::Slot, std::string> slotAndValueOf(const std::string& text, std::string_view usage) {
+  const Assignment assignment = Assignment::parse(text, usage);
+  const std::optional<runner::Slot> slot = slotOf(assignment.key);
+  if (!slot) failUsage("{}, not '{}'", usage, text);
+  return {*slot, assignment.value};
+}
+
+Results resultsOf(const Options& options, const runner::Launch& launch, const Buffers& buffers, const Images& images) {
+  const auto findBytes = [&](const std::string& key) -> std::span<const std::byte> {
+    if (const std::optional<runner::Slot> slot = slotOf(key))
+      if (const auto texels = images.texelsAt(*slot)) return *texels;
+    return launch.contents(buffers.find(key));
+  };
+  const auto findEncoder = [&](const std::string& key, const std::string& path) -> Results::Encoder {
+    if (!isPngPath(path)) return {};
+    const std::optional<runner::Slot> slot = slotOf(key);
+    if (!slot || launch.bufferAt(*slot)) failUsage("--save {}: only an image can become a PNG file", key);
+    return [&images, slot = *slot] { return images.pngAt(slot); };
+  };
+  return {options, findBytes, findEncoder};
+}
+
 std::string pushConstantsOf(const std::vector<std::string>& parts, const Buffers& buffers) {
   constexpr std::string_view kAddress = "address:";
   std::string bytes;
@@ -74,10 +96,20 @@ void runShader(runner::Executable executable, const Options& options) {
   for (const std::string& text : options.run.buffers) {
     buffers.add(Assignment::parse(text, "--buffer takes SET:BINDING=DATA"));
   }
+  Images images(launch);
+  for (const std::string& text : options.run.images) {
+    const auto [slot, image] = slotAndValueOf(text, "--image takes SET:BINDING=IMAGE");
+    images.add(slot, image);
+  }
+  for (const std::string& text : options.run.samplers) {
+    const auto [slot, words] = slotAndValueOf(text, "--sampler takes SET:BINDING=WORDS");
+    images.addSampler(slot, words);
+  }
   launch.setPushConstants(bytesOf(pushConstantsOf(options.run.pushConstants, buffers)));
-  const Results results(options, [&](const std::string& key) { return launch.contents(buffers.find(key)); });
+  const Results results = resultsOf(options, launch, buffers, images);
 
   const runner::Outcome outcome = launch.run(extentOf(options.run.groups, "--groups"), emulatorSettings(options));
+  images.fetch();
   results.deliver(outcome.instructions, outcome.fault, outcome.location.text());
 }
 

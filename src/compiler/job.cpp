@@ -54,6 +54,7 @@ constexpr Pass kPasses[] = {
     {"unroll",  When::Optimising, [](Job& job) { return opt::unrollLoops(job.function); }},
     {"promote", When::Always,     [](Job& job) { return opt::promoteLocals(job.function, job.effort, job.observer); }},
     {"flatten", When::Optimising, [](Job& job) { return opt::flattenBranches(job.function); }},
+    {"trim",    When::Optimising, [](Job& job) { return opt::trimImages(job.function); }},
     {"abi",     When::Always,     lowerInterface},
     {"merge",   When::Optimising, [](Job& job) { return opt::mergeAccesses(job.function, job.chip); }},
     {"lower",   When::Always,     [](Job& job) { return opt::lower(job.function, job.chip, job.effort); }},

@@ -180,6 +180,20 @@ double floatArithmetic(Op op, Type type, double a, double b, double c) {
   }
 }
 
+// Ties go to z, and then to y.
+double projectOnCube(Op op, double x, double y, double z) {
+  const bool isZ = std::fabs(z) >= std::fabs(x) && std::fabs(z) >= std::fabs(y);
+  const bool isY = !isZ && std::fabs(y) >= std::fabs(x);
+  const double major = isZ ? z : isY ? y : x;
+  const auto outwards = [&](double value) { return major < 0 ? -value : value; };
+  switch (op) {
+    case Op::CubeFace: return 4 * isZ + 2 * isY + (major < 0);
+    case Op::CubeS: return isZ ? outwards(x) : isY ? x : -outwards(z);
+    case Op::CubeT: return isY ? outwards(z) : -y;
+    default: return 2 * major;
+  }
+}
+
 // Bits that a double cannot hold stick in the last place, so that rounding it to a narrower type rounds only once.
 double integerToFloat(uint64_t magnitude, Type type) {
   if (type != Type::B64 && magnitude >> 53 && (magnitude & 0x7ff)) magnitude = (magnitude & ~uint64_t{0x7ff}) | 0x800;
@@ -244,6 +258,10 @@ uint64_t evaluateFloat(const Instruction& instruction, Type source, const Operan
     case Op::FDot2: return rounded(halfProduct(0) + halfProduct(16) + operand(2));
     case Op::FLdexp: return rounded(std::ldexp(operand(0), int32_t(operands[1])));
     case Op::FExponent: return std::isfinite(operand(0)) && operand(0) != 0 ? std::ilogb(operand(0)) + 1 : 0;
+    case Op::CubeFace:
+    case Op::CubeS:
+    case Op::CubeT:
+    case Op::CubeMajor: return rounded(projectOnCube(instruction.op, operand(0), operand(1), operand(2)));
     case Op::FEq: return operand(0) == operand(1);
     case Op::FNe: return std::islessgreater(operand(0), operand(1));
     case Op::FLt: return operand(0) < operand(1);

@@ -67,6 +67,9 @@ constexpr bool has(Op op, Trait trait) { return info(op).traits.has(trait); }
 // Whether an operand or the result is a float.
 constexpr bool isFloatOp(Op op) { return op >= Op::FDot2 && op <= Op::FToS; }
 
+// Whether the operation names a descriptor by its binding.
+constexpr bool isDescriptor(Op op) { return op >= Op::BufferDescriptor && op <= Op::SamplerDescriptor; }
+
 // As ops.def spells it.
 std::string_view nameOf(Op op);
 

@@ -15,6 +15,9 @@ constexpr Types kInteger = kFloat | Type::B8;
 constexpr Types kScalar = kInteger | kBool;
 constexpr Types kBytes = kInteger | Types{Type::B96, Type::B128, Type::B256, Type::B512};
 constexpr Types kAny = kBytes | kBool;
+constexpr Types kB256 = Type::B256;
+constexpr Types kTexel = {Type::B32, Type::B64, Type::B96, Type::B128};
+constexpr Types kImageAddress = kTexel | kB256 | Type::B512;
 constexpr Types kBase = kB32 | kB64 | kB128;
 
 constexpr std::array<Signature, kOpCount> kSignatures = [] {
@@ -46,7 +49,15 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({FConvert},                                               {kFloat, kFloat});
   row({UToF, SToF},                                             {kInteger, kFloat});
   row({FToU, FToS},                                             {kFloat, kInteger});
-  row({BufferDescriptor},                                       {kB32, kB128});
+  row({CubeFace, CubeS, CubeT, CubeMajor},                      {kB32});
+  row({ImageDescriptor},                                        {kB32, kB256});
+  row({ImageProperty},                                          {kB256, kB32});
+  row({ImageSample},                                            {{}, kTexel, {kB256, kB128, kImageAddress}});
+  row({ImageGather},                                            {{}, kB128, {kB256, kB128, kImageAddress}});
+  row({ImageLoad},                                              {{}, kTexel, {kB128 | kB256, kImageAddress}});
+  row({ImageStore},                                             {{}, kVoid, {kB128 | kB256, kImageAddress, kTexel}});
+  row({ImageAtomic},                                            {{}, kB32, {kB128 | kB256, kTexel, kB32 | kB64}});
+  row({BufferDescriptor, SamplerDescriptor},                    {kB32, kB128});
   row({BufferSize},                                             {kB128, kB32});
   row({ConstantAddress, WaveClock, DeviceClock},                {kB64});
   row({LanesBelow},                                             {{}, kB32, {kB64}});

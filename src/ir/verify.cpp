@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "ir/image.h"
 #include "ir/signature.h"
+#include "ir/verify_image.h"
 
 namespace wavecc::ir {
 namespace {
@@ -53,6 +55,13 @@ bool canReduce(Op op, Type type) {
   if (op == And || op == Or || op == Xor) return true;
   if (op == FAdd || op == FMul || op == FMin || op == FMax) return type >= Type::B16;
   return type != Type::Bool && (op == Add || op == Mul || op == UMin || op == UMax || op == SMin || op == SMax);
+}
+
+bool canDescribe(Op op, Binding::Kind kind) {
+  using enum Binding::Kind;
+  if (kind == CombinedImageSampler) return op != Op::BufferDescriptor;
+  if (kind == SampledImage || kind == StorageImage || kind == InputAttachment) return op == Op::ImageDescriptor;
+  return op == (kind == Sampler ? Op::SamplerDescriptor : Op::BufferDescriptor);
 }
 
 class Verifier {
@@ -134,6 +143,10 @@ class Verifier {
 
   void checkFields(const Instruction& instruction) const {
     if (has(instruction.op, Trait::Memory)) checkAccess(instruction);
+    if (isImageAccess(instruction.op)) {
+      const std::string_view fault = findImageFault(function_, instruction);
+      require(fault.empty(), "{}", fault);
+    }
     const std::span<const Value> operands = function_.operands(instruction);
     const Type source = operands.empty() ? Type::Void : typeOf(operands[0]);
     switch (instruction.op) {
@@ -149,7 +162,11 @@ class Verifier {
       case Op::SignExtend:
       case Op::AnyExtend: require(source < instruction.type, "the result must be wider than the operand"); break;
       case Op::BufferDescriptor:
+      case Op::ImageDescriptor:
+      case Op::SamplerDescriptor:
         require(instruction.immediate < shader_.bindings.size(), "there is no binding {}", instruction.immediate);
+        require(canDescribe(instruction.op, shader_.bindings[instruction.immediate].kind),
+                "binding {} is of another kind", instruction.immediate);
         break;
       case Op::Reduce:
       case Op::InclusiveScan:

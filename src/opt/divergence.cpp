@@ -58,7 +58,8 @@ bool Divergence::resultDiverges(Value position, std::span<const bool> isVectorAr
     case Op::LanesBelow:
     case Op::InverseBallot:
     case Op::InclusiveScan:
-    case Op::ExclusiveScan: return true;
+    case Op::ExclusiveScan:
+    case Op::ImageAtomic: return true;
     case Op::AssumeUniform:
     case Op::Ballot:
     case Op::ReadFirstLane:

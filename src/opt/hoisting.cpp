@@ -77,7 +77,7 @@ class Planner {
   }
 
   bool isLaunchValue(const Instruction& instruction) const {
-    if (instruction.op != Op::BufferDescriptor)
+    if (!isDescriptor(instruction.op))
       return instruction.space == Space::PushConstant && isSpeculatable(function_, instruction);
     const std::optional<uint64_t> element = function_.constantOf(instruction.operands[0]);
     return element && *element < function_.shader->bindings[instruction.immediate].count;

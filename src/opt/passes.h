@@ -22,6 +22,9 @@ ir::Function unrollLoops(const ir::Function& function);
 // at every effort. Under Effort::FoldConstants, every local that is read goes to scratch, with no warning.
 ir::Function promoteLocals(const ir::Function& function, ir::Effort effort, WarningSink& warnings);
 
+// Makes image loads and samples give only the components that are used.
+ir::Function trimImages(const ir::Function& function);
+
 // Joins neighbouring loads and stores, removes redundant ones, and marks loads ReadOnly where nothing writes. It runs
 // after abi::lower, so that it sees the loads of descriptors and push constants too.
 ir::Function mergeAccesses(const ir::Function& function, const target::Chip& chip);

@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runner/image.h"
 #include "support/diagnostic.h"
-#include "target/registers.h"
 
 namespace wavecc::runner {
-namespace {
 
 using emulator::Placement;
-
-constexpr uint32_t kDescriptorBytes = 16;
-
-}  // namespace
 
 // The memory that lasts for one dispatch, and the user data that points to it.
 class Launch::Submission {
@@ -57,7 +52,7 @@ class Launch::Submission {
   uint64_t writeSet(uint32_t set) {
     uint64_t size = 0;
     for (const wavecc_binding& each : executable_.bindings)
-      if (each.set == set) size = std::max(size, offsetOf(each, each.count - 1) + kDescriptorBytes);
+      if (each.set == set) size = std::max(size, offsetOf(each, each.count));
     const uint64_t address = allocate(fmt::format("descriptor set {}", set), size, Placement::Window);
     for (const wavecc_binding& each : executable_.bindings)
       if (each.set == set && (each.flags & WAVECC_BINDING_USED)) writeBinding(address, each);
@@ -70,17 +65,18 @@ class Launch::Submission {
 
   void writeBinding(uint64_t setAddress, const wavecc_binding& binding) {
     const std::string name = Slot{binding.set, binding.binding}.text();
-    // An element that is left out claims bytes which do not exist, so that an access faults rather than reads zero.
-    const Buffer absent{allocate("the unbound elements of " + name, 0), UINT32_MAX};
-    bool anyBound = false;
+    const uint64_t nowhere = allocate("the unbound elements of " + name, 0);
+    const Part part = mainPartOf(binding.type);
+    bool anyBound = part == Part::Sampler;
     for (uint32_t element = 0; element < binding.count; ++element) {
-      const std::optional<Buffer> bound = launch_.bufferAt({binding.set, binding.binding, element});
-      anyBound |= bound.has_value();
-      const Buffer buffer = bound.value_or(absent);
-      const std::array words = target::rawBufferDescriptor(*launch_.chip_, buffer.address, uint32_t(buffer.size));
+      const auto bound = launch_.bound_.find({binding.set, binding.binding, element});
+      const Resource resource = bound == launch_.bound_.end() ? Resource() : bound->second;
+      anyBound |= resource.buffer || resource.image;
+      const std::vector<uint32_t> words = descriptorOf(*launch_.chip_, binding.type, resource, nowhere);
       write(setAddress + offsetOf(binding, element), std::as_bytes(std::span(words)));
     }
-    if (!anyBound) failInvalid(Origin::Unknown, "the shader uses the buffer at {}, but none is bound there", name);
+    if (!anyBound)
+      failInvalid(Origin::Unknown, "the shader uses the {} at {}, but none is bound there", nameOf(part), name);
   }
 
   uint64_t writeSetTable() {
@@ -169,7 +165,19 @@ Buffer Launch::createBuffer(std::string name, std::span<const std::byte> content
 
 Buffer Launch::createBuffer(std::string name, uint64_t size) { return {memory_.allocate(std::move(name), size), size}; }
 
-void Launch::bind(Slot slot, Buffer buffer) {
+target::ImageDescription Launch::createImage(std::string name, target::ImageDescription image,
+                                             std::span<const std::byte> texels) {
+  const Buffer memory = createBuffer(std::move(name), image.layerCount * target::layerPitch(image.shape));
+  unpackImage(image, texels, contents(memory));
+  image.address = memory.address;
+  return image;
+}
+
+std::vector<std::byte> Launch::texels(const target::ImageDescription& image) const {
+  return packImage(image, contents({image.address, image.layerCount * target::layerPitch(image.shape)}));
+}
+
+const wavecc_binding& Launch::bindingAt(Slot slot) const {
   const auto binding = std::ranges::find_if(executable_.bindings, [&](const wavecc_binding& each) {
     return each.set == slot.set && each.binding == slot.binding;
   });
@@ -178,11 +186,32 @@ void Launch::bind(Slot slot, Buffer buffer) {
   if (slot.element >= binding->count)
     failInvalid(Origin::Unknown, "{} is past the last element of its binding, which has {}", slot.text(),
                 binding->count);
+  return *binding;
+}
+
+Resource& Launch::resourceAt(Slot slot, Part part) {
+  const wavecc_descriptor_type type = bindingAt(slot).type;
+  if (!hasPart(type, part))
+    failInvalid(Origin::Unknown, "{} takes no {}: it is for the shader's {}", slot.text(), nameOf(part),
+                nameOf(mainPartOf(type)));
+  return bound_[slot];
+}
+
+Resource& Launch::bindBuffer(Slot slot, Buffer buffer, Part part) {
   if (buffer.size > UINT32_MAX)
     failUnsupported(Origin::Unknown, "a descriptor cannot hold the {} bytes of the buffer at {}", buffer.size,
                     slot.text());
-  std::erase_if(bound_, [&](const Bound& each) { return each.slot == slot; });
-  bound_.push_back({slot, buffer});
+  Resource& resource = resourceAt(slot, part);
+  resource.buffer = buffer;
+  return resource;
+}
+
+void Launch::bind(Slot slot, Buffer buffer) { bindBuffer(slot, buffer, Part::Buffer); }
+
+void Launch::bind(Slot slot, Buffer buffer, target::Format texelFormat) {
+  if (!target::info(texelFormat).suitsBuffers())
+    failInvalid(Origin::Unknown, "a texel buffer cannot have the format {}", target::info(texelFormat).name);
+  bindBuffer(slot, buffer, Part::TexelBuffer).texelFormat = texelFormat;
 }
 
 Buffer Launch::bind(Slot slot, std::span<const std::byte> contents) {
@@ -192,8 +221,8 @@ Buffer Launch::bind(Slot slot, std::span<const std::byte> contents) {
 }
 
 std::optional<Buffer> Launch::bufferAt(Slot slot) const {
-  const auto found = std::ranges::find(bound_, slot, &Bound::slot);
-  return found == bound_.end() ? std::nullopt : std::optional(found->buffer);
+  const auto found = bound_.find(slot);
+  return found == bound_.end() ? std::nullopt : found->second.buffer;
 }
 
 Outcome Launch::run(emulator::Extent groupCount, const emulator::Settings& settings) {

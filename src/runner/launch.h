@@ -1,8 +1,11 @@
 // Launches an executable on the emulator as a driver would, from nothing but what the C API gave.
 #pragma once
 
+#include <map>
+
 #include "emulator/dispatch.h"
 #include "runner/executable.h"
+#include "runner/resource.h"
 
 namespace wavecc::runner {
 
@@ -15,11 +18,6 @@ struct Slot {
 
   // "0:1", or "0:1:2" for an element past the first.
   std::string text() const;
-};
-
-struct Buffer {
-  uint64_t address;  // Its device address, which push constants and other buffers may hold.
-  uint64_t size;
 };
 
 struct Outcome {
@@ -36,7 +34,7 @@ emulator::Dispatch dispatchOf(const Executable& executable, const target::Chip& 
                               emulator::Extent groupCount);
 void setUserData(emulator::Dispatch& dispatch, const wavecc_argument& argument, uint64_t value);
 
-// The buffers last as long as the launch, so it can run several times over them. Misuse throws an Error.
+// Buffers and images last as long as the launch, so it can run several times over them. Misuse throws an Error.
 class Launch {
  public:
   explicit Launch(Executable executable);
@@ -46,14 +44,24 @@ class Launch {
   Buffer createBuffer(std::string name, uint64_t size);  // Of zeros.
   std::span<std::byte> contents(Buffer buffer) const { return memory_.view(buffer.address, buffer.size); }
 
-  // The executable's layout must have the slot.
+  // These take a view of all of an image, and packed texels; image.h explains both. The result has its address.
+  target::ImageDescription createImage(std::string name, target::ImageDescription image,
+                                       std::span<const std::byte> texels);
+  std::vector<std::byte> texels(const target::ImageDescription& image) const;
+
+  // The executable's layout must have the slot, and its type must take what is bound.
+  const wavecc_binding& bindingAt(Slot slot) const;
   void bind(Slot slot, Buffer buffer);
   Buffer bind(Slot slot, std::span<const std::byte> contents);  // To a new buffer.
+  void bind(Slot slot, Buffer buffer, target::Format texelFormat);
+  void bind(Slot slot, const target::ImageDescription& view) { resourceAt(slot, Part::Image).image = view; }
+  void bind(Slot slot, const target::SamplerDescription& sampler) { resourceAt(slot, Part::Sampler).sampler = sampler; }
   std::optional<Buffer> bufferAt(Slot slot) const;
 
   void setPushConstants(std::span<const std::byte> bytes) { pushConstants_.assign(bytes.begin(), bytes.end()); }
 
-  // Every binding that the code uses needs a buffer. An array may leave out elements, and an access to one is a fault.
+  // Every binding that the code uses needs its buffer or image. An array may leave out elements, and an access to one
+  // is a fault. A sampler that is left out is a default SamplerDescription.
   Outcome run(emulator::Extent groupCount, const emulator::Settings& settings = {});
 
   const Executable& executable() const { return executable_; }
@@ -61,16 +69,14 @@ class Launch {
  private:
   class Submission;
 
-  struct Bound {
-    Slot slot;
-    Buffer buffer;
-  };
+  Resource& resourceAt(Slot slot, Part part);
+  Resource& bindBuffer(Slot slot, Buffer buffer, Part part);
 
   Executable executable_;
   const target::Chip* chip_;
   emulator::Memory memory_;
   uint64_t codeAddress_;
-  std::vector<Bound> bound_;
+  std::map<Slot, Resource> bound_;
   std::vector<std::byte> pushConstants_;
 };
 

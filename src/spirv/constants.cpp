@@ -44,6 +44,7 @@ void readConstituents(Context& context, const Instruction& constant) {
 
 void readFilled(Context& context, const Instruction& constant) {
   const Type& type = context.resultType(constant);
+  if (type.holdsDescriptors && constant.opcode() != OpUndef) constant.invalid("no image or sampler is null");
   const std::span<const Slot> slots = context.slots(constant, type);
   context.define(constant, type, [&](uint32_t i) {
     return constant.opcode() == OpUndef ? context.builder.undefined(slots[i].type)

@@ -11,6 +11,7 @@
 #include "frontend/process.h"
 #include "harness/glsl.h"
 #include "runner/compiler.h"
+#include "runner/image.h"
 #include "runner/launch.h"
 
 namespace wavecc::harness {
@@ -83,12 +84,33 @@ std::string firstFinding(const runner::Executable& executable) {
   return findings.empty() ? "" : check::toString(findings[0]);
 }
 
+// Gives the whole image.
+target::ImageDescription bindImage(runner::Launch& launch, runner::Slot slot, const Image& image, const Bytes& texels) {
+  const target::ImageDescription whole = launch.createImage(
+      slot.text(), runner::wholeImage(image.type, image.shape, image.layers), std::as_bytes(std::span(texels)));
+  target::ImageDescription view = whole;
+  view.levelCount -= view.firstLevel = image.firstLevel;
+  view.layerCount -= view.firstLayer = image.firstLayer;
+  launch.bind(slot, view);
+  return whole;
+}
+
 Run emulate(const Job& job, const runner::Executable& executable) {
   runner::Launch launch(executable);
   std::map<Slot, runner::Buffer> buffers;
+  std::map<Slot, target::ImageDescription> images;
+  for (const auto& [slot, sampler] : job.samplers) launch.bind({slot[0], slot[1], slot[2]}, sampler);
   for (const auto& [slot, bytes] : job.buffers) {
     const runner::Slot place{slot[0], slot[1], slot[2]};
+    if (job.images.contains(slot)) {
+      images[slot] = bindImage(launch, place, job.images.at(slot), bytes);
+      continue;
+    }
     buffers[slot] = launch.createBuffer(place.text(), std::as_bytes(std::span(bytes)));
+    if (job.texelFormats.contains(slot)) {
+      launch.bind(place, buffers[slot], job.texelFormats.at(slot));
+      continue;
+    }
     for (const wavecc_binding& binding : executable.bindings) {
       if (binding.set == place.set && binding.binding == place.binding) launch.bind(place, buffers[slot]);
     }
@@ -105,6 +127,8 @@ Run emulate(const Job& job, const runner::Executable& executable) {
     const auto* bytes = reinterpret_cast<const uint8_t*>(launch.contents(buffer).data());
     result.buffers[slot].assign(bytes, bytes + buffer.size);
   }
+  for (const auto& [slot, image] : images)
+    for (const std::byte byte : launch.texels(image)) result.buffers[slot].push_back(uint8_t(byte));
   for (const runner::Statistic& statistic : executable.statistics) result.statistics[statistic.name] = statistic.value;
   return result;
 }

@@ -10,15 +10,29 @@
 #include <string>
 #include <vector>
 
+#include "target/image_descriptors.h"
+
 namespace wavecc::harness {
 
 using Bytes = std::vector<uint8_t>;
 using Slot = std::array<uint32_t, 3>;  // Set, binding and array element.
 
+// Its packed texels are the buffer of its slot. The shader sees the levels and layers from the first ones on.
+struct Image {
+  target::ImageType type;
+  target::ImageShape shape;
+  uint32_t layers = 1;
+  uint32_t firstLevel = 0;
+  uint32_t firstLayer = 0;
+};
+
 struct Job {
   std::vector<uint32_t> module;
   std::array<uint32_t, 3> groups{1, 1, 1};
   std::map<Slot, Bytes> buffers;
+  std::map<Slot, Image> images;  // The peer takes none of these three.
+  std::map<Slot, target::Format> texelFormats;
+  std::map<Slot, target::SamplerDescription> samplers;
   Bytes push;
   std::map<uint32_t, Slot> addresses;      // Buffers whose addresses go into the push constants, by offset.
   std::map<uint32_t, uint64_t> constants;  // Bits, by specialisation id.

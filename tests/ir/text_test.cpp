@@ -26,6 +26,7 @@ shared_bytes 256
 push_constant_bytes 16
 binding 0 1 StorageBuffer
 binding 2 0 UniformBuffer count 0
+binding 2 1 CombinedImageSampler
 local 64 align 16
 data 00010203 ff
 
@@ -57,6 +58,13 @@ Block @block2 {
 }
 %16:b32 = Phi 0xdeadbeef, %15
 Store Global %1[0 - 8], %16 align 4 Coherent
+%17:b256 = ImageDescriptor 0 binding 2
+%18:b128 = SamplerDescriptor 0 binding 2
+%19:b32 = ImageProperty %17 Height
+%20:b256 = Collect 1, %4, %4, %2, %19, undef, undef, undef
+%21:b64 = ImageSample %17, %18, %20 2DArray Offset Lod components 0x9
+%22:b32 = ImageAtomic %17, %2, %21 1D AtomicCompareExchange
+ImageStore %17, %21, %22 2D components 0x1 Coherent
 )";
 
 TEST(Text, PrintsWhatItParsed) { EXPECT_EQ(reprint(kEverything), kEverything); }
@@ -118,6 +126,28 @@ TEST(Text, BlamesTheLineOfEachFault) {
     } catch (const Error& error) {
       EXPECT_EQ(error.kind(), Error::Kind::Invalid) << text;
       EXPECT_EQ(uint32_t(error.origin()), line) << text;
+      EXPECT_NE(std::string_view(error.what()).find(message), std::string_view::npos) << error.what();
+    }
+  }
+}
+
+TEST(Text, RefusesImageAccessesThatNoInstructionCouldMake) {
+  const std::string start =
+      "binding 0 0 CombinedImageSampler\n%i = ImageDescriptor 0 binding 0\n%s = SamplerDescriptor 0 binding 0\n";
+  const std::pair<std::string_view, std::string_view> rows[] = {
+      {"%x = BufferDescriptor 0 binding 0", "of another kind"},
+      {"%x:b32 = ImageLoad %i, 0 Buffer components 1", "does not suit the dimension"},
+      {"%x:b32 = ImageLoad %i, 0 2D components 1", "wrong width"},
+      {"%x:b32 = ImageLoad %i, 0 1D components 3", "do not suit the data"},
+      {"%x:b32 = ImageLoad %i, 0:b64 1D Offset components 1", "these parts"},
+      {"%x:b32 = ImageSample %i, %s, 0 Multisampled components 1", "in this dimension"},
+      {"%x = ImageAtomic %i, 0, 1 1D Add", "no such operation"},
+      {"ImageStore %i, 0, 1 1D components 2", "the first ones"},
+  };
+  for (const auto& [line, message] : rows) {
+    try {
+      ADD_FAILURE() << reprint(start + std::string(line));
+    } catch (const Error& error) {
       EXPECT_NE(std::string_view(error.what()).find(message), std::string_view::npos) << error.what();
     }
   }

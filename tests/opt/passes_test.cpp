@@ -5,10 +5,12 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
+#include "ir/image.h"
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "opt/hoisting.h"
@@ -47,6 +49,7 @@ constexpr Pass kPasses[] = {
     {"promote_locals_unoptimised",
      [](const Function& f, Warnings& w) { return promoteLocals(f, Effort::FoldConstants, w); }},
     {"flatten_branches", [](const Function& f, Warnings&) { return flattenBranches(f); }},
+    {"trim_images", [](const Function& f, Warnings&) { return trimImages(f); }},
     {"hoisting", [](const Function& f, Warnings&) { return HoistingRebuilder(f, Effort::Simplify).run(); }},
     {"merge_accesses",
      [](const Function& f, Warnings& w) { return merge(promoteLocals(f, Effort::Simplify, w), true); }},
@@ -124,7 +127,10 @@ TEST_P(Passes, GiveTheExpectedCode) {
     Warnings warnings;
     const Function before = parse(file.substr(input, output - 4 - input), shader, Effort::Simplify);
     const Function after = GetParam().run(before, warnings);
-    EXPECT_TRUE(behaveAlike(before, after, 0));
+    // The interpreter has no texture unit.
+    if (std::ranges::none_of(before.instructions, isImageAccess, &Instruction::op)) {
+      EXPECT_TRUE(behaveAlike(before, after, 0));
+    }
     const std::string actual = warnings.text + printCode(after);
     refreshed += (title ? "\n" : "") + file.substr(title, output - title) + actual;
     if (!refresh) {

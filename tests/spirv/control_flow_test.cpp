@@ -53,8 +53,8 @@ TEST(ControlFlow, ASwitchOfThousandsOfCasesStaysFlat) {
 TEST(ControlFlow, TheDeadSideOfASpecialisedBranchIsNotRead) {
   const Words words = compile(R"(
     layout(constant_id = 4) const bool kDraw = false;
-    layout(binding = 1, r32ui) uniform uimage1D picture;
-    void main() { if (kDraw) imageStore(picture, 0, uvec4(1)); })");
+    layout(binding = 1) uniform usampler2DRect picture;
+    void main() { if (kDraw) d[0] = texelFetch(picture, ivec2(0)).x; })");
   EXPECT_FALSE(errorOf(words));
   const Specialization draw{4, 1};
   EXPECT_TRUE(errorOf(words, {.specializations = {&draw, 1}}));

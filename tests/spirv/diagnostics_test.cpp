@@ -63,28 +63,32 @@ TEST(Diagnostics, InvalidModulesNameTheCauseAndTheInstruction) {
 }
 
 TEST(Diagnostics, UnsupportedModulesNameTheFeatureAndTheInstruction) {
-  const std::string image = R"(%image = OpTypeImage %float 2D 0 0 0 2 R32f
+  const std::string image = R"(%image = OpTypeImage %float Rect 0 0 0 2 R32f
                                %imagePointer = OpTypePointer UniformConstant %image
                                %picture = OpVariable %imagePointer UniformConstant)";
-  EXPECT_FALSE(errorOf(assemble({.declarations = image})));
-  expectRefusals(Unsupported,
-                 {
-                     {{"%y = OpLoad %image %picture OpReturn", image}, OpVariable, "OpTypeImage is not supported"},
-                     {{"%y = OpDPdx %float %x OpReturn"}, OpDPdx, "OpDPdx is not supported"},
-                     {{"OpNop !0x0001fff0 OpReturn"}, spv::Op(0xfff0), "opcode 65520"},
-                     {{.capabilities = "OpCapability RayQueryKHR"}, OpCapability, "RayQueryKHR"},
-                     {{.capabilities = "OpCapability !6022"}, OpCapability, "CooperativeMatrixKHR"},
-                     {{.modes = "OpExecutionMode %main RoundingModeRTZ 16 OpExecutionMode %main RoundingModeRTE 64"},
-                      OpExecutionMode,
-                      "rounding mode"},
-                     {{.capabilities = "OpCapability AtomicFloat16AddEXT"}, OpCapability, "AtomicFloat16AddEXT"},
-                     {{.modes = "OpExecutionMode %main LocalSize 32 33 1"}, OpEntryPoint, "32x33x1 is over 1024"},
-                     {{.declarations = "%wide = OpTypeInt 128 0"}, OpTypeInt, "128 bits"},
-                     {{"%y = OpCompositeExtract %uint %zeros 0 OpReturn", R"(%many = OpConstant %uint 4000000000
+  const std::string bound = "OpDecorate %picture Binding 1";
+  EXPECT_FALSE(errorOf(assemble({.declarations = image, .decorations = bound})));
+  expectRefusals(
+      Unsupported,
+      {
+          {{"%y = OpLoad %image %picture %z = OpImageQuerySize %uint %y OpReturn", image, {}, {}, Text().modes, bound},
+           OpImageQuerySize,
+           "only 1D, 2D, 3D, cube and buffer images"},
+          {{"%y = OpDPdx %float %x OpReturn"}, OpDPdx, "OpDPdx is not supported"},
+          {{"OpNop !0x0001fff0 OpReturn"}, spv::Op(0xfff0), "opcode 65520"},
+          {{.capabilities = "OpCapability RayQueryKHR"}, OpCapability, "RayQueryKHR"},
+          {{.capabilities = "OpCapability !6022"}, OpCapability, "CooperativeMatrixKHR"},
+          {{.modes = "OpExecutionMode %main RoundingModeRTZ 16 OpExecutionMode %main RoundingModeRTE 64"},
+           OpExecutionMode,
+           "rounding mode"},
+          {{.capabilities = "OpCapability AtomicFloat16AddEXT"}, OpCapability, "AtomicFloat16AddEXT"},
+          {{.modes = "OpExecutionMode %main LocalSize 32 33 1"}, OpEntryPoint, "32x33x1 is over 1024"},
+          {{.declarations = "%wide = OpTypeInt 128 0"}, OpTypeInt, "128 bits"},
+          {{"%y = OpCompositeExtract %uint %zeros 0 OpReturn", R"(%many = OpConstant %uint 4000000000
                 %huge = OpTypeArray %uint %many %zeros = OpConstantNull %huge)"},
-                      OpConstantNull,
-                      "parts"},
-                 });
+           OpConstantNull,
+           "parts"},
+      });
 }
 
 TEST(Diagnostics, BadHeadersAreRefused) {

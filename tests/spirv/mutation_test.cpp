@@ -57,6 +57,8 @@ TEST(Mutation, OfManyFeatures) {
   checkMutants(frontend::compileGlsl(readShaderFile("many_features.comp"), {.lineInformation = true}));
 }
 
+TEST(Mutation, OfImages) { checkMutants(frontend::compileGlsl(readShaderFile("images.comp"))); }
+
 TEST(Mutation, OfControlFlow) { checkMutants(assemble({readShaderFile("exits.spvasm"), "%ulong = OpTypeInt 64 0"})); }
 
 }  // namespace

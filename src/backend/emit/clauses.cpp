@@ -1,5 +1,6 @@
 // Marks runs of vector loads as clauses, which the hardware issues without letting another wave in between.
 #include "backend/emit/code.h"
+#include "isa/image.h"
 
 namespace wavecc::backend {
 namespace {
@@ -11,10 +12,11 @@ bool isVectorLoad(const Item& item) {
          isa::info(item.instruction.opcode).has(isa::Trait::Load);
 }
 
-// A clause pays where its loads are likely to share cache lines.
+// A clause pays where its loads are likely to share cache lines. Samples do not mix with other loads.
 bool continuesClause(const Item& first, const Item& item) {
   return isVectorLoad(item) && item.wait == isa::Wait() && item.instruction.encoding == first.instruction.encoding &&
-         item.instruction.sources[0] == first.instruction.sources[0];
+         item.instruction.sources[0] == first.instruction.sources[0] &&
+         isa::usesSampler(item.instruction) == isa::usesSampler(first.instruction);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "backend/emit/moves.h"
+#include "isa/image.h"
 #include "support/bits.h"
 #include "target/occupancy.h"
 
@@ -114,11 +115,25 @@ class Lowering {
     unsigned count = 0;
     for (const Operand result : function_.results(instruction)) machine.results[count++] = physical(result);
     count = 0;
-    for (const Operand source : function_.sources(instruction)) {
+    const std::span<const Operand> sources = function_.sources(instruction);
+    for (const Operand source : sources.first(std::min(sources.size(), machine.sources.size()))) {
       machine.sources[count++] = physical(source);
       if (source.kind == Operand::Kind::Constant) machine.literal = source.value;
     }
+    if (count < sources.size()) scatterAddress(machine, sources.subspan(count));
     shorten(function_.chip, machine);
+  }
+
+  // An image's address takes a further word, unless its registers happen to form a run.
+  void scatterAddress(isa::Instruction& machine, std::span<const Operand> rest) const {
+    isa::ImageControl control = isa::imageControl(machine);
+    uint32_t numbers = 0;
+    for (unsigned i = 0; i < rest.size(); ++i) {
+      control.isScattered |= physical(rest[i]) != machine.sources[1] + (i + 1);
+      numbers |= isa::vgprIndex(physical(rest[i])) << 8 * i;
+    }
+    if (control.isScattered) machine.literal = numbers;
+    machine.modifiers.immediate = isa::packImageControl(control);
   }
 
   void lowerConstantAddress(isa::Operand address) {

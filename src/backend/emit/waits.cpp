@@ -2,23 +2,27 @@
 //
 // Operations in one queue finish in order, except scalar loads. So a register that a load will write is described by
 // its queue and its age: how many operations joined that queue after it. Where paths meet, the lower age holds.
+// Samples and other vector loads are counted in one order, but may write their registers in another.
 #include <algorithm>
 
 #include "backend/emit/code.h"
 #include "isa/accesses.h"
+#include "isa/image.h"
 
 namespace wavecc::backend {
 namespace {
 
 using isa::Counter;
 
-constexpr Counter kCounterOfQueue[kQueueCount] = {Counter::Vm, Counter::Vs, Counter::Lgkm, Counter::Lgkm};
+constexpr Counter kCounterOfQueue[kQueueCount] = {Counter::Vm, Counter::Vm, Counter::Vs, Counter::Lgkm, Counter::Lgkm};
+constexpr Queues kVectorLoads = {Queue::VectorLoad, Queue::Sample};
 
 std::optional<Queue> queueOf(const isa::Instruction& instruction) {
   if (instruction.encoding == isa::Encoding::Smem || instruction.opcode == isa::Opcode::s_sendmsg_rtn_b64)
     return Queue::Scalar;
   if (instruction.encoding == isa::Encoding::Ds) return Queue::Lds;
   if (!isa::isVectorMemory(instruction.encoding)) return std::nullopt;
+  if (isa::usesSampler(instruction)) return Queue::Sample;
   if (instruction.results[0] != isa::Operand::None) return Queue::VectorLoad;
   if (isa::info(instruction.opcode).traits.hasAny({isa::Trait::Store, isa::Trait::Atomic})) return Queue::VectorStore;
   return std::nullopt;
@@ -88,8 +92,8 @@ class WaitInserter {
     const isa::RegisterRanges read = isa::registersRead(item.instruction, waveSize_);
     const isa::RegisterRanges written = isa::registersWritten(item.instruction, waveSize_);
     for (const Pending& load : state_.loads) {
-      // A later vector load overwrites an earlier one in order.
-      const bool overwritesInOrder = queue == Queue::VectorLoad && load.queue == Queue::VectorLoad;
+      // A later vector load overwrites an earlier one of its queue in order.
+      const bool overwritesInOrder = queue == load.queue && kVectorLoads.has(load.queue);
       if (!read.overlaps(load.registers) && (overwritesInOrder || !written.overlaps(load.registers))) continue;
       uint8_t& count = item.wait[kCounterOfQueue[unsigned(load.queue)]];
       count = std::min(count, load.age);
@@ -107,8 +111,9 @@ class WaitInserter {
   void issue(const isa::Instruction& instruction, Queue queue) {
     state_.busy |= queue;
     // A scalar load stays at age 0, since only an empty counter shows that it is done.
+    const Queues aged = kVectorLoads.has(queue) ? kVectorLoads : Queues(queue) - Queue::Scalar;
     for (Pending& load : state_.loads)
-      if (load.queue == queue && queue != Queue::Scalar && load.age < oldest_[unsigned(queue)]) ++load.age;
+      if (aged.has(load.queue) && load.age < oldest_[unsigned(queue)]) ++load.age;
     if (instruction.results[0] == isa::Operand::None) return;
 
     const isa::RegisterRange registers{instruction.results[0], uint16_t(isa::resultDwords(instruction, 0, waveSize_))};

@@ -212,7 +212,7 @@ class Rewriter {
 
   Function& function_;
   Vector<Instruction> code_;
-  std::array<Reload, 6> reloads_;
+  std::array<Reload, 9> reloads_;
   unsigned reloadCount_ = 0;
 };
 

@@ -39,6 +39,10 @@ constexpr FloatRow kRows[] = {
     {Op::FLdexp,     {v_ldexp_f16,         v_ldexp_f32,         v_ldexp_f64}},
     {Op::FMantissa,  {v_frexp_mant_f16,    v_frexp_mant_f32,    v_frexp_mant_f64}},
     {Op::FExponent,  {v_frexp_exp_i16_f16, v_frexp_exp_i32_f32, v_frexp_exp_i32_f64}},
+    {Op::CubeFace,   {Count,               v_cubeid_f32,        Count}},
+    {Op::CubeS,      {Count,               v_cubesc_f32,        Count}},
+    {Op::CubeT,      {Count,               v_cubetc_f32,        Count}},
+    {Op::CubeMajor,  {Count,               v_cubema_f32,        Count}},
     {Op::UToF,       {Count,               v_cvt_f32_u32,       v_cvt_f64_u32}},
     {Op::SToF,       {Count,               v_cvt_f32_i32,       v_cvt_f64_i32}},
     {Op::FToU,       {Count,               v_cvt_u32_f32,       v_cvt_u32_f64}},
@@ -262,6 +266,14 @@ Source selectFloat(Selection& selection, const ir::Instruction& instruction) {
     case Op::FConvert: return selectConvert(selection, instruction);
     case Op::UToF:
     case Op::SToF: return selectFromInteger(selection, instruction);
+    case Op::CubeFace:
+    case Op::CubeS:
+    case Op::CubeT:
+    case Op::CubeMajor: {
+      const auto& [x, y, z] = instruction.operands;
+      return selection.vector(floatOpcode(instruction.op, instruction.type),
+                              {floatSource(selection, x), floatSource(selection, y), floatSource(selection, z)});
+    }
     case Op::FDot2: {
       isa::Modifiers modifiers;
       modifiers.opselHigh = 0b111;

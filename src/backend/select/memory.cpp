@@ -87,7 +87,7 @@ class Access {
   unsigned pieceSize(unsigned dword, unsigned total) const;
   bool needsPair(unsigned dword, unsigned size) const;
 
-  Operand descriptor();
+  Operand descriptor() { return selectDescriptor(selection_, instruction_.base()); }
   Address address(isa::Opcode opcode, unsigned byte);
   Address scalarAddress(isa::OffsetRange range, uint32_t immediate);
   Address bufferAddress(isa::OffsetRange range, uint32_t immediate);
@@ -114,12 +114,6 @@ bool Access::canLoadScalar() const {
 bool Access::cannotWrap(uint32_t immediate) const {
   return instruction_.flags.has(Flag::NoWrap) ||
          selection_.ir.bounds[instruction_.offset()].largest <= UINT32_MAX - immediate;
-}
-
-Operand Access::descriptor() {
-  if (selection_.divergence.isDivergent(instruction_.base()))
-    failUnsupported(instruction_.origin, "the lanes of a wave may choose different buffers here");
-  return selection_.inSgprs(selection_.use(instruction_.base()));
 }
 
 Access::Address Access::scalarAddress(isa::OffsetRange range, uint32_t immediate) {
@@ -240,19 +234,11 @@ Instruction& Access::emit(isa::Opcode opcode, const Address& where, Operand resu
   access.modifiers.immediate = where.immediate;
   access.modifiers.offsetEnable = encoding == isa::Encoding::Mubuf && where.vector;
 
-  const ir::Flags flags = instruction_.flags;
-  if (isa::isVectorMemory(encoding)) {
-    // Stores write through the near caches anyway. In an atomic, GLC asks for the old value.
-    const bool passesCaches = instruction_.op == Op::Load && flags.hasAny({Flag::Coherent, Flag::Volatile});
-    access.modifiers.glc = passesCaches || (instruction_.op > Op::Store && result);
-    access.modifiers.dlc = passesCaches && chip_.has(target::Feature::ShaderArrayCache);
-    access.modifiers.slc = flags.has(Flag::NonTemporal);
-  }
-  access.memory = flags.has(Flag::Volatile) || instruction_.op > Op::Store ? Memory::Ordered
-                  : flags.has(Flag::ReadOnly)                              ? Memory::ReadOnly
-                  : instruction_.space == Space::Shared                    ? Memory::Shared
-                  : instruction_.space == Space::Scratch                   ? Memory::Scratch
-                                                                           : Memory::Device;
+  const Space space = instruction_.space;
+  describeAccess(chip_, access, instruction_.flags,
+                 space == Space::Shared    ? Memory::Shared
+                 : space == Space::Scratch ? Memory::Scratch
+                                           : Memory::Device);
   return access;
 }
 
@@ -318,19 +304,8 @@ void Access::storePiece(Source data, unsigned dword) {
   emit(opcode, where, {}, selection_.inVgprs(data));
 }
 
-// The data of a store or an atomic, without a detour through SGPRs.
-Source storedData(Selection& selection, Value value) {
-  const Source whole = selection.use(value);
-  const ir::Instruction* collect = selection.peek(value, Op::Collect);
-  if (!collect || selection.isVgpr(whole) || whole.size() == 1) return whole;
-  std::array<Source, 16> parts;
-  size_t count = 0;
-  for (const Value part : selection.ir.operands(*collect)) parts[count++] = selection.use(part);
-  return selection.copy(Bank::Vector, std::span(parts.data(), count));
-}
-
 void Access::store() {
-  const Source data = storedData(selection_, instruction_.data());
+  const Source data = vectorData(selection_, instruction_.data());
   for (unsigned dword = 0, size = 0; dword < data.size(); dword += size) {
     size = pieceSize(dword, data.size());
     storePiece(data.slice(dword, size), dword);
@@ -343,7 +318,7 @@ Source Access::atomic() {
   const AtomicForms& forms = kAtomics[unsigned(instruction_.op) - unsigned(Op::AtomicExchange)][size - 1];
   if (forms.buffer == Count) failToSelect(instruction_);
   const bool returns = selection_.ir.useCounts[selection_.position()] > 0;
-  Operand data = selection_.inVgprs(storedData(selection_, instruction_.data()));
+  Operand data = selection_.inVgprs(vectorData(selection_, instruction_.data()));
 
   if (instruction_.space == Space::Buffer) {
     // The old value replaces the data, so the instruction gets a copy of its own.
@@ -374,6 +349,45 @@ Source Access::atomic() {
 
 }  // namespace
 
+Operand selectDescriptor(Selection& selection, Value descriptor) {
+  if (selection.divergence.isDivergent(descriptor))
+    failUnsupported(selection[selection.position()].origin,
+                    "the lanes of a wave may choose different descriptors here");
+  return selection.inSgprs(selection.use(descriptor));
+}
+
+std::array<Source, 16> dwordsOf(const Selection& selection, Value value) {
+  const ir::Instruction* collect = selection.use(value).size() > 1 ? selection.peek(value, Op::Collect) : nullptr;
+  std::array<Source, 16> dwords;
+  size_t count = 0;
+  for (const Value part : collect ? selection.ir.operands(*collect) : std::span<const Value>(&value, 1))
+    for (unsigned i = 0; i < selection.use(part).size(); ++i) dwords[count++] = selection.use(part).slice(i);
+  return dwords;
+}
+
+Source vectorData(Selection& selection, Value value, unsigned count) {
+  const Source whole = selection.use(value);
+  if (!count) count = whole.size();
+  if (!selection.peek(value, Op::Collect) || whole.size() == 1 || (selection.isVgpr(whole) && count == whole.size()))
+    return whole.slice(0, count);
+  const std::array<Source, 16> dwords = dwordsOf(selection, value);
+  return selection.copy(Bank::Vector, std::span(dwords).first(count));
+}
+
+void describeAccess(const target::Chip& chip, Instruction& access, ir::Flags flags, Memory memory) {
+  const bool isAtomic = access.has(isa::Trait::Atomic);
+  if (isa::isVectorMemory(isa::info(access.opcode).encoding)) {
+    // Stores write through the near caches anyway. In an atomic, GLC asks for the old value.
+    const bool passesCaches = access.has(isa::Trait::Load) && flags.hasAny({Flag::Coherent, Flag::Volatile});
+    access.modifiers.glc = passesCaches || (isAtomic && access.resultCount);
+    access.modifiers.dlc = passesCaches && chip.has(target::Feature::ShaderArrayCache);
+    access.modifiers.slc = flags.has(Flag::NonTemporal);
+  }
+  access.memory = flags.has(Flag::Volatile) || isAtomic ? Memory::Ordered
+                  : flags.has(Flag::ReadOnly)           ? Memory::ReadOnly
+                                                        : memory;
+}
+
 Source selectAccess(Selection& selection, const ir::Instruction& instruction) {
   Access access(selection, instruction);
   if (instruction.op == Op::Load) return access.load();
@@ -393,7 +407,7 @@ void selectBarrier(Selection& selection, ir::Barrier barrier) {
 
   Queues queues;
   if (ordersShared || meets) queues |= Queue::Lds;
-  if (ordersDevice) queues |= {Queue::VectorLoad, Queue::VectorStore};
+  if (ordersDevice) queues |= {Queue::VectorLoad, Queue::Sample, Queue::VectorStore};
   selection.append(Kind::Fence, {}, {}).waitsFor = queues;
   if (meets) selection.append(s_barrier, {}, {});
   if (ordersDevice && barrier.memory == ir::Reach::Device && barrier.ordering.has(Acquire)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backend/select/control_flow.h"
+#include "ir/image.h"
 
 namespace wavecc::backend {
 
@@ -27,6 +28,7 @@ bool ControlFlow::tendsToVgpr(Value value, unsigned depth) const {
   if (instruction.type == Type::Bool || has(instruction.op, ir::Trait::Convergent)) return false;
   if (instruction.op == Op::FToU || instruction.op == Op::FToS) return false;
   if (instruction.op >= Op::UDot4 && instruction.op <= Op::SToF) return true;
+  if (ir::isImageAccess(instruction.op)) return true;
   if (instruction.op == Op::Load && !instruction.flags.has(ir::Flag::ReadOnly)) return true;
   const std::span<const Value> operands = selection_.ir.operands(instruction);
   return depth > 0 && std::ranges::any_of(operands.first(std::min(operands.size(), kLookAheadWidth)),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/select/control_flow.h"
+#include "ir/image.h"
 
 namespace wavecc::backend {
 
@@ -104,6 +105,7 @@ void selectPlaceless(Selection& selection, const abi::Arguments& arguments, Valu
 Source selectOperation(Selection& selection, const ir::Instruction& instruction) {
   const Op op = instruction.op;
   if (has(op, ir::Trait::Memory)) return selectAccess(selection, instruction);
+  if (ir::isImageAccess(op)) return selectImageAccess(selection, instruction);
   if (op == Op::Select) return selectSelect(selection, instruction);
   if (op >= Op::ConstantAddress) return selectAcrossLanes(selection, instruction);
   if (instruction.type == Type::Bool) return selectCondition(selection, instruction);

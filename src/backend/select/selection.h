@@ -89,7 +89,17 @@ Source selectSelect(Selection& selection, const ir::Instruction& instruction);
 Source selectAcrossLanes(Selection& selection, const ir::Instruction& instruction);
 Source selectAccess(Selection& selection, const ir::Instruction& instruction);
 Source selectClock(Selection& selection, ir::Op op);
+Source selectImageAccess(Selection& selection, const ir::Instruction& instruction);
 void selectBarrier(Selection& selection, ir::Barrier barrier);
+
+// In SGPRs. It is an error if lanes may disagree on it.
+Operand selectDescriptor(Selection& selection, ir::Value descriptor);
+// Where each dword of a value was before any Collect.
+std::array<Source, 16> dwordsOf(const Selection& selection, ir::Value value);
+// The first dwords of a value, or all for 0, for an instruction that reads VGPRs. Parts make no detour through SGPRs.
+Source vectorData(Selection& selection, ir::Value value, unsigned count = 0);
+// Sets the cache bits of an access to `memory`, and what it may be reordered with.
+void describeAccess(const target::Chip& chip, Instruction& access, ir::Flags flags, Memory memory);
 
 // Looks through negation and absolute value.
 Source floatSource(Selection& selection, ir::Value value);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/evaluate.h"
+#include "ir/image.h"
 #include "ir/rebuilder.h"
 #include "ir/signature.h"
 #include "ir/text.h"
@@ -42,6 +43,18 @@ Operand takeOperand(Line& line) {
   const std::string_view token = line.take();
   if (token == "true" || token == "false") return {token, Type::Bool};
   return {token, token[0] == '%' ? Type::Void : acceptType(line)};
+}
+
+ImageAccess takeImageAccess(Line& line, Op op) {
+  ImageAccess access{Dimension(line.takeOneOf(kDimensions, "a dimension, such as 2D"))};
+  while (const std::optional<unsigned> part = line.acceptOneOf(kAddressParts)) access.parts |= ImageAccess::Part(*part);
+  if (op == Op::ImageAtomic) {
+    access.atomic = takeOp(line);
+  } else {
+    line.expect("components");
+    access.components = uint8_t(line.takeNumber(1, 0xf));
+  }
+  return access;
 }
 
 // Hexadecimal is always bits. Decimal is a float if it looks like one, or if the operation reads it as one.
@@ -288,9 +301,13 @@ class Parser {
   }
 
   void parseAttributes(Instruction& instruction) {
-    if (instruction.op == Op::BufferDescriptor) {
+    if (isDescriptor(instruction.op)) {
       line_.expect("binding");
       instruction.immediate = line_.takeNumber();
+    } else if (isImageAccess(instruction.op)) {
+      instruction.immediate = std::bit_cast<uint32_t>(takeImageAccess(line_, instruction.op));
+    } else if (instruction.op == Op::ImageProperty) {
+      instruction.immediate = line_.takeOneOf(kImageProperties, "a property, such as Width");
     } else if (instruction.op == Op::Extract && line_.accept("at")) {
       instruction.immediate = line_.takeNumber();
     } else if (has(instruction.op, Trait::Memory)) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "ir/evaluate.h"
+#include "ir/image.h"
 #include "ir/signature.h"
 #include "ir/text.h"
 #include "ir/text/spellings.h"
@@ -182,8 +183,20 @@ class Printer {
       }
       default:
         printOperands(instruction);
-        if (instruction.op == Op::BufferDescriptor) write(" binding {}", instruction.immediate);
+        if (isDescriptor(instruction.op)) write(" binding {}", instruction.immediate);
+        if (isImageAccess(instruction.op)) printImageAccess(imageAccessOf(instruction));
+        if (instruction.op == Op::ImageProperty) write(" {}", kImageProperties[instruction.immediate]);
         if (instruction.op == Op::Extract && instruction.immediate) write(" at {}", instruction.immediate);
+    }
+  }
+
+  void printImageAccess(ImageAccess access) {
+    write(" {}", kDimensions[unsigned(access.dimension)]);
+    printMembers(kAddressParts, access.parts.bits());
+    if (access.atomic == Op::Nop) {
+      write(" components {:#x}", access.components);
+    } else {
+      write(" {}", nameOf(access.atomic));
     }
   }
 

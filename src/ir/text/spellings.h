@@ -22,6 +22,10 @@ inline constexpr std::string_view kStages[] = {
 inline constexpr std::string_view kBindingKinds[] = {"UniformBuffer",      "StorageBuffer",      "Sampler",
                                                      "SampledImage",       "StorageImage",       "CombinedImageSampler",
                                                      "UniformTexelBuffer", "StorageTexelBuffer", "InputAttachment"};
+inline constexpr std::string_view kDimensions[] = {
+    "1D", "2D", "3D", "Cube", "1DArray", "2DArray", "Multisampled", "MultisampledArray", "Buffer"};
+inline constexpr std::string_view kAddressParts[] = {"Offset", "Compare", "Gradients", "Lod", "MinLod"};
+inline constexpr std::string_view kImageProperties[] = {"Width", "Height", "Depth", "Layers", "Levels", "Samples"};
 
 // A line with the keyword sets the member.
 template <typename Owner, typename T>

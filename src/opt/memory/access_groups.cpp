@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "ir/image.h"
 #include "support/hash_map.h"
 
 namespace wavecc::opt {
@@ -41,6 +42,10 @@ class Grouper {
       const Op op = function_[value].op;
       if (has(op, Trait::Memory)) {
         visit(value);
+      } else if (isImageAccess(op) && !usesSampler(op) && !function_[value].flags.has(Flag::ReadOnly)) {
+        // An image or a texel buffer may share its memory with any buffer.
+        device_.fence = value;
+        groups_.writesDeviceMemory |= op != Op::ImageLoad;
       } else if (op == Op::Barrier || has(op, Trait::Structure)) {
         for (Memory* memory : {&device_, &shared_, &scratch_}) memory->fence = value;
         if (op != Op::Barrier) lastBranch_ = value;

@@ -22,11 +22,15 @@ void readClock(Context& context, const Instruction& in);
 void readComposite(Context& context, const Instruction& in);
 void readConversion(Context& context, const Instruction& in);
 void readGlsl(Context& context, const Instruction& in);
+void readImageQuery(Context& context, const Instruction& in);
+void readImageSample(Context& context, const Instruction& in);
 void readIntegerDot(Context& context, const Instruction& in);
 void readLinearAlgebra(Context& context, const Instruction& in);
 void readMemory(Context& context, const Instruction& in);
 void readMixedDot(Context& context, const Instruction& in);
 void readPointerComparison(Context& context, const Instruction& in);
+void readSampledImage(Context& context, const Instruction& in);
 void readSubgroup(Context& context, const Instruction& in);
+void readTexelAccess(Context& context, const Instruction& in);
 
 }  // namespace wavecc::spirv

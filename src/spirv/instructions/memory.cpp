@@ -31,7 +31,8 @@ AccessOptions readMemoryOperands(const Instruction& in, uint32_t& word) {
 }
 
 void readLoad(Context& context, const Instruction& in) {
-  const Pointer& pointer = context.pointer(in, 3);
+  Pointer pointer = context.pointer(in, 3);
+  if (pointer.kind == Pointer::Kind::Descriptors) pointer.marks |= context.module.marks(in.result());
   const Type& type = context.resultType(in);
   context.requireSameShape(in, *pointer.pointee, type);
   uint32_t word = 4;

@@ -1,4 +1,5 @@
 // Barriers, atomics and clocks. The IR's atomics are relaxed, so their memory semantics become barriers around them.
+#include "spirv/images/texel_access.h"
 #include "spirv/instructions/families.h"
 #include "spirv/memory/access.h"
 
@@ -125,7 +126,8 @@ void readAtomic(Context& context, const Instruction& in) {
   if (!isStore) context.requireSameShape(in, context.resultType(in), type);
 
   const auto [op, data] = decodeAtomic(context, in, type);
-  ir::Address address = atomicAddress(context, in, pointer, op != Op::Load);
+  const bool isTexel = pointer.kind == Pointer::Kind::Texel;
+  ir::Address address = isTexel ? ir::Address() : atomicAddress(context, in, pointer, op != Op::Load);
   if (op == Op::Load || op == Op::Store) address.flags |= {ir::Flag::Coherent, ir::Flag::Volatile};
   const Reach reach = reachAt(context, in, pointerWord + 1);
   const Orderings orderings =
@@ -133,7 +135,8 @@ void readAtomic(Context& context, const Instruction& in) {
 
   ir::Builder& builder = context.builder;
   if (op != Op::Load) emitBarrier(builder, {.memory = reach, .ordering = orderings - Acquire});
-  const Value old = builder.access(op, isStore ? ir::Type::Void : type.scalar, address, data);
+  const Value old = isTexel ? accessTexel(context, in, pointer, op, data)
+                            : builder.access(op, isStore ? ir::Type::Void : type.scalar, address, data);
   if (isStore) return;
   emitBarrier(builder, {.memory = reach, .ordering = orderings - Release});
   context.defineScalar(in, context.resultType(in), old);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "spirv/images/descriptors.h"
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/memory/built_ins.h"
 #include "support/bits.h"
@@ -13,20 +14,6 @@ using ir::Flag;
 using ir::Space;
 
 uint32_t lowestBit(uint32_t bits) { return bits & -bits; }
-
-ir::Flags flagsOf(Space space, Marks marks, const AccessOptions& options) {
-  if (space == Space::PushConstant || space == Space::ConstantData) return Flag::ReadOnly;
-  if (space == Space::Local) return {};
-  ir::Flags flags = options.flags;
-  if (marks.has(Mark::Volatile)) flags |= {Flag::Volatile, Flag::Coherent};
-  if (space == Space::Shared) return flags & Flag::Volatile;  // It has no cache.
-  if (marks.has(Mark::Coherent)) flags |= Flag::Coherent;
-
-  // A device address may alias anything, unless the variable that held it says otherwise, and that is long forgotten.
-  const bool mayChange = space == Space::Global || options.othersMayWrite || marks.has(Mark::Aliased) ||
-                         flags.hasAny({Flag::Coherent, Flag::Volatile});
-  return marks.has(Mark::NonWritable) && !mayChange ? flags | Flag::ReadOnly : flags;
-}
 
 uint32_t alignmentOf(const Pointer& pointer, const Slot& slot, uint32_t stated) {
   if (pointer.space == Space::Global && !stated) return ir::bytesOf(storedType(slot.type));
@@ -40,6 +27,7 @@ bool holdsDescriptor(const ir::Builder& builder, const Pointer& pointer) {
 
 // The part of an address that all the scalars of a value share.
 ir::Address startOf(ir::Builder& builder, const Pointer& pointer) {
+  if (pointer.pointee->holdsDescriptors) failInvalid(builder.origin(), "an image or a sampler cannot lie in memory");
   return {.space = pointer.space,
           .base = pointer.space == Space::Buffer ? descriptorOf(builder, pointer) : pointer.base,
           .offset = pointer.offset ? pointer.offset : builder.word(0),
@@ -105,10 +93,29 @@ void storeVariables(ir::Builder& builder, const Pointer& pointer, Object value) 
 
 }  // namespace
 
+ir::Flags flagsOf(Space space, Marks marks, const AccessOptions& options) {
+  if (space == Space::PushConstant || space == Space::ConstantData) return Flag::ReadOnly;
+  if (space == Space::Local) return {};
+  ir::Flags flags = options.flags;
+  if (marks.has(Mark::Volatile)) flags |= {Flag::Volatile, Flag::Coherent};
+  if (space == Space::Shared) return flags & Flag::Volatile;  // It has no cache.
+  if (marks.has(Mark::Coherent)) flags |= Flag::Coherent;
+
+  // A device address may alias anything, unless the variable that held it says otherwise, and that is long forgotten.
+  const bool mayChange = space == Space::Global || options.othersMayWrite || marks.has(Mark::Aliased) ||
+                         flags.hasAny({Flag::Coherent, Flag::Volatile});
+  return marks.has(Mark::NonWritable) && !mayChange ? flags | Flag::ReadOnly : flags;
+}
+
 Object load(Context& context, const Instruction& in, const Pointer& pointer, AccessOptions options) {
   const Type& type = *pointer.pointee;
   Value* values = context.allocate(in, type);
   if (pointer.kind == Pointer::Kind::BufferArray) in.unsupported("an array of buffers cannot be loaded whole");
+  if (pointer.kind == Pointer::Kind::Texel) in.invalid("only an atomic can use a pointer to a texel");
+  if (pointer.kind == Pointer::Kind::Descriptors) {
+    loadDescriptors(context, pointer, values);
+    return {&type, values};
+  }
   if (pointer.kind == Pointer::Kind::Memory) {
     loadMemory(context, in, pointer, options, values);
     return {&type, values};
@@ -131,7 +138,9 @@ void store(Context& context, const Instruction& in, const Pointer& pointer, Obje
     case Pointer::Kind::Variables: return storeVariables(context.builder, pointer, value);
     case Pointer::Kind::Memory: return storeMemory(context, in, pointer, options, value.values);
     case Pointer::Kind::BufferArray: in.unsupported("an array of buffers cannot be stored whole");
-    case Pointer::Kind::BuiltIn: in.invalid("it writes to an input");
+    case Pointer::Kind::BuiltIn:
+    case Pointer::Kind::Descriptors: in.invalid("it writes to an input");
+    case Pointer::Kind::Texel: in.invalid("only an atomic can use a pointer to a texel");
   }
 }
 

@@ -12,6 +12,8 @@ struct AccessOptions {
   bool othersMayWrite = false;
 };
 
+ir::Flags flagsOf(ir::Space space, Marks marks, const AccessOptions& options);
+
 Object load(Context& context, const Instruction& in, const Pointer& pointer, AccessOptions options = {});
 // The value must have the shape of the pointee.
 void store(Context& context, const Instruction& in, const Pointer& pointer, Object value, AccessOptions options = {});

@@ -49,6 +49,11 @@ class ChainWalker {
       pointer_.kind = Pointer::Kind::Memory;
       pointer_.base = resize(builder_, index, ir::Type::B32);
       pointer_.marks |= context_.module.marks(in_[word]) & Mark::NonUniform;
+    } else if (pointer_.kind == Pointer::Kind::Descriptors) {
+      const Value first = builder_.emit(Op::Mul, pointer_.base, builder_.word(type.length));
+      const Value element = resize(builder_, index, ir::Type::B32);
+      pointer_.base = builder_.constantOf(first) == 0 ? element : builder_.emit(Op::Add, first, element);
+      pointer_.marks |= context_.module.marks(in_[word]) & Mark::NonUniform;
     } else if (pointer_.kind != Pointer::Kind::Memory) {
       chooseScalars(type, index);
     } else if (pointer_.space == Space::Global) {

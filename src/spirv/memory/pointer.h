@@ -12,6 +12,8 @@ struct Pointer {
     BufferArray,  // The next index chooses a descriptor.
     Variables,    // The builder's, one for each scalar. `immediate` is the first.
     BuiltIn,      // `immediate` is the first component.
+    Descriptors,  // Images or samplers. `base` counts pointees from the start of the binding.
+    Texel,        // `base` is the image, `offset` the address, and `resource` the ir::ImageAccess.
   };
 
   const Type* pointee;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spirv/constants.h"
+#include "spirv/images/image_type.h"
 #include "spirv/memory/access.h"
 #include "support/bits.h"
 
@@ -21,6 +22,12 @@ StorageClass storageOf(const Instruction& variable) { return StorageClass(variab
 bool hasInitializer(const Instruction& variable) { return variable.size() > 4; }
 bool isArray(const Type& type) { return type.kind == Type::Kind::Array || type.kind == Type::Kind::RuntimeArray; }
 const Type& blockOf(const Type& buffer) { return *(isArray(buffer) ? buffer.element : &buffer); }
+
+// Null unless the type is an image, a sampler, a sampled image, or arrays of one.
+const Type* descriptorIn(const Type& type) {
+  if (isArray(type)) return descriptorIn(*type.element);
+  return type.holdsDescriptors && type.kind != Type::Kind::Struct ? &type : nullptr;
+}
 
 bool isBuffer(const Instruction& variable) {
   return storageOf(variable) == StorageClass::Uniform || storageOf(variable) == StorageClass::StorageBuffer;
@@ -73,6 +80,9 @@ void Storage::declareGlobals() {
           sharedBlockBytes_ = std::max(sharedBlockBytes_, blockBytes(variable));
         zeroesSharedMemory |= hasInitializer(variable);
         break;
+      case StorageClass::UniformConstant:
+        if (descriptorIn(type)) declareDescriptors(variable);
+        break;
       case StorageClass::Private:
         if (!type.obstacle && !isTable(variable)) declare(variable);
         break;
@@ -104,34 +114,40 @@ Pointer Storage::place(const Instruction& variable) {
         return {.pointee = &type, .kind = Pointer::Kind::BuiltIn, .resource = *builtIn};
       }
       break;
-    case StorageClass::UniformConstant: context_.requireValueType(variable, blockOf(type)); break;
+    case StorageClass::UniformConstant:
+      if (descriptorIn(type)) return placeDescriptors(variable);
+      break;
     default: break;
   }
   variable.unsupported("the storage class {} is not supported", nameOf(storageOf(variable)));
 }
 
 // Variables may share a binding.
-Storage::BindingId Storage::bindingOf(const Instruction& variable) {
+Storage::BindingId Storage::bindingOf(const Instruction& variable, ir::Binding::Kind kind) {
   const Module& module = context_.module;
-  const Type& type = pointeeOf(variable);
-  if (blockOf(type).kind != Type::Kind::Struct) variable.invalid("a buffer must be a structure or an array of them");
   const std::optional<uint32_t> number = module.decoration(variable.result(), spv::Decoration::Binding);
-  if (!number) variable.invalid("the buffer %{} has no Binding", variable.result());
+  if (!number)
+    variable.invalid("the {} %{} has no Binding", isBuffer(variable) ? "buffer" : "variable", variable.result());
   const uint32_t set = module.decoration(variable.result(), spv::Decoration::DescriptorSet).value_or(0);
   if (set >= kMostSets) variable.unsupported("the descriptor set {} is too high", set);
 
-  const bool isUniform = isUniformBuffer(module, variable, blockOf(type));
-  BindingId& binding = bindings_[uint64_t{*number} << 32 | set << 1 | uint32_t{isUniform}];
+  BindingId& binding = bindings_[uint64_t{*number} << 32 | set << 8 | unsigned(kind)];
   if (!binding) {
     binding = aliasing_.add({});
-    using enum ir::Binding::Kind;
-    context_.shader.bindings.push({set, *number, 1, isUniform ? UniformBuffer : StorageBuffer, variable.origin()});
+    context_.shader.bindings.push({set, *number, 1, kind, variable.origin()});
   }
   return binding;
 }
 
+Storage::BindingId Storage::bindingOfBuffer(const Instruction& variable) {
+  const Type& block = blockOf(pointeeOf(variable));
+  if (block.kind != Type::Kind::Struct) variable.invalid("a buffer must be a structure or an array of them");
+  using enum ir::Binding::Kind;
+  return bindingOf(variable, isUniformBuffer(context_.module, variable, block) ? UniformBuffer : StorageBuffer);
+}
+
 void Storage::declareBuffer(const Instruction& variable) {
-  const BindingId binding = bindingOf(variable);
+  const BindingId binding = bindingOfBuffer(variable);
   const Type& type = pointeeOf(variable);
   uint32_t& count = context_.shader.bindings[binding.index()].count;
   if (isArray(type)) count = count && type.length ? std::max(count, type.length) : 0;
@@ -145,7 +161,7 @@ void Storage::declareBuffer(const Instruction& variable) {
 }
 
 Pointer Storage::placeBuffer(const Instruction& variable) {
-  const BindingId binding = bindingOf(variable);
+  const BindingId binding = bindingOfBuffer(variable);
   const Type& type = pointeeOf(variable);
   Marks marks = context_.module.marks(variable.result());
   if (isUniformBuffer(context_.module, variable, blockOf(type))) {
@@ -169,6 +185,41 @@ uint32_t Storage::blockBytes(const Instruction& variable) {
   uint32_t bytes = 0;
   reserve(variable, bytes, type.explicitBytes(variable), 1);
   return bytes;
+}
+
+Storage::BindingId Storage::bindingOfDescriptors(const Instruction& variable) {
+  return bindingOf(variable, bindingKindOf(context_.module, variable, *descriptorIn(pointeeOf(variable))));
+}
+
+void Storage::declareDescriptors(const Instruction& variable) {
+  const BindingId binding = bindingOfDescriptors(variable);
+  const Type& type = pointeeOf(variable);
+  const uint32_t length = type.scalarCount / descriptorIn(type)->scalarCount;
+  uint32_t& count = context_.shader.bindings[binding.index()].count;
+  count = count && length ? std::max(count, length) : 0;
+
+  const Marks marks = context_.module.marks(variable.result());
+  aliasing_[binding].writable |= !marks.has(Mark::NonWritable);
+  addImageMarks(binding.index(), marks);
+}
+
+Pointer Storage::placeDescriptors(const Instruction& variable) {
+  return {.pointee = &pointeeOf(variable),
+          .kind = Pointer::Kind::Descriptors,
+          .resource = bindingOfDescriptors(variable).index(),
+          .base = context_.builder.word(0)};
+}
+
+Marks Storage::imageMarks(std::optional<uint32_t> binding) const {
+  if (!binding) return anyImageMarks_;
+  const Aliasing& aliasing = aliasing_[BindingId(*binding)];
+  return aliasing.writable ? aliasing.imageMarks : aliasing.imageMarks | Mark::NonWritable;
+}
+
+void Storage::addImageMarks(uint32_t binding, Marks marks) {
+  marks = marks & Marks{Mark::Coherent, Mark::Volatile, Mark::Aliased};
+  aliasing_[BindingId(binding)].imageMarks |= marks;
+  anyImageMarks_ |= marks;
 }
 
 Pointer Storage::placeShared(const Instruction& variable) {
@@ -225,6 +276,8 @@ bool Storage::isTable(const Instruction& variable) const {
 }
 
 Pointer Storage::placePrivate(const Instruction& variable) {
+  if (pointeeOf(variable).holdsDescriptors && needsMemory(variable))
+    variable.unsupported("a copy of an array of images or samplers cannot have a dynamic index");
   if (isTable(variable)) return placeTable(variable, uses_[variable.result()].constant);
   const Type& type = pointeeOf(variable);
   Pointer pointer{.pointee = &type};

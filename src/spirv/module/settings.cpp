@@ -13,7 +13,8 @@ struct CapabilityRange {
   Capability last = first;
 };
 
-// Those of images and graphics stages are here too: they do no harm until the entry point reaches such an instruction.
+// Those of sparse images and graphics stages are here too: they do no harm until the entry point reaches such an
+// instruction.
 constexpr CapabilityRange kAcceptedCapabilities[] = {
     {Capability::Matrix, Capability::Tessellation},
     {Capability::Float16Buffer, Capability::UniformDecoration},

@@ -37,6 +37,7 @@ void contain(const Instruction& instruction, Type& whole, const Type& part) {
   if (part.depth >= kMaxTypeDepth) instruction.unsupported("types nest more than {} deep", kMaxTypeDepth);
   whole.depth = std::max(whole.depth, uint8_t(part.depth + 1));
   whole.packedAlignment = std::max(whole.packedAlignment, part.packedAlignment);
+  whole.holdsDescriptors |= part.holdsDescriptors;
   if (!whole.obstacle) whole.obstacle = part.obstacle;
 }
 
@@ -66,6 +67,10 @@ Type pointerOf(const Instruction& instruction) {
   type.storage = storage;
   type.pointeeId = instruction[3];
   return type;
+}
+
+Type descriptorOf(Kind kind, ir::Type first) {
+  return {.kind = kind, .scalar = first, .holdsDescriptors = true, .scalarCount = kind == Kind::SampledImage ? 2U : 1U};
 }
 
 bool isData(const Type& type) {
@@ -134,6 +139,7 @@ void appendSlots(Vector<Slot>& slots, const Instruction& user, const Type& type,
     slots.push({type.scalar, marks, uint32_t(offset)});
     for (uint32_t i = 1; type.kind == Kind::Pointer && i < type.scalarCount; ++i)
       slots.push({type.scalar, marks, uint32_t(offset) + 4 * i});
+    if (type.kind == Kind::SampledImage) slots.push({ir::Type::B128, marks, uint32_t(offset)});
   }
 }
 
@@ -173,11 +179,11 @@ Type Types::describe(const Instruction& instruction, uint64_t arrayLength) {
     case OpTypeRuntimeArray: return repeat(instruction, Kind::RuntimeArray, named(instruction, instruction[2]), 0);
     case OpTypeStruct: return describeStruct(instruction);
     case OpTypePointer: return pointerOf(instruction);
-    // These are an error only where the entry point needs a value of them.
-    case OpTypeFunction:
     case OpTypeImage:
-    case OpTypeSampler:
-    case OpTypeSampledImage: return {};
+      return descriptorOf(Kind::Image, spv::Dim(instruction[3]) == spv::Dim::Buffer ? ir::Type::B128 : ir::Type::B256);
+    case OpTypeSampler: return descriptorOf(Kind::Sampler, ir::Type::B128);
+    case OpTypeSampledImage: return describeSampledImage(instruction);
+    case OpTypeFunction: return {};
     default: instruction.unsupported();
   }
 }
@@ -201,6 +207,12 @@ Type Types::describeMatrix(const Instruction& instruction) const {
   Type type = repeat(instruction, Kind::Matrix, column, instruction[3]);
   type.scalar = column.scalar;
   return type;
+}
+
+Type Types::describeSampledImage(const Instruction& instruction) const {
+  const Type& image = named(instruction, instruction[2]);
+  if (image.kind != Kind::Image) instruction.invalid("%{} is not an image type", image.id);
+  return descriptorOf(Kind::SampledImage, image.scalar);
 }
 
 Type Types::describeStruct(const Instruction& instruction) {

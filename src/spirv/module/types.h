@@ -33,14 +33,28 @@ struct Member {
 };
 
 struct Type {
-  enum class Kind : uint8_t { Opaque, Void, Scalar, Vector, Matrix, Array, RuntimeArray, Struct, Pointer };
+  enum class Kind : uint8_t {
+    Opaque,
+    Void,
+    Scalar,
+    Vector,
+    Matrix,
+    Array,
+    RuntimeArray,
+    Struct,
+    Pointer,
+    Image,
+    Sampler,
+    SampledImage
+  };
 
   Kind kind = Kind::Opaque;
   Category category = Category::None;  // Only scalars and vectors have one.
-  ir::Type scalar = ir::Type::Void;    // Of those, of matrices, and of device addresses.
+  ir::Type scalar = ir::Type::Void;    // Of those, of matrices, of device addresses, and of descriptors.
   uint8_t depth = 0;
-  uint32_t scalarCount = 0;  // This and the next two stop growing once they are past every limit.
-  uint32_t partCount = 1;    // Scalars and composites: the cost of a walk.
+  bool holdsDescriptors = false;  // Images and samplers are values, but cannot lie in memory.
+  uint32_t scalarCount = 0;       // This and the next two stop growing once they are past every limit.
+  uint32_t partCount = 1;         // Scalars and composites: the cost of a walk.
   uint32_t packedBytes = 0;
   uint32_t packedAlignment = 1;
   uint32_t length = 0;  // In components, columns, elements or members.
@@ -105,6 +119,7 @@ class Types {
   Type describe(const Instruction& instruction, uint64_t arrayLength);
   Type describeVector(const Instruction& instruction) const;
   Type describeMatrix(const Instruction& instruction) const;
+  Type describeSampledImage(const Instruction& instruction) const;
   Type describeStruct(const Instruction& instruction);
   void decorateMembers(const Instruction& instruction, std::span<Member> members) const;
 

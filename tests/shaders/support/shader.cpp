@@ -86,6 +86,21 @@ Shader& Shader::buffer(Slot slot, Bytes before, Bytes after) {
   return buffer(slot, std::move(before));
 }
 
+Shader& Shader::image(Slot slot, const harness::Image& image) {
+  job_.images.insert_or_assign(slot, image);
+  return *this;
+}
+
+Shader& Shader::texelFormat(Slot slot, target::Format format) {
+  job_.texelFormats[slot] = format;
+  return *this;
+}
+
+Shader& Shader::sampler(Slot slot, const target::SamplerDescription& sampler) {
+  job_.samplers[slot] = sampler;
+  return *this;
+}
+
 Shader& Shader::address(uint32_t pushOffset, Slot slot) {
   job_.addresses[pushOffset] = slot;
   return *this;

@@ -84,6 +84,10 @@ class Shader {
   Shader& constant(uint32_t id, uint64_t bits);
   Shader& buffer(Slot slot, Bytes before);
   Shader& buffer(Slot slot, Bytes before, Bytes after);  // Checks it afterwards.
+  // These two say what the buffer of a slot is.
+  Shader& image(Slot slot, const harness::Image& image);
+  Shader& texelFormat(Slot slot, target::Format format);
+  Shader& sampler(Slot slot, const target::SamplerDescription& sampler);
   Shader& address(uint32_t pushOffset, Slot slot);
   Shader& nameResults(Namer namer);
 

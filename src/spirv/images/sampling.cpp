@@ -1,0 +1,195 @@
+// Instructions that go through a sampler: samples and gathers.
+#include "spirv/images/cube.h"
+#include "spirv/images/descriptors.h"
+#include "spirv/images/operands.h"
+#include "spirv/instructions/families.h"
+
+namespace wavecc::spirv {
+namespace {
+
+using enum spv::Op;
+using enum ir::ImageAccess::Part;
+using ir::Op;
+
+constexpr uint32_t kOffsetBits = 6;
+constexpr uint32_t kAllComponents = 0xf;
+constexpr uint32_t kGatheredAtOrigin = 3;  // The texel (i0, j0).
+
+struct Form {
+  spv::Op opcode;
+  Op op;
+  bool compares = false;
+  bool projects = false;
+};
+
+// Implicit levels of detail need the neighbouring lanes of a fragment shader.
+constexpr Form kForms[] = {
+    {OpImageSampleExplicitLod, Op::ImageSample},
+    {OpImageSampleDrefExplicitLod, Op::ImageSample, true},
+    {OpImageSampleProjExplicitLod, Op::ImageSample, false, true},
+    {OpImageSampleProjDrefExplicitLod, Op::ImageSample, true, true},
+    {OpImageGather, Op::ImageGather},
+    {OpImageDrefGather, Op::ImageGather, true},
+};
+
+const Form& formOf(const Instruction& in) {
+  for (const Form& form : kForms)
+    if (form.opcode == in.opcode()) return form;
+  in.unsupported("an implicit level of detail needs derivatives, which a compute shader lacks");
+}
+
+class SampleReader {
+ public:
+  SampleReader(Context& context, const Instruction& in)
+      : context_(context),
+        builder_(context.builder),
+        in_(in),
+        math_(context, in),
+        form_(formOf(in)),
+        image_(imageAt(context, in, 3, Type::Kind::SampledImage)),
+        operands_(readImageOperands(in, form_.compares || isGather() ? 6 : 5)),
+        access_{.dimension = image_.type.dimension, .components = readComponents()} {}
+
+  void read() {
+    checkOperands();
+    if (form_.compares) {
+      access_.parts |= Compare;
+      reference_ = floatAt(5);
+    }
+    readCoordinates();
+    readDetail();
+    if (operands_.fourOffsets) return gatherFourTimes();
+    const Value offset =
+        operands_.offset ? packOffset(dwordsAt(context_, in_, operands_.offset, Category::Integer, axes())) : Value();
+    defineTexel(context_, in_, emit(offset));
+  }
+
+ private:
+  bool isGather() const { return form_.op == Op::ImageGather; }
+  bool isCube() const { return access_.dimension == ir::Dimension::Cube; }
+  unsigned axes() const { return ir::infoOf(access_.dimension).axes; }
+  Value floatAt(uint32_t word) const { return dwordsAt(context_, in_, word, Category::Float, 1)[0]; }
+
+  uint8_t readComponents() const {
+    if (form_.compares) return 1;
+    if (!isGather()) return kAllComponents;
+    const uint64_t component = context_.integerConstant(in_, 5);
+    if (component > 3) in_.invalid("a texel has no component {}", component);
+    return uint8_t(1U << component);
+  }
+
+  void checkOperands() const {
+    if (!ir::infoOf(access_.dimension).hasLevels) in_.invalid("a buffer or multisampled image cannot be sampled");
+    if (operands_.bias) in_.unsupported("a bias needs derivatives, which a compute shader lacks");
+    if (isGather() ? operands_.gradients : !operands_.lod == !operands_.gradients)
+      in_.invalid("a sample needs either Lod or Grad, and a gather cannot have Grad");
+    if (operands_.minLod && !operands_.gradients) in_.invalid("MinLod needs Grad");
+    if (operands_.fourOffsets && (!isGather() || axes() != 2)) in_.invalid("only a 2D gather takes four offsets");
+    if (isCube() && (operands_.offset || operands_.fourOffsets)) in_.invalid("a cube takes no offset");
+    if (form_.projects && (isCube() || image_.type.isArray)) in_.invalid("a cube or an array cannot be projected");
+  }
+
+  void readCoordinates() {
+    const unsigned given = image_.type.axes();
+    coordinates_ = dwordsAt(context_, in_, 4, Category::Float, given + (image_.type.isArray || form_.projects));
+    for (unsigned i = 0; operands_.gradients && i < 2; ++i)
+      gradients_[i] = dwordsAt(context_, in_, operands_.gradients + i, Category::Float, given);
+
+    Value& extra = coordinates_[given];
+    if (form_.projects) {
+      const Value scale = math_.emit(Op::FRcp, extra);
+      for (unsigned i = 0; i < given; ++i) coordinates_[i] = math_.multiply(coordinates_[i], scale);
+      if (reference_) reference_ = math_.multiply(reference_, scale);
+    }
+    // The hardware would truncate a layer.
+    if (image_.type.isArray) extra = math_.emit(Op::FRoundEven, extra);
+    if (!isCube()) return;
+
+    const CubeProjection projection(math_, coordinates_);
+    coordinates_ = projection.coordinates(extra);
+    for (unsigned i = 0; operands_.gradients && i < 2; ++i) gradients_[i] = projection.gradient(gradients_[i]);
+  }
+
+  void readDetail() {
+    if (operands_.gradients) access_.parts |= Gradients;
+    if (operands_.minLod) {
+      access_.parts |= MinLod;
+      detail_ = floatAt(operands_.minLod);
+    } else if (const Value lod = operands_.lod ? floatAt(operands_.lod) : Value(); lod && !isZero(lod)) {
+      access_.parts |= Lod;
+      detail_ = lod;
+    }
+  }
+
+  bool isZero(Value value) const { return builder_.constantOf(value) == 0; }
+
+  Value packOffset(const Dwords& offset) const {
+    Value packed = builder_.word(0);
+    for (unsigned axis = 0; axis < axes(); ++axis) {
+      const Value field = builder_.emit(Op::And, offset[axis], builder_.word((1U << kOffsetBits) - 1));
+      packed = builder_.emit(Op::Or, packed, builder_.emit(Op::Shl, field, builder_.word(8 * axis)));
+    }
+    return packed;
+  }
+
+  Value emit(Value offset) const {
+    ir::ImageAccess access = access_;
+    AddressList address;
+    if (offset && !isZero(offset)) {
+      access.parts |= Offset;
+      address.add(offset);
+    }
+    if (reference_) address.add(reference_);
+    for (unsigned i = 0; operands_.gradients && i < 2; ++i) address.add(gradients_[i], axes());
+    address.add(coordinates_, ir::infoOf(access.dimension).coordinates);
+    if (detail_) address.add(detail_);
+    return builder_.emit({.op = form_.op,
+                          .type = form_.compares && !isGather() ? ir::Type::B32 : ir::Type::B128,
+                          .flags = operands_.options.flags & ir::Flag::NonTemporal,
+                          .operands = {image_.descriptor, image_.sampler, address.collect(builder_, access)},
+                          .immediate = std::bit_cast<uint32_t>(access)});
+  }
+
+  // The hardware takes one offset, so each texel is a gather of its own.
+  void gatherFourTimes() {
+    const Object offsets = context_.object(in_, operands_.fourOffsets);
+    if (offsets.type->kind != Type::Kind::Array || offsets.type->length != 4 || offsets.size() != 8 ||
+        offsets.type->element->category != Category::Integer)
+      in_.invalid("its offsets must be an array of four pairs of integers");
+    Dwords texels;
+    for (unsigned i = 0; i < texels.size(); ++i) {
+      const auto along = [&](unsigned axis) { return toDword(builder_, offsets[2 * i + axis], Category::Integer); };
+      texels[i] = builder_.extract(ir::Type::B32, emit(packOffset({along(0), along(1)})), 4 * kGatheredAtOrigin);
+    }
+    defineTexel(context_, in_, builder_.collect(texels));
+  }
+
+  Context& context_;
+  ir::Builder& builder_;
+  const Instruction& in_;
+  FloatMath math_;
+  Form form_;
+  Image image_;
+  ImageOperands operands_;
+  ir::ImageAccess access_;
+  Dwords coordinates_;
+  std::array<Dwords, 2> gradients_;
+  Value reference_, detail_;
+};
+
+}  // namespace
+
+void readImageSample(Context& context, const Instruction& in) { SampleReader(context, in).read(); }
+
+void readSampledImage(Context& context, const Instruction& in) {
+  const bool joins = in.opcode() == OpSampledImage;
+  std::array<Value, 2> parts = descriptorsAt(context, in, 3, joins ? Type::Kind::Image : Type::Kind::SampledImage);
+  if (joins) parts[1] = descriptorsAt(context, in, 4, Type::Kind::Sampler)[0];
+  const Type& type = context.resultType(in);
+  if (type.kind != (joins ? Type::Kind::SampledImage : Type::Kind::Image) ||
+      type.scalar != context.builder.typeOf(parts[0]))
+    in.invalid("its result must have its operand's type of image");
+  context.define(in, type, [&](uint32_t i) { return parts[i]; });
+}
+
+}  // namespace wavecc::spirv

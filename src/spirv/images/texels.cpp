@@ -1,0 +1,46 @@
+#include "spirv/images/texels.h"
+
+#include "spirv/instructions/scalar_math.h"
+
+namespace wavecc::spirv {
+
+Value toDword(ir::Builder& builder, Value number, Category category, bool isSigned) {
+  if (category == Category::Float) return builder.convert(ir::Op::FConvert, ir::Type::B32, number);
+  return resize(builder, number, ir::Type::B32, isSigned ? Signedness::Signed : Signedness::Unsigned);
+}
+
+Value fromDword(ir::Builder& builder, Value dword, const Type& type) {
+  if (type.category == Category::Float) return builder.convert(ir::Op::FConvert, type.scalar, dword);
+  return resize(builder, dword, type.scalar);
+}
+
+Dwords dwordsAt(Context& context, const Instruction& in, uint32_t word, Category category, unsigned count,
+                bool isSigned) {
+  const Object numbers = context.numbers(in, word, category);
+  if (numbers.size() < count) in.invalid("%{} must have at least {} components", in[word], count);
+  Dwords dwords;
+  for (unsigned i = 0; i < count; ++i) dwords[i] = toDword(context.builder, numbers[i], category, isSigned);
+  return dwords;
+}
+
+Value AddressList::collect(ir::Builder& builder, ir::ImageAccess access) {
+  while (count_ < ir::dwordsOf(access.addressType())) add(builder.undefined(ir::Type::B32));
+  return builder.collect({dwords_.data(), count_});
+}
+
+const Type& texelType(const Context& context, const Instruction& in) {
+  const Type& type = context.resultType(in);
+  if ((type.category != Category::Float && type.category != Category::Integer) || type.width() > 32)
+    in.invalid("its result must be numbers of at most 32 bits");
+  return type;
+}
+
+void defineTexel(Context& context, const Instruction& in, Value texel) {
+  ir::Builder& builder = context.builder;
+  const Type& type = texelType(context, in);
+  if (type.scalarCount > ir::dwordsOf(builder.typeOf(texel))) in.invalid("its result must be a scalar");
+  context.define(in, type,
+                 [&](uint32_t i) { return fromDword(builder, builder.extract(ir::Type::B32, texel, 4 * i), type); });
+}
+
+}  // namespace wavecc::spirv
