@@ -18,6 +18,7 @@ struct Result {
 };
 
 // Structs grow at their end, so naming the last field stops the build until a new one has been considered.
+// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression): it takes a type, and measures pointers too.
 // clang-format off
 #define POINTERS(Record, last, steps)                                                                                  \
   static_assert(offsetof(Record, last) + sizeof(decltype(Record::last)) == sizeof(Record),                             \
@@ -25,7 +26,6 @@ struct Result {
   template <typename Visitor>                                                                                          \
   void followPointers([[maybe_unused]] Visitor& visit, [[maybe_unused]] Record& the) { steps; }
 
-// NOLINTBEGIN(bugprone-sizeof-expression): some last fields are pointers.
 POINTERS(wavecc_module,         bytes,                  visit.block(the.data, the.bytes))
 POINTERS(wavecc_specialisation, bits,                   )
 POINTERS(wavecc_binding,        stride,                 )
@@ -58,8 +58,8 @@ POINTERS(wavecc_executable,     disassembly,            visit.text(the.name);
                                                         visit.text(the.disassembly))
 POINTERS(Result,                executable,             visit.list(the.warnings, the.warningCount);
                                                         visit.record(the.executable))
-// NOLINTEND(bugprone-sizeof-expression)
 #undef POINTERS
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)
 
 }  // namespace wavecc::compiler
