@@ -96,6 +96,8 @@ constexpr VkPhysicalDeviceVulkan12Properties kVersion12 = {
     .maxDescriptorSetUpdateAfterBindSampledImages = kMostDescriptors,
     .maxDescriptorSetUpdateAfterBindStorageImages = kMostDescriptors,
     .maxDescriptorSetUpdateAfterBindInputAttachments = kMostDescriptors,
+    .filterMinmaxSingleComponentFormats = VK_TRUE,
+    .filterMinmaxImageComponentMapping = VK_TRUE,
     .maxTimelineSemaphoreValueDifference = UINT64_MAX,
 };
 

@@ -26,7 +26,8 @@ constexpr struct {
                {VK_IMAGE_USAGE_STORAGE_BIT, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT}};
 
 constexpr VkImageCreateFlags kCreateFlags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
-                                            VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+                                            VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_ALIAS_BIT |
+                                            VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
 
 bool hasAtomics(VkFormat format) { return format == VK_FORMAT_R32_UINT || format == VK_FORMAT_R32_SINT; }
 
@@ -98,12 +99,15 @@ VkResult getImageFormat(const PhysicalDevice& device, VkFormat format, VkImageTy
 
 VkResult getImageFormat2(const PhysicalDevice& device, const VkPhysicalDeviceImageFormatInfo2& info,
                          VkImageFormatProperties2& properties) {
+  if (auto* gather = findInChain<VkTextureLODGatherFormatPropertiesAMD>(
+          properties.pNext, VK_STRUCTURE_TYPE_TEXTURE_LOD_GATHER_FORMAT_PROPERTIES_AMD))
+    gather->supportsTextureGatherLODBiasAMD = VK_TRUE;
   const auto* external = findInChain<const VkPhysicalDeviceExternalImageFormatInfo>(
       info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
   const auto* stencil =
       findInChain<const VkImageStencilUsageCreateInfo>(info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
-  return getImageFormat(device, external && external->handleType ? VK_FORMAT_UNDEFINED : info.format, info.type,
-                        info.tiling, info.usage | (stencil ? stencil->stencilUsage : 0), info.flags,
+  return getImageFormat(device, external && uint32_t(external->handleType) != 0 ? VK_FORMAT_UNDEFINED : info.format,
+                        info.type, info.tiling, info.usage | (stencil ? stencil->stencilUsage : 0), info.flags,
                         properties.imageFormatProperties);
 }
 
