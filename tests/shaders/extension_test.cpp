@@ -75,6 +75,24 @@ TEST(AmdExtensions, BallotReadsOnlyActiveLanes) {
       });
 }
 
+// The expected values are from Vulkan's table of cube map faces.
+TEST(AmdExtensions, CubeFacesFollowTheLargestComponent) {
+  Shader(R"(#extension GL_AMD_gcn_shader : require
+    void main() {
+      vec3 direction = vec3(1, 2, 3);
+      direction[id / 2] = id % 2 == 0 ? 8 : -8;
+      put(cubeFaceIndexAMD(direction));
+      put(cubeFaceCoordAMD(direction));
+    })")
+      .workgroup(6)
+      .groups(1)
+      .expect([](Lane& lane) {
+        constexpr float kFaces[6][2] = {{-3, -2}, {3, -2}, {1, 3}, {1, -3}, {1, -2}, {-1, -2}};
+        lane.put(float(lane.id));
+        for (const float component : kFaces[lane.id]) lane.put(component / 16 + 0.5F);
+      });
+}
+
 TEST(Clocks, AdvanceAcrossWork) {
   Shader(R"(#extension GL_AMD_gcn_shader : require
     #extension GL_ARB_shader_clock : require

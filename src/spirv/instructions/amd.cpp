@@ -74,6 +74,18 @@ void readCountBelow(Context& context, const Instruction& in) {
   context.defineScalar(in, context.resultType(in, Integer, 1, 32), context.builder.emit(Op::LanesBelow, mask));
 }
 
+void readCubeFace(Context& context, const Instruction& in) {
+  const FloatMath math(context, in);
+  const Object direction = context.numbers(in, kFirstArgument, Float, 3, 32);
+  const auto project = [&](Op op) { return math.emit(op, direction[0], direction[1], direction[2]); };
+  if (in[4] == AMD_gcn_shaderCubeFaceIndexAMD)
+    return context.defineScalar(in, context.resultType(in, Float, 1, 32), project(Op::CubeFace));
+  const Value scale = math.emit(Op::FRcp, math.absolute(project(Op::CubeMajor)));
+  context.define(in, context.resultType(in, Float, 2, 32), [&](uint32_t i) {
+    return math.add(math.multiply(project(i == 0 ? Op::CubeS : Op::CubeT), scale), 0.5);
+  });
+}
+
 }  // namespace
 
 void readAmdBallot(Context& context, const Instruction& in) {
@@ -90,7 +102,7 @@ void readAmdBallot(Context& context, const Instruction& in) {
 void readAmdGcn(Context& context, const Instruction& in) {
   switch (in[4]) {
     case AMD_gcn_shaderCubeFaceIndexAMD:
-    case AMD_gcn_shaderCubeFaceCoordAMD: in.unsupported("cube faces are not supported");
+    case AMD_gcn_shaderCubeFaceCoordAMD: return readCubeFace(context, in);
     case AMD_gcn_shaderTimeAMD:
       return context.defineScalar(in, context.resultType(in, Integer, 1, 64), context.builder.emit(Op::WaveClock));
     default: in.invalid("SPV_AMD_gcn_shader has no instruction {}", in[4]);

@@ -21,6 +21,7 @@ constexpr Extension kInstanceExtensions[] = {
 };
 
 constexpr Extension kDeviceExtensions[] = {
+    EXTENSION(AMD_GCN_SHADER),
     EXTENSION(AMD_SHADER_BALLOT),
     EXTENSION(AMD_SHADER_FRAGMENT_MASK),
     EXTENSION(AMD_SHADER_IMAGE_LOAD_STORE_LOD),
