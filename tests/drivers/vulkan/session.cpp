@@ -125,7 +125,8 @@ void Session::openDevice(const VkAllocationCallbacks* callbacks) {
 TestBuffer Session::buffer(const Words& contents) {
   constexpr VkBufferUsageFlags kUsage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+                                        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   VkBuffer handle = make(vkCreateBuffer, vkDestroyBuffer,
                          {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, 4 * contents.size(), kUsage});
   VkMemoryRequirements needs{};
@@ -163,6 +164,9 @@ VkPipelineLayout Session::pipelineLayout(const std::vector<VkDescriptorSetLayout
 
 VkDescriptorSet Session::set(VkDescriptorSetLayout layout, uint32_t variableCount) {
   const VkDescriptorPoolSize sizes[] = {{kStorage, 32},
+                                        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 8},
+                                        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 8},
+                                        {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 8},
                                         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 8},
                                         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, 8},
                                         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 8},

@@ -1,0 +1,235 @@
+// Images, views, samplers and buffer views, through transfers and shaders.
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "session.h"
+
+namespace wavecc::vulkan {
+namespace {
+
+constexpr VkImageLayout kGeneral = VK_IMAGE_LAYOUT_GENERAL;
+constexpr VkImageAspectFlags kColour = VK_IMAGE_ASPECT_COLOR_BIT;
+constexpr VkImageAspectFlags kDepth = VK_IMAGE_ASPECT_DEPTH_BIT, kStencil = VK_IMAGE_ASPECT_STENCIL_BIT;
+
+constexpr VkImageSubresourceRange everything(VkImageAspectFlags aspects = kColour) {
+  return {aspects, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS};
+}
+
+Words counting(uint32_t count) {
+  Words words(count);
+  std::iota(words.begin(), words.end(), 0);
+  return words;
+}
+
+struct ImageOptions {
+  VkFormat format;
+  VkExtent3D extent;
+  uint32_t levels = 1;
+  uint32_t layers = 1;
+  VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+  VkImageAspectFlags aspects = kColour;
+};
+
+// Its image is in the general layout, which the layer finds slow unless the tiling is linear.
+class TestImage {
+ public:
+  TestImage(Session& session, const ImageOptions& options) : session_(session), format_(options.format) {
+    const VkImageUsageFlags storage = options.aspects == kColour ? VK_IMAGE_USAGE_STORAGE_BIT : 0;
+    const VkImageTiling tiling = options.samples > 1 ? VK_IMAGE_TILING_OPTIMAL : VK_IMAGE_TILING_LINEAR;
+    handle = session.make(
+        vkCreateImage, vkDestroyImage,
+        {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr,
+         options.layers == 6 ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
+         options.extent.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D, options.format, options.extent, options.levels,
+         options.layers, options.samples, tiling,
+         storage | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    VkMemoryRequirements needs{};
+    vkGetImageMemoryRequirements(session.device, handle, &needs);
+    VkDeviceMemory memory =
+        session.make(vkAllocateMemory, vkFreeMemory,
+                     {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.alignment + needs.size});
+    check(vkBindImageMemory(session.device, handle, memory, needs.alignment));
+    check(vkMapMemory(session.device, memory, needs.alignment, VK_WHOLE_SIZE, 0, &mapped));
+    const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                       .newLayout = kGeneral,
+                                       .image = handle,
+                                       .subresourceRange = everything(options.aspects)};
+    session.run([&](VkCommandBuffer commands) {
+      vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+                           nullptr, 0, nullptr, 1, &barrier);
+    });
+  }
+
+  void upload(const Words& words, const VkBufferImageCopy& region) const {
+    VkBuffer buffer = session_.buffer(words).handle;
+    session_.run(
+        [&](VkCommandBuffer commands) { vkCmdCopyBufferToImage(commands, buffer, handle, kGeneral, 1, &region); });
+  }
+
+  Words download(uint32_t count, const VkImageSubresourceLayers& part, VkExtent3D extent) const {
+    const TestBuffer buffer = session_.buffer(Words(count));
+    const VkBufferImageCopy region{.imageSubresource = part, .imageExtent = extent};
+    session_.run([&](VkCommandBuffer commands) {
+      vkCmdCopyImageToBuffer(commands, handle, kGeneral, buffer.handle, 1, &region);
+    });
+    return buffer.read();
+  }
+
+  VkImageView view(VkImageViewType type, const VkImageSubresourceRange& range,
+                   VkComponentMapping components = {}) const {
+    return session_.make(
+        vkCreateImageView, vkDestroyImageView,
+        {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, nullptr, 0, handle, type, format_, components, range});
+  }
+
+  VkImage handle;
+  void* mapped = nullptr;
+
+ private:
+  Session& session_;
+  VkFormat format_;
+};
+
+TEST(Images, AreCopiedBetweenBuffersLayersAndSlices) {
+  Session session;
+  const TestImage array(session, {.format = VK_FORMAT_R32_UINT, .extent = {8, 8, 1}, .levels = 2, .layers = 3});
+  const TestImage volume(session, {VK_FORMAT_R8G8B8A8_UNORM, {2, 2, 3}});
+  array.upload(counting(64), {4, 5, 4, {kColour, 1, 1, 2}, {1, 2, 0}, {3, 2, 1}});
+  const VkClearColorValue colour = {.float32 = {1, 0, 0.2F, 0}};
+  const VkImageSubresourceRange range = everything();
+  const VkImageCopy region{{kColour, 1, 1, 2}, {2, 2, 0}, {kColour, 0, 0, 1}, {1, 0, 1}, {1, 2, 2}};
+  session.run([&](VkCommandBuffer commands) {
+    vkCmdClearColorImage(commands, volume.handle, kGeneral, &colour, 1, &range);
+    vkCmdCopyImage(commands, array.handle, kGeneral, volume.handle, kGeneral, 1, &region);
+  });
+  constexpr uint32_t kClear = 0x3300ff;
+  EXPECT_EQ(volume.download(12, {kColour, 0, 0, 1}, {2, 2, 3}),
+            (Words{kClear, kClear, kClear, kClear, kClear, 2, kClear, 7, kClear, 22, kClear, 27}));
+
+  const VkImageSubresource part{kColour, 1, 2};
+  VkSubresourceLayout layout{};
+  vkGetImageSubresourceLayout(session.device, array.handle, &part, &layout);
+  EXPECT_EQ(static_cast<uint32_t*>(array.mapped)[(layout.offset + 3 * layout.rowPitch) / 4 + 3], 28U);
+}
+
+TEST(Images, PackedFormatsHaveVulkansOrderOfComponents) {
+  Session session;
+  const VkClearColorValue colour = {.float32 = {1, 0, 0, 1}};
+  const VkImageSubresourceRange range = everything();
+  const std::pair<VkFormat, uint32_t> rows[] = {
+      {VK_FORMAT_B8G8R8A8_UNORM, 0xffff0000},    {VK_FORMAT_A2R10G10B10_UNORM_PACK32, 0xfff00000},
+      {VK_FORMAT_R4G4_UNORM_PACK8, 0xf0},        {VK_FORMAT_R4G4B4A4_UNORM_PACK16, 0xf00f},
+      {VK_FORMAT_B4G4R4A4_UNORM_PACK16, 0x00ff}, {VK_FORMAT_R5G6B5_UNORM_PACK16, 0xf800},
+      {VK_FORMAT_R5G5B5A1_UNORM_PACK16, 0xf801}, {VK_FORMAT_B5G5R5A1_UNORM_PACK16, 0x003f},
+      {VK_FORMAT_A1R5G5B5_UNORM_PACK16, 0xfc00}, {VK_FORMAT_B10G11R11_UFLOAT_PACK32, 0x03c0}};
+  for (const auto& [format, bits] : rows) {
+    const TestImage image(session, {format, {1, 1, 1}});
+    session.run(
+        [&](VkCommandBuffer commands) { vkCmdClearColorImage(commands, image.handle, kGeneral, &colour, 1, &range); });
+    EXPECT_EQ(image.download(1, {kColour, 0, 0, 1}, {1, 1, 1}), Words{bits}) << format;
+  }
+}
+
+// The layer would object that these commands need a graphics queue.
+TEST(Images, AreBlittedResolvedAndClearedByAspect) {
+  Session session({.validate = false});
+  const TestImage source(session, {VK_FORMAT_R8G8B8A8_UNORM, {2, 1, 1}}),
+      wide(session, {VK_FORMAT_B8G8R8A8_UNORM, {4, 1, 1}});
+  const TestImage samples(session,
+                          {.format = VK_FORMAT_R8G8B8A8_UNORM, .extent = {2, 1, 1}, .samples = VK_SAMPLE_COUNT_2_BIT});
+  const TestImage depth(session,
+                        {.format = VK_FORMAT_D32_SFLOAT_S8_UINT, .extent = {2, 2, 1}, .aspects = kDepth | kStencil});
+  constexpr VkImageSubresourceLayers kFirst = {kColour, 0, 0, 1};
+  std::ranges::copy(Words{0, 0, 0x60, 0xa0}, static_cast<uint32_t*>(samples.mapped));
+  const VkImageResolve resolve{kFirst, {}, kFirst, {}, {2, 1, 1}};
+  const VkImageBlit mirror{kFirst, {{0, 0, 0}, {2, 1, 1}}, kFirst, {{4, 0, 0}, {0, 1, 1}}};
+  const VkClearDepthStencilValue value{0.5, 0x107};
+  const VkImageSubresourceRange both = everything(kDepth | kStencil);
+  session.run([&](VkCommandBuffer commands) {
+    vkCmdResolveImage(commands, samples.handle, kGeneral, source.handle, kGeneral, 1, &resolve);
+    vkCmdBlitImage(commands, source.handle, kGeneral, wide.handle, kGeneral, 1, &mirror, VK_FILTER_LINEAR);
+    vkCmdClearDepthStencilImage(commands, depth.handle, kGeneral, &value, 1, &both);
+  });
+  EXPECT_EQ(wide.download(4, kFirst, {4, 1, 1}), (Words{0x800000, 0x600000, 0x200000, 0}));
+  EXPECT_EQ(depth.download(4, {kDepth, 0, 0, 1}, {2, 2, 1}), Words(4, std::bit_cast<uint32_t>(0.5F)));
+  EXPECT_EQ(depth.download(1, {kStencil, 0, 0, 1}, {2, 2, 1}), Words{0x07070707});
+}
+
+TEST(Images, UsesThatTheDeviceLacksAreNotReported) {
+  const Session session;
+  const auto ask = [&](VkFormat format, VkImageUsageFlags usage) {
+    VkImageFormatProperties properties{};
+    return vkGetPhysicalDeviceImageFormatProperties(session.physical, format, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL,
+                                                    usage, 0, &properties);
+  };
+  EXPECT_EQ(ask(VK_FORMAT_R8G8B8A8_SRGB, VK_IMAGE_USAGE_SAMPLED_BIT), VK_SUCCESS);
+  EXPECT_EQ(ask(VK_FORMAT_R8G8B8A8_SRGB, VK_IMAGE_USAGE_STORAGE_BIT), VK_ERROR_FORMAT_NOT_SUPPORTED);
+  EXPECT_EQ(ask(VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT), VK_ERROR_FORMAT_NOT_SUPPORTED);
+  EXPECT_EQ(ask(VK_FORMAT_R32G32B32_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT), VK_ERROR_FORMAT_NOT_SUPPORTED);
+  EXPECT_EQ(ask(VK_FORMAT_ASTC_4x4_UNORM_BLOCK, VK_IMAGE_USAGE_SAMPLED_BIT), VK_ERROR_FORMAT_NOT_SUPPORTED);
+}
+
+VkBufferView bufferView(Session& session, VkFormat format, const Words& contents, VkDeviceSize offset) {
+  return session.make(vkCreateBufferView, vkDestroyBufferView,
+                      {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, nullptr, 0, session.buffer(contents).handle, format,
+                       offset, VK_WHOLE_SIZE});
+}
+
+TEST(Images, ReachShadersThroughTheirViews) {
+  const Words module = compute(R"(
+layout(binding = 1) uniform sampler2D face;
+layout(binding = 2, rgba8) uniform imageCube cube;
+layout(binding = 3) uniform usamplerBuffer texels;
+void main() {
+  result[0] = packUnorm4x8(textureLod(face, vec2(0.5, 0.25), 0));
+  result[1] = packUnorm4x8(textureLod(face, vec2(0.5, 3), 0));
+  result[2] = packUnorm4x8(imageLoad(cube, ivec3(1, 1, 4)));
+  result[3] = texelFetch(texels, 2).x + 100 * textureSize(texels);
+  imageStore(cube, ivec3(0, 0, 5), vec4(0, 1, 0, 0));
+})");
+  for (const char* gpu : {"gfx1030", "gfx1100"}) {
+    Session session({.gpu = gpu});
+    const TestImage image(session, {.format = VK_FORMAT_R8G8B8A8_UNORM, .extent = {4, 4, 1}, .levels = 2, .layers = 6});
+    image.upload({0x10, 0x30, 0x50, 0x70}, {.imageSubresource = {kColour, 1, 4, 1}, .imageExtent = {2, 2, 1}});
+    VkSampler sampler = session.make(vkCreateSampler, vkDestroySampler,
+                                     {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                      .magFilter = VK_FILTER_LINEAR,
+                                      .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
+                                      .borderColor = VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE});
+    const VkDescriptorImageInfo face{
+        sampler,
+        image.view(VK_IMAGE_VIEW_TYPE_2D, {kColour, 1, 1, 4, 1}, {VK_COMPONENT_SWIZZLE_ZERO, VK_COMPONENT_SWIZZLE_R}),
+        kGeneral};
+    const VkDescriptorImageInfo cube{nullptr, image.view(VK_IMAGE_VIEW_TYPE_CUBE, {kColour, 1, 1, 0, 6}), kGeneral};
+    VkBufferView texels = bufferView(session, VK_FORMAT_R16_UINT, counting(24), 64);
+
+    constexpr VkDescriptorType kTypes[] = {kStorage, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                           VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER};
+    VkDescriptorSetLayout bindings =
+        session.setLayout({binding(0, kTypes[0]), binding(1, kTypes[1]), binding(2, kTypes[2]), binding(3, kTypes[3])});
+    VkPipelineLayout layout = session.pipelineLayout({bindings});
+    const Program program{layout, session.pipeline(module, layout), {session.set(bindings)}};
+    const TestBuffer output = session.buffer(Words(4));
+    const VkDescriptorBufferInfo range = output.range();
+    for (uint32_t i = 0; i < std::size(kTypes); ++i) {
+      const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                       nullptr,
+                                       program.sets[0],
+                                       i,
+                                       0,
+                                       1,
+                                       kTypes[i],
+                                       i == 1 ? &face : &cube,
+                                       &range,
+                                       &texels};
+      vkUpdateDescriptorSets(session.device, 1, &write, 0, nullptr);
+    }
+    session.dispatch(program);
+    EXPECT_EQ(output.read(), (Words{0x2000, 0xffffff00, 0x70, 1617})) << gpu;
+    EXPECT_EQ(image.download(1, {kColour, 1, 5, 1}, {1, 1, 1}), Words{0xff00}) << gpu;
+  }
+}
+
+}  // namespace
+}  // namespace wavecc::vulkan
