@@ -49,7 +49,6 @@ constexpr Pass kPasses[] = {
     {"promote_locals_unoptimised",
      [](const Function& f, Warnings& w) { return promoteLocals(f, Effort::FoldConstants, w); }},
     {"flatten_branches", [](const Function& f, Warnings&) { return flattenBranches(f); }},
-    {"trim_images", [](const Function& f, Warnings&) { return trimImages(f); }},
     {"hoisting", [](const Function& f, Warnings&) { return HoistingRebuilder(f, Effort::Simplify).run(); }},
     {"merge_accesses",
      [](const Function& f, Warnings& w) { return merge(promoteLocals(f, Effort::Simplify, w), true); }},
@@ -62,6 +61,11 @@ constexpr Pass kPasses[] = {
        const Function merged = merge(HoistingRebuilder(flat, Effort::Simplify).run(), true);
        return lower(merged, *target::findChip("gfx1030"), Effort::Simplify);
      }},
+};
+
+// Random functions have no images, so only the cases exercise these.
+constexpr Pass kImagePasses[] = {
+    {"trim_images", [](const Function& f, Warnings&) { return trimImages(f); }},
 };
 
 testing::AssertionResult behaveAlike(const Function& before, const Function& after, uint32_t seed) {
@@ -91,6 +95,7 @@ std::string printCode(const Function& function) {
 }
 
 class Passes : public testing::TestWithParam<Pass> {};
+class PassCases : public Passes {};
 
 TEST_P(Passes, KeepTheBehaviourOfRandomFunctions) {
   const char* setting = std::getenv("WAVECC_SEEDS");
@@ -110,7 +115,7 @@ TEST_P(Passes, KeepTheBehaviourOfRandomFunctions) {
 }
 
 // A case is a "=== " line that says what it pins, its input, a "---" line, and the expected output.
-TEST_P(Passes, GiveTheExpectedCode) {
+TEST_P(PassCases, GiveTheExpectedCode) {
   const std::string path = "cases/" + std::string(GetParam().name) + ".ir";
   const std::string file = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
   ASSERT_TRUE(file.starts_with("=== ")) << path;
@@ -142,6 +147,8 @@ TEST_P(Passes, GiveTheExpectedCode) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Passes, testing::ValuesIn(kPasses), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Each, PassCases, testing::ValuesIn(kPasses), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Images, PassCases, testing::ValuesIn(kImagePasses), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace wavecc::opt
