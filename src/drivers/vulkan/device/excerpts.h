@@ -16,8 +16,11 @@ struct Excerpt {
   size_t end;
 };
 
-#define WAVECC_EXCERPT(Record, type, first, last) \
-  {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, offsetof(Record, first), offsetof(Record, last) + sizeof(Record{}.last)}
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot have them.
+#define WAVECC_EXCERPT(Record, type, first, last)                     \
+  {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type, offsetof(Record, first), \
+   offsetof(Record, last) + sizeof(static_cast<Record*>(nullptr)->last)}
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Empty for a structure that the table lacks.
 inline std::span<const std::byte> excerptOf(const void* record, std::span<const Excerpt> table, VkStructureType type) {

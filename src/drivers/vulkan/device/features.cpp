@@ -144,6 +144,7 @@ constexpr Features kFeatures = {
     },
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): offsetof takes bare names.
 #define ROW(type, part, first, last) WAVECC_EXCERPT(Features, type, part.first, part.last)
 constexpr Excerpt kExcerpts[] = {
     ROW(FEATURES_2, v10, robustBufferAccess, inheritedQueries),

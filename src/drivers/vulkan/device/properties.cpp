@@ -22,6 +22,7 @@ struct Properties {
 };
 
 // clang-format off
+// NOLINTNEXTLINE(bugprone-macro-parentheses): offsetof takes bare names.
 #define ROW(type, part, first, last) WAVECC_EXCERPT(Properties, type, part.first, part.last)
 constexpr Excerpt kExcerpts[] = {
     ROW(PROPERTIES_2, v10, apiVersion, sparseProperties),
@@ -62,6 +63,7 @@ constexpr VkPhysicalDeviceVulkan11Properties kVersion11 = {
 };
 
 constexpr VkPhysicalDeviceVulkan12Properties kVersion12 = {
+    .driverID = VK_DRIVER_ID_MAX_ENUM,  // Khronos has given this driver no id.
     .denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY,
     .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY,
     .shaderSignedZeroInfNanPreserveFloat16 = VK_TRUE,
