@@ -97,10 +97,7 @@ class Lowering {
 
   isa::Operand physical(Operand operand) const {
     switch (operand.kind) {
-      case Operand::Kind::Virtual: {
-        const Location location = locationOf(operand.first());
-        return location.bank == Bank::Scalar ? isa::sgpr(location.place) : isa::vgpr(location.place);
-      }
+      case Operand::Kind::Virtual: return operandOf(locationOf(operand.first()));
       case Operand::Kind::Fixed: return isa::Operand(operand.value);
       case Operand::Kind::Constant: return isa::Operand::Literal;
       case Operand::Kind::WholeWave: return isa::vgpr(firstWholeWave_ + operand.value);

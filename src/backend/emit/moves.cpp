@@ -34,10 +34,6 @@ void Mover::add(Location to, Location from) {
   moves_.push({to, from});
 }
 
-isa::Operand Mover::operandOf(Location location) const {
-  return location.bank == Bank::Scalar ? isa::sgpr(location.place) : isa::vgpr(location.place);
-}
-
 Location Mover::spare(Bank bank, unsigned index) {
   if (isPerLane(bank)) return {Bank::Vector, layout_.firstSpareVgpr + index};
   return {Bank::Scalar, uint32_t(code_.spareSgpr(index))};

@@ -12,6 +12,11 @@ struct Location {
   bool operator==(const Location&) const = default;
 };
 
+// Of a register. A slot has none.
+inline isa::Operand operandOf(Location location) {
+  return location.bank == Bank::Scalar ? isa::sgpr(location.place) : isa::vgpr(location.place);
+}
+
 // Where the slots and the spare VGPRs are.
 struct SpillLayout {
   uint32_t firstSlotVgpr = 0;
@@ -47,7 +52,6 @@ class Mover {
   };
 
   Place& placeOf(Location location) { return places_[location.place * kBankCount + unsigned(location.bank)]; }
-  isa::Operand operandOf(Location location) const;
   Location spare(Bank bank, unsigned index);
 
   void emitChain(uint32_t index);

@@ -92,7 +92,7 @@ Demand Liveness::visitLabel(const Instruction& label) {
 void Liveness::reach(LabelId target, Kind kind) {
   for (const Register each : liveAt_[target]) {
     const Bank bank = function_.registers[each].bank;
-    if (kind != Kind::Edge && isPerLane(bank) != (kind == Kind::LaneEdge)) continue;
+    if (!carries(kind, bank)) continue;
     lastReached_[each] = edgeCount_;
     counts_[unsigned(bank)] += live_.add(each);
   }

@@ -16,6 +16,11 @@ struct Demand {
   uint32_t operator[](Bank bank) const { return bank == Bank::Scalar ? sgprs : vgprs; }
 };
 
+// Whether the values of a bank flow along an edge of this kind.
+constexpr bool carries(Kind edge, Bank bank) {
+  return edge == Kind::Edge || isPerLane(bank) == (edge == Kind::LaneEdge);
+}
+
 class Liveness {
  public:
   // Also sets Operand::dead throughout `function`.

@@ -47,9 +47,7 @@ void validate(const Function& function, const Liveness& liveness, const Allocati
       for (const Register each : liveness.liveAt(instruction.label())) validator.write(each);
     if (instruction.isEdge())
       for (const Register each : liveness.liveAt(instruction.label()))
-        if (instruction.kind == Kind::Edge ||
-            isPerLane(function.registers[each].bank) == (instruction.kind == Kind::LaneEdge))
-          validator.expect(each, instruction);
+        if (carries(instruction.kind, function.registers[each].bank)) validator.expect(each, instruction);
 
     for (const Operand source : function.sources(instruction)) {
       for (const Register each : source.registers()) validator.expect(each, instruction);
