@@ -168,7 +168,11 @@ enum {
   WAVECC_OUTPUT_DISASSEMBLY = 1 << 3,
 };
 
-// Stages that are compiled together. Only a single compute stage is supported.
+// graphics.h defines these.
+typedef struct wavecc_graphics_state wavecc_graphics_state;
+typedef struct wavecc_graphics_executable wavecc_graphics_executable;
+
+// Stages that are compiled together: one compute stage, or graphics stages in any order.
 typedef struct wavecc_pipeline {
   uint32_t size;
   uint32_t flags;    // WAVECC_PIPELINE_*.
@@ -181,6 +185,7 @@ typedef struct wavecc_pipeline {
   // The start of the 4 GiB that holds descriptor sets and push constants, so that a pointer to them takes one
   // register. Its low half is zero.
   uint64_t address_window;
+  const wavecc_graphics_state* graphics;  // Null infers it from the stages.
 } wavecc_pipeline;
 
 // ---- What comes back ------------------------------------------------------------------------------------------------
@@ -225,6 +230,7 @@ enum {
   WAVECC_ARGUMENT_LOCAL_ID = 9,              // In dimension `index`.
   WAVECC_ARGUMENT_PACKED_LOCAL_IDS = 10,     // Those up to dimension `index`, ten bits each.
   WAVECC_ARGUMENT_DYNAMIC_DESCRIPTORS = 11,  // A pointer to the descriptors of all dynamic buffers.
+  WAVECC_ARGUMENT_KERNEL_ARGUMENTS = 12,     // The 64-bit address of a kernel's arguments.
 };
 
 typedef uint32_t wavecc_register_file;
@@ -242,6 +248,8 @@ typedef struct wavecc_argument {
   wavecc_register_file file;
   uint32_t first_register;
   uint32_t register_count;
+  uint32_t user_data_register;  // For a user SGPR of a graphics stage: the address of the first register to set.
+  uint32_t flags;               // None are defined.
 } wavecc_argument;
 
 typedef struct wavecc_statistic {
@@ -306,6 +314,8 @@ typedef struct wavecc_executable {
   size_t source_map_count;
   const char* ir;           // As the back end receives it.
   const char* disassembly;  // llvm-mc assembles it to `code`.
+
+  const wavecc_graphics_executable* graphics;  // Null unless it runs a graphics stage.
 } wavecc_executable;
 
 typedef uint32_t wavecc_level;

@@ -1,6 +1,7 @@
 #include "abi/argument_values.h"
 
 #include "abi/lower.h"
+#include "abi/resource_arguments.h"
 #include "target/registers.h"
 
 namespace wavecc::abi {
@@ -24,6 +25,12 @@ Value ArgumentValues::find(ArgumentKind kind, uint32_t index, ir::Bounds bounds)
   return {};
 }
 
+Value ArgumentValues::require(ArgumentKind kind, uint32_t index, ir::Bounds bounds) {
+  if (const Value found = find(kind, index, bounds)) return found;
+  addArgument(arguments_, kind, index);
+  return find(kind, index, bounds);
+}
+
 Value ArgumentValues::loadThrough(Value pointer, ir::Type type, Value offset, uint32_t immediate, uint32_t alignment) {
   const Value base = builder_.collect(pointer, builder_.word(addressHigh_));
   return builder_.load(type,
@@ -45,8 +52,8 @@ Value ArgumentValues::systemValue(ir::SystemValue which) {
     case WorkgroupCountY:
     case WorkgroupCountZ: return find(ArgumentKind::WorkgroupCount, after(WorkgroupCountX), atMost(kMostWorkgroupsYz));
     case SubgroupId: return subgroupId();
+    default: failInvalid(builder_.origin(), "a compute shader lacks the system value {}", unsigned(which));
   }
-  failInternal(builder_.origin(), "there is no system value {}", unsigned(which));
 }
 
 Value ArgumentValues::localId(unsigned dimension) {

@@ -8,11 +8,13 @@ namespace wavecc::abi {
 
 class ArgumentValues {
  public:
-  ArgumentValues(ir::Builder& builder, const Arguments& arguments, uint32_t addressHigh)
+  ArgumentValues(ir::Builder& builder, Arguments& arguments, uint32_t addressHigh)
       : builder_(builder), arguments_(arguments), addressHigh_(addressHigh) {}
 
   // None if the shader has no such argument.
   ir::Value find(ArgumentKind kind, uint32_t index = 0, ir::Bounds bounds = {});
+  // Adds the argument if there is none. It gets its register later.
+  ir::Value require(ArgumentKind kind, uint32_t index = 0, ir::Bounds bounds = {});
 
   ir::Value systemValue(ir::SystemValue which);
 
@@ -28,7 +30,7 @@ class ArgumentValues {
   ir::Value bitField(ir::Value whole, unsigned shift, uint32_t largest);
 
   ir::Builder& builder_;
-  const Arguments& arguments_;
+  Arguments& arguments_;
   uint32_t addressHigh_;
 };
 

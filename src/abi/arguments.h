@@ -8,22 +8,24 @@
 namespace wavecc::abi {
 
 enum class ArgumentKind : uint8_t {
-  // User SGPRs, which the driver fills.
-  ScratchBase,          // A 64-bit address, on chips without architected scratch.
-  DescriptorSet,        // The low half of the address of set `index`.
-  DescriptorSetTable,   // The low half of the address of an array of those, when they do not all fit.
-  PushConstantPointer,  // The low half of the address of the push constants.
-  PushConstant,         // Dword `index` of the push constants.
-  DynamicDescriptors,   // The low half of the address of the descriptors of dynamic buffers.
-  WorkgroupCount,       // In dimension `index`.
-  // System SGPRs.
-  WorkgroupId,  // In dimension `index`.
-  WorkgroupInfo,
-  ScratchOffset,  // Of this wave. It comes last, since the hardware provides it only to shaders that use scratch.
-  // VGPRs.
-  LocalId,         // In dimension `index`.
-  PackedLocalIds,  // Those up to dimension `index`.
+#define ARGUMENT(name, ...) name,
+#include "abi/arguments.def"
 };
+
+// The driver fills user SGPRs, and the hardware the rest.
+enum class RegisterFile : uint8_t { UserSgpr, SystemSgpr, Vgpr };
+
+struct ArgumentInfo {
+  RegisterFile file;
+  uint8_t dwords;
+};
+
+inline constexpr ArgumentInfo kArgumentRows[] = {
+#define ARGUMENT(name, apiName, file, dwords) {RegisterFile::file, dwords},
+#include "abi/arguments.def"
+};
+
+constexpr const ArgumentInfo& info(ArgumentKind kind) { return kArgumentRows[unsigned(kind)]; }
 
 struct Argument {
   ArgumentKind kind;
@@ -31,8 +33,8 @@ struct Argument {
   uint8_t dwords;
   uint16_t index;
 
-  bool isUserSgpr() const { return kind < ArgumentKind::WorkgroupId; }
-  bool isVgpr() const { return kind >= ArgumentKind::LocalId; }
+  bool isUserSgpr() const { return info(kind).file == RegisterFile::UserSgpr; }
+  bool isVgpr() const { return info(kind).file == RegisterFile::Vgpr; }
 };
 
 // An ir::Op::Argument's immediate is an index into this.

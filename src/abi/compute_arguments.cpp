@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "abi/resource_arguments.h"
+
 namespace wavecc::abi {
 namespace {
 
@@ -17,17 +19,18 @@ class Chooser {
   Arguments run() {
     // Whether anything spills is known only after the arguments are fixed.
     const bool ownScratchSetUp = !chip_.has(Feature::ArchitectedScratch);
-    if (ownScratchSetUp) addSgprs(ScratchBase, 0, 2);
-    if (usage_.needsDynamicDescriptors) addSgprs(DynamicDescriptors);
-    addSets();
-    addEach(WorkgroupCount, dimensionsOf(SystemValue::WorkgroupCountX));
-    addPushConstants();
+    if (ownScratchSetUp) addArgument(arguments_, ScratchBase);
+    const uint32_t counts = dimensionsOf(SystemValue::WorkgroupCountX);
+    addResourceArguments(arguments_, usage_,
+                         chip_.limits.computeUserSgprs - 2 * ownScratchSetUp - std::popcount(counts));
+    addArguments(arguments_, WorkgroupCount, counts);
+    placeUserSgprs(arguments_, 0);
 
     const uint32_t firstSystem = arguments_.size();
-    addEach(WorkgroupId, dimensionsOf(SystemValue::WorkgroupIdX));
+    addArguments(arguments_, WorkgroupId, dimensionsOf(SystemValue::WorkgroupIdX));
     if (usage_.systemValues.has(SystemValue::SubgroupId) && shader_.workgroupLanes() > shader_.waveSize)
-      addSgprs(WorkgroupInfo);
-    if (ownScratchSetUp) addSgprs(ScratchOffset);
+      addArgument(arguments_, WorkgroupInfo);
+    if (ownScratchSetUp) addArgument(arguments_, ScratchOffset);
     placeSystemSgprs(firstSystem);
 
     addLocalIds();
@@ -37,34 +40,6 @@ class Chooser {
  private:
   // One bit for each of the three values from `x` on that the code uses.
   uint32_t dimensionsOf(SystemValue x) const { return (usage_.systemValues.bits() >> unsigned(x)) & 7; }
-  int freeUserSgprs() const { return chip_.limits.computeUserSgprs - nextSgpr_; }
-
-  void addSgprs(ArgumentKind kind, unsigned index = 0, uint8_t dwords = 1) {
-    arguments_.push({kind, nextSgpr_, dwords, uint16_t(index)});
-    nextSgpr_ += dwords;
-  }
-
-  // The lowest `most` of the indices whose bits are set.
-  void addEach(ArgumentKind kind, uint64_t indices, int most = 64) {
-    for (; indices && most > 0; indices &= indices - 1, --most) addSgprs(kind, std::countr_zero(indices));
-  }
-
-  void addSets() {
-    const bool anyPushConstant = usage_.pushConstantDwords || usage_.needsPushConstantPointer;
-    const int reserved = std::popcount(dimensionsOf(SystemValue::WorkgroupCountX)) + int{anyPushConstant};
-    if (std::popcount(usage_.sets) + reserved <= freeUserSgprs()) {
-      addEach(DescriptorSet, usage_.sets);
-    } else {
-      addSgprs(DescriptorSetTable);
-    }
-  }
-
-  // Taking the lowest dwords leaves the rest together, for a few wide loads.
-  void addPushConstants() {
-    if (usage_.needsPushConstantPointer || std::popcount(usage_.pushConstantDwords) > freeUserSgprs())
-      addSgprs(PushConstantPointer);
-    addEach(PushConstant, usage_.pushConstantDwords, freeUserSgprs());
-  }
 
   // They follow the user SGPRs, and any padding of those.
   void placeSystemSgprs(uint32_t first) {
@@ -89,7 +64,6 @@ class Chooser {
   const Usage& usage_;
   const target::Chip& chip_;
   Arguments arguments_;
-  uint8_t nextSgpr_ = 0;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "abi/compute_arguments.h"
 #include "abi/descriptors.h"
 #include "abi/image_properties.h"
+#include "abi/resource_arguments.h"
 #include "opt/hoisting.h"
 #include "target/registers.h"
 
@@ -113,6 +114,13 @@ class Lowering final : public opt::HoistingRebuilder {
 ir::Function lower(const ir::Function& function, const target::Chip& chip, Interface& interface, ir::Effort effort) {
   const Usage usage = findUsage(function, interface.layout);
   interface.arguments = chooseComputeArguments(*function.shader, usage, chip);
+  return Lowering(function, chip, interface, usage, effort).run();
+}
+
+ir::Function lowerResources(const ir::Function& function, const target::Chip& chip, Interface& interface,
+                            ir::Effort effort, int freeUserSgprs) {
+  const Usage usage = findUsage(function, interface.layout);
+  addResourceArguments(interface.arguments, usage, freeUserSgprs);
   return Lowering(function, chip, interface, usage, effort).run();
 }
 

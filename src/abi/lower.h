@@ -23,4 +23,9 @@ struct Interface {
 // ends in a loop that serves one descriptor at a time.
 ir::Function lower(const ir::Function& function, const target::Chip& chip, Interface& interface, ir::Effort effort);
 
+// The same for a graphics stage, whose own arguments and system values are done with. The arguments that this adds
+// have no registers yet.
+ir::Function lowerResources(const ir::Function& function, const target::Chip& chip, Interface& interface,
+                            ir::Effort effort, int freeUserSgprs);
+
 }  // namespace wavecc::abi

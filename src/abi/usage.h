@@ -11,7 +11,7 @@ namespace wavecc::abi {
 constexpr uint32_t kMostSets = 32;
 
 struct Usage {
-  EnumSet<ir::SystemValue> systemValues;
+  EnumSet<ir::SystemValue, uint64_t> systemValues;
   Vector<const BindingLayout*> places;    // By index into Shader::bindings; null for one that is not used.
   uint32_t sets = 0;                      // One bit each.
   uint64_t pushConstantDwords = 0;        // One bit each.

@@ -28,6 +28,7 @@ class Compilation {
         warnings_(warnings),
         function_(source.arena(), chip, shader_.waveSize),
         program_{.words = Vector<uint32_t>(source.arena()),
+                 .dataReferences = Vector<DataReference>(source.arena()),
                  .instructions = Vector<isa::Instruction>(source.arena()),
                  .origins = Vector<Origin>(source.arena()),
                  .scratchBytes = shader_.scratchBytes} {}

@@ -31,18 +31,28 @@ struct Options {
   bool validate = false;   // Check the register allocation.
   uint32_t sgprLimit = 0;  // 0 is the chip's own limit.
   uint32_t vgprLimit = 0;
-  std::string* listing = nullptr;  // Receives the machine IR after each pass.
+  const abi::Arguments* handedOn = nullptr;  // Where Op::PassOn puts its values.
+  std::string* listing = nullptr;            // Receives the machine IR after each pass.
 };
 
 // The lowest limits that every instruction still fits in.
 constexpr uint32_t kFewestSgprs = 32;
 constexpr uint32_t kFewestVgprs = 16;
 
+// Two literals that the writer of a code object completes, with the distance from `fromWord` to a program's variable.
+struct DataReference {
+  uint32_t variable;
+  uint32_t fromWord;
+  uint32_t lowWord, highWord;
+};
+
 struct Program {
   // The instructions, then the padding that prefetch needs, then the constant data.
   Vector<uint32_t> words;
   uint32_t executableWords = 0;
   uint32_t constantDataWord = 0;
+
+  Vector<DataReference> dataReferences;
 
   Vector<isa::Instruction> instructions;
   Vector<Origin> origins;  // Of each instruction.

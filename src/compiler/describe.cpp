@@ -5,28 +5,18 @@
 #include "compiler/statistics.h"
 #include "ir/text.h"
 #include "target/registers.h"
+#include "wavecc/graphics.h"
 
 namespace wavecc::compiler {
 namespace {
 
 // The header's numbers are fixed for good, and the compiler's own are not.
 wavecc_argument_kind kindOf(abi::ArgumentKind kind) {
-  using enum abi::ArgumentKind;
-  switch (kind) {
-    case ScratchBase: return WAVECC_ARGUMENT_SCRATCH_BASE;
-    case DescriptorSet: return WAVECC_ARGUMENT_DESCRIPTOR_SET;
-    case DescriptorSetTable: return WAVECC_ARGUMENT_DESCRIPTOR_SET_TABLE;
-    case PushConstantPointer: return WAVECC_ARGUMENT_PUSH_CONSTANT_POINTER;
-    case PushConstant: return WAVECC_ARGUMENT_PUSH_CONSTANT;
-    case DynamicDescriptors: return WAVECC_ARGUMENT_DYNAMIC_DESCRIPTORS;
-    case WorkgroupCount: return WAVECC_ARGUMENT_WORKGROUP_COUNT;
-    case WorkgroupId: return WAVECC_ARGUMENT_WORKGROUP_ID;
-    case WorkgroupInfo: return WAVECC_ARGUMENT_WORKGROUP_INFO;
-    case ScratchOffset: return WAVECC_ARGUMENT_SCRATCH_OFFSET;
-    case LocalId: return WAVECC_ARGUMENT_LOCAL_ID;
-    case PackedLocalIds: return WAVECC_ARGUMENT_PACKED_LOCAL_IDS;
-  }
-  __builtin_unreachable();
+  static constexpr wavecc_argument_kind kKinds[] = {
+#define ARGUMENT(name, apiName, ...) WAVECC_ARGUMENT_##apiName,
+#include "abi/arguments.def"
+  };
+  return kKinds[unsigned(kind)];
 }
 
 wavecc_scalar_kind kindOf(spirv::SpecializationConstant::Kind kind) {

@@ -60,7 +60,7 @@ class Builder {
   Value collect(std::span<const Value> parts);
   Value collect(Value low, Value high) { return collect(std::array{low, high}); }
   Value systemValue(SystemValue which) {
-    return emit({.op = Op::SystemValue, .type = Type::B32, .immediate = uint32_t(which)});
+    return emit({.op = Op::SystemValue, .type = info(which).type, .immediate = uint32_t(which)});
   }
   Value argument(Type type, uint32_t index, Bounds bounds = {});
 

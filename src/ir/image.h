@@ -1,8 +1,8 @@
 // What the immediate of an image operation says, and the shape of its address.
 //
-// An address is a Collect of B32 values in the hardware's order: the offset, the value to compare with, the gradients
-// along x and then along y, the coordinates with the layer and the sample last, and the level of detail or its lower
-// limit. Undef pads it to the width of a type.
+// An address is a Collect of B32 values in the hardware's order: the offset, the bias, the value to compare with, the
+// gradients along x and then along y, the coordinates with the layer and the sample last, and the level of detail or
+// its lower limit. Undef pads it to the width of a type.
 #pragma once
 
 #include "ir/instruction.h"
@@ -25,13 +25,15 @@ constexpr DimensionInfo infoOf(Dimension dimension) {
 }
 
 struct ImageAccess {
-  // What the address holds beside coordinates. With neither Lod nor Gradients, the level of detail is zero.
+  // What the address holds beside coordinates. Without Lod, Gradients or Implicit, the level of detail is zero.
   enum class Part : uint8_t {
     Offset,  // Six signed bits for each axis, a byte apart.
     Compare,
     Gradients,
     Lod,
     MinLod,
+    Implicit,  // The coordinates of the quad's lanes give the gradients. It takes no room.
+    Bias,      // With Implicit.
   };
   using Parts = EnumSet<Part, uint8_t>;
 
@@ -44,7 +46,7 @@ struct ImageAccess {
 
   constexpr unsigned addressDwords() const {
     const unsigned gradients = parts.has(Part::Gradients) ? 2 * infoOf(dimension).axes : 0;
-    return infoOf(dimension).coordinates + gradients + std::popcount((parts - Part::Gradients).bits());
+    return infoOf(dimension).coordinates + gradients + std::popcount((parts - Part::Gradients - Part::Implicit).bits());
   }
   constexpr Type addressType() const {
     const unsigned dwords = addressDwords();
@@ -56,7 +58,7 @@ struct ImageAccess {
 enum class ImageProperty : uint8_t { Width, Height, Depth, Layers, Levels, Samples };
 
 constexpr bool isImageAccess(Op op) { return op >= Op::ImageSample && op <= Op::ImageAtomic; }
-constexpr bool usesSampler(Op op) { return op == Op::ImageSample || op == Op::ImageGather; }
+constexpr bool usesSampler(Op op) { return op >= Op::ImageSample && op <= Op::ImageGather; }
 constexpr bool isImageAtomic(Op op) { return op >= Op::AtomicExchange && op <= Op::AtomicSMax; }
 
 inline ImageAccess imageAccessOf(const Instruction& instruction) {

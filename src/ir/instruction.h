@@ -38,21 +38,27 @@ enum class Space : uint8_t {
   PushConstant,  // The abi folder lowers this and the next.
   ConstantData,  // Shader::constantData.
   Local,         // The base is a constant index into Shader::locals. Each local ends as values, or in Scratch.
+  Generic,       // Like Global, but the address may lie in the aperture of shared or scratch memory.
 };
 
+constexpr bool isAddressed(Space space) { return space == Space::Global || space == Space::Generic; }
+
 enum class SystemValue : uint8_t {
-  LocalIdX,
-  LocalIdY,
-  LocalIdZ,
-  LocalIndex,
-  WorkgroupIdX,
-  WorkgroupIdY,
-  WorkgroupIdZ,
-  WorkgroupCountX,
-  WorkgroupCountY,
-  WorkgroupCountZ,
-  SubgroupId,
+#define SYSTEM_VALUE(name, ...) name,
+#include "ir/system_values.def"
 };
+
+struct SystemValueInfo {
+  Type type;
+  bool perLane;
+};
+
+inline constexpr SystemValueInfo kSystemValueRows[] = {
+#define SYSTEM_VALUE(name, type, perLane) {Type::type, perLane},
+#include "ir/system_values.def"
+};
+
+constexpr const SystemValueInfo& info(SystemValue which) { return kSystemValueRows[unsigned(which)]; }
 
 enum class Reach : uint8_t { Invocation, Subgroup, Workgroup, Device };
 

@@ -63,16 +63,28 @@ struct SourceFile {
   std::string_view text;  // Empty unless the module embeds it.
 };
 
+struct Graphics;
+struct Kernel;
+
 struct Shader {
   explicit Shader(Arena& home)
       : arena(&home), bindings(home), locals(home), constantData(home), files(home), lines(home) {}
 
-  uint32_t workgroupLanes() const { return workgroupSize[0] * workgroupSize[1] * workgroupSize[2]; }
+  // The most that a workgroup can have.
+  uint32_t workgroupLanes() const {
+    return launchLimit ? launchLimit : workgroupSize[0] * workgroupSize[1] * workgroupSize[2];
+  }
+  // Whether every lane of every wave is active outside all scopes.
+  bool fillsWaves() const { return stage <= Stage::Kernel && !launchLimit && workgroupLanes() % waveSize == 0; }
 
   Arena* arena;
   Stage stage = Stage::Compute;
   uint32_t waveSize = 64;
   std::array<uint32_t, 3> workgroupSize = {1, 1, 1};
+  // Not zero if the launch chooses the workgroup's size, up to this many lanes. `workgroupSize` then bounds each side.
+  uint32_t launchLimit = 0;
+  Graphics* graphics = nullptr;  // Only a stage of that kind has one of these.
+  Kernel* kernel = nullptr;
   FloatMode floatMode;
   bool robustBuffers = false;  // An access past the end of a buffer must leave its neighbours as they were.
   uint32_t sharedBytes = 0;

@@ -35,7 +35,8 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({Select},                                                 {kAny, kSame, {kBool}});
   row({And, Or, Xor, Not},                                      {kScalar});
   row({Shl, UShr, SShr},                                        {kInteger, kSame, {kSame, kB32}});
-  row({UBitField, SBitField, UDot4, SDot4, SUDot4, UDot2, SDot2, FDot2, SystemValue, LaneId}, {kB32});
+  row({UBitField, SBitField, UDot4, SDot4, SUDot4, UDot2, SDot2, FDot2, LaneId}, {kB32});
+  row({SystemValue},                                            {kBool | kB32 | kB64});
   row({PopCount, TrailingZeros, LeadingZeros},                  {kInteger, kB32});
   row({BitSelect, BitReverse, Add, Sub, Mul, UMulHigh, SMulHigh, UDiv, SDiv, URem, SRem, SMod, UMin, UMax, SMin, SMax,
        SAbs, UAddSat, SAddSat},                                 {kInteger});
@@ -53,13 +54,14 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({ImageDescriptor},                                        {kB32, kB256});
   row({ImageProperty},                                          {kB256, kB32});
   row({ImageSample},                                            {{}, kTexel, {kB256, kB128, kImageAddress}});
+  row({ImageLod},                                               {{}, kB64, {kB256, kB128, kImageAddress}});
   row({ImageGather},                                            {{}, kB128, {kB256, kB128, kImageAddress}});
   row({ImageLoad},                                              {{}, kTexel, {kB128 | kB256, kImageAddress}});
   row({ImageStore},                                             {{}, kVoid, {kB128 | kB256, kImageAddress, kTexel}});
   row({ImageAtomic},                                            {{}, kB32, {kB128 | kB256, kTexel, kB32 | kB64}});
   row({BufferDescriptor, SamplerDescriptor},                    {kB32, kB128});
   row({BufferSize},                                             {kB128, kB32});
-  row({ConstantAddress, WaveClock, DeviceClock},                {kB64});
+  row({ConstantAddress, DataAddress, WaveClock, DeviceClock},   {kB64});
   row({LanesBelow},                                             {{}, kB32, {kB64}});
   row({InverseBallot},                                          {{}, kBool, {kB64}});
   row({Ballot},                                                 {kBool, kB64});
@@ -70,6 +72,19 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({AtomicCompareExchange},                                  {{}, kB32 | kB64, {kBase, kB32, kB64 | kB128}});
   row({AtomicExchange, AtomicAdd, AtomicAnd, AtomicOr, AtomicXor, AtomicUMin, AtomicUMax, AtomicSMin, AtomicSMax,
        AtomicFAdd, AtomicFMin, AtomicFMax},                     {kB32 | kB64, kSame, {kBase, kB32}});
+  row({Input, ReadOutput, Interpolate},                         {kB32, kShortFloat});
+  row({Output},                                                 {kB32, kVoid, {kSame, kSame, kShortFloat}});
+  row({SamplePosition},                                         {kB32, kB64});
+  row({EmitVertex, EndPrimitive, Discard, AllLanes, KeepLanes}, {kBool, kVoid});
+  row({IsHelper, WholeQuads, AnyInQuad},                        {kBool});
+  row({Derivative},                                             {kShortFloat});
+  row({LoadParameter, BlendParameter, PackPair},                {kB32});
+  row({LoadRecord},                                             {{}, kTexel | kInteger, {kB128, Type::B96}});
+  row({StoreRecord},                                            {{}, kVoid, {kB128, Type::B96, kTexel | kInteger}});
+  row({Export},                                                 {kB128, kVoid});
+  row({SendMessage},                                            {kB32, kVoid});
+  row({PassOn},                                                 {kTexel, kVoid});
+  row({Jump},                                                   {kB64, kVoid});
   // clang-format on
   return table;
 }();

@@ -195,7 +195,7 @@ class Verifier {
   void checkAccess(const Instruction& access) const {
     const Space space = access.space;
     require(space != Space::None, "the access has no space");
-    const Type base = space == Space::Buffer ? Type::B128 : space == Space::Global ? Type::B64 : Type::B32;
+    const Type base = space == Space::Buffer ? Type::B128 : isAddressed(space) ? Type::B64 : Type::B32;
     require(typeOf(access.base()) == base, "the base must be {}", nameOf(base));
     const uint64_t index = function_.constantOf(access.base()).value_or(UINT64_MAX);
     if (space == Space::Local) {

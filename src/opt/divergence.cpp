@@ -53,21 +53,24 @@ bool Divergence::resultDiverges(Value position, std::span<const bool> isVectorAr
 
   switch (instruction.op) {
     case Op::Argument: return isVectorArgument[instruction.immediate];
-    case Op::SystemValue: return instruction.systemValue() <= SystemValue::LocalIndex;
+    case Op::SystemValue: return info(instruction.systemValue()).perLane;
     case Op::LaneId:
     case Op::LanesBelow:
     case Op::InverseBallot:
     case Op::InclusiveScan:
     case Op::ExclusiveScan:
     case Op::ImageAtomic: return true;
+    case Op::SamplePosition: return any;
     case Op::AssumeUniform:
     case Op::Ballot:
     case Op::ReadFirstLane:
     case Op::ReadLane: return false;
     case Op::Shuffle: return last && divergesAt(instruction.operands[0], position);
     case Op::Reduce: return instruction.reduction().clusterSize < function_.shader->waveSize;
-    case Op::Load: return any || instruction.space == Space::Scratch || instruction.space == Space::Local;
-    default: return any || has(instruction.op, Trait::Memory);
+    case Op::Load:
+      return any || instruction.space == Space::Scratch || instruction.space == Space::Local ||
+             instruction.space == Space::Generic;
+    default: return any || has(instruction.op, Trait::Memory) || instruction.op >= Op::Input;
   }
 }
 

@@ -17,7 +17,7 @@ Selection::Selection(const ir::Function& source, const opt::Divergence& analysis
       divergence(analysis),
       locations_(source.arena(), source.size()),
       escapes_(source.arena(), source.size()) {
-  if (source.shader->workgroupLanes() % target.waveSize == 0) execCopy = allLanes();
+  if (source.shader->fillsWaves()) execCopy = allLanes();
 }
 
 void Selection::moveTo(Value value) {

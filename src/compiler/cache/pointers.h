@@ -33,12 +33,12 @@ POINTERS(wavecc_layout,         bindings,               visit.list(the.bindings,
 POINTERS(wavecc_stage,          vgpr_limit,             visit.record(the.module);
                                                         visit.text(the.entry_point);
                                                         visit.list(the.specialisations, the.specialisation_count))
-POINTERS(wavecc_pipeline,       address_window,         visit.text(the.chip);
+POINTERS(wavecc_pipeline,       graphics,               visit.text(the.chip);
                                                         visit.list(the.stages, the.stage_count);
                                                         visit.record(the.layout))
 
 POINTERS(wavecc_registers,      scratch_bytes_per_wave, )
-POINTERS(wavecc_argument,       register_count,         )
+POINTERS(wavecc_argument,       flags,                  )
 POINTERS(wavecc_statistic,      value,                  visit.text(the.name);
                                                         visit.text(the.description))
 POINTERS(wavecc_location,       stage,                  visit.text(the.file);
@@ -46,7 +46,7 @@ POINTERS(wavecc_location,       stage,                  visit.text(the.file);
 POINTERS(wavecc_code_range,     location,               visit.record(the.location))
 POINTERS(wavecc_diagnostic,     location,               visit.text(the.message);
                                                         visit.record(the.location))
-POINTERS(wavecc_executable,     disassembly,            visit.text(the.name);
+POINTERS(wavecc_executable,     graphics,               visit.text(the.name);
                                                         visit.text(the.chip);
                                                         visit.block(the.code, the.code_bytes);
                                                         visit.record(the.registers);

@@ -210,6 +210,7 @@ class Parser {
       parseAddress(instruction);
     } else if (op == Op::SystemValue) {
       instruction.immediate = line_.takeOneOf(kSystemValues, "a system value");
+      instruction.type = info(instruction.systemValue()).type;
     } else if (op == Op::Barrier) {
       instruction.immediate = std::bit_cast<uint32_t>(parseBarrier());
     } else if (op == Op::Reduce || op == Op::InclusiveScan || op == Op::ExclusiveScan) {
@@ -245,7 +246,7 @@ class Parser {
   void parseAddress(Instruction& access) {
     access.space = Space(line_.takeOneOf(kSpaces, "a space, such as Buffer"));
     Operand base = line_.peek() == "[" ? Operand{"0"} : takeOperand(line_);
-    if (access.space == Space::Global && base.type == Type::Void) base.type = Type::B64;
+    if (isAddressed(access.space) && base.type == Type::Void) base.type = Type::B64;
     line_.expect("[");
     operands_ = {base, takeOperand(line_)};
     if (line_.accept("+")) {
@@ -308,7 +309,7 @@ class Parser {
       instruction.immediate = std::bit_cast<uint32_t>(takeImageAccess(line_, instruction.op));
     } else if (instruction.op == Op::ImageProperty) {
       instruction.immediate = line_.takeOneOf(kImageProperties, "a property, such as Width");
-    } else if (instruction.op == Op::Extract && line_.accept("at")) {
+    } else if ((instruction.op == Op::Extract || hasPlainImmediate(instruction.op)) && line_.accept("at")) {
       instruction.immediate = line_.takeNumber();
     } else if (has(instruction.op, Trait::Memory)) {
       const Type type = instruction.op == Op::Store ? function_[instruction.data()].type : instruction.type;

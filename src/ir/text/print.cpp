@@ -186,7 +186,8 @@ class Printer {
         if (isDescriptor(instruction.op)) write(" binding {}", instruction.immediate);
         if (isImageAccess(instruction.op)) printImageAccess(imageAccessOf(instruction));
         if (instruction.op == Op::ImageProperty) write(" {}", kImageProperties[instruction.immediate]);
-        if (instruction.op == Op::Extract && instruction.immediate) write(" at {}", instruction.immediate);
+        if ((instruction.op == Op::Extract || hasPlainImmediate(instruction.op)) && instruction.immediate)
+          write(" at {}", instruction.immediate);
     }
   }
 
@@ -202,7 +203,7 @@ class Printer {
 
   void printAccess(const Instruction& access) {
     write(" {}", kSpaces[unsigned(access.space)]);
-    if (access.space == Space::Buffer || access.space == Space::Global || access.space == Space::Local) {
+    if (access.space == Space::Buffer || isAddressed(access.space) || access.space == Space::Local) {
       write(" ");
       printOperand(access, 0);
     }

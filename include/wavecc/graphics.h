@@ -1,0 +1,155 @@
+// Graphics pipelines: the state that their code depends on, and what a driver must set to draw with them. The rules
+// of wavecc.h hold here too. Formats and topologies have Vulkan's numbers.
+#ifndef WAVECC_GRAPHICS_H
+#define WAVECC_GRAPHICS_H
+
+#include "wavecc/wavecc.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- State ----------------------------------------------------------------------------------------------------------
+
+enum {
+  WAVECC_ATTRIBUTE_PER_INSTANCE = 1 << 0,
+  WAVECC_ATTRIBUTE_FIRST_INSTANCE_ONLY = 1 << 1,  // Vulkan's divisor of zero.
+};
+
+// The stride is not here, but in the binding's descriptor.
+typedef struct wavecc_vertex_attribute {
+  uint32_t size;
+  uint32_t flags;  // WAVECC_ATTRIBUTE_*.
+  uint32_t location;
+  uint32_t binding;
+  uint32_t format;  // A VkFormat.
+  uint32_t offset;
+  uint32_t divisor;  // Zero is one.
+} wavecc_vertex_attribute;
+
+enum {
+  WAVECC_TARGET_BLEND = 1 << 0,
+  WAVECC_TARGET_BLEND_READS_ALPHA = 1 << 1,  // A blend factor needs the source's alpha.
+};
+
+typedef struct wavecc_colour_target {
+  uint32_t size;
+  uint32_t flags;  // WAVECC_TARGET_*.
+  uint32_t location;
+  uint32_t format;      // A VkFormat.
+  uint32_t write_mask;  // Red is bit 0. Zero is all four: leave out a target that is not written.
+} wavecc_colour_target;
+
+enum {
+  // The stages are all that the pipeline has, so outputs that none of them reads may go. If there is no fragment
+  // stage, one that does nothing is made.
+  WAVECC_GRAPHICS_WHOLE_PIPELINE = 1 << 0,
+  WAVECC_GRAPHICS_VERTEX_PROLOG = 1 << 1,    // A part fetches the attributes, and those here are ignored.
+  WAVECC_GRAPHICS_FRAGMENT_EPILOG = 1 << 2,  // A part does the exports, and the targets here are ignored.
+  WAVECC_GRAPHICS_DUAL_SOURCE_BLEND = 1 << 3,
+  WAVECC_GRAPHICS_ALPHA_TO_COVERAGE = 1 << 4,
+  WAVECC_GRAPHICS_ALPHA_TO_ONE = 1 << 5,
+  WAVECC_GRAPHICS_SAMPLE_SHADING = 1 << 6,  // Run the fragment shader for each sample.
+  WAVECC_GRAPHICS_LAST_VERTEX_PROVOKES = 1 << 7,
+  WAVECC_GRAPHICS_LOWER_LEFT_DOMAIN = 1 << 8,  // The origin of the tessellation domain.
+  WAVECC_GRAPHICS_DISCARD_DEMOTES = 1 << 9,    // OpKill leaves a helper lane, so that later derivatives are right.
+  WAVECC_GRAPHICS_ZERO_NAN_COLOURS = 1 << 10,
+  WAVECC_GRAPHICS_MULTIVIEW = 1 << 11,  // The driver draws once for each view, and the view's index is the layer.
+};
+
+struct wavecc_graphics_state {
+  uint32_t size;
+  uint32_t flags;  // WAVECC_GRAPHICS_*.
+  const wavecc_vertex_attribute* const* attributes;
+  const wavecc_colour_target* const* targets;
+  uint32_t attribute_count;
+  uint32_t target_count;
+  uint32_t topology;  // A VkPrimitiveTopology. Any that has as many vertices to a primitive can use the same code.
+  uint32_t patch_control_points;
+  uint32_t samples;            // Zero is one.
+  uint32_t rasterised_stream;  // Of a geometry shader.
+};
+
+// ---- Arguments ------------------------------------------------------------------------------------------------------
+
+// More values of wavecc_argument_kind.
+enum {
+  WAVECC_ARGUMENT_RING_TABLE = 32,        // The 64-bit address of the table below.
+  WAVECC_ARGUMENT_VERTEX_BUFFERS = 33,    // A pointer to 16-byte descriptors with strides, by binding number.
+  WAVECC_ARGUMENT_BASE_VERTEX = 34,       // The draw's vertex offset, or its first vertex. The code adds it.
+  WAVECC_ARGUMENT_BASE_INSTANCE = 35,     // The code adds this too.
+  WAVECC_ARGUMENT_DRAW_INDEX = 36,        // Within a multiple draw.
+  WAVECC_ARGUMENT_VIEW_INDEX = 37,        // With multiview.
+  WAVECC_ARGUMENT_FEEDBACK_BUFFERS = 38,  // A pointer to four raw descriptors. Nothing is captured to one of size zero.
+  WAVECC_ARGUMENT_NEXT_PART = 39,         // A pointer to the code to go on with: after a prolog, or else the epilog.
+  WAVECC_ARGUMENT_STAGE_SGPR = 40,        // The hardware stage's own input number `index`.
+  WAVECC_ARGUMENT_STAGE_VGPR = 41,
+  WAVECC_ARGUMENT_PART_VALUE = 42,  // Component `index` % 4 of location `index` / 4, from the part before.
+};
+
+// Byte offsets in the ring table. docs/graphics.md describes each ring's descriptor.
+enum {
+  WAVECC_RING_SCRATCH = 0,  // The 64-bit address of scratch memory, on chips where the shader sets it up.
+  WAVECC_RING_TESSELLATION_FACTORS = 16,
+  WAVECC_RING_TESSELLATION_OFFCHIP = 32,
+  WAVECC_RING_ATTRIBUTES = 48,
+  WAVECC_RING_SAMPLE_POSITIONS = 128,  // Pairs of floats. Sample i of n is pair n - 1 + i.
+};
+
+// Byte offsets in the global data share, where transform feedback keeps four dwords of each kind.
+enum {
+  WAVECC_GDS_FEEDBACK_OFFSETS = 0,    // In bytes, for each buffer.
+  WAVECC_GDS_PRIMITIVES_NEEDED = 16,  // For each stream.
+  WAVECC_GDS_PRIMITIVES_WRITTEN = 32,
+};
+
+// ---- What comes back ------------------------------------------------------------------------------------------------
+
+typedef uint32_t wavecc_hardware_stage;
+enum {
+  WAVECC_HARDWARE_HULL = 0,      // Vertex and tessellation control.
+  WAVECC_HARDWARE_GEOMETRY = 1,  // All the rest before the rasteriser.
+  WAVECC_HARDWARE_PIXEL = 2,
+};
+
+// Of a wavecc_executable. A register's address is its byte address, as in 0xB028 for SPI_SHADER_PGM_RSRC1_PS.
+struct wavecc_graphics_executable {
+  uint32_t size;
+  wavecc_hardware_stage stage;
+  // Every register that the code decides, as pairs of address and value. The driver sets them as they are.
+  const uint32_t* register_values;
+  uint32_t register_count;
+  uint32_t program_register;  // It takes bits 8 to 39 of the code's address, and the register after it the rest.
+
+  // What the geometry stage exports or the pixel stage reads, in order: a number for each parameter. For pixel
+  // parameter i, set SPI_PS_INPUT_CNTL_i to parameter_controls[i] plus the position of the same number among the
+  // geometry stage's, or plus 32 if it is not there.
+  const uint32_t* parameters;
+  const uint32_t* parameter_controls;
+  uint32_t parameter_count;
+
+  // What wavecc_compile_part needs to know, if the shader wants a prolog or an epilog. Equal keys can share parts.
+  uint32_t part_key_bytes;
+  const void* part_key;
+};
+
+// ---- Parts ----------------------------------------------------------------------------------------------------------
+
+// A vertex prolog or a fragment epilog, whichever the key's shader wants.
+typedef struct wavecc_part {
+  uint32_t size;
+  uint32_t outputs;  // WAVECC_OUTPUT_*.
+  const void* key;
+  size_t key_bytes;
+  const wavecc_graphics_state* state;
+} wavecc_part;
+
+// Gives one executable, whose registers are set after its shader's. A prolog's code is where the stage starts.
+WAVECC_API wavecc_status wavecc_compile_part(wavecc_compiler* compiler, const wavecc_part* part,
+                                             const wavecc_callbacks* callbacks);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
