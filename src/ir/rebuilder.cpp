@@ -3,19 +3,32 @@
 namespace wavecc::ir {
 
 Rebuilder::Rebuilder(const Function& function, Effort effort)
-    : source(function),
-      builder(*function.shader, effort, function.size() + function.size() / 2),
+    : ownBuilder_(std::in_place, *function.shader, effort, function.size() + function.size() / 2),
+      source(function),
+      builder(*ownBuilder_),
       newValues(function.arena(), function.size()),
       newScopes(function.arena(), function.scopes.size()),
       variables_(function.arena(), function.size()),
       parts_(function.arena()) {}
 
-Function Rebuilder::run() {
+Rebuilder::Rebuilder(const Function& function, Builder& into)
+    : source(function),
+      builder(into),
+      newValues(function.arena(), function.size()),
+      newScopes(function.arena(), function.scopes.size()),
+      variables_(function.arena(), function.size()),
+      parts_(function.arena()) {}
+
+void Rebuilder::copy() {
   for (Value position(0); position.index() < source.size();) {
     builder.setOrigin(source[position].origin);
     position = step(position);
     if (!builder.reachable()) position = skipUnreachable(position);
   }
+}
+
+Function Rebuilder::run() {
+  copy();
   return builder.finish();
 }
 

@@ -7,11 +7,16 @@
 namespace wavecc::ir {
 
 class Rebuilder {
+  std::optional<Builder> ownBuilder_;
+
  public:
   Rebuilder(const Function& function, Effort effort);
+  // For a copy that becomes a part of the function that `into` is building.
+  Rebuilder(const Function& function, Builder& into);
   virtual ~Rebuilder() = default;
 
-  Function run();
+  void copy();
+  Function run();  // Copies, and finishes the function.
 
  protected:
   // Makes the new form of an instruction other than structure or a placeless value. Its operands are already new
@@ -32,7 +37,7 @@ class Rebuilder {
   Value skipUnreachable(Value position) const;
 
   const Function& source;
-  Builder builder;
+  Builder& builder;
   IdVector<Value, Value> newValues;
   IdVector<ScopeId, ScopeId> newScopes;
 

@@ -26,6 +26,8 @@ enum class Feature : uint8_t {
   DualIssue,
   AluDelayHints,
   InstructionPrefetchSize,  // RSRC3 says how much code to fetch at launch.
+  AttributeRing,            // Parameters reach the rasteriser through memory, and not by exports.
+  ImplicitAllocation,       // An NGG shader that passes its primitives through need not ask for export space.
 };
 
 // docs/hardware.md describes each one.
@@ -42,6 +44,7 @@ enum class Erratum : uint8_t {
   LoadEndangersInactiveLanes,
   ScratchSwizzleCarry,
   SixteenInitialSgprs,
+  LateAttributeStores,
 };
 
 struct Limits {

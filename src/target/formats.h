@@ -16,8 +16,9 @@ enum class Format : uint8_t {
   Count,
 };
 
-// A Float channel of 10 or 11 bits has no sign. Srgb leaves the fourth channel linear.
-enum class NumericType : uint8_t { Unorm, Snorm, Srgb, Uint, Sint, Float, SharedExponent };
+// A Float channel of 10 or 11 bits has no sign. Srgb leaves the fourth channel linear. A scaled channel
+// holds an integer, and reads as a float.
+enum class NumericType : uint8_t { Unorm, Snorm, Srgb, Uint, Sint, Float, Uscaled, Sscaled, SharedExponent };
 
 struct FormatInfo {
   std::string_view name;  // As the enumerator is spelled.
@@ -29,7 +30,8 @@ struct FormatInfo {
   constexpr uint32_t channels() const { return 1 + (bits[1] != 0) + (bits[2] != 0) + (bits[3] != 0); }
   constexpr uint32_t bytes() const { return (bits[0] + bits[1] + bits[2] + bits[3] + 7) / 8; }
   constexpr bool isInteger() const { return type == NumericType::Uint || type == NumericType::Sint; }
-  constexpr bool suitsImages() const { return bytes() != 12; }
+  constexpr bool isScaled() const { return type == NumericType::Uscaled || type == NumericType::Sscaled; }
+  constexpr bool suitsImages() const { return bytes() != 12 && !isScaled(); }
   // The field of a buffer descriptor is too narrow for the others.
   constexpr bool suitsBuffers() const { return gfx10Number < 128; }
 };

@@ -78,6 +78,8 @@ uint32_t unpackChannel(NumericType type, unsigned width, uint32_t field) {
       return bitsOf(std::max(double(signExtend(field, width)) / double(lowBits(width - 1)), -1.0));
     case NumericType::Srgb: return bitsOf(linearFromSrgb(field / double(lowBits(width))));
     case NumericType::Sint: return uint32_t(signExtend(field, width));
+    case NumericType::Uscaled: return bitsOf(field);
+    case NumericType::Sscaled: return bitsOf(double(signExtend(field, width)));
     case NumericType::Float: return widenFloat(field, width);
     default: return field;
   }
@@ -91,6 +93,8 @@ uint32_t packChannel(NumericType type, unsigned width, uint32_t value) {
     case NumericType::Snorm: return int32_t(roundToEven(clamped(value, -1, 1) * largestSigned)) & largest;
     case NumericType::Srgb: return uint32_t(roundToEven(srgbFromLinear(clamped(value, 0, 1)) * largest));
     case NumericType::Sint: return std::clamp(int32_t(value), -largestSigned - 1, largestSigned) & largest;
+    case NumericType::Uscaled: return uint32_t(clamped(value, 0, largest));
+    case NumericType::Sscaled: return int32_t(clamped(value, -largestSigned - 1, largestSigned)) & largest;
     case NumericType::Float: return narrowFloat(value, width);
     default: return std::min(value, largest);
   }

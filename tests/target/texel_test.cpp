@@ -28,6 +28,8 @@ TEST(Texels, ExactValuesConvertBothWays) {
   const std::tuple<Format, uint64_t, Floats> rows[] = {
       {Format::Rgba8Unorm, 0x00ff6633, {0.2F, 0.4F, 1, 0}},
       {Format::Rg16Snorm, 0x80017fff, {1, -1, 0, 1}},
+      {Format::Rg8Uscaled, 0xfe03, {3, 254, 0, 1}},
+      {Format::Rgb10A2Sscaled, 0x800017ff, {-1, 5, 0, -2}},
       {Format::Rgba8Srgb, 0x33ff0000, {0, 0, 1, 0.2F}},
       {Format::Rgb10A2Unorm, 0x400ffc00, {0, 1, 0, 1.0F / 3}},
       {Format::R5G6B5Unorm, 0x07e0, {0, 1, 0, 1}},
@@ -65,7 +67,7 @@ TEST(Texels, HalvesMatchTheHosts) {
 }
 
 TEST(Formats, HaveTheAssemblersNumbers) {
-  constexpr const char* kTypeNames[] = {"UNORM", "SNORM", "", "UINT", "SINT", "FLOAT"};
+  constexpr const char* kTypeNames[] = {"UNORM", "SNORM", "", "UINT", "SINT", "FLOAT", "USCALED", "SSCALED"};
   constexpr BitField kFormatOfInstruction{19, 7};
   for (const Chip& chip : chips()) {
     std::string text;

@@ -29,7 +29,7 @@ constexpr VkImageCreateFlags kCreateFlags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT |
                                             VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_ALIAS_BIT |
                                             VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
 
-bool hasAtomics(VkFormat format) { return format == VK_FORMAT_R32_UINT || format == VK_FORMAT_R32_SINT; }
+bool hasAtomics(uint32_t format) { return format == VK_FORMAT_R32_UINT || format == VK_FORMAT_R32_SINT; }
 
 VkFormatFeatureFlags2 imageFeatures(const FormatMapping* format) {
   if (!format || !info(format->hardware).suitsImages()) return 0;
@@ -45,14 +45,14 @@ VkFormatFeatureFlags2 imageFeatures(const FormatMapping* format) {
       texels.type != NumericType::SharedExponent)
     features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | kWithoutFormat;
   // Amber asks this of its default framebuffer's format even for a compute script, which never makes that framebuffer.
-  if (format->name == VK_FORMAT_B8G8R8A8_UNORM) features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
-  return hasAtomics(format->name) ? features | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT : features;
+  if (format->number == VK_FORMAT_B8G8R8A8_UNORM) features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
+  return hasAtomics(format->number) ? features | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT : features;
 }
 
 VkFormatFeatureFlags2 bufferFeatures(const FormatMapping* format) {
   if (!format || format->aspects != VK_IMAGE_ASPECT_COLOR_BIT || !info(format->hardware).suitsBuffers()) return 0;
   return VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT | VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | kWithoutFormat |
-         (hasAtomics(format->name) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0);
+         (hasAtomics(format->number) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0);
 }
 
 void getFormat(VkPhysicalDevice /*device*/, VkFormat format, VkFormatProperties& properties) {

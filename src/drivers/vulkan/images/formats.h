@@ -1,23 +1,13 @@
-// Each Vulkan format is a format of the hardware's, and a swizzle.
+// The formats that images and texel buffers can have.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
 
-#include "target/texel.h"
+#include "target/api_formats.h"
 
 namespace wavecc::vulkan {
 
-struct FormatMapping {
-  VkFormat name;
-  target::Format hardware;  // Of the depth, where there is stencil too.
-  target::Swizzle swizzle = target::kIdentitySwizzle;
-  VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT;
-
-  // Stencil always lies in a plane of its own.
-  target::Format of(VkImageAspectFlags aspect) const {
-    return aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? target::Format::R8Uint : hardware;
-  }
-};
+using FormatMapping = target::ApiFormat;
 
 // Null if the driver lacks it.
 const FormatMapping* findFormat(VkFormat format);
