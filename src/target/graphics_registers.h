@@ -1,0 +1,270 @@
+// The registers of the graphics pipeline that a shader's code decides: byte addresses and bit fields, for gfx10.3 and
+// gfx11. Each namespace is the register of that name. Those that only a driver sets are in state_registers.h.
+#pragma once
+
+#include <cstdint>
+
+#include "support/bits.h"
+#include "target/chip.h"
+
+namespace wavecc::target {
+
+// ---- Programs -------------------------------------------------------------------------------------------------------
+
+// The low bits of RSRC1 and RSRC2 are those in registers.h: VGPR blocks, float mode, scratch and user SGPRs.
+struct ProgramRegisters {
+  uint32_t code;  // Bits 8 to 39 of the address. The next register takes the rest.
+  uint32_t rsrc1;
+  uint32_t rsrc2;
+  uint32_t rsrc4;
+  uint32_t userData;  // The first of 32. They arrive from s0 in the pixel stage, and from s8 in the merged ones.
+  BitField rsrc1MemoryOrdered;
+  BitField rsrc4PrefetchLines;  // From gfx11.
+};
+
+constexpr ProgramRegisters kHullProgram = {0xb520, 0xb428, 0xb42c, 0xb404, 0xb430, {24, 1}, {16, 6}};
+constexpr ProgramRegisters kGeometryProgram = {0xb320, 0xb228, 0xb22c, 0xb204, 0xb230, {25, 1}, {23, 6}};
+constexpr ProgramRegisters kPixelProgram = {0xb020, 0xb028, 0xb02c, 0xb004, 0xb030, {25, 1}, {16, 6}};
+
+constexpr uint32_t kGraphicsUserSgprs = 32;
+constexpr uint32_t kMergedSystemSgprs = 8;
+
+// The first of the two registers that a merged stage finds in s[0:1].
+constexpr uint32_t hullPointerRegister(const Chip& chip) {
+  return chip.generation >= Generation::Gfx11 ? 0xb420 : 0xb408;
+}
+constexpr uint32_t geometryPointerRegister(const Chip& chip) {
+  return chip.generation >= Generation::Gfx11 ? 0xb220 : 0xb208;
+}
+
+namespace rsrc2_graphics {
+constexpr BitField kUserSgprsHigh{27, 1};     // Bit 5 of the count.
+constexpr BitField kSharedVgprBlocks{28, 4};  // Blocks of 8.
+}  // namespace rsrc2_graphics
+
+// A count of VGPRs is one less than the number that the hardware sets.
+namespace rsrc1_hs {
+constexpr BitField kWgpMode{26, 1};
+constexpr BitField kVertexVgprs{28, 2};  // From v2.
+}  // namespace rsrc1_hs
+
+namespace rsrc2_hs {
+constexpr BitField kLdsBlocks{18, 9};  // Of rsrc2::kLdsBlockBytes.
+}  // namespace rsrc2_hs
+
+namespace rsrc1_gs {
+constexpr BitField kWgpMode{27, 1};
+constexpr BitField kPrimitiveVgprs{29, 2};  // From v0. With 3, v4 is set too.
+}  // namespace rsrc1_gs
+
+namespace rsrc2_gs {
+constexpr BitField kVertexVgprs{16, 2};  // From v5.
+constexpr BitField kOffchipEnable{18, 1};
+constexpr BitField kLdsBlocks{19, 8};
+}  // namespace rsrc2_gs
+
+namespace rsrc1_ps {
+constexpr BitField kLoadProvokingVertex{27, 1};  // An SGPR after the primitive mask, with two bits for each quad.
+}  // namespace rsrc1_ps
+
+namespace rsrc2_ps {
+constexpr BitField kExtraLdsBlocks{8, 8};
+}  // namespace rsrc2_ps
+
+// ---- Before the rasteriser ------------------------------------------------------------------------------------------
+
+namespace vgt_shader_stages_en {
+constexpr uint32_t kAddress = 0x28b54;
+constexpr BitField kLs{0, 2};  // 1 with tessellation.
+constexpr BitField kHs{2, 1};
+constexpr BitField kEs{3, 2};
+constexpr uint32_t kEsIsEvaluation = 1, kEsIsVertex = 2;
+constexpr BitField kGs{5, 1};  // There is a geometry shader.
+constexpr BitField kVs{6, 2};  // Zero with NGG.
+constexpr BitField kDynamicHs{8, 1};
+constexpr BitField kNgg{13, 1};
+constexpr BitField kMostPrimitiveGroupsInWave{15, 4};
+constexpr BitField kFastLaunch{19, 2};
+constexpr BitField kHullWave32{21, 1};
+constexpr BitField kGeometryWave32{22, 1};
+constexpr BitField kOrderedIds{24, 1};  // For ds_ordered_count.
+constexpr BitField kPassthrough{25, 1};
+constexpr BitField kPassthroughWithoutMessage{26, 1};  // From gfx11, of these chips: no allocation is asked for.
+}  // namespace vgt_shader_stages_en
+
+namespace vgt_ls_hs_config {
+constexpr uint32_t kAddress = 0x28b58;
+constexpr BitField kPatches{0, 8};  // In a workgroup.
+constexpr BitField kInputPoints{8, 6};
+constexpr BitField kOutputPoints{14, 6};
+}  // namespace vgt_ls_hs_config
+
+namespace vgt_tf_param {
+constexpr uint32_t kAddress = 0x28b6c;
+enum class Domain : uint8_t { Isolines, Triangles, Quads };
+enum class Spacing : uint8_t { Integer, PowerOfTwo, FractionalOdd, FractionalEven };
+enum class Output : uint8_t { Points, Lines, Clockwise, Anticlockwise };  // With the domain's origin at the upper left.
+constexpr BitField kDomain{0, 2};
+constexpr BitField kSpacing{2, 3};
+constexpr BitField kOutput{5, 3};
+constexpr BitField kDistribution{17, 2};
+}  // namespace vgt_tf_param
+
+// The most that one workgroup of the geometry stage takes in. Before gfx11, vgt_gs_onchip_cntl says so too.
+namespace ge_cntl {
+constexpr uint32_t kAddress = 0x3096c;
+constexpr BitField kPrimitives{0, 9};
+constexpr BitField kVertices{9, 9};
+constexpr BitField kBreakAtInstance{18, 1};
+constexpr BitField kBreakGroupAtInstance{20, 1};  // From gfx11.
+constexpr BitField kPrimitiveGroupSize{21, 9};    // From gfx11.
+}  // namespace ge_cntl
+
+namespace vgt_gs_onchip_cntl {
+constexpr uint32_t kAddress = 0x28a44;
+constexpr BitField kVertices{0, 11};
+constexpr BitField kPrimitives{11, 11};
+constexpr BitField kInstancedPrimitives{22, 10};
+}  // namespace vgt_gs_onchip_cntl
+
+namespace vgt_gs_instance_cnt {
+constexpr uint32_t kAddress = 0x28b90;
+constexpr BitField kEnable{0, 1};
+constexpr BitField kCount{2, 7};
+constexpr BitField kWorkgroupForEach{31, 1};
+}  // namespace vgt_gs_instance_cnt
+
+namespace ge_ngg_subgrp_cntl {
+constexpr uint32_t kAddress = 0x28b4c;
+constexpr BitField kAmplification{0, 9};  // Lanes for each primitive that comes in, all its instances together.
+}  // namespace ge_ngg_subgrp_cntl
+
+namespace vgt_primitiveid_en {
+constexpr uint32_t kAddress = 0x28a84;
+constexpr BitField kEnable{0, 1};
+constexpr BitField kNoProvokingReuse{2, 1};  // No two primitives share their provoking vertex.
+}  // namespace vgt_primitiveid_en
+
+constexpr uint32_t kGeMaxOutputPerSubgroup = 0x287fc;  // Vertices that a workgroup may allocate.
+constexpr uint32_t kVgtGsMaxVertOut = 0x28b38;         // Of one invocation of a geometry shader.
+constexpr uint32_t kVgtEsgsRingItemsize = 0x28aac;     // It multiplies the vertex numbers in a primitive's VGPRs.
+
+enum class OutputPrimitive : uint8_t { Points, Lines, Triangles };
+constexpr uint32_t vgtGsOutPrimType(const Chip& chip) {
+  return chip.generation >= Generation::Gfx11 ? 0x30998 : 0x28a6c;
+}
+
+namespace spi_shader_idx_format {
+constexpr uint32_t kAddress = 0x28708;
+constexpr uint32_t kOneComponent = 1;
+}  // namespace spi_shader_idx_format
+
+namespace spi_shader_pos_format {
+constexpr uint32_t kAddress = 0x2870c;
+constexpr BitField kFormats[] = {{0, 4}, {4, 4}, {8, 4}, {12, 4}};
+constexpr uint32_t kFourComponents = 4;
+}  // namespace spi_shader_pos_format
+
+namespace spi_vs_out_config {
+constexpr uint32_t kAddress = 0x286c4;
+constexpr BitField kParameters{1, 5};  // One less than the count.
+constexpr BitField kNoParameters{7, 1};
+constexpr BitField kPrimitiveParameters{8, 5};
+}  // namespace spi_vs_out_config
+
+// After the position come the vectors that are enabled here, with no gaps. In the miscellaneous one, x is the point
+// size, and z holds the layer with the viewport index in its upper half.
+namespace pa_cl_vs_out_cntl {
+constexpr uint32_t kAddress = 0x2881c;
+constexpr BitField kClipDistances{0, 8};
+constexpr BitField kCullDistances{8, 8};
+constexpr BitField kPointSize{16, 1};
+constexpr BitField kLayer{18, 1};
+constexpr BitField kViewportIndex{19, 1};
+constexpr BitField kMiscellaneousVector{21, 1};
+constexpr BitField kDistanceVectors{22, 2};  // A bit for distances 0 to 3, and one for 4 to 7.
+constexpr BitField kSideBus{24, 1};          // Needed with more than one position export.
+}  // namespace pa_cl_vs_out_cntl
+
+// ---- The pixel stage ------------------------------------------------------------------------------------------------
+
+// Bits of the two registers below, in the order of their VGPRs. An input takes its VGPRs if its bit is in the
+// second, and is set if it is in the first too.
+enum class PixelInput : uint8_t {
+  PerspectiveSample,
+  PerspectiveCentre,
+  PerspectiveCentroid,
+  PullModel,
+  LinearSample,
+  LinearCentre,
+  LinearCentroid,
+  LineStipple,
+  X,
+  Y,
+  Z,
+  W,  // Not its reciprocal.
+  FrontFace,
+  Ancillary,
+  SampleCoverage,
+  FixedPosition,
+  Count,
+};
+constexpr uint8_t kPixelInputVgprs[] = {2, 2, 2, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+constexpr uint32_t kSpiPsInputEna = 0x286cc;
+constexpr uint32_t kSpiPsInputAddr = 0x286d0;
+
+namespace spi_ps_in_control {
+constexpr uint32_t kAddress = 0x286d8;
+constexpr BitField kParameters{0, 6};
+constexpr BitField kGenerateParameter{6, 1};
+constexpr BitField kNoCentroidShortcut{14, 1};  // Otherwise a wave of wholly covered quads may lack its centroids.
+constexpr BitField kWave32{15, 1};
+}  // namespace spi_ps_in_control
+
+// One for each parameter, four bytes apart.
+namespace spi_ps_input_cntl {
+constexpr uint32_t kAddress = 0x28644;
+constexpr BitField kOffset{0, 6};
+constexpr uint32_t kOffsetSpecial = 32;  // Added: the default value or, with kFlat, each vertex's own value.
+constexpr BitField kDefault{8, 2};       // Bit 0 makes w one, and bit 1 the rest.
+constexpr BitField kFlat{10, 1};
+constexpr BitField kRotate{11, 1};  // Vertices come in the order of the primitive's export.
+constexpr BitField kPointSprite{17, 1};
+constexpr BitField kHalves{19, 1};  // Each component is two 16-bit floats.
+constexpr BitField kLowHalfValid{24, 1};
+constexpr BitField kHighHalfValid{25, 1};
+}  // namespace spi_ps_input_cntl
+
+namespace spi_baryc_cntl {
+constexpr uint32_t kAddress = 0x286e0;
+constexpr BitField kPositionLocation{16, 2};
+constexpr uint32_t kAtCentre = 0, kAtCentroid = 1, kAtSample = 2;
+constexpr BitField kPositionAtCorner{20, 1};
+constexpr BitField kFrontFaceAllBits{24, 1};  // One or zero, where otherwise it is a float with a sign.
+}  // namespace spi_baryc_cntl
+
+// Ar32 has alpha in its second component. Those from Float16 to Sint16 pack two components in a dword.
+enum class ExportFormat : uint8_t { None, R32, Gr32, Ar32, Float16, Unorm16, Snorm16, Uint16, Sint16, Abgr32 };
+constexpr uint32_t kSpiShaderZFormat = 0x28710;  // Depth, stencil, sample mask and alpha are R, G, B and A.
+// Four bits for each colour export. Exports have no gaps: the nth goes to the nth target in kCbShaderMask.
+constexpr uint32_t kSpiShaderColFormat = 0x28714;
+constexpr uint32_t kCbShaderMask = 0x2823c;  // Four bits for each colour target: the components that it is given.
+
+namespace db_shader_control {
+constexpr uint32_t kAddress = 0x2880c;
+constexpr BitField kDepthExport{0, 1};
+constexpr BitField kStencilExport{1, 1};
+constexpr BitField kOrder{4, 2};
+constexpr uint32_t kLate = 0, kEarlyThenLate = 1;
+constexpr BitField kKill{6, 1};
+constexpr BitField kCoverageToMask{7, 1};  // Alpha to coverage takes its alpha from the depth export.
+constexpr BitField kMaskExport{8, 1};
+constexpr BitField kRunIfHidden{9, 1};
+constexpr BitField kRunWithoutOutput{10, 1};
+constexpr BitField kNoAlphaToMask{11, 1};
+constexpr BitField kDepthBeforeShader{12, 1};
+constexpr BitField kConservativeDepth{13, 2};  // 1 for less, and 2 for greater.
+constexpr BitField kCoverageAfterDepth{23, 1};
+}  // namespace db_shader_control
+
+}  // namespace wavecc::target
