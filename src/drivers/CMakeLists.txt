@@ -1,2 +1,6 @@
+# What the drivers share.
+add_library(wavecc_drivers STATIC gpu.cpp settings.cpp)
+target_link_libraries(wavecc_drivers PUBLIC wavecc_runner Threads::Threads)
+wavecc_expose_folder(wavecc_drivers drivers)
+
 add_subdirectory(vulkan)
-wavecc_expose_folder(wavecc_vulkan drivers)

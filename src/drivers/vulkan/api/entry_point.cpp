@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "drivers/gpu.h"
+#include "drivers/settings.h"
 #include "drivers/vulkan/commands/command_buffer.h"
 
 namespace wavecc::vulkan {
@@ -11,6 +13,10 @@ VkResult resultOfException() noexcept {
     throw;
   } catch (const Failure& failure) {
     return failure.result;
+  } catch (const BadSetting&) {
+    return VK_ERROR_INITIALIZATION_FAILED;
+  } catch (const OutOfGpuMemory&) {
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   } catch (const std::bad_alloc&) {
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   } catch (...) {

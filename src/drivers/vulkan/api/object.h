@@ -12,7 +12,11 @@
 
 #include "drivers/vulkan/api/host_memory.h"
 
+namespace wavecc::drivers {}
+
 namespace wavecc::vulkan {
+
+using namespace drivers;
 
 struct AnyObject {
   struct PrivateValue {

@@ -1,8 +1,8 @@
 // The state of a command buffer while the queue runs it.
 #pragma once
 
+#include "drivers/gpu.h"
 #include "drivers/vulkan/descriptors/layout.h"
-#include "drivers/vulkan/device/gpu.h"
 
 namespace wavecc::vulkan {
 

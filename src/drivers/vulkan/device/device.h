@@ -1,7 +1,7 @@
 // A logical device: one emulated GPU, one queue and one compiler.
 #pragma once
 
-#include "drivers/vulkan/device/gpu.h"
+#include "drivers/gpu.h"
 #include "drivers/vulkan/device/instance.h"
 
 struct wavecc_compiler;

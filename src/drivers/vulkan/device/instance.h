@@ -3,9 +3,9 @@
 
 #include <mutex>
 
+#include "drivers/settings.h"
 #include "drivers/vulkan/api/object.h"
 #include "drivers/vulkan/device/extensions.h"
-#include "drivers/vulkan/device/settings.h"
 
 namespace wavecc::vulkan {
 

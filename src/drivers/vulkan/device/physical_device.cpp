@@ -1,8 +1,8 @@
 // The commands that ask about the physical device.
+#include "drivers/gpu.h"
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/features.h"
-#include "drivers/vulkan/device/gpu.h"
 #include "drivers/vulkan/device/instance.h"
 #include "drivers/vulkan/device/properties.h"
 

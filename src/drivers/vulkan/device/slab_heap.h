@@ -1,8 +1,8 @@
 // Shares large allocations of GPU memory among many small blocks, of code or of descriptors. Any thread may use it.
 #pragma once
 
+#include "drivers/gpu.h"
 #include "drivers/vulkan/api/object.h"
-#include "drivers/vulkan/device/gpu.h"
 
 namespace wavecc::vulkan {
 

@@ -1,8 +1,8 @@
 // Device memory. There is one type, which the host can always see.
 #pragma once
 
+#include "drivers/gpu.h"
 #include "drivers/vulkan/api/object.h"
-#include "drivers/vulkan/device/gpu.h"
 
 namespace wavecc::vulkan {
 

@@ -1,13 +1,11 @@
-#include "drivers/vulkan/device/settings.h"
+#include "drivers/settings.h"
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
 
-#include "drivers/vulkan/api/entry_point.h"
-
-namespace wavecc::vulkan {
+namespace wavecc::drivers {
 namespace {
 
 // In the order of Debug.
@@ -21,7 +19,7 @@ std::string_view variable(const char* name, const char* otherwise = "") {
 [[noreturn]] void reject(const char* name, const char* expected) {
   std::fprintf(stderr, "wavecc: error: %s is '%s', but must be %s\n", name, std::string(variable(name)).c_str(),
                expected);
-  throw Failure{VK_ERROR_INITIALIZATION_FAILED};
+  throw BadSetting();
 }
 
 EnumSet<Debug> debugWords() {
@@ -39,12 +37,12 @@ EnumSet<Debug> debugWords() {
 
 }  // namespace
 
-Settings Settings::fromEnvironment() {
+Settings Settings::fromEnvironment(uint32_t preferredWaveSize) {
   const target::Chip* chip = target::findChip(variable("WAVECC_GPU", "gfx1030"));
   if (!chip) reject("WAVECC_GPU", "one that `wavecc gpus` lists");
-  const std::string_view wave = variable("WAVECC_WAVE", "64");
-  if (wave != "64" && (wave != "32" || !chip->has(target::Feature::Wave32)))
-    reject("WAVECC_WAVE", "64, or 32 on a GPU that has wave32");
+  const bool hasWave32 = chip->has(target::Feature::Wave32);
+  const std::string_view wave = variable("WAVECC_WAVE", preferredWaveSize == 32 && hasWave32 ? "32" : "64");
+  if (wave != "64" && (wave != "32" || !hasWave32)) reject("WAVECC_WAVE", "64, or 32 on a GPU that has wave32");
   if (variable("WAVECC_BACKEND", "native") != "native") reject("WAVECC_BACKEND", "native");
   return {.chip = chip,
           .waveSize = wave == "32" ? 32U : 64U,
@@ -52,4 +50,4 @@ Settings Settings::fromEnvironment() {
           .debug = debugWords()};
 }
 
-}  // namespace wavecc::vulkan
+}  // namespace wavecc::drivers

@@ -13,7 +13,7 @@ struct Dispatch;
 struct Result;
 }  // namespace wavecc::emulator
 
-namespace wavecc::vulkan {
+namespace wavecc::drivers {
 
 // Bytes as the GPU and the host each reach them.
 struct GpuSpan {
@@ -24,6 +24,8 @@ struct GpuSpan {
   std::span<std::byte> bytes;
 };
 
+struct OutOfGpuMemory {};
+
 class Gpu {
  public:
   // Every allocation counts against it, the driver's own too.
@@ -33,6 +35,13 @@ class Gpu {
 
   emulator::Result run(const emulator::Dispatch& dispatch);
 
+  // Calls `work(memory)` while no other thread can reach the memory. It must not make or end a GpuAllocation.
+  template <typename Work>
+  auto exclusively(Work work) {
+    const std::scoped_lock lock(mutex_);
+    return work(memory_);
+  }
+
  private:
   friend class GpuAllocation;
 
@@ -41,17 +50,20 @@ class Gpu {
   uint64_t usedBytes_ = 0;
 };
 
-// Zeros at the start of a page. Running out throws Failure. A fault calls the memory by its name.
+// Zeros at the start of a page. Running out throws OutOfGpuMemory. A fault calls the memory by its name.
 class GpuAllocation : public GpuSpan {
  public:
   GpuAllocation(Gpu& gpu, const char* name, uint64_t size,
                 emulator::Placement placement = emulator::Placement::Anywhere);
+  // Lets the GPU reach the caller's own memory instead.
+  GpuAllocation(Gpu& gpu, const char* name, std::span<std::byte> borrowed);
   GpuAllocation(const GpuAllocation&) = delete;
   GpuAllocation& operator=(const GpuAllocation&) = delete;
   ~GpuAllocation();
 
  private:
   Gpu& gpu_;
+  bool isBorrowed_ = false;
 };
 
-}  // namespace wavecc::vulkan
+}  // namespace wavecc::drivers

@@ -1,12 +1,11 @@
-#include "drivers/vulkan/device/gpu.h"
+#include "drivers/gpu.h"
 
 #include <sys/mman.h>
 
-#include "drivers/vulkan/api/entry_point.h"
 #include "emulator/dispatch.h"
 #include "support/diagnostic.h"
 
-namespace wavecc::vulkan {
+namespace wavecc::drivers {
 
 emulator::Result Gpu::run(const emulator::Dispatch& dispatch) {
   const std::scoped_lock lock(mutex_);
@@ -19,24 +18,30 @@ GpuAllocation::GpuAllocation(Gpu& gpu, const char* name, uint64_t size, emulator
   void* pages = size > Gpu::kHeapBytes - gpu.usedBytes_
                     ? MAP_FAILED
                     : mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) throw Failure{VK_ERROR_OUT_OF_DEVICE_MEMORY};
+  if (pages == MAP_FAILED) throw OutOfGpuMemory();
   const auto unmap = [size](void* start) { munmap(start, size); };
   std::unique_ptr<void, decltype(unmap)> guard(pages, unmap);
   try {
     address = gpu.memory_.map(name, {static_cast<std::byte*>(pages), size}, placement);
   } catch (const Error&) {
-    throw Failure{VK_ERROR_OUT_OF_DEVICE_MEMORY};
+    throw OutOfGpuMemory();
   }
   bytes = {static_cast<std::byte*>(guard.release()), size};
   gpu.usedBytes_ += size;
+}
+
+GpuAllocation::GpuAllocation(Gpu& gpu, const char* name, std::span<std::byte> borrowed) : gpu_(gpu), isBorrowed_(true) {
+  address = gpu.exclusively([&](emulator::Memory& memory) { return memory.map(name, borrowed); });
+  bytes = borrowed;
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): releasing fails only for an address that was never mapped.
 GpuAllocation::~GpuAllocation() {
   const std::scoped_lock lock(gpu_.mutex_);
   gpu_.memory_.release(address);
+  if (isBorrowed_) return;
   gpu_.usedBytes_ -= bytes.size();
   munmap(bytes.data(), bytes.size());
 }
 
-}  // namespace wavecc::vulkan
+}  // namespace wavecc::drivers
