@@ -3,7 +3,7 @@ add_library(wavecc_header INTERFACE)
 target_include_directories(wavecc_header INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
 wavecc_layer(compiler USES header isa analysis spirv opt abi backend)
-target_link_libraries(wavecc_compiler PRIVATE Threads::Threads xxhash)
+target_link_libraries(wavecc_compiler PRIVATE Threads::Threads)
 set_source_files_properties(api.cpp PROPERTIES COMPILE_DEFINITIONS WAVECC_VERSION="${PROJECT_VERSION}")
 
 # libwavecc.so. Without the list of exports, it would also export the standard library's templates.

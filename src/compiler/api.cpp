@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <new>
 
-#include "compiler/cache/digest.h"
+#include "compiler/cache/build_id.h"
 #include "compiler/call.h"
 #include "compiler/records.h"
 #include "compiler/statistics.h"
@@ -27,6 +27,13 @@ wavecc_status statusOf(Work work) noexcept {
   } catch (...) {
     return WAVECC_UNSUPPORTED;
   }
+}
+
+std::optional<DiskCache> diskCacheFor(const wavecc_compiler_options& options) {
+  if (!(options.flags & WAVECC_COMPILER_DISK_CACHE)) return std::nullopt;
+  if (options.cache_folder && !*options.cache_folder)
+    throw compiler::BadArgument("the name of the cache's folder is empty");
+  return DiskCache::open(options.cache_folder, options.cache_bytes);
 }
 
 wavecc_status describeChip(const target::Chip* chip, wavecc_chip* theirs) {
@@ -84,7 +91,7 @@ wavecc_status wavecc_create_compiler(const wavecc_compiler_options* options, wav
     const wavecc_compiler_options own =
         options ? compiler::adopt(options, "wavecc_compiler_options") : wavecc_compiler_options{};
     compiler::requireKnownFlags(own.flags, WAVECC_COMPILER_DISK_CACHE, "wavecc_compiler_options::flags");
-    *compiler = new wavecc_compiler{.disk = compiler::DiskCache::forOptions(own)};
+    *compiler = new wavecc_compiler{.disk = diskCacheFor(own)};
     return WAVECC_OK;
   });
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "compiler/arena_pool.h"
-#include "compiler/cache/disk.h"
 #include "compiler/cache/pointers.h"
 #include "compiler/job.h"
 #include "compiler/locator.h"
+#include "support/disk_cache.h"
 
 // What a compiler's calls share.
 struct wavecc_compiler {
-  std::optional<wavecc::compiler::DiskCache> disk;
+  std::optional<wavecc::DiskCache> disk;
   wavecc::compiler::ArenaPool arenas;
 };
 

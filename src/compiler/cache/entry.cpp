@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "compiler/cache/build_id.h"
 #include "compiler/records.h"
 
 namespace wavecc::compiler {

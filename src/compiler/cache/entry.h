@@ -3,14 +3,12 @@
 // An entry is a checksum of the rest, its key, and the result. It has no version, as the key covers the build.
 #pragma once
 
-#include "compiler/cache/digest.h"
 #include "compiler/cache/pointers.h"
-#include "support/arena.h"
+#include "support/disk_cache.h"
 
 namespace wavecc::compiler {
 
-// No cache takes or gives a larger one.
-constexpr size_t kLargestEntry = size_t{256} << 20;
+static_assert(sizeof(Digest) == WAVECC_KEY_BYTES);
 
 // The pipeline must have passed adoptRequest.
 Digest keyOf(const wavecc_pipeline& pipeline, Arena& arena);

@@ -1,9 +1,9 @@
 // One pipeline's place in the two caches that a call may have: the embedder's own, and then the disk's.
 #pragma once
 
-#include "compiler/cache/disk.h"
 #include "compiler/cache/pointers.h"
 #include "compiler/job.h"
+#include "support/disk_cache.h"
 
 namespace wavecc::compiler {
 

@@ -1,4 +1,4 @@
-#include "compiler/cache/disk.h"
+#include "support/disk_cache.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -14,10 +14,7 @@
 #include <memory>
 #include <vector>
 
-#include "compiler/cache/entry.h"
-#include "compiler/records.h"
-
-namespace wavecc::compiler {
+namespace wavecc {
 namespace {
 
 constexpr uint64_t kDefaultLimit = uint64_t{1} << 30;
@@ -148,12 +145,10 @@ bool writeNewFile(const std::string& path, Bytes bytes) {
 
 }  // namespace
 
-std::optional<DiskCache> DiskCache::forOptions(const wavecc_compiler_options& options) {
-  if (!(options.flags & WAVECC_COMPILER_DISK_CACHE)) return std::nullopt;
-  if (options.cache_folder && !*options.cache_folder) throw BadArgument("the name of the cache's folder is empty");
-  std::string folder = options.cache_folder ? options.cache_folder : defaultFolder();
-  if (folder.empty()) return std::nullopt;
-  return DiskCache(std::move(folder), options.cache_bytes ? options.cache_bytes : kDefaultLimit);
+std::optional<DiskCache> DiskCache::open(const char* folder, uint64_t limit) {
+  std::string path = folder ? folder : defaultFolder();
+  if (path.empty()) return std::nullopt;
+  return DiskCache(std::move(path), limit ? limit : kDefaultLimit);
 }
 
 std::string DiskCache::pathOf(const Digest& key) const {
@@ -194,4 +189,4 @@ void DiskCache::store(const Digest& key, Bytes entry) const {
   record(ledger, *used);
 }
 
-}  // namespace wavecc::compiler
+}  // namespace wavecc

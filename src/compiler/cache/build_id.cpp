@@ -1,10 +1,8 @@
-#include "compiler/cache/digest.h"
+#include "compiler/cache/build_id.h"
 
 #include <link.h>
-#include <xxhash.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 namespace wavecc::compiler {
@@ -61,8 +59,6 @@ int identifyIfOwn(dl_phdr_info* object, size_t /*size*/, void* result) {
 }
 
 }  // namespace
-
-Digest digestOf(Bytes bytes) { return std::bit_cast<Digest>(XXH3_128bits(bytes.data(), bytes.size())); }
 
 const Digest& buildId() {
   static const Digest id = [] {

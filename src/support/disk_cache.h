@@ -8,16 +8,19 @@
 #include <optional>
 #include <string>
 
-#include "compiler/cache/digest.h"
 #include "support/arena.h"
+#include "support/digest.h"
 
-namespace wavecc::compiler {
+namespace wavecc {
+
+// No cache takes or gives a larger one.
+constexpr size_t kLargestEntry = size_t{256} << 20;
 
 // No failure of the file system is an error.
 class DiskCache {
  public:
-  // None unless the options ask for one, and there is a folder for it.
-  static std::optional<DiskCache> forOptions(const wavecc_compiler_options& options);
+  // A null folder is the user's own, and gives none if there is no such folder. A limit of zero is 1 GiB.
+  static std::optional<DiskCache> open(const char* folder = nullptr, uint64_t limit = 0);
 
   // Empty if there is no such file. It counts as a use, and the bytes are unchecked.
   Bytes load(const Digest& key, Arena& arena) const;
@@ -32,4 +35,4 @@ class DiskCache {
   uint64_t limit_;
 };
 
-}  // namespace wavecc::compiler
+}  // namespace wavecc

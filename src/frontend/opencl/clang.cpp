@@ -1,0 +1,142 @@
+// Runs clang. Loading it is nearly all of the cost of a small kernel, so it runs once, as -cc1, with the built-in
+// functions declared on demand.
+#include <algorithm>
+#include <deque>
+
+#include "frontend/opencl.h"
+#include "frontend/opencl/argument_types.h"
+#include "frontend/opencl/source_cache.h"
+#include "frontend/process.h"
+#include "support/diagnostic.h"
+
+namespace wavecc::frontend {
+namespace {
+
+constexpr std::string_view kClang = "clang-22";
+constexpr std::string_view kHeaderFolder = "/embedded-headers/";
+constexpr std::string_view kDumpMark = "*** IR Dump Before ";
+constexpr int kStatusOfErrors = 1;
+
+std::vector<std::string> argumentsFor(const OpenClSource& source) {
+  std::string extensions = "-cl-ext=-all";
+  for (const OpenClCapability& capability : openClCapabilities()) extensions.append(",+").append(capability.name);
+  std::vector<std::string> arguments = {"-cc1",
+                                        source.pointerBits == 32 ? "-triple=spirv32" : "-triple=spirv64",
+                                        "-emit-obj",
+                                        "-disable-free",
+                                        "-disable-llvm-verifier",
+                                        "-finclude-default-header",
+                                        "-fdeclare-opencl-builtins",
+                                        "-ferror-limit",
+                                        "19",
+                                        "-cl-std=CL1.2",
+                                        extensions,
+                                        "-D__OPENCL_VERSION__=300",
+                                        "-mllvm",
+                                        "-print-before=prepare-functions",
+                                        source.options.optimise ? "-O2" : "-O0"};
+  if (!source.headers.empty()) arguments.push_back("-I" + std::string(kHeaderFolder));
+  arguments.insert(arguments.end(), source.options.clangArguments.begin(), source.options.clangArguments.end());
+  return arguments;
+}
+
+// The words of a rule for make, after its target.
+std::vector<std::string> prerequisitesOf(std::string_view rule) {
+  std::vector<std::string> paths(1);
+  for (size_t i = rule.find(':') + 1; i < rule.size(); ++i) {
+    const char next = i + 1 < rule.size() ? rule[i + 1] : '\0';
+    if ((rule[i] == '\\' && (next == ' ' || next == '#')) || (rule[i] == '$' && next == '$')) {
+      paths.back() += rule[++i];
+    } else if (rule[i] == ' ' || rule[i] == '\n' || (rule[i] == '\\' && next == '\n')) {
+      paths.emplace_back();
+    } else {
+      paths.back() += rule[i];
+    }
+  }
+  std::erase(paths, "");
+  return paths;
+}
+
+class Translation {
+ public:
+  Translation(const OpenClSource& source, const std::string& clang, const std::vector<std::string>& arguments)
+      : invocation_{.program = clang, .arguments = arguments} {
+    for (const Input& header : source.headers) supply(std::string(kHeaderFolder) + header.path, header.bytes);
+    const std::string path = supply(source.path.starts_with('-') ? "./" + source.path : source.path, source.text);
+    add({"-dependency-file", rule_.path(), "-MT", "module", "-o", output_.path(), "-x", "cl", path});
+  }
+
+  OpenClModule run() {
+    Outcome outcome = runProgram(invocation_);
+    // clang's SPIR-V back end gives up on some of what its own optimiser makes.
+    if (hasCrashed(outcome) && std::ranges::count(invocation_.arguments, "-O2")) {
+      add({"-O0"});
+      outcome = runProgram(invocation_);
+    }
+    const size_t dump = std::min(outcome.errors.find(kDumpMark), outcome.errors.size());
+    OpenClModule module{.log = outcome.errors.substr(0, dump)};
+    if (hasCrashed(outcome)) module.log += describeCrash(outcome, dump);
+    if (outcome.status != 0) return module;
+
+    const std::string bytes = output_.read();
+    module.words.resize(bytes.size() / 4);
+    bytes.copy(reinterpret_cast<char*>(module.words.data()), 4 * module.words.size());
+    addArgumentTypes(module.words, std::string_view(outcome.errors).substr(dump));
+    return module;
+  }
+
+  std::vector<std::string> includedFiles() const {
+    std::vector<std::string> paths = prerequisitesOf(rule_.read());
+    if (!paths.empty()) paths.erase(paths.begin());  // The source itself.
+    std::erase_if(paths, [](const std::string& path) { return path.starts_with(kHeaderFolder); });
+    return paths;
+  }
+
+ private:
+  void add(std::initializer_list<std::string> more) { invocation_.arguments.insert(invocation_.arguments.end(), more); }
+
+  // Makes clang see `text` as the file of that name.
+  std::string supply(std::string path, std::string_view text) {
+    std::ranges::replace(path, ';', '_');
+    supplied_.emplace_back().write(text);
+    add({"-remap-file", path + ';' + supplied_.back().path()});
+    return path;
+  }
+
+  // Only a source without errors reaches the back end.
+  static bool hasCrashed(const Outcome& outcome) {
+    return outcome.status > kStatusOfErrors ||
+           (outcome.status == kStatusOfErrors && outcome.errors.find(kDumpMark) != std::string::npos);
+  }
+
+  static std::string describeCrash(const Outcome& outcome, size_t dump) {
+    const size_t message = std::min(outcome.errors.find("error: ", dump), outcome.errors.size());
+    return fmt::format("error: {} failed to make SPIR-V of this source (status {})\n{}\n", kClang, outcome.status,
+                       outcome.errors.substr(message, outcome.errors.find('\n', message) - message));
+  }
+
+  Invocation invocation_;
+  std::deque<TemporaryFile> supplied_;
+  TemporaryFile rule_;
+  TemporaryFile output_;
+};
+
+}  // namespace
+
+OpenClModule compileOpenCl(const OpenClSource& source) {
+  const std::optional<std::string> clang = findProgram(kClang);
+  if (!clang)
+    failUnsupported(Origin::Unknown, "OpenCL C needs {0}, which is not on PATH; Debian has it in the package {0}",
+                    kClang);
+  const std::vector<std::string> arguments = argumentsFor(source);
+  if (!source.useCache) return Translation(source, *clang, arguments).run();
+
+  const Digest key = keyOf(source, *clang, arguments);
+  if (std::optional<OpenClModule> cached = findCached(key)) return std::move(*cached);
+  Translation translation(source, *clang, arguments);
+  OpenClModule module = translation.run();
+  if (!module.words.empty()) keepCached(key, module, translation.includedFiles());
+  return module;
+}
+
+}  // namespace wavecc::frontend
