@@ -135,7 +135,7 @@ class Launcher {
     return start;
   }
 
-  // Services that the launcher lacks (printf, host calls, the heap, device queues) get a null pointer, so a use faults.
+  // Services that the launcher lacks (host calls, the heap, device queues) get a null pointer, so a use faults.
   uint64_t hiddenValue(std::string_view kind) const {
     if (const unsigned axis = kind.back() - 'x'; axis < 3) {
       const std::string_view stem = kind.substr(0, kind.size() - 2);
@@ -148,6 +148,7 @@ class Launcher {
     if (kind == "hidden_dynamic_lds_size") return ldsBytes_ - kernel_.descriptor.ldsBytes;
     if (kind == "hidden_shared_base") return kSharedAperture;
     if (kind == "hidden_private_base") return kPrivateAperture;
+    if (kind == "hidden_printf_buffer") return launch_.printfBuffer;
     if (kind == "hidden_queue_ptr") return queue_;
     return 0;
   }

@@ -29,6 +29,7 @@ struct KernelLaunch {
   std::array<uint64_t, 3> globalOffset{};
   std::vector<ArgumentValue> arguments;  // One for each argument that is not hidden.
   uint32_t dynamicStackBytes = 4096;     // Per lane, for a kernel whose compiler could not bound its stack.
+  uint64_t printfBuffer = 0;             // The address of a wavecc_printf_header. Without one, a printf faults.
 };
 
 // Copies the object's image into a new region, relocates it, and gives its address.

@@ -104,8 +104,9 @@ class ElfReader {
       offset += sizeof note + padded(note.n_namesz);
       if (note.n_type == kMetadataNote && name.text().starts_with("AMDGPU")) {
         // Linking several objects leaves one note from each.
-        for (KernelMetadata& each : readMetadata(notes.part(offset, note.n_descsz, "the metadata")))
-          metadata_.push_back(std::move(each));
+        Metadata metadata = readMetadata(notes.part(offset, note.n_descsz, "the metadata"));
+        for (KernelMetadata& each : metadata.kernels) metadata_.push_back(std::move(each));
+        for (std::string& each : metadata.printfFormats) object_.printfFormats.push_back(std::move(each));
         hasMetadata_ = true;
       }
       offset += padded(note.n_descsz);

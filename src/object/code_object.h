@@ -45,6 +45,11 @@ struct KernelArgument {
   uint32_t offset = 0;
   uint32_t size = 0;
   uint32_t pointeeAlignment = 1;
+  std::string addressSpace;  // Of a pointer: "global", "constant" or "local".
+  std::string access;        // Of an image: "read_only", "write_only" or "read_write".
+  bool isConst = false;
+  bool isRestrict = false;
+  bool isVolatile = false;
 
   bool isHidden() const { return kind.starts_with("hidden_"); }
   bool isBuffer() const { return kind == "global_buffer"; }
@@ -61,6 +66,8 @@ struct Kernel {
   uint32_t maxWorkgroupSize = 0;
   std::optional<std::array<uint32_t, 3>> requiredWorkgroupSize;
   bool needsWholeWorkgroups = false;
+  std::optional<std::array<uint32_t, 3>> workgroupSizeHint;
+  std::string vectorTypeHint;
 
   uint32_t waveSize() const { return descriptor.properties.has(KernelProperty::Wave32) ? 32 : 64; }
 };
@@ -95,6 +102,7 @@ struct CodeObject {
   std::vector<Relocation> relocations;
   std::vector<Symbol> symbols;  // Defined ones, by address.
   std::vector<Kernel> kernels;
+  std::vector<std::string> printfFormats;  // As wavecc/kernel_runtime.h describes them.
 
   const Kernel* findKernel(std::string_view name) const;
   std::vector<uint32_t> codeOf(const Symbol& function) const;

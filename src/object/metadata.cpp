@@ -96,6 +96,16 @@ KernelArgument readArgument(MessageReader& reader) {
       argument.size = reader.integer();
     } else if (key == ".pointee_align") {
       argument.pointeeAlignment = reader.integer();
+    } else if (key == ".address_space") {
+      argument.addressSpace = reader.string();
+    } else if (key == ".access") {
+      argument.access = reader.string();
+    } else if (key == ".is_const") {
+      argument.isConst = reader.flag();
+    } else if (key == ".is_restrict") {
+      argument.isRestrict = reader.flag();
+    } else if (key == ".is_volatile") {
+      argument.isVolatile = reader.flag();
     } else {
       reader.skip();
     }
@@ -104,7 +114,7 @@ KernelArgument readArgument(MessageReader& reader) {
 }
 
 std::array<uint32_t, 3> readExtent(MessageReader& reader) {
-  if (reader.arraySize() != 3) failInvalid(Origin::Unknown, "a required workgroup size does not have three numbers");
+  if (reader.arraySize() != 3) failInvalid(Origin::Unknown, "a workgroup size does not have three numbers");
   return {reader.integer(), reader.integer(), reader.integer()};
 }
 
@@ -121,6 +131,10 @@ KernelMetadata readKernel(MessageReader& reader) {
       kernel.maxWorkgroupSize = reader.integer();
     } else if (key == ".reqd_workgroup_size") {
       kernel.requiredWorkgroupSize = readExtent(reader);
+    } else if (key == ".workgroup_size_hint") {
+      kernel.workgroupSizeHint = readExtent(reader);
+    } else if (key == ".vec_type_hint") {
+      kernel.vectorTypeHint = reader.string();
     } else if (key == ".uniform_work_group_size") {
       kernel.needsWholeWorkgroups = reader.flag();
     } else if (key == ".args") {
@@ -134,17 +148,21 @@ KernelMetadata readKernel(MessageReader& reader) {
 
 }  // namespace
 
-std::vector<KernelMetadata> readMetadata(ByteReader note) {
+Metadata readMetadata(ByteReader note) {
   MessageReader reader(note);
-  std::vector<KernelMetadata> kernels;
+  Metadata metadata;
   for (uint32_t left = reader.mapSize(); left > 0; --left) {
-    if (reader.string() != "amdhsa.kernels") {
+    const std::string_view key = reader.string();
+    if (key == "amdhsa.kernels") {
+      for (uint32_t count = reader.arraySize(); count > 0; --count) metadata.kernels.push_back(readKernel(reader));
+    } else if (key == "amdhsa.printf") {
+      for (uint32_t count = reader.arraySize(); count > 0; --count)
+        metadata.printfFormats.emplace_back(reader.string());
+    } else {
       reader.skip();
-      continue;
     }
-    for (uint32_t count = reader.arraySize(); count > 0; --count) kernels.push_back(readKernel(reader));
   }
-  return kernels;
+  return metadata;
 }
 
 }  // namespace wavecc::object

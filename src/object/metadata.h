@@ -14,6 +14,11 @@ struct KernelMetadata {
   std::string descriptorSymbol;
 };
 
-std::vector<KernelMetadata> readMetadata(ByteReader note);
+struct Metadata {
+  std::vector<KernelMetadata> kernels;
+  std::vector<std::string> printfFormats;
+};
+
+Metadata readMetadata(ByteReader note);
 
 }  // namespace wavecc::object
