@@ -34,7 +34,7 @@ class Compilation {
                  .scratchBytes = shader_.scratchBytes} {}
 
   Program run(const ir::Function& source, const abi::Arguments& arguments) {
-    selectInstructions(source, arguments, function_);
+    selectInstructions(source, arguments, options_.handedOn, function_);
     const IdVector<Register, uint32_t> useCounts = removeDeadCode(function_);
     std::optional<Liveness> liveness(std::in_place, function_);
     list("selection");
@@ -48,7 +48,7 @@ class Compilation {
     const Allocation allocation = spillAndAllocate(liveness);
     if (options_.validate) validate(function_, *liveness, allocation);
 
-    Code code = lowerToMachine(function_, allocation, arguments, program_);
+    Code code = lowerToMachine(function_, allocation, arguments, options_.handedOn, program_);
     simplifyBranches(code);
     insertWaits(code);
     avoidHazards(code);

@@ -80,7 +80,8 @@ enum class Kind : uint8_t {
   Machine,
   Copy,  // All at once. Each source is one dword, and the results take them in order.
   ConstantAddress,
-  Fence,  // Memory accesses do not move across it. It waits for the kinds in `waitsFor`.
+  Fence,     // Memory accesses do not move across it. It waits for the kinds in `waitsFor`, and keeps its sources live.
+  Handover,  // Like Copy, but into fixed registers, each of one dword. No virtual register is live after it.
   Label,
   // The sources of an edge are a lane mask or None, and then one argument for each dword of the label's results.
   Edge,      // Of the wave and its active lanes.
@@ -102,8 +103,8 @@ enum class When : uint8_t {
 enum class Memory : uint8_t { None, ReadOnly, Device, Shared, Scratch, Ordered };
 
 // Memory operations that finish in one queue.
-enum class Queue : uint8_t { VectorLoad, Sample, VectorStore, Lds, Scalar };
-constexpr unsigned kQueueCount = 5;
+enum class Queue : uint8_t { VectorLoad, Sample, VectorStore, Lds, Scalar, Parameter, Export };
+constexpr unsigned kQueueCount = 7;
 using Queues = EnumSet<Queue, uint8_t>;
 
 struct Instruction {

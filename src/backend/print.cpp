@@ -7,7 +7,8 @@ namespace wavecc::backend {
 namespace {
 
 constexpr char kBankNames[][8] = {"s", "v", "s.slot", "v.slot"};
-constexpr char kKindNames[][20] = {"", "copy", "constant_address", "fence", "label", "edge", "lane_edge", "wave_edge"};
+constexpr char kKindNames[][20] = {"",      "copy", "constant_address", "fence",    "handover",
+                                   "label", "edge", "lane_edge",        "wave_edge"};
 constexpr char kWhenNames[][16] = {"", " if scc", " unless scc", " unless exec", " in mask", " for some"};
 
 std::string describe(const Function& function, Operand operand) {

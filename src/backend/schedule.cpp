@@ -12,13 +12,14 @@ constexpr uint32_t kVectorWindow = 160;
 constexpr uint32_t kScalarWindow = 64;
 constexpr uint32_t kLdsWindow = 32;
 constexpr uint32_t kMostCarried = 24;
+constexpr uint32_t kLongestEntry = 6;  // Two copies of arguments, and what sets EXEC and M0 between them.
 
 enum class Unit : uint8_t { None, Scalar, Lds, Vector };
 
 Unit memoryUnitOf(const Instruction& instruction) {
   if (instruction.memory == Memory::None) return Unit::None;
   const isa::Encoding encoding = isa::info(instruction.opcode).encoding;
-  return encoding == isa::Encoding::Smem ? Unit::Scalar : encoding == isa::Encoding::Ds ? Unit::Lds : Unit::Vector;
+  return encoding == isa::Encoding::Smem ? Unit::Scalar : isa::isVectorMemory(encoding) ? Unit::Vector : Unit::Lds;
 }
 
 class LoadHoister {
@@ -34,11 +35,13 @@ class LoadHoister {
         carried_(function.arena) {
     demand_.reserve(code_.size());
     for (uint32_t i = 0; i < code_.size(); ++i) demand_.push(liveness.demandAt(i));
+    for (uint32_t i = 0; i < code_.size() && i < kLongestEntry; ++i)
+      if (takesArguments(code_[i])) lastArguments_ = i;
   }
 
   void run() {
     for (uint32_t i = 0; i < code_.size(); ++i)
-      if (code_[i].memory != Memory::Ordered && code_[i].has(Trait::Load)) hoist(i);
+      if (code_[i].memory != Memory::Ordered && code_[i].memory != Memory::None && code_[i].has(Trait::Load)) hoist(i);
   }
 
  private:
@@ -48,13 +51,18 @@ class LoadHoister {
     Demand extra;  // What the move adds to the demand of instructions above this one.
   };
 
+  // Until this copy, the allocator does not know that the launch registers are in use.
+  bool takesArguments(const Instruction& instruction) const {
+    return instruction.kind == Kind::Copy && function_.sources(instruction)[0].kind == Operand::Kind::Fixed;
+  }
+
   bool changesLanes(const Instruction& instruction) const {
     return instruction.has(Trait::WritesExec) ||
            (instruction.resultCount && function_.results(instruction)[0].kind == Operand::Kind::Fixed);
   }
 
   bool blocks(const Instruction& above, const Instruction& load) const {
-    if (above.kind >= Kind::Label || changesLanes(above)) return true;
+    if (above.kind >= Kind::Handover || changesLanes(above)) return true;
     if (memoryUnitOf(above) == memoryUnitOf(load) && above.has(Trait::Load)) return true;
     if (load.memory == Memory::ReadOnly) return false;
     return above.kind == Kind::Fence || above.memory == Memory::Ordered || above.memory == load.memory ||
@@ -98,7 +106,7 @@ class LoadHoister {
 
     // The load will stand just above the instruction that is now at `target`.
     uint32_t target = index;
-    for (uint32_t i = index - 1; i > 0 && index - i <= window; --i) {
+    for (uint32_t i = index - 1; i > lastArguments_ && index - i <= window; --i) {
       if (isNeeded(code_[i])) {
         if (!canCarry(i)) break;
         carry(i, extra);
@@ -146,6 +154,7 @@ class LoadHoister {
   IdVector<Register, uint32_t> neededBy_;  // The stamp of the last load that needed it.
   Vector<Carried> carried_;                // The load, then what it needs, upwards.
   uint32_t stamp_ = 0;
+  uint32_t lastArguments_ = 0;
 };
 
 }  // namespace

@@ -6,6 +6,10 @@
 
 namespace wavecc::ir {
 
+// Of Op::WholeQuads. A back end widens at the launch before it does anything else, wherever the operation stands.
+enum class Since : uint8_t { Launch, Here };
+
+// Of Op::Export, and of Op::KeepLanes for the export that a wave without lanes ends with.
 struct Export {
   // As the hardware numbers them.
   enum Target : uint8_t {

@@ -78,7 +78,7 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({EmitVertex, EndPrimitive, Discard, AllLanes, KeepLanes}, {kBool, kVoid});
   row({IsHelper, WholeQuads, AnyInQuad},                        {kBool});
   row({Derivative},                                             {kShortFloat});
-  row({LoadParameter, BlendParameter, PackPair},                {kB32});
+  row({Retain, LoadParameter, BlendParameter, PackPair},        {kB32});
   row({LoadRecord},                                             {{}, kTexel | kInteger, {kB128, Type::B96}});
   row({StoreRecord},                                            {{}, kVoid, {kB128, Type::B96, kTexel | kInteger}});
   row({Export},                                                 {kB128, kVoid});

@@ -42,7 +42,7 @@ class RegisterRanges {
 // image address, this counts only the first register: see imageAddressRanges.
 inline unsigned sourceDwords(const Instruction& instruction, unsigned index, unsigned waveSize) {
   if (instruction.encoding == Encoding::Mimg) return imageSourceDwords(instruction, index);
-  if (index == 1 && instruction.encoding == Encoding::Mubuf)
+  if (index == 1 && isBuffer(instruction.encoding))
     return instruction.modifiers.offsetEnable + instruction.modifiers.indexEnable;
   if (index == 1 && instruction.encoding == Encoding::Global && instruction.sources[0] != Operand::None) return 1;
   return dwords(info(instruction.opcode).sources[index], waveSize);

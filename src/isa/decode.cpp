@@ -2,6 +2,7 @@
 
 #include "isa/constants.h"
 #include "isa/encode.h"
+#include "isa/graphics.h"
 #include "isa/image.h"
 #include "isa/layout.h"
 #include "isa/opcodes/table.h"
@@ -54,7 +55,8 @@ constexpr OpcodeIndex kOpcodeIndex;
 
 std::optional<Encoding> encodingOf(Family family, uint32_t word) {
   using enum Encoding;
-  for (const Encoding encoding : {Vop1, Vopc, Vop2, Vop3, Sopp, Sop1, Sopc, Sopk, Sop2, Smem, Vop3p, Ds, Mubuf, Mimg})
+  for (const Encoding encoding : {Vop1, Vopc, Vop2, Vop3, Sopp, Sop1, Sopc, Sopk, Sop2, Smem, Vop3p, Ds, Mubuf, Mimg,
+                                  Exp, Vintrp, Vinterp, LdsDirect, Mtbuf})
     if (formatOf(encoding).matches(word)) return encoding;
   const uint32_t segment = flat::kSegment[family].get(word);
   if (formatOf(Flat).matches(word) && segment < std::size(flat::kSegments)) return flat::kSegments[segment];
@@ -97,7 +99,12 @@ class FieldReader {
       case Encoding::Vop3:
       case Encoding::Vop3p: longVector(); break;
       case Encoding::Ds: dataShare(); break;
-      case Encoding::Mubuf: buffer(); break;
+      case Encoding::Vintrp:
+      case Encoding::LdsDirect: parameterAccess(); break;
+      case Encoding::Vinterp: interpolation(); break;
+      case Encoding::Exp: exportFields(); break;
+      case Encoding::Mubuf:
+      case Encoding::Mtbuf: buffer(); break;
       case Encoding::Mimg: image(); break;
       default: flatMemory();
     }
@@ -135,7 +142,7 @@ class FieldReader {
   bool finish(unsigned literalIndex) {
     if (hasLiteral(instruction_)) {
       instruction_.literal = word(literalIndex);
-      isKnown_ &= modifiers_.extension == Extension::None && instruction_.encoding != Encoding::Mubuf;
+      isKnown_ &= modifiers_.extension == Extension::None && !isBuffer(instruction_.encoding);
     }
     for (const Operand source : instruction_.sources) isKnown_ &= isKnownOperand(source);
     return isKnown_;
@@ -273,6 +280,42 @@ class FieldReader {
     isKnown_ &= modifiers_.resultSelect <= SdwaSelect::Dword && modifiers_.resultUnused <= kSdwaPreserve;
   }
 
+  void parameterAccess() {
+    ParameterControl control{.dword = uint8_t(parameter::kDword.get(bits_))};
+    const bool isLoad = instruction_.encoding == Encoding::LdsDirect;
+    if (isLoad) control.valuWait = parameter::kValuWait.get(bits_);
+    if (instruction_.opcode == Opcode::v_interp_mov_f32) control.vertex = parameter::kSource.get(bits_);
+    modifiers_.immediate = immediateOf(control);
+    setResult(0, vector(isLoad ? parameter::kLoaded : parameter::kResult));
+    setSource(0, vector(parameter::kSource));
+    setSource(2, instruction_.results[0]);
+    isKnown_ &= control.vertex <= ParameterControl::kP0;
+  }
+
+  void interpolation() {
+    setResult(0, vector(vop3::kResult));
+    for (unsigned i = 0; i < 3; ++i) {
+      setSource(i, operand(vop3::kSources[i]));
+      isKnown_ &= isVgpr(instruction_.sources[i]);
+    }
+    modifiers_.negate = vop3::kNegate.get(bits_);
+    modifiers_.clamp = vop3::kClamp.get(bits_);
+    modifiers_.opsel = vop3::kOpsel.get(bits_);
+    modifiers_.immediate = parameter::kExportWait.get(bits_);
+  }
+
+  void exportFields() {
+    const ExportControl control{.target = uint8_t(exports::kTarget.get(bits_)),
+                                .done = exports::kDone.get(bits_) != 0,
+                                .compressed = exports::kCompressed[family_].get(bits_) != 0,
+                                .masksPixels = exports::kMasksPixels[family_].get(bits_) != 0};
+    modifiers_.immediate = immediateOf(control);
+    isKnown_ &= !exports::kRow[family_].get(bits_);
+    for (unsigned i = 0; i < std::size(exports::kSources); ++i)
+      if (exports::kEnable.get(bits_) & exports::enableBits(i, control.compressed))
+        setSource(i, vector(exports::kSources[i]));
+  }
+
   void dataShare() {
     setResult(0, vector(ds::kResult));
     for (unsigned i = 0; i < 3; ++i) setSource(i, vector(ds::kSources[i]));
@@ -289,9 +332,11 @@ class FieldReader {
 
   void buffer() {
     if (opcode_.sourceCount == 0) return;
-    isKnown_ &= !mubuf::kToLds[family_].get(bits_) && !mubuf::kFailureStatus[family_].get(bits_);
+    const bool isTyped = instruction_.encoding == Encoding::Mtbuf;
+    isKnown_ &= !(isTyped ? mubuf::kTypedOpcodeHigh : mubuf::kToLds)[family_].get(bits_) &&
+                !mubuf::kFailureStatus[family_].get(bits_);
     cacheBitsAndResult(mubuf::kCache[family_], mubuf::kData);
-    modifiers_.immediate = mubuf::kOffset.get(bits_);
+    modifiers_.immediate = mubuf::kOffset.get(bits_) | (isTyped ? mubuf::kFormat.get(bits_) << kBufferFormatShift : 0);
     modifiers_.offsetEnable = mubuf::kOffsetEnable[family_].get(bits_);
     modifiers_.indexEnable = mubuf::kIndexEnable[family_].get(bits_);
     setSource(0, operand(mubuf::kDescriptor.get(bits_) * 4));
@@ -365,7 +410,8 @@ bool decodeSingle(const target::Chip& chip, std::span<const uint32_t> words, Dec
   if (!encoding) return false;
   Instruction& instruction = decoded.slots[0];
   instruction.encoding = *encoding;
-  instruction.opcode = kOpcodeIndex.find(familyOf(chip), *encoding, formatOf(*encoding).opcode.get(words[0]));
+  instruction.opcode =
+      kOpcodeIndex.find(familyOf(chip), *encoding, opcodeField(familyOf(chip), *encoding).get(words[0]));
   if (instruction.opcode == Opcode::Count || !FieldReader(chip, words, instruction).read()) return false;
   decoded.words = encodedSize(instruction);
   return true;

@@ -1,5 +1,6 @@
 #include "isa/encode.h"
 
+#include "isa/graphics.h"
 #include "isa/image.h"
 #include "isa/layout.h"
 #include "isa/legality.h"
@@ -24,7 +25,8 @@ class FieldWriter {
   uint64_t fixedPart() const {
     const Format& format = formatOf(instruction_.encoding);
     const unsigned base = instruction_.encoding == Encoding::Vop3 ? vop3Base(opcode_.encoding) : 0;
-    return format.prefix | format.opcode.put(base + opcode_.numbers[unsigned(family_)]) | operands();
+    return format.prefix | opcodeField(family_, instruction_.encoding).put(base + opcode_.numbers[unsigned(family_)]) |
+           operands();
   }
 
   uint32_t extensionWord() const {
@@ -81,7 +83,13 @@ class FieldWriter {
       case Encoding::Vop3: return longVector() | vop3Modifiers();
       case Encoding::Vop3p: return longVector() | packedModifiers();
       case Encoding::Ds: return dataShare();
+      case Encoding::Vintrp:
+      case Encoding::LdsDirect: return parameterAccess();
+      case Encoding::Vinterp:
+        return longVector() | vop3::kOpsel.put(modifiers_.opsel) | parameter::kExportWait.put(modifiers_.immediate);
+      case Encoding::Exp: return exportFields();
       case Encoding::Mubuf: return buffer();
+      case Encoding::Mtbuf: return buffer() | mubuf::kFormat.put(bufferFormat(instruction_));
       case Encoding::Mimg: return image();
       default: return flatMemory();
     }
@@ -150,6 +158,25 @@ class FieldWriter {
              sdwa::kOutputModifier.put(modifiers_.outputModifier);
     if (opcode_.has(Trait::WritesExec) || instruction_.results[0] == Operand::VccLo) return bits;
     return bits | sdwa::kMaskResult.put(result(0)) | sdwa::kHasMaskResult.put(1);
+  }
+
+  uint64_t parameterAccess() const {
+    const ParameterControl control = parameterControl(instruction_);
+    return parameter::kDword.put(control.dword) |
+           (instruction_.encoding == Encoding::Vintrp
+                ? parameter::kResult.put(result(0)) | parameter::kSource.put(source(0) | control.vertex)
+                : parameter::kLoaded.put(result(0)) | parameter::kValuWait.put(control.valuWait));
+  }
+
+  uint64_t exportFields() const {
+    const ExportControl control = exportControl(instruction_);
+    uint64_t bits = exports::kTarget.put(control.target) | exports::kDone.put(control.done) |
+                    exports::kCompressed[family_].put(control.compressed) |
+                    exports::kMasksPixels[family_].put(control.masksPixels);
+    for (unsigned i = 0; i < std::size(exports::kSources); ++i)
+      if (instruction_.sources[i] != Operand::None)
+        bits |= exports::kSources[i].put(source(i)) | exports::kEnable.put(exports::enableBits(i, control.compressed));
+    return bits;
   }
 
   uint64_t dataShare() const {

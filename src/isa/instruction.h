@@ -63,7 +63,8 @@ constexpr uint8_t kSdwaPreserve = 2;
 // Everything that is not an opcode or an operand. Bit i of a per-source mask is for source i.
 struct Modifiers {
   // A memory offset in bytes; the 16 bits of SOPP and SOPK; offset0 | offset1 << 8 of a two-address DS instruction;
-  // dpp_ctrl for DPP16; the lane selects for DPP8; the message of s_sendmsg_rtn; an ImageControl. The decoder
+  // dpp_ctrl for DPP16; the lane selects for DPP8; the message of s_sendmsg_rtn; an ImageControl; what
+  // isa/graphics.h describes. The decoder
   // sign-extends the 16 bits for branches and for the signed SOPK opcodes; the encoder takes them either way, except
   // for a branch.
   int32_t immediate = 0;
@@ -105,7 +106,9 @@ struct Modifiers {
 //                    v_permlane16 has fetch-inactive and bound-control in bits 0 and 1 of opsel
 //   SMEM             results[0] = data; sources = base, scalar offset or None
 //   DS               results[0] = data; sources = address, data0, data1
-//   MUBUF            results[0] = data loaded; sources = descriptor, vector address or None, scalar offset, data stored
+//   interpolation    results[0], VGPR sources in assembly order. gfx10's v_interp_p2_f32 is v_interp_p2_fmac_f32
+//   exp              sources = four VGPRs, each of which may be None
+//   MUBUF, MTBUF     results[0] = data loaded; sources = descriptor, vector address or None, scalar offset, data stored
 //   MIMG             results[0] = data loaded; sources = descriptor, address, sampler or None, data stored
 //   FLAT and its kin results[0] = data loaded; sources = scalar base or None, vector address or None, None, data stored
 struct Instruction {

@@ -50,8 +50,13 @@ constexpr Format kFormats[kEncodingCount] = {
     {0x7c000000, 7, {17, 8}, 1},   // Vopc
     {0xd4000000, 6, {16, 10}, 2},  // Vop3
     {0xcc000000, 9, {16, 7}, 2},   // Vop3p
+    {0xc8000000, 6, {16, 2}, 1},   // Vintrp
+    {0xcd000000, 9, {16, 7}, 2},   // Vinterp
+    {0xce000000, 8, {20, 2}, 1},   // LdsDirect
+    {0xf8000000, 6, {}, 2},        // Exp
     {0xd8000000, 6, {18, 8}, 2},   // Ds
     {0xe0000000, 6, {18, 8}, 2},   // Mubuf
+    {0xe8000000, 6, {15, 4}, 2},   // Mtbuf
     {0xf0000000, 6, {18, 7}, 2},   // Mimg
     {0xdc000000, 7, {18, 7}, 2},   // Flat
     {0xdc000000, 7, {18, 7}, 2},   // Global
@@ -59,6 +64,10 @@ constexpr Format kFormats[kEncodingCount] = {
 };
 
 constexpr const Format& formatOf(Encoding encoding) { return kFormats[unsigned(encoding)]; }
+
+constexpr Field opcodeField(Family family, Encoding encoding) {
+  return encoding == Encoding::Mtbuf && family < Family::Gfx11 ? Field{16, 3} : formatOf(encoding).opcode;
+}
 
 // What is added to an opcode's number in its long form.
 constexpr unsigned vop3Base(Encoding native) {
@@ -162,6 +171,29 @@ constexpr Field kResultX{56, 8};
 constexpr Field kResultY{49, 7};  // Without its lowest bit, which is the opposite of X's.
 }  // namespace vopd
 
+// Vintrp and LdsDirect.
+namespace parameter {
+constexpr Field kDword{8, 8};
+constexpr Field kSource{0, 8};  // Or the vertex.
+constexpr Field kResult{18, 8};
+constexpr Field kLoaded{0, 8};
+constexpr Field kValuWait{16, 4};
+constexpr Field kExportWait{8, 3};  // Of Vinterp, which is otherwise like Vop3.
+}  // namespace parameter
+
+namespace exports {
+constexpr Field kEnable{0, 4};
+constexpr Field kTarget{4, 6};
+constexpr Field kDone{11, 1};
+constexpr ByFamily<Field> kCompressed{{{10, 1}, {}}};
+constexpr ByFamily<Field> kMasksPixels{{{12, 1}, {}}};
+constexpr ByFamily<Field> kRow{{{}, {13, 1}}};
+constexpr Field kSources[] = {{32, 8}, {40, 8}, {48, 8}, {56, 8}};
+
+// A compressed source has two enable bits.
+constexpr uint32_t enableBits(unsigned source, bool compressed) { return compressed ? 3U << 2 * source : 1U << source; }
+}  // namespace exports
+
 namespace ds {
 constexpr Field kOffset{0, 16};
 constexpr Field kGds{17, 1};
@@ -184,6 +216,8 @@ constexpr ByFamily<Field> kIndexEnable{{{13, 1}, {55, 1}}};
 constexpr ByFamily<CacheFields> kCache{{{{14, 1}, {54, 1}, {15, 1}}, {{14, 1}, {12, 1}, {13, 1}}}};
 constexpr ByFamily<Field> kToLds{{{16, 1}, {}}};
 constexpr ByFamily<Field> kFailureStatus{{{55, 1}, {53, 1}}};
+constexpr Field kFormat{19, 7};  // Of Mtbuf.
+constexpr ByFamily<Field> kTypedOpcodeHigh{{{53, 1}, {}}};
 }  // namespace mubuf
 
 namespace mimg {

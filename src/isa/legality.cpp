@@ -3,6 +3,7 @@
 #include "isa/accesses.h"
 #include "isa/constants.h"
 #include "isa/dpp.h"
+#include "isa/graphics.h"
 #include "isa/layout.h"
 
 namespace wavecc::isa {
@@ -88,6 +89,7 @@ class Rules {
     for (unsigned i = 0; i < sources_.size(); ++i)
       if (opcode_.sources[i] == OperandType::None && sources_[i] != Operand::None) return "it has a source too many";
 
+    if (isGraphics(encoding)) return whyIllegalGraphics(chip_, instruction_);
     if (isVectorAlu(encoding)) return vectorAlu();
     if (hasSourceOrResultModifiers() || modifiers_.extension != Extension::None)
       return "only vector ALU instructions take these modifiers";
@@ -288,7 +290,7 @@ class Rules {
         instruction_.opcode == Opcode::buffer_atomic_csub_u32 || instruction_.opcode == Opcode::global_atomic_csub_u32;
     if (mustReturn && !returns) return "the opcode needs GLC";
     if (isImage) return image();
-    return instruction_.encoding == Encoding::Mubuf ? buffer() : flat();
+    return isBuffer(instruction_.encoding) ? buffer() : flat();
   }
 
   Reason scalarMemory() const {
@@ -304,6 +306,7 @@ class Rules {
     if (resultWidth(0) && !isVgprs(results_[0], resultWidth(0))) return "the result must be VGPRs";
     for (unsigned i = 0; i < opcode_.sourceCount; ++i)
       if (sourceWidth(i) && !isVgprs(sources_[i], sourceWidth(i))) return "the sources must be VGPRs";
+    if (opcode_.has(Trait::GlobalShare) && !modifiers_.gds) return "the opcode works only on GDS";
     const bool accessesMemory = opcode_.traits.hasAny({Trait::Load, Trait::Store, Trait::Atomic});
     return modifiers_.gds && !accessesMemory ? "the opcode cannot use GDS" : nullptr;
   }
@@ -364,6 +367,7 @@ OffsetRange offsetRange(const target::Chip& chip, Opcode opcode) {
       return row.sources[0] == OperandType::B128 ? unsignedRange(scalarWidth - 1) : signedRange(scalarWidth);
     case Encoding::Ds: return unsignedRange(layout::ds::kOffset.width);
     case Encoding::Mubuf: return unsignedRange(layout::mubuf::kOffset.width);
+    case Encoding::Mtbuf: return unsignedRange(kBufferFormatShift + layout::mubuf::kFormat.width);
     case Encoding::Flat: return unsignedRange(flatWidth - 1);
     case Encoding::Global:
     case Encoding::Scratch: return signedRange(flatWidth);
@@ -380,7 +384,7 @@ unsigned scalarSourceLimit(const target::Chip& chip, Opcode opcode) {
 bool canExtend(const target::Chip& chip, Opcode opcode, Encoding encoding, Extension extension) {
   const OpcodeInfo& row = info(opcode);
   if (extension == Extension::None) return true;
-  if (!isVectorAlu(encoding) || row.sourceCount == 0 || layout::vop::constantSource(opcode) ||
+  if (!isVectorAlu(encoding) || isGraphics(encoding) || row.sourceCount == 0 || layout::vop::constantSource(opcode) ||
       row.traits.hasAny({Trait::CrossLane, Trait::WritesSource, Trait::Relative, Trait::ReadsVcc}))
     return false;
   for (const OperandType type : {row.results[0], row.sources[0], row.sources[1], row.sources[2]})

@@ -33,8 +33,13 @@ enum class Encoding : uint8_t {
   Vopc,
   Vop3,
   Vop3p,
+  Vintrp,   // Interpolation from LDS, before gfx11.
+  Vinterp,  // Interpolation from registers.
+  LdsDirect,
+  Exp,
   Ds,
   Mubuf,
+  Mtbuf,
   Mimg,
   Flat,
   Global,
@@ -44,7 +49,9 @@ enum class Encoding : uint8_t {
 constexpr unsigned kEncodingCount = unsigned(Encoding::Scratch) + 1;
 
 constexpr bool isScalarAlu(Encoding encoding) { return encoding <= Encoding::Sopc; }  // Not Sopp.
-constexpr bool isVectorAlu(Encoding encoding) { return encoding >= Encoding::Vop1 && encoding <= Encoding::Vop3p; }
+constexpr bool isVectorAlu(Encoding encoding) { return encoding >= Encoding::Vop1 && encoding <= Encoding::Vinterp; }
+constexpr bool isGraphics(Encoding encoding) { return encoding >= Encoding::Vintrp && encoding <= Encoding::Exp; }
+constexpr bool isBuffer(Encoding encoding) { return encoding == Encoding::Mubuf || encoding == Encoding::Mtbuf; }
 constexpr bool isShortVectorAlu(Encoding encoding) { return encoding >= Encoding::Vop1 && encoding <= Encoding::Vopc; }
 constexpr bool isVectorMemory(Encoding encoding) { return encoding >= Encoding::Mubuf; }  // Not Ds.
 
@@ -112,6 +119,7 @@ enum class Trait : uint8_t {
   Atomic,  // A vector memory atomic returns the old value only with GLC, and otherwise has no result.
   Float,   // Of an atomic.
   TwoAddresses,
+  GlobalShare,  // A DS opcode that works only on GDS.
 
   Immediate,       // A scalar opcode that uses Modifiers::immediate.
   Branch,          // The immediate is a signed distance in words from the next instruction.

@@ -7,6 +7,7 @@
 #include "isa/accesses.h"
 #include "isa/constants.h"
 #include "isa/dpp.h"
+#include "isa/graphics.h"
 #include "isa/layout.h"
 #include "isa/print_immediate.h"
 
@@ -88,6 +89,10 @@ class Printer {
     const Encoding encoding = instruction_.encoding;
     if (encoding <= Encoding::Sopp) {
       scalar(label);
+    } else if (encoding == Encoding::Exp) {
+      exportOperands();
+    } else if (isGraphics(encoding)) {
+      interpolation();
     } else if (isVectorAlu(encoding)) {
       vector();
     } else if (encoding == Encoding::Smem) {
@@ -284,6 +289,30 @@ class Printer {
     flag(modifiers_.boundControl, "bound_ctrl:1");
   }
 
+  void interpolation() {
+    result(0);
+    if (instruction_.encoding == Encoding::Vinterp) {
+      for (unsigned i = 0; i < 3; ++i) source(i);
+      flag(modifiers_.clamp, "clamp");
+      append(" wait_exp:{}", modifiers_.immediate);
+      return;
+    }
+    const ParameterControl control = parameterControl(instruction_);
+    source(0);
+    if (instruction_.opcode == Opcode::v_interp_mov_f32) append(", p{}", (control.vertex + 1) % 3 * 10);
+    append(", attr{}.{}", control.dword / 4, "xyzw"[control.dword % 4]);
+    if (instruction_.encoding == Encoding::LdsDirect) append(" wait_vdst:{}", control.valuWait);
+  }
+
+  void exportOperands() {
+    const ExportControl control = exportControl(instruction_);
+    flag(true, exportTargetName(chip_, control.target));
+    for (unsigned i = 0; i < 4; ++i) source(control.compressed ? i / 2 : i);
+    flag(control.done, "done");
+    flag(control.compressed, "compr");
+    flag(control.masksPixels, "vm");
+  }
+
   void cacheBits() {
     flag(modifiers_.glc, "glc");
     flag(modifiers_.slc, "slc");
@@ -340,18 +369,20 @@ class Printer {
   }
 
   void vectorMemory() {
-    if (instruction_.encoding == Encoding::Mubuf) {
+    const bool isTyped = instruction_.encoding == Encoding::Mtbuf;
+    if (isBuffer(instruction_.encoding)) {
       opcode_.has(Trait::Load) ? result(0) : source(3);
       source(1);
       source(0);
       instruction_.sources[2] == Operand::None ? append(", 0") : source(2);
+      if (isTyped) append(" format:{}", bufferFormat(instruction_));
       flag(modifiers_.indexEnable, "idxen");
       flag(modifiers_.offsetEnable, "offen");
     } else {
       if (instruction_.results[0] != Operand::None) result(0);
       for (const unsigned index : {1, 3, 0}) source(index);
     }
-    offset("offset", modifiers_.immediate);
+    offset("offset", isTyped ? int32_t(bufferOffset(instruction_)) : modifiers_.immediate);
     cacheBits();
   }
 
@@ -380,6 +411,9 @@ std::string toString(const target::Chip& chip, unsigned waveSize, const Instruct
 bool canSpell(const target::Chip& chip, const Instruction& instruction) {
   const OpcodeInfo& opcode = info(instruction.opcode);
   if (opcode.has(Trait::ScalarResult) && instruction.results[0] == Operand::M0) return false;
+  if (instruction.encoding == Encoding::Mimg && imageControl(instruction).hasStatus &&
+      imageControl(instruction).data16 && name(instruction.opcode).starts_with("image_gather"))
+    return false;
   if (instruction.opcode == Opcode::v_pk_fmac_f16 && isInlineFloat(instruction.sources[0])) return false;
   for (unsigned i = 0; i < opcode.sourceCount; ++i) {
     const Operand source = instruction.sources[i];

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "isa/graphics.h"
 #include "isa/waitcnt.h"
 #include "support/bits.h"
 
@@ -78,6 +79,7 @@ std::string symbolicText(const target::Chip& chip, Opcode opcode, uint16_t immed
     case Opcode::s_waitcnt_depctr: return dependencyWaitText(immediate);
     case Opcode::s_delay_alu: return delayText(immediate);
     case Opcode::s_sendmsg:
+      if (immediate == kAllocateExportsMessage) return "sendmsg(MSG_GS_ALLOC_REQ)";
       return familyOf(chip) >= Family::Gfx11 && immediate == kDeallocateVgprsMessage ? "sendmsg(MSG_DEALLOC_VGPRS)"
                                                                                      : "";
     case Opcode::s_getreg_b32:

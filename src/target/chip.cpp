@@ -12,16 +12,24 @@ using Features = EnumSet<Feature, uint64_t>;
 using Errata = EnumSet<Erratum, uint64_t>;
 
 constexpr Features kRdna = {Wave32, StoreCounter, UnalignedBufferAccess};
-constexpr Features kRdna2 = kRdna | Features{SharedVgprs, ShaderArrayCache, Sdwa};
-constexpr Features kRdna3 =
-    kRdna | Features{ArchitectedScratch, PackedLocalIds,          True16,        LongDpp,           DualIssue,
-                     AluDelayHints,      InstructionPrefetchSize, AttributeRing, ImplicitAllocation};
+constexpr Features kRdna2 = kRdna | Features{SharedVgprs, ShaderArrayCache, ExportFlags, Sdwa};
+constexpr Features kRdna3 = kRdna | Features{ArchitectedScratch,
+                                             PackedLocalIds,
+                                             True16,
+                                             LongDpp,
+                                             DualIssue,
+                                             AluDelayHints,
+                                             SwizzledDualSource,
+                                             CoverageInDepthExport,
+                                             InstructionPrefetchSize,
+                                             AttributeRing,
+                                             ImplicitAllocation};
 
 constexpr Errata kRdna2Errata = {FloatAtomicDenormalMode};
 constexpr Errata kRdna3Errata = {
-    VcmpxPermlane,       ValuTransUse,        ValuPartialForwarding, ValuMaskWrite,
-    EarlyDeallocation,   LongClause,          WideMadForwarding,     LoadEndangersInactiveLanes,
-    ScratchSwizzleCarry, SixteenInitialSgprs, LateAttributeStores};
+    VcmpxPermlane, ValuTransUse,      ValuPartialForwarding,      ValuMaskWrite,       EarlyDeallocation,
+    LongClause,    WideMadForwarding, LoadEndangersInactiveLanes, ScratchSwizzleCarry, SixteenInitialSgprs,
+    LdsDirectValu, LdsDirectMemory,   LateAttributeStores};
 
 constexpr Limits rdnaLimits(uint16_t vgprsPerSimd, uint8_t vgprGranule, uint16_t scratchGranule) {
   return {.sgprs = 106,

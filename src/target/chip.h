@@ -25,6 +25,9 @@ enum class Feature : uint8_t {
   LongDpp,  // Comparisons and the long encodings take DPP too.
   DualIssue,
   AluDelayHints,
+  ExportFlags,         // An export says whether it is packed and whether it masks pixels, and there is a null target.
+  SwizzledDualSource,  // Two neighbouring lanes export the first and the second colours of both their pixels.
+  CoverageInDepthExport,    // Alpha to coverage reads the depth export, if there is one.
   InstructionPrefetchSize,  // RSRC3 says how much code to fetch at launch.
   AttributeRing,            // Parameters reach the rasteriser through memory, and not by exports.
   ImplicitAllocation,       // An NGG shader that passes its primitives through need not ask for export space.
@@ -44,6 +47,8 @@ enum class Erratum : uint8_t {
   LoadEndangersInactiveLanes,
   ScratchSwizzleCarry,
   SixteenInitialSgprs,
+  LdsDirectValu,
+  LdsDirectMemory,
   LateAttributeStores,
 };
 

@@ -36,7 +36,7 @@ class AgainstLlvm : public testing::TestWithParam<Mode> {
     ASSERT_TRUE(decoded) << line;
     EXPECT_EQ(decoded->words, encoded.size()) << line;
     // An absent scalar offset comes back as the zero that stands for it.
-    if (instruction.encoding != Encoding::Mubuf || instruction.sources[2] != Operand::None) {
+    if (!isBuffer(instruction.encoding) || instruction.sources[2] != Operand::None) {
       EXPECT_TRUE(decoded->slots[0] == instruction)
           << line << " became " << toString(chip, waveSize, decoded->slots[0]);
     }

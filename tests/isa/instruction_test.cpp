@@ -166,7 +166,7 @@ TEST(Decode, GivesNothingForTruncatedOrUnknownWords) {
   const std::vector<uint32_t> words = harness::assemble(rdna2(), 32, "v_fma_f32 v0, v1, v2, 0x1234");
   for (size_t size = 0; size <= words.size(); ++size)
     EXPECT_EQ(decode(rdna2(), std::span(words).first(size)).has_value(), size == 3);
-  EXPECT_FALSE(decode(rdna2(), harness::assemble(rdna2(), 32, "exp null off, off, off, off done")));
+  EXPECT_FALSE(decode(rdna2(), harness::assemble(rdna2(), 32, "v_interp_p1ll_f16 v1, v2, attr3.y")));
   EXPECT_FALSE(decode(rdna2(), harness::assemble(rdna2(), 32, "buffer_load_dword v[0:1], off, s[0:3], 0 tfe")));
 }
 

@@ -2,6 +2,7 @@
 
 #include "isa/constants.h"
 #include "isa/dpp.h"
+#include "isa/graphics.h"
 #include "isa/image.h"
 #include "isa/layout.h"
 #include "isa/legality.h"
@@ -44,7 +45,8 @@ Instruction plainForm(Opcode opcode, Encoding encoding) {
   for (unsigned i = 0; i < 4; ++i)
     if (row.sources[i] != OperandType::None) instruction.sources[i] = plainSource(instruction, i);
   if (hasLiteral(instruction)) instruction.literal = 0x1234;
-  instruction.modifiers.offsetEnable = encoding == Encoding::Mubuf && row.sourceCount;
+  instruction.modifiers.offsetEnable = isBuffer(encoding) && row.sourceCount;
+  instruction.modifiers.gds = row.has(Trait::GlobalShare);
   instruction.modifiers.glc = isVectorMemory(encoding) && row.has(Trait::Atomic);
   if (encoding == Encoding::Mimg)
     instruction.modifiers.immediate = packImageControl({.components = uint8_t(isImageCompareSwap(opcode) ? 3 : 1)});
@@ -137,7 +139,7 @@ class Variants {
     add().modifiers.slc = true;
     add().modifiers.dlc = true;
     if (plain_.encoding == Encoding::Ds) add().modifiers.gds = true;
-    if (plain_.encoding == Encoding::Mubuf && opcode_.sourceCount) add().modifiers.indexEnable = true;
+    if (isBuffer(plain_.encoding) && opcode_.sourceCount) add().modifiers.indexEnable = true;
     Instruction& noAddress = add();
     noAddress.modifiers.offsetEnable = false;
     noAddress.sources[1] = None;
@@ -167,6 +169,24 @@ class Variants {
       addChanged(base, [](ImageControl& control) { control.data16 = true; });
       addChanged(base, [](ImageControl& control) { control.hasStatus = true; });
     }
+  }
+
+  void varyExport() {
+    for (uint8_t target = 0; target < 64; ++target) {
+      Instruction& variant = add();
+      variant.modifiers.immediate = immediateOf(ExportControl{target, target % 2 == 0, false, target == 9});
+      variant.sources[target % 4] = None;
+    }
+    for (unsigned absent = 0; absent < 3; ++absent) {
+      Instruction& variant = add();
+      variant.modifiers.immediate = immediateOf(ExportControl{.compressed = true});
+      variant.sources[absent] = variant.sources[2] = variant.sources[3] = None;
+    }
+  }
+
+  void varyParameter() {
+    for (const ParameterControl control : {ParameterControl{5}, {131}, {14, 1}, {14, 2}, {3, 0, 9}})
+      add().modifiers.immediate = immediateOf(control);
   }
 
   void varyImmediate() {
@@ -200,7 +220,10 @@ std::vector<Instruction> plainForms(Opcode opcode) {
 std::vector<Instruction> variantsOf(const target::Chip& chip, const Instruction& plain) {
   Variants variants(plain);
   variants.varyOperands();
-  if (isVectorAlu(plain.encoding)) {
+  if (isGraphics(plain.encoding)) {
+    variants.varyVectorModifiers();
+    plain.encoding == Encoding::Exp ? variants.varyExport() : variants.varyParameter();
+  } else if (isVectorAlu(plain.encoding)) {
     variants.varyVectorModifiers();
     variants.varyDpp();
     variants.varySdwa();

@@ -25,6 +25,8 @@ struct GraphicsTarget {
   ir::Effort effort;
 };
 
+struct PartKey;
+
 struct HardwareShader {
   HardwareStage stage;
   EnumSet<ir::Stage> stages;
@@ -34,7 +36,9 @@ struct HardwareShader {
   Vector<RegisterValue> registers;     // Those that do not depend on the back end, until finishRegisters.
   Vector<uint32_t> parameters;         // The ir::Slot of each.
   Vector<uint32_t> parameterControls;  // A pixel shader's.
-  Vector<uint8_t> partKey;
+  Vector<uint8_t> partKey;             // finishRegisters packs it from the next field.
+  PartKey* key = nullptr;              // Of a shader that wants a part, or of a part's shader.
+  bool isPart = false;
 };
 
 // Null for a stage that the pipeline lacks.

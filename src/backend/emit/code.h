@@ -31,7 +31,7 @@ struct Item {
 
   bool hasInstruction() const { return role != Role::Label && role != Role::Fence; }
   bool fallsThrough() const {
-    return instruction.opcode != isa::Opcode::s_branch && instruction.opcode != isa::Opcode::s_endpgm;
+    return !hasInstruction() || !isa::info(instruction.opcode).has(isa::Trait::NoFallThrough);
   }
 };
 
@@ -44,6 +44,7 @@ struct Code {
   // Four SGPRs above all others, for copies and long branches. They count as used once something asks for them.
   isa::Operand spareSgprs;
   uint32_t sgprs = 0;
+  bool followsPart = false;  // Other code ran before it, and may have begun a hazard.
 
   isa::Operand spareSgpr(unsigned index) {
     if (const uint32_t end = uint32_t(spareSgprs) + (index | 1) + 1; end > sgprs) sgprs = end;
@@ -65,7 +66,7 @@ constexpr uint32_t kSpareVgprs = 2;  // Only where VGPRs are spilled.
 
 // Replaces virtual registers, copies and edges. It fills in the registers and scratch of `program`.
 Code lowerToMachine(const Function& function, const Allocation& allocation, const abi::Arguments& arguments,
-                    Program& program);
+                    const abi::Arguments* handedOn, Program& program);
 
 // Takes the shortest encoding that the operands allow.
 void shorten(const target::Chip& chip, isa::Instruction& instruction);
@@ -76,6 +77,7 @@ isa::Opcode inverseBranch(isa::Opcode opcode);
 void simplifyBranches(Code& code);
 void insertWaits(Code& code);
 void avoidHazards(Code& code);
+void avoidParameterHazards(Code& code);  // The last step of avoidHazards.
 void formClauses(Code& code);
 void assemble(Code& code, std::span<const uint8_t> constantData, Program& program);
 

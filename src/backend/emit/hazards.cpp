@@ -69,7 +69,11 @@ class HazardAvoider {
         hasMaskWrite_(code.chip.has(Erratum::ValuMaskWrite) && code.waveSize == 64),
         hasCmpxPermlane_(code.chip.has(Erratum::VcmpxPermlane)),
         state_(code.arena),
-        labels_(code.arena, code.labelCount, State(code.arena)) {}
+        labels_(code.arena, code.labelCount, State(code.arena)) {
+    if (!code.followsPart) return;
+    state_.readAsMask.set();
+    state_.afterCmpx = true;
+  }
 
   bool isNeeded() const { return hasTransUse_ || hasPartialForwarding_ || hasMaskWrite_ || hasCmpxPermlane_; }
 
@@ -87,6 +91,10 @@ class HazardAvoider {
   void visit(Item& item) {
     const isa::Instruction& instruction = item.instruction;
     const bool isValu = item.hasInstruction() && isa::isVectorAlu(instruction.encoding);
+    if (instruction.opcode == isa::Opcode::s_setpc_b64 && hasTransUse_) {
+      item.dependencyWait = {.valuVgprWrites = 0, .valuSgprWrites = 0, .valuVccWrites = 0, .saluSgprWrites = 0};
+      return;
+    }
     if (!isValu && !(item.hasInstruction() && isa::isScalarAlu(instruction.encoding))) return;
     const isa::RegisterRanges read = isa::registersRead(instruction, waveSize_);
     const isa::RegisterRanges written = isa::registersWritten(instruction, waveSize_);
@@ -179,6 +187,7 @@ class HazardAvoider {
 void avoidHazards(Code& code) {
   HazardAvoider avoider(code);
   if (avoider.isNeeded()) walkToFixedPoint(code, avoider);
+  avoidParameterHazards(code);
 }
 
 }  // namespace wavecc::backend

@@ -16,8 +16,7 @@ constexpr int32_t kFlatScratchLow = 31 << 11 | 20;
 constexpr int32_t kFlatScratchHigh = 31 << 11 | 21;
 
 // The hardware writes these registers whether or not the code reads them.
-Demand argumentRegisters(const abi::Arguments& arguments) {
-  Demand demand;
+Demand argumentRegisters(const abi::Arguments& arguments, Demand demand = {}) {
   for (const abi::Argument& argument : arguments) {
     uint32_t& count = argument.isVgpr() ? demand.vgprs : demand.sgprs;
     count = std::max<uint32_t>(count, argument.firstRegister + argument.dwords);
@@ -62,7 +61,10 @@ class Lowering {
       if (argument == arguments.end()) failInternal(Origin::Unknown, "the shader has no scratch arguments");
       return isa::sgpr(argument->firstRegister);
     };
-    const isa::Operand base = find(abi::ArgumentKind::ScratchBase);
+    // A graphics stage has the address at the start of its ring table.
+    const bool hasTable = std::ranges::count(arguments, abi::ArgumentKind::RingTable, &abi::Argument::kind);
+    const isa::Operand base = hasTable ? isa::Operand::VccLo : find(abi::ArgumentKind::ScratchBase);
+    if (hasTable) add(makeInstruction(s_load_b64, base, find(abi::ArgumentKind::RingTable)));
     add(makeInstruction(s_add_u32, base, base, find(abi::ArgumentKind::ScratchOffset)));
     add(makeInstruction(s_addc_u32, base + 1, base + 1, isa::Operand::Zero));
     add(makeInstruction(s_setreg_b32, isa::Operand::None, base)).instruction.modifiers.immediate = kFlatScratchLow;
@@ -79,6 +81,7 @@ class Lowering {
         break;
       case Kind::ConstantAddress: lowerConstantAddress(physical(function_.results(instruction)[0])); break;
       case Kind::Fence: add(isa::Instruction{.opcode = Count}, Role::Fence).waitsFor = instruction.waitsFor; break;
+      case Kind::Handover: lowerHandover(instruction); break;
       case Kind::Label: addLabel(instruction.label()); break;
       case Kind::LaneEdge: lowerLaneEdge(instruction); break;
       case Kind::Edge:
@@ -139,18 +142,29 @@ class Lowering {
     add(makeInstruction(s_addc_u32, address + 1, address + 1, isa::Operand::Zero));
   }
 
+  static Location locationOf(isa::Operand fixed) {
+    return isa::isVgpr(fixed) ? Location{Bank::Vector, isa::vgprIndex(fixed)} : Location{Bank::Scalar, uint32_t(fixed)};
+  }
+
+  void collectMove(Location to, Operand source) {
+    if (source.isVirtual()) {
+      mover_.add(to, locationOf(source.first()));
+    } else if (source.kind == Operand::Kind::Constant) {
+      mover_.add(to, source.value);
+    } else if (const isa::Operand from = physical(source); from != isa::Operand::None) {
+      mover_.add(to, locationOf(from));
+    }
+  }
+
   void collectMoves(const Instruction& instruction) {
-    function_.forEachMove(instruction, [&](Register destination, Operand source) {
-      const Location to = locationOf(destination);
-      if (source.isVirtual()) {
-        mover_.add(to, locationOf(source.first()));
-      } else if (source.kind == Operand::Kind::Constant) {
-        mover_.add(to, source.value);
-      } else if (const isa::Operand from = physical(source); from != isa::Operand::None) {
-        mover_.add(to, isa::isVgpr(from) ? Location{Bank::Vector, isa::vgprIndex(from)}
-                                         : Location{Bank::Scalar, uint32_t(from)});
-      }
-    });
+    function_.forEachMove(instruction,
+                          [&](Register destination, Operand source) { collectMove(locationOf(destination), source); });
+  }
+
+  void lowerHandover(const Instruction& handover) {
+    for (unsigned i = 0; i < handover.sourceCount; ++i)
+      collectMove(locationOf(physical(function_.results(handover)[i])), function_.sources(handover)[i]);
+    mover_.flush(origin_);
   }
 
   void lowerLaneEdge(const Instruction& edge) {
@@ -197,13 +211,14 @@ class Lowering {
 }  // namespace
 
 Code lowerToMachine(const Function& function, const Allocation& allocation, const abi::Arguments& arguments,
-                    Program& program) {
-  const VgprLayout layout = layOutVgprs(function, allocation, argumentRegisters(arguments).vgprs, program.scratchBytes);
+                    const abi::Arguments* handedOn, Program& program) {
+  const Demand fixed = argumentRegisters(arguments, handedOn ? argumentRegisters(*handedOn) : Demand());
+  const VgprLayout layout = layOutVgprs(function, allocation, fixed.vgprs, program.scratchBytes);
   program.vgprs = layout.end;
   program.sharedVgprs = function.sharedVgprs;
   program.scratchBytes = layout.spills.scratchOffset + 4 * allocation.used[unsigned(Bank::VectorSlot)];
 
-  const uint32_t sgprs = std::max(allocation.used[unsigned(Bank::Scalar)], argumentRegisters(arguments).sgprs);
+  const uint32_t sgprs = std::max(allocation.used[unsigned(Bank::Scalar)], fixed.sgprs);
   Code code{function.arena,
             function.chip,
             function.waveSize,
@@ -211,6 +226,7 @@ Code lowerToMachine(const Function& function, const Allocation& allocation, cons
             Vector<Item>(function.arena),
             isa::sgpr(roundUp(sgprs, 2)),
             sgprs};
+  code.followsPart = std::ranges::count(arguments, abi::ArgumentKind::PartValue, &abi::Argument::kind);
   code.items.reserve(function.instructions.size() + function.instructions.size() / 8 + 16);
 
   Lowering lowering(function, allocation, layout, code);

@@ -3,10 +3,14 @@
 // Operations in one queue finish in order, except scalar loads. So a register that a load will write is described by
 // its queue and its age: how many operations joined that queue after it. Where paths meet, the lower age holds.
 // Samples and other vector loads are counted in one order, but may write their registers in another.
+//
+// An export is the other way round: it reads its registers and EXEC late, so only writing them must wait.
 #include <algorithm>
+#include <utility>
 
 #include "backend/emit/code.h"
 #include "isa/accesses.h"
+#include "isa/graphics.h"
 #include "isa/image.h"
 
 namespace wavecc::backend {
@@ -14,13 +18,15 @@ namespace {
 
 using isa::Counter;
 
-constexpr Counter kCounterOfQueue[kQueueCount] = {Counter::Vm, Counter::Vm, Counter::Vs, Counter::Lgkm, Counter::Lgkm};
+constexpr Counter kCounterOfQueue[kQueueCount] = {Counter::Vm,   Counter::Vm,  Counter::Vs, Counter::Lgkm,
+                                                  Counter::Lgkm, Counter::Exp, Counter::Exp};
 constexpr Queues kVectorLoads = {Queue::VectorLoad, Queue::Sample};
 
 std::optional<Queue> queueOf(const isa::Instruction& instruction) {
   if (instruction.encoding == isa::Encoding::Smem || instruction.opcode == isa::Opcode::s_sendmsg_rtn_b64)
     return Queue::Scalar;
   if (instruction.encoding == isa::Encoding::Ds) return Queue::Lds;
+  if (instruction.encoding == isa::Encoding::LdsDirect) return Queue::Parameter;
   if (!isa::isVectorMemory(instruction.encoding)) return std::nullopt;
   if (isa::usesSampler(instruction)) return Queue::Sample;
   if (instruction.results[0] != isa::Operand::None) return Queue::VectorLoad;
@@ -85,6 +91,11 @@ class WaitInserter {
     if (item.hasInstruction() && !state_.loads.empty()) findWait(item, queue);
     if (item.wait != isa::Wait()) retire(item.wait);
     if (queue) issue(item.instruction, *queue);
+    if (!item.hasInstruction()) return;
+    if (item.instruction.encoding == isa::Encoding::Exp || item.instruction.modifiers.gds) lend(item.instruction);
+    if (item.instruction.encoding == isa::Encoding::Vinterp)
+      item.instruction.modifiers.immediate =
+          std::min<int32_t>(std::exchange(item.wait[Counter::Exp], isa::Wait::kNoWait), isa::kNoInterpolationWait);
   }
 
  private:
@@ -94,7 +105,8 @@ class WaitInserter {
     for (const Pending& load : state_.loads) {
       // A later vector load overwrites an earlier one of its queue in order.
       const bool overwritesInOrder = queue == load.queue && kVectorLoads.has(load.queue);
-      if (!read.overlaps(load.registers) && (overwritesInOrder || !written.overlaps(load.registers))) continue;
+      const bool readsEarly = load.queue != Queue::Export && read.overlaps(load.registers);
+      if (!readsEarly && (overwritesInOrder || !written.overlaps(load.registers))) continue;
       uint8_t& count = item.wait[kCounterOfQueue[unsigned(load.queue)]];
       count = std::min(count, load.age);
     }
@@ -116,7 +128,17 @@ class WaitInserter {
       if (aged.has(load.queue) && load.age < oldest_[unsigned(queue)]) ++load.age;
     if (instruction.results[0] == isa::Operand::None) return;
 
-    const isa::RegisterRange registers{instruction.results[0], uint16_t(isa::resultDwords(instruction, 0, waveSize_))};
+    track({instruction.results[0], uint16_t(isa::resultDwords(instruction, 0, waveSize_))}, queue);
+  }
+
+  // Exports of different kinds finish in any order, so these stay at age 0.
+  void lend(const isa::Instruction& instruction) {
+    state_.busy |= Queue::Export;
+    for (const isa::RegisterRange range : isa::registersRead(instruction, waveSize_))
+      if (range.first != isa::Operand::M0) track(range, Queue::Export);
+  }
+
+  void track(isa::RegisterRange registers, Queue queue) {
     Pending* same = std::ranges::find_if(
         state_.loads, [&](const Pending& load) { return load.registers == registers && load.queue == queue; });
     (same == state_.loads.end() ? state_.loads.push({registers, queue}) : *same).age = 0;

@@ -75,10 +75,25 @@ class Allocator {
 
   // Backwards, so that a value that feeds both a back edge and an exit follows the back edge.
   void buildWebs() {
+    const Instruction* handover = nullptr;
     for (uint32_t i = function_.instructions.size(); i-- > 0;) {
       const Instruction& instruction = function_.instructions[i];
       if (instruction.kind == Kind::Copy || instruction.isEdge())
         function_.forEachMove(instruction, [&](Register destination, Operand source) { join(destination, source); });
+      if (instruction.kind == Kind::Handover) handover = &instruction;
+    }
+    if (handover) planHandover(*handover);
+  }
+
+  void planHandover(const Instruction& handover) {
+    for (unsigned i = 0; i < handover.sourceCount; ++i) {
+      const Operand source = function_.sources(handover)[i];
+      const auto destination = isa::Operand(function_.results(handover)[i].value);
+      if (!source.isVirtual() || !isa::isVgpr(destination) || function_.bankOf(source) != Bank::Vector) continue;
+      Web& web = webs_[rootOf(source.first())];
+      if (web.plannedPlace != kNoPlace) continue;
+      web.plannedPlace = isa::vgprIndex(destination);
+      fileOf(source.first()).promise(web.plannedPlace);
     }
   }
 

@@ -78,7 +78,7 @@ class VictimChooser {
       for (const Register each : liveness_.liveAt(instruction.label())) add(each);
     }
     // Moves read and write slots by themselves. Other operands need a register even when spilled.
-    const bool onlyMoves = instruction.kind == Kind::Copy || instruction.kind >= Kind::Label;
+    const bool onlyMoves = instruction.kind == Kind::Copy || instruction.kind >= Kind::Handover;
     const std::span<const Operand> needed =
         operandsOf(instruction).first(onlyMoves ? unsigned{instruction.isEdge()} : operandsOf(instruction).size());
     uint32_t reloads = 0;
@@ -144,7 +144,7 @@ class Rewriter {
   void run() {
     code_.reserve(function_.instructions.size() + function_.instructions.size() / 2);
     for (const Instruction& instruction : function_.instructions) {
-      if (instruction.kind == Kind::Copy || instruction.kind == Kind::Label) {
+      if (instruction.kind == Kind::Copy || instruction.kind == Kind::Handover || instruction.kind == Kind::Label) {
         code_.push(instruction);
       } else {
         rewrite(instruction);

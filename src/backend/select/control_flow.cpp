@@ -54,6 +54,7 @@ void ControlFlow::select(const ir::Instruction& marker) {
 ControlFlow::Frame& ControlFlow::open(ScopeId id) {
   Frame& frame = frames_[id];
   frame.isDivergent = selection_.divergence.isDivergent(id);
+  divergentDepth_ += frame.isDivergent;
   frame.losesLanes = selection_.divergence.losesLanes(id);
   frame.entryExec = selection_.execCopy;
   for (Value mask = frame.firstEscapingMask; mask; mask = nextEscapingMask_[mask]) selection_.prepareEscape(mask);
@@ -196,6 +197,7 @@ void ControlFlow::end(ScopeId id) {
     fallTo(id, scope(id).kind == Op::If ? 1 : scope(id).exitCount, Kind::Edge);
   }
   open_ = scope(id).parent;
+  divergentDepth_ -= frame.isDivergent;
   if (scope(id).kind == Op::Loop && scope(id).exitCount == 0) return;
 
   placeLabel(frame.end);

@@ -16,6 +16,9 @@ class ControlFlow {
   // Takes the marker at the current position.
   void select(const ir::Instruction& marker);
 
+  // Whether some lanes may be waiting for the active ones.
+  bool inDivergentScope() const { return divergentDepth_ != 0; }
+
  private:
   struct Frame {
     bool isDivergent = false;
@@ -65,6 +68,7 @@ class ControlFlow {
   Vector<Operand> arguments_;  // For the next edge, after a place for its mask.
   ir::ScopeId open_;
   ir::Value tail_;  // Nothing runs from here on.
+  uint32_t divergentDepth_ = 0;
   bool reachable_ = true;
 };
 

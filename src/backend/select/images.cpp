@@ -20,6 +20,7 @@ constexpr std::pair<Part, isa::ImagePart> kParts[] = {
     {Part::Compare,   isa::ImagePart::Compare},
     {Part::Gradients, isa::ImagePart::Gradients},
     {Part::Lod,       isa::ImagePart::Lod},
+    {Part::Bias,      isa::ImagePart::Bias},
     {Part::MinLod,    isa::ImagePart::Clamp},
 };
 
@@ -64,7 +65,8 @@ isa::Opcode opcodeOf(Op op, ir::ImageAccess access) {
     if (access.parts.has(part)) parts |= machinePart;
   using enum isa::ImageKind;
   if (!ir::usesSampler(op)) return isa::findImageOpcode(op == Op::ImageLoad ? Load : Store, parts);
-  if (!access.parts.hasAny({Part::Lod, Part::Gradients})) parts |= isa::ImagePart::LevelZero;
+  if (op == Op::ImageLod) return image_get_lod;
+  if (!access.parts.hasAny({Part::Lod, Part::Gradients, Part::Implicit})) parts |= isa::ImagePart::LevelZero;
   return isa::findImageOpcode(op == Op::ImageSample ? Sample : Gather, parts);
 }
 
@@ -116,7 +118,10 @@ Source selectImageAccess(Selection& selection, const ir::Instruction& instructio
   machine.modifiers.indexEnable = isBuffer;
   if (!isBuffer)
     machine.modifiers.immediate =
-        isa::packImageControl({.components = uint8_t((data ? lowBits(data.size) : access.components) & 0xf),
+        isa::packImageControl({.components = uint8_t((data                 ? lowBits(data.size)
+                                                      : op == Op::ImageLod ? 0b11
+                                                                           : access.components) &
+                                                     0xf),
                                .dimension = isa::ImageDimension(access.dimension),
                                .isUnnormalised = !ir::usesSampler(op)});
   describeAccess(selection.function.chip, machine,

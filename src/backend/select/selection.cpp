@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/select/control_flow.h"
+#include "backend/select/graphics.h"
 #include "ir/image.h"
 
 namespace wavecc::backend {
@@ -78,28 +79,36 @@ void failToSelect(const ir::Instruction& instruction) {
 
 namespace {
 
-// One copy takes every argument from its launch register, so the allocator needs no fixed registers.
-void selectPlaceless(Selection& selection, const abi::Arguments& arguments, Value& position) {
-  const ir::Function& source = selection.ir;
-  Vector<Operand> results(source.arena());
-  Vector<Operand> registers(source.arena());
-  for (; position.index() < source.size() && has(source[position].op, ir::Trait::Placeless); position = position + 1) {
-    const ir::Instruction& instruction = source[position];
+// One copy for each bank takes the arguments from their launch registers, so the allocator needs no fixed registers.
+void copyArguments(Selection& selection, const abi::Arguments& arguments, Value end, Bank bank) {
+  Vector<Operand> results(selection.ir.arena());
+  Vector<Operand> registers(selection.ir.arena());
+  for (Value position(0); position < end; position = position + 1) {
+    if (selection[position].op != Op::Argument) continue;
+    const abi::Argument& argument = arguments[selection[position].immediate];
+    if (argument.isVgpr() != (bank == Bank::Vector)) continue;
+    const unsigned size = selection.sizeOf(selection[position].type);
+    for (unsigned i = 0; i < size; ++i) registers.push(Operand::fixed(firstRegisterOf(argument) + i));
+    selection.define(position, results.push(selection.function.addGroup(bank, size)));
+  }
+  selection.append(Kind::Copy, results, registers);
+}
+
+// Gives the position after the placeless values.
+Value selectConstants(Selection& selection) {
+  Value position(0);
+  for (; position.index() < selection.ir.size() && has(selection[position].op, ir::Trait::Placeless);
+       position = position + 1) {
+    const ir::Instruction& instruction = selection[position];
     const unsigned size = selection.sizeOf(instruction.type);
     if (instruction.op == Op::Undef) {
       selection.define(position, Operand::undefined(size));
     } else if (instruction.op == Op::Const) {
       const bool isTrue = instruction.type == Type::Bool && instruction.constant();
       selection.define(position, isTrue ? selection.allLanes() : Source::constant(instruction.constant(), size));
-    } else {
-      const abi::Argument& argument = arguments[instruction.immediate];
-      const isa::Operand first =
-          argument.isVgpr() ? isa::vgpr(argument.firstRegister) : isa::sgpr(argument.firstRegister);
-      for (unsigned i = 0; i < size; ++i) registers.push(Operand::fixed(first + i));
-      selection.define(position, results.push(argument.isVgpr() ? selection.newVgprs(size) : selection.newSgprs(size)));
     }
   }
-  selection.append(Kind::Copy, results, registers);
+  return position;
 }
 
 Source selectOperation(Selection& selection, const ir::Instruction& instruction) {
@@ -118,7 +127,8 @@ Source selectOperation(Selection& selection, const ir::Instruction& instruction)
 
 }  // namespace
 
-void selectInstructions(const ir::Function& source, const abi::Arguments& arguments, Function& function) {
+void selectInstructions(const ir::Function& source, const abi::Arguments& arguments, const abi::Arguments* handedOn,
+                        Function& function) {
   Vector<bool> isVectorArgument(source.arena());
   for (const abi::Argument& argument : arguments) isVectorArgument.push(argument.isVgpr());
   const opt::Divergence divergence(source, isVectorArgument);
@@ -128,9 +138,12 @@ void selectInstructions(const ir::Function& source, const abi::Arguments& argume
   function.registers.reserve(2 * source.size());
   Selection selection(source, divergence, function);
   ControlFlow controlFlow(selection);
+  GraphicsSelector graphics(selection, handedOn);
 
-  Value position(0);
-  selectPlaceless(selection, arguments, position);
+  Value position = selectConstants(selection);
+  copyArguments(selection, arguments, position, Bank::Scalar);
+  graphics.enter();
+  copyArguments(selection, arguments, position, Bank::Vector);
   for (; position.index() < source.size(); position = position + 1) {
     const ir::Instruction& instruction = source[position];
     selection.moveTo(position);
@@ -138,11 +151,14 @@ void selectInstructions(const ir::Function& source, const abi::Arguments& argume
       controlFlow.select(instruction);
     } else if (instruction.op == Op::Barrier) {
       selectBarrier(selection, instruction.barrier());
+    } else if (instruction.op >= Op::Input) {
+      selection.define(position, graphics.select(instruction, controlFlow.inDivergentScope()));
     } else {
       selection.define(position, selectOperation(selection, instruction));
     }
   }
   selection.append(isa::Opcode::s_endpgm, {}, {});
+  graphics.leave();
 }
 
 }  // namespace wavecc::backend

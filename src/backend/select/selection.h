@@ -16,7 +16,12 @@
 
 namespace wavecc::backend {
 
-void selectInstructions(const ir::Function& source, const abi::Arguments& arguments, Function& function);
+void selectInstructions(const ir::Function& source, const abi::Arguments& arguments, const abi::Arguments* handedOn,
+                        Function& function);
+
+inline isa::Operand firstRegisterOf(const abi::Argument& argument) {
+  return argument.isVgpr() ? isa::vgpr(argument.firstRegister) : isa::sgpr(argument.firstRegister);
+}
 
 // What the selectors of each topic share.
 class Selection : public Emitter {

@@ -1,0 +1,62 @@
+// A key is words: a checksum, the fixed fields, the arguments, and then the facts.
+#include "abi/graphics/part_key.h"
+
+#include <cstring>
+#include <numeric>
+
+namespace wavecc::abi {
+namespace {
+
+enum Word : uint8_t { Checksum, Machine, Stage, WaveSize, AddressHigh, Rsrc1, ArgumentCount, FixedWords };
+
+constexpr uint32_t kWordsPerArgument = 4;
+
+// FNV-1a. It starts from the size of the list of kinds, since a key holds their numbers.
+uint32_t checksumOf(std::span<const uint32_t> words) {
+  return std::accumulate(words.begin() + 1, words.end(), 0x811c9dc5U + uint32_t(std::size(kArgumentRows)),
+                         [](uint32_t sum, uint32_t word) { return (sum ^ word) * 0x01000193U; });
+}
+
+[[noreturn]] void failDamaged() { failInvalid(Origin::Unknown, "the part key is damaged, or is from another version"); }
+
+}  // namespace
+
+Vector<uint8_t> packPartKey(const PartKey& key, Arena& arena) {
+  Vector<uint32_t> words(arena);
+  words.append(std::array{0U, uint32_t{key.chip->elfMachine}, uint32_t(key.stage), key.waveSize, key.addressHigh,
+                          key.rsrc1, key.arguments.size()});
+  for (const Argument& argument : key.arguments)
+    words.append(std::array<uint32_t, kWordsPerArgument>{uint32_t(argument.kind), argument.firstRegister,
+                                                         argument.dwords, argument.index});
+  words.append(key.facts);
+  words[Checksum] = checksumOf(words);
+
+  Vector<uint8_t> bytes(arena, 4 * words.size());
+  std::memcpy(bytes.data(), words.data(), bytes.size());
+  return bytes;
+}
+
+PartKey unpackPartKey(std::span<const uint8_t> bytes, Arena& arena) {
+  if (bytes.size() < sizeof(uint32_t) * FixedWords || bytes.size() % 4 || bytes.size() > UINT16_MAX) failDamaged();
+  Vector<uint32_t> words(arena, uint32_t(bytes.size() / 4));
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  const uint64_t firstFact = FixedWords + uint64_t{kWordsPerArgument} * words[ArgumentCount];
+  if (words[Checksum] != checksumOf(words) || firstFact > words.size()) failDamaged();
+
+  PartKey key{nullptr,          HardwareStage(words[Stage]), words[WaveSize], words[AddressHigh], words[Rsrc1],
+              Arguments(arena), Vector<uint32_t>(arena)};
+  for (const target::Chip& chip : target::chips())
+    if (chip.elfMachine == words[Machine]) key.chip = &chip;
+  if (!key.chip) failDamaged();
+  for (uint32_t i = FixedWords; i < firstFact; i += kWordsPerArgument)
+    key.arguments.push({ArgumentKind(words[i]), uint8_t(words[i + 1]), uint8_t(words[i + 2]), uint16_t(words[i + 3])});
+  key.facts.append(words.slice(uint32_t(firstFact), words.size() - uint32_t(firstFact)));
+  return key;
+}
+
+const target::Chip& chipOfPartKey(std::span<const uint8_t> key) {
+  Arena arena;
+  return *unpackPartKey(key, arena).chip;
+}
+
+}  // namespace wavecc::abi
