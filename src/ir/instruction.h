@@ -38,7 +38,7 @@ enum class Space : uint8_t {
   PushConstant,  // The abi folder lowers this and the next.
   ConstantData,  // Shader::constantData.
   Local,         // The base is a constant index into Shader::locals. Each local ends as values, or in Scratch.
-  Generic,       // Like Global, but the address may lie in the aperture of shared or scratch memory.
+  Generic,       // Like Global, but the address may stand for shared or scratch memory; see kernel.h.
 };
 
 constexpr bool isAddressed(Space space) { return space == Space::Global || space == Space::Generic; }

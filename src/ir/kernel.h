@@ -10,6 +10,14 @@
 
 namespace wavecc::ir {
 
+// A pointer to shared or private memory is a B32 offset into Space::Shared or Space::Scratch. Any other is as wide as
+// the module's pointers. In a generic pointer, an integer or memory, such an offset has the start of its aperture added
+// and is extended with its sign, so that it lies above all global memory and null is zero. Op::ToGeneric does that.
+//
+// opt::resolvePointers leaves no Op::LocalAddress, Op::ToGeneric or Space::Generic.
+constexpr uint32_t kScratchAperture = 0xfe000000;
+constexpr uint32_t kSharedAperture = 0xff000000;
+
 // The code reads its parameters with loads from Space::PushConstant, where they lie as AMDHSA lays them out.
 struct KernelParameter {
   // A global or constant pointer is as wide as the module's pointers, and a local one is a 32-bit offset. An image or

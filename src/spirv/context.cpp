@@ -9,9 +9,6 @@
 namespace wavecc::spirv {
 namespace {
 
-// In real shaders, an IR instruction is made for about this many words.
-constexpr uint32_t kWordsPerInstruction = 8;
-
 std::string describe(Category category, uint32_t count, unsigned width) {
   constexpr const char* kNames[] = {"", "Boolean", "integer", "float"};
   const std::string scalar = (width > 1 ? std::to_string(width) + "-bit " : "") + kNames[unsigned(category)];
@@ -26,14 +23,13 @@ std::string describe(const Type& type) {
 
 }  // namespace
 
-Context::Context(const Module& source, const ReadOptions& options, ir::Shader& target)
-    : arena(*target.arena),
+Context::Context(const Module& source, const Types& declared, ir::Builder& code, Dominators& regions)
+    : arena(*code.shader().arena),
       module(source),
-      shader(target),
-      specializations(options.specializations),
-      builder(target, options.effort, source.size() / kWordsPerInstruction),
-      types(source, arena),
-      dominators(arena),
+      shader(code.shader()),
+      builder(code),
+      types(declared),
+      dominators(regions),
       storage(*this, arena),
       entries_(arena, source.idCount()),
       slots_(arena) {}
@@ -78,7 +74,7 @@ ir::Variable Context::declareVariables(const Instruction& user, const Type& type
 
 // Global constants and variables are made here, on first use.
 const Context::Entry& Context::entry(const Instruction& user, uint32_t id) {
-  if (id < entries_.size() && dominators.dominatesCurrent(entries_[id].region)) return entries_[id];
+  if (const Entry* found = entries_.find(id); found && dominators.dominatesCurrent(found->region)) return *found;
   const Instruction definition = module.definition(user, id);
   if (!module.isGlobal(definition)) user.invalid("%{} is not a value whose definition dominates this use", id);
   if (definition.opcode() == spv::Op::OpVariable) {

@@ -8,6 +8,7 @@
 #include "spirv/limits.h"
 #include "spirv/memory/storage.h"
 #include "spirv/reader.h"
+#include "support/sparse_vector.h"
 
 namespace wavecc::spirv {
 
@@ -23,9 +24,12 @@ struct Object {
   std::span<const Value> scalars() const { return {values, size()}; }
 };
 
+class KernelScope;
+
 class Context {
  public:
-  Context(const Module& source, const ReadOptions& options, ir::Shader& target);
+  // A kernel has a context for each module that it reaches, and those share `code` and `regions`.
+  Context(const Module& source, const Types& declared, ir::Builder& code, Dominators& regions);
 
   // Types.
   const Type& resultType(const Instruction& in) const { return types.named(in, in[1]); }
@@ -50,8 +54,9 @@ class Context {
 
   // Operands.
   Object objectNamed(const Instruction& user, uint32_t id) {
-    if (id < entries_.size() && entries_[id].values && dominators.dominatesCurrent(entries_[id].region)) [[likely]]
-      return {entries_[id].type, entries_[id].values};
+    const Entry* found = entries_.find(id);
+    if (found && found->values && dominators.dominatesCurrent(found->region)) [[likely]]
+      return {found->type, found->values};
     return makeObject(user, id);
   }
   Object object(const Instruction& in, uint32_t word) { return objectNamed(in, in[word]); }
@@ -69,6 +74,8 @@ class Context {
   Value index(const Instruction& in, uint32_t word);  // An integer of any width, as a B32.
   uint64_t integerConstant(const Instruction& in, uint32_t word);
   const Pointer& pointer(const Instruction& in, uint32_t word);
+  // Null unless the id stands for a Pointer here, rather than for a value.
+  const Pointer* knownPointer(const Instruction& user, uint32_t id) { return entry(user, id).pointer; }
 
   // Results.
   Value* allocate(const Instruction& user, const Type& type) {
@@ -104,9 +111,12 @@ class Context {
   ir::Shader& shader;
   std::span<const Specialization> specializations;
   bool vulkanMemoryModel = false;
-  ir::Builder builder;
-  Types types;
-  Dominators dominators;
+  KernelScope* kernel = nullptr;  // Only in a kernel, as is the next.
+  bool relaxedMaths = false;
+  ir::Flags floatFlags;  // For every float operation.
+  ir::Builder& builder;
+  const Types& types;
+  Dominators& dominators;
   Storage storage;
 
  private:
@@ -126,7 +136,7 @@ class Context {
   [[noreturn]] static void failValueType(const Instruction& user, const Type& type);
   [[noreturn]] static void failTooLarge(const Instruction& user);
 
-  Vector<Entry> entries_;  // By id.
+  SparseVector<Entry> entries_;  // By id.
   Vector<Slot> slots_;
   uint32_t work_ = 0;
 };

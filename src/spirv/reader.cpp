@@ -8,13 +8,16 @@
 namespace wavecc::spirv {
 namespace {
 
-void readDeclarations(Context& context) {
+// In real shaders, an IR instruction is made for about this many words.
+constexpr uint32_t kWordsPerInstruction = 8;
+
+void readDeclarations(Context& context, Types& types) {
   for (const uint32_t offset : context.module.declarations) {
     const Instruction in = context.module.at(offset);
     if (in.opcode() == spv::Op::OpSpecConstantOp) {
       readSpecConstantOp(context, in);
     } else {
-      context.types.declare(in, in.opcode() == spv::Op::OpTypeArray ? context.integerConstant(in, 3) : 0);
+      types.declare(in, in.opcode() == spv::Op::OpTypeArray ? context.integerConstant(in, 3) : 0);
     }
   }
 }
@@ -54,9 +57,13 @@ ir::Function read(std::span<const uint32_t> words, const ReadOptions& options, i
   shader.stage = ir::Stage::Compute;
   shader.floatMode = settings.floatMode;
 
-  Context context(module, options, shader);
+  ir::Builder builder(shader, options.effort, module.size() / kWordsPerInstruction);
+  Types types(module, *shader.arena);
+  Dominators dominators(*shader.arena);
+  Context context(module, types, builder, dominators);
+  context.specializations = options.specializations;
   context.vulkanMemoryModel = settings.vulkanMemoryModel;
-  readDeclarations(context);
+  readDeclarations(context, types);
   setWorkgroupSize(context, settings);
   context.storage.declareGlobals();
   FunctionReader(context).readEntryPoint(settings.entryPoint);

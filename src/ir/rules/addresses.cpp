@@ -69,6 +69,7 @@ uint32_t baseAlignment(const Builder& builder, const Instruction& access) {
 }  // namespace
 
 void simplifyAddress(Builder& builder, Instruction& access) {
+  if (access.space == Space::Generic) return;
   if (access.space == Space::Global) {
     simplifyGlobal(builder, access);
     return;

@@ -13,7 +13,7 @@ InstructionRange Phis::rangeOf(BlockId block) const {
 }
 
 void Phis::declare(BlockId block) {
-  ir::Variable& first = firstVariables_[block];
+  ir::Variable& first = firstVariables_[block.index()] = {};
   for (const Instruction phi : rangeOf(block)) {
     if (phi.opcode() != spv::Op::OpPhi) continue;
     const ir::Variable variable = context_.declareVariables(phi, context_.resultType(phi));
@@ -35,9 +35,9 @@ uint32_t Phis::incomingWord(const Instruction& phi, uint32_t parentLabel) {
 }
 
 void Phis::writeAll(Edge edge) {
-  if (!firstVariables_[edge.to]) declare(edge.to);
+  if (!firstVariables_[edge.to.index()]) declare(edge.to);
   const uint32_t parentLabel = context_.module.at(context_.module.blocks[edge.from].label)[1];
-  ir::Variable variable = firstVariables_[edge.to];
+  ir::Variable variable = firstVariables_[edge.to.index()];
   for (const Instruction phi : rangeOf(edge.to)) {
     context_.spend(phi, 1);
     if (phi.opcode() != spv::Op::OpPhi) continue;
@@ -51,7 +51,7 @@ void Phis::writeAll(Edge edge) {
 }
 
 void Phis::read(BlockId block) {
-  ir::Variable first = firstVariables_[block];
+  ir::Variable first = firstVariables_[block.index()];
   for (const Instruction phi : rangeOf(block)) {
     if (phi.opcode() != spv::Op::OpPhi) continue;
     const Type& type = context_.resultType(phi);

@@ -20,16 +20,17 @@ class Phis {
     if (edge.from && context_.module.blocks[edge.to].phiEnd) writeAll(edge);
   }
   void read(BlockId block);
+  // An edge does this when it must. Variables that are declared inside a loop do not last from one turn to the next.
+  void declare(BlockId block);
 
  private:
   InstructionRange rangeOf(BlockId block) const;
-  void declare(BlockId block);
   void writeAll(Edge edge);
   uint32_t incomingWord(const Instruction& phi, uint32_t parentLabel);
 
   Context& context_;
-  IdVector<BlockId, ir::Variable> firstVariables_;  // Every inlined copy of a block uses the same ones.
-  HashMap<uint32_t> incoming_;                      // For long phis: the word of the value, by result and parent.
+  SparseVector<ir::Variable> firstVariables_;  // By block. Every inlined copy of a block uses the same ones.
+  HashMap<uint32_t> incoming_;                 // For long phis: the word of the value, by result and parent.
 };
 
 }  // namespace wavecc::spirv

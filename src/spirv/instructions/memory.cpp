@@ -7,28 +7,6 @@ namespace wavecc::spirv {
 namespace {
 
 using enum spv::Op;
-using ir::Flag;
-
-// Reads the optional memory operands at `word`, and moves past them.
-AccessOptions readMemoryOperands(const Instruction& in, uint32_t& word) {
-  AccessOptions options;
-  if (word >= in.size()) return options;
-  using Bit = spv::MemoryAccessShift;
-  const auto mask = EnumSet<Bit>::fromBits(in[word++]);
-  if (mask.has(Bit::Volatile)) options.flags |= {Flag::Volatile, Flag::Coherent};
-  if (mask.has(Bit::Nontemporal)) options.flags |= Flag::NonTemporal;
-  if (mask.has(Bit::Aligned)) {
-    options.alignment = in[word++];
-    if (!std::has_single_bit(options.alignment)) in.invalid("the alignment {} is no power of two", options.alignment);
-  }
-  for (const Bit scoped : {Bit::MakePointerAvailable, Bit::MakePointerVisible}) {
-    if (!mask.has(scoped)) continue;
-    options.flags |= Flag::Coherent;
-    ++word;
-  }
-  options.othersMayWrite = mask.has(Bit::NonPrivatePointer);
-  return options;
-}
 
 void readLoad(Context& context, const Instruction& in) {
   Pointer pointer = context.pointer(in, 3);

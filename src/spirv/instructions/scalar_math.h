@@ -21,7 +21,7 @@ class FloatMath {
  public:
   FloatMath(Context& context, const Instruction& in)
       : builder_(context.builder),
-        flags_(context.module.marks(in.result()).has(Mark::NoContraction) ? ir::Flag::Exact : ir::Flags()) {}
+        flags_(context.module.marks(in.result()).has(Mark::NoContraction) ? ir::Flag::Exact : context.floatFlags) {}
 
   ir::Builder& builder() const { return builder_; }
   ir::Flags flags() const { return flags_; }

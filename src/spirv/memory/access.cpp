@@ -93,6 +93,26 @@ void storeVariables(ir::Builder& builder, const Pointer& pointer, Object value) 
 
 }  // namespace
 
+AccessOptions readMemoryOperands(const Instruction& in, uint32_t& word) {
+  AccessOptions options;
+  if (word >= in.size()) return options;
+  using Bit = spv::MemoryAccessShift;
+  const auto mask = EnumSet<Bit>::fromBits(in[word++]);
+  if (mask.has(Bit::Volatile)) options.flags |= {Flag::Volatile, Flag::Coherent};
+  if (mask.has(Bit::Nontemporal)) options.flags |= Flag::NonTemporal;
+  if (mask.has(Bit::Aligned)) {
+    options.alignment = in[word++];
+    if (!std::has_single_bit(options.alignment)) in.invalid("the alignment {} is no power of two", options.alignment);
+  }
+  for (const Bit scoped : {Bit::MakePointerAvailable, Bit::MakePointerVisible}) {
+    if (!mask.has(scoped)) continue;
+    options.flags |= Flag::Coherent;
+    ++word;
+  }
+  options.othersMayWrite = mask.has(Bit::NonPrivatePointer);
+  return options;
+}
+
 ir::Flags flagsOf(Space space, Marks marks, const AccessOptions& options) {
   if (space == Space::PushConstant || space == Space::ConstantData) return Flag::ReadOnly;
   if (space == Space::Local) return {};
@@ -140,6 +160,7 @@ void store(Context& context, const Instruction& in, const Pointer& pointer, Obje
     case Pointer::Kind::BufferArray: in.unsupported("an array of buffers cannot be stored whole");
     case Pointer::Kind::BuiltIn:
     case Pointer::Kind::Descriptors: in.invalid("it writes to an input");
+    case Pointer::Kind::ProgramVariable: in.unsupported();
     case Pointer::Kind::Texel: in.invalid("only an atomic can use a pointer to a texel");
   }
 }

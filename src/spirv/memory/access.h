@@ -12,6 +12,9 @@ struct AccessOptions {
   bool othersMayWrite = false;
 };
 
+// Reads the optional memory operands at `word`, and moves past them.
+AccessOptions readMemoryOperands(const Instruction& in, uint32_t& word);
+
 ir::Flags flagsOf(ir::Space space, Marks marks, const AccessOptions& options);
 
 Object load(Context& context, const Instruction& in, const Pointer& pointer, AccessOptions options = {});

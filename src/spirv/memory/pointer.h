@@ -9,11 +9,12 @@ namespace wavecc::spirv {
 struct Pointer {
   enum class Kind : uint8_t {
     Memory,
-    BufferArray,  // The next index chooses a descriptor.
-    Variables,    // The builder's, one for each scalar. `immediate` is the first.
-    BuiltIn,      // `immediate` is the first component.
-    Descriptors,  // Images or samplers. `base` counts pointees from the start of the binding.
-    Texel,        // `base` is the image, `offset` the address, and `resource` the ir::ImageAccess.
+    BufferArray,      // The next index chooses a descriptor.
+    Variables,        // The builder's, one for each scalar. `immediate` is the first.
+    BuiltIn,          // `immediate` is the first component.
+    Descriptors,      // Images or samplers. `base` counts pointees from the start of the binding.
+    Texel,            // `base` is the image, `offset` the address, and `resource` the ir::ImageAccess.
+    ProgramVariable,  // A kernel's. `resource` is its number in the linker, and `immediate` the byte.
   };
 
   const Type* pointee;

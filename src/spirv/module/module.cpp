@@ -42,7 +42,13 @@ Marks marksOf(spv::Decoration kind, uint32_t value) {
 bool hasNumber(spv::Decoration kind) {
   using enum spv::Decoration;
   return kind == SpecId || kind == ArrayStride || kind == MatrixStride || kind == Offset || kind == BuiltIn ||
-         kind == Binding || kind == DescriptorSet || kind == FPRoundingMode;
+         kind == Binding || kind == DescriptorSet || kind == FPRoundingMode || kind == Alignment ||
+         kind == FuncParamAttr;
+}
+
+// Those that are too rare for a mark are listed too, with the number 0.
+bool isListed(spv::Decoration kind) {
+  return hasNumber(kind) || kind == spv::Decoration::CPacked || kind == spv::Decoration::Constant;
 }
 
 bool isDebugLine(spv::Op opcode) { return opcode == OpLine || opcode == OpNoLine || opcode == OpExtInst; }
@@ -56,6 +62,7 @@ Module::Module(std::span<const uint32_t> words, Arena& arena)
       settings(arena),
       declarations(arena),
       variables(arena),
+      linkages(arena),
       pointerUses(arena),
       words_(words),
       ids_(arena) {
@@ -186,6 +193,7 @@ void Module::indexGlobal(const Instruction& instruction) {
     case OpConstantFalse:
     case OpConstantComposite:
     case OpConstantNull:
+    case OpConstantSampler:
     case OpSpecConstant:
     case OpSpecConstantTrue:
     case OpSpecConstantFalse:
@@ -227,7 +235,8 @@ void Module::decorate(const Instruction& instruction, uint32_t member, uint32_t 
   const auto kind = spv::Decoration(instruction[kindWord]);
   const uint32_t value = hasNumber(kind) ? instruction[kindWord + 1] : 0;
   const Marks marks = marksOf(kind, value);
-  if (hasNumber(kind) || !marks.empty()) addDecoration(instruction, instruction[1], {kind, value, member, marks});
+  if (kind == spv::Decoration::LinkageAttributes) linkages.push(instruction.offset());
+  if (isListed(kind) || !marks.empty()) addDecoration(instruction, instruction[1], {kind, value, member, marks});
 }
 
 void Module::decorateFromGroup(const Instruction& instruction, uint32_t wordsPerTarget) {
@@ -246,7 +255,7 @@ void Module::addDecoration(const Instruction& instruction, uint32_t target, Deco
   usedMarks |= decoration.marks;
   if (decoration.member == Decoration::kNoMember) {
     decorated.marks |= decoration.marks;
-    if (!hasNumber(decoration.kind)) return;
+    if (!isListed(decoration.kind)) return;
     if (decoration.kind == spv::Decoration::BuiltIn && spv::BuiltIn(decoration.value) == spv::BuiltIn::WorkgroupSize)
       workgroupSizeId = target;
   }

@@ -92,6 +92,7 @@ class Module {
   Vector<uint32_t> settings;      // Capabilities, the memory model, entry points and execution modes.
   Vector<uint32_t> declarations;  // Types, OpSpecConstantOp, and whatever else is global and not listed elsewhere.
   Vector<uint32_t> variables;     // The global ones.
+  Vector<uint32_t> linkages;      // LinkageAttributes decorations.
   Vector<uint32_t> pointerUses;   // Whatever in a function makes a pointer, passes one on, or writes through one.
 
   uint32_t workgroupSizeId = 0;  // What is decorated as that built-in.

@@ -13,6 +13,7 @@ using Kind = Type::Kind;
 
 constexpr uint32_t kHuge = 1U << 30;
 constexpr uint32_t kLongestVector = 4;
+constexpr uint32_t kLongestKernelVector = 16;
 
 uint32_t saturate(uint64_t count) { return uint32_t(std::min<uint64_t>(count, kHuge)); }
 
@@ -71,6 +72,21 @@ Type pointerOf(const Instruction& instruction) {
 
 Type descriptorOf(Kind kind, ir::Type first) {
   return {.kind = kind, .scalar = first, .holdsDescriptors = true, .scalarCount = kind == Kind::SampledImage ? 2U : 1U};
+}
+
+Type withBytes(Type type, uint32_t bytes) {
+  type.packedBytes = type.packedAlignment = bytes;
+  return type;
+}
+
+Type kernelPointerOf(const Instruction& instruction, ir::Type address) {
+  const auto storage = spv::StorageClass(instruction[2]);
+  const bool isOffset = storage == spv::StorageClass::Function || storage == spv::StorageClass::Workgroup;
+  Type type = withBytes(scalarOf(Category::None, isOffset ? ir::Type::B32 : address), ir::bytesOf(address));
+  type.kind = Kind::Pointer;
+  type.storage = storage;
+  type.pointeeId = instruction[3];
+  return type;
 }
 
 bool isData(const Type& type) {
@@ -136,10 +152,11 @@ void appendSlots(Vector<Slot>& slots, const Instruction& user, const Type& type,
                   marks | member.marks);
   } else {
     if (offset >= kHuge) user.unsupported("a value spans more than {} bytes", kHuge);
-    slots.push({type.scalar, marks, uint32_t(offset)});
+    slots.push({type.scalar, marks, uint32_t(offset), &type});
     for (uint32_t i = 1; type.kind == Kind::Pointer && i < type.scalarCount; ++i)
-      slots.push({type.scalar, marks, uint32_t(offset) + 4 * i});
-    if (type.kind == Kind::SampledImage) slots.push({ir::Type::B128, marks, uint32_t(offset)});
+      slots.push({type.scalar, marks, uint32_t(offset) + 4 * i, &type});
+    if (type.kind == Kind::SampledImage)
+      slots.push({ir::Type::B128, marks, uint32_t(offset) + type.packedBytes / 2, &type});
   }
 }
 
@@ -148,7 +165,8 @@ void Types::declare(const Instruction& instruction, uint64_t arrayLength) {
     declare(module_.definition(instruction, instruction[1], OpTypePointer), 0);
     return;
   }
-  const Type description = describe(instruction, arrayLength);
+  const Type description =
+      pointerBits_ ? describeForKernel(instruction, arrayLength) : describe(instruction, arrayLength);
   if (types_[instruction[1]]) return;
   Type& type = *arena_.allocate<Type>(1) = description;
   type.id = instruction[1];
@@ -188,10 +206,37 @@ Type Types::describe(const Instruction& instruction, uint64_t arrayLength) {
   }
 }
 
+// A type that kernels cannot use here is refused only when a value of it is.
+Type Types::describeForKernel(const Instruction& instruction, uint64_t arrayLength) {
+  switch (instruction.opcode()) {
+    case OpTypeBool: return withBytes(describe(instruction, 0), 1);
+    case OpTypeInt:
+      return std::has_single_bit(instruction[2]) && instruction[2] >= 8 && instruction[2] <= 64
+                 ? describe(instruction, 0)
+                 : Type();
+    case OpTypeVector: {
+      const Type type = describeVector(instruction);
+      return withBytes(type, std::bit_ceil(type.packedBytes));
+    }
+    case OpTypePointer: return kernelPointerOf(instruction, addressType());
+    case OpTypeEvent: return scalarOf(Category::None, addressType());
+    case OpTypeImage: return withBytes(descriptorOf(Kind::Image, ir::Type::B64), 8);
+    case OpTypeSampler: return withBytes(describe(instruction, 0), 16);
+    case OpTypeSampledImage: return withBytes(describe(instruction, 0), 32);
+    case OpTypeOpaque:
+    case OpTypeDeviceEvent:
+    case OpTypeReserveId:
+    case OpTypeQueue:
+    case OpTypePipe: return {};
+    default: return describe(instruction, arrayLength);
+  }
+}
+
 Type Types::describeVector(const Instruction& instruction) const {
   const Type& component = named(instruction, instruction[2]);
   if (component.kind != Kind::Scalar) instruction.invalid("its components are not scalars");
-  if (instruction[3] < 2 || instruction[3] > kLongestVector)
+  if (instruction[3] < (pointerBits_ ? 1 : 2) ||
+      instruction[3] > (pointerBits_ ? kLongestKernelVector : kLongestVector))
     instruction.invalid("it has {} components", instruction[3]);
   Type type = repeat(instruction, Kind::Vector, component, instruction[3]);
   type.category = component.category;
@@ -219,14 +264,16 @@ Type Types::describeStruct(const Instruction& instruction) {
   const uint32_t count = instruction.size() - 2;
   const std::span members(arena_.allocate<Member>(count), count);
   Type type{.kind = Kind::Struct, .length = count, .members = members.data()};
+  const bool isPacked = pointerBits_ && module_.decoration(instruction[1], spv::Decoration::CPacked);
   for (uint32_t i = 0; i < count; ++i) {
     const Type& part = named(instruction, instruction[2 + i]);
-    members[i] = {&part, type.scalarCount, roundUp(type.packedBytes, part.packedAlignment)};
+    members[i] = {&part, type.scalarCount, roundUp(type.packedBytes, isPacked ? 1 : part.packedAlignment)};
     type.scalarCount = saturate(type.scalarCount + part.scalarCount);
     type.partCount = saturate(type.partCount + part.partCount);
     type.packedBytes = saturate(members[i].packedOffset + part.packedBytes);
     contain(instruction, type, part);
   }
+  if (isPacked) type.packedAlignment = 1;
   type.packedBytes = roundUp(type.packedBytes, type.packedAlignment);
   decorateMembers(instruction, members);
   return type;

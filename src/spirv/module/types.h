@@ -11,7 +11,7 @@ enum class Category : uint8_t { None, Bool, Integer, Float };
 struct Type;
 
 // How the parts of a type are spread in memory. Without explicit offsets and strides, each scalar is aligned to its
-// size and nothing else is padded.
+// size and nothing else is padded; in a kernel, the layout is that of OpenCL C.
 struct Layout {
   bool isExplicit = false;
   bool rowMajor = false;
@@ -98,13 +98,20 @@ struct Slot {
   ir::Type type;
   Marks marks;  // Of the members that it lies in.
   uint32_t offset;
+  const Type* leaf = nullptr;  // The type that it is all or part of.
 };
 void appendSlots(Vector<Slot>& slots, const Instruction& user, const Type& type, Layout layout, uint64_t offset = 0,
                  Marks marks = {});
 
 class Types {
  public:
-  Types(const Module& module, Arena& arena) : module_(module), arena_(arena), types_(arena, module.idCount()) {}
+  // `pointerBits` is 0 except for kernels. There, an image is the B64 address of its descriptor, a sampler is its B128
+  // descriptor, an event is an integer as wide as a pointer, and ir/kernel.h says what a pointer is.
+  Types(const Module& module, Arena& arena, uint32_t pointerBits = 0)
+      : module_(module), arena_(arena), types_(arena, module.idCount()), pointerBits_(pointerBits) {}
+
+  uint32_t pointerBits() const { return pointerBits_; }
+  ir::Type addressType() const { return pointerBits_ == 32 ? ir::Type::B32 : ir::Type::B64; }
 
   // Takes the declarations in order. `arrayLength` is the value of an OpTypeArray's length.
   void declare(const Instruction& instruction, uint64_t arrayLength);
@@ -117,6 +124,7 @@ class Types {
 
  private:
   Type describe(const Instruction& instruction, uint64_t arrayLength);
+  Type describeForKernel(const Instruction& instruction, uint64_t arrayLength);
   Type describeVector(const Instruction& instruction) const;
   Type describeMatrix(const Instruction& instruction) const;
   Type describeSampledImage(const Instruction& instruction) const;
@@ -126,6 +134,7 @@ class Types {
   const Module& module_;
   Arena& arena_;
   Vector<const Type*> types_;
+  uint32_t pointerBits_;
 };
 
 }  // namespace wavecc::spirv

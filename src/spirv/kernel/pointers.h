@@ -1,0 +1,29 @@
+// A kernel's pointers, and their arithmetic.
+//
+// While the reader knows what a pointer was made from, it is a Pointer, which names the space that it really points
+// into even if its type says Generic. It becomes a value, as ir/kernel.h describes, only where it must: in a phi, a
+// select, an integer or memory.
+#pragma once
+
+#include "spirv/context.h"
+
+namespace wavecc::spirv {
+
+// A constant distance in bytes, which may be negative.
+Pointer advance(Context& context, Pointer pointer, int64_t bytes);
+// `index` is a signed integer of any width.
+Pointer advance(Context& context, Pointer pointer, Value index, uint64_t stride);
+
+// As a value of the pointer type `type`, and back.
+Value kernelPointerToValue(Context& context, const Instruction& user, const Type& type, const Pointer& pointer);
+Pointer valueToKernelPointer(Context& context, const Instruction& user, const Type& type, Value value);
+
+// Between a value of the pointer type `type`, and the bits that an integer or memory holds for it.
+Value pointerToBits(Context& context, const Type& type, Value value);
+Value bitsToPointer(Context& context, const Type& type, Value bits);
+Value nullPointer(Context& context, const Type& type);
+
+// Access chains, casts and comparisons. Gives false for any other instruction.
+bool readKernelPointerInstruction(Context& context, const Instruction& in);
+
+}  // namespace wavecc::spirv
