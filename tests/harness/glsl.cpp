@@ -8,11 +8,11 @@
 
 namespace wavecc::harness {
 
-std::vector<uint32_t> compileGlsl(const std::string& text, uint32_t minorVersion) {
+std::vector<uint32_t> compileGlsl(const std::string& text, uint32_t minorVersion, GlslStage stage) {
   [[maybe_unused]] static const int started = glslang_initialize_process();
   const glslang_input_t input{
       .language = GLSLANG_SOURCE_GLSL,
-      .stage = GLSLANG_STAGE_COMPUTE,
+      .stage = glslang_stage_t(stage),
       .client = GLSLANG_CLIENT_VULKAN,
       .client_version = GLSLANG_TARGET_VULKAN_1_3,
       .target_language = GLSLANG_TARGET_SPV,

@@ -7,7 +7,10 @@
 
 namespace wavecc::harness {
 
-// A compute shader as SPIR-V 1.<minorVersion>. If glslang objects, throws with its messages.
-std::vector<uint32_t> compileGlsl(const std::string& text, uint32_t minorVersion = 6);
+enum class GlslStage : uint8_t { Vertex, Control, Evaluation, Geometry, Fragment, Compute };  // In glslang's order.
+
+// A shader as SPIR-V 1.<minorVersion>. If glslang objects, throws with its messages.
+std::vector<uint32_t> compileGlsl(const std::string& text, uint32_t minorVersion = 6,
+                                  GlslStage stage = GlslStage::Compute);
 
 }  // namespace wavecc::harness

@@ -1,7 +1,7 @@
 // Every way that data reaches a shader, apart from images.
 #include <numeric>
 
-#include "session.h"
+#include "harness/vulkan_session.h"
 
 namespace wavecc::vulkan {
 namespace {

@@ -1,5 +1,5 @@
 // The instance and the device: what they report, and what they refuse.
-#include "session.h"
+#include "harness/vulkan_session.h"
 
 namespace wavecc::vulkan {
 namespace {

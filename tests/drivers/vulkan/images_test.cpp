@@ -3,7 +3,7 @@
 #include <bit>
 #include <numeric>
 
-#include "session.h"
+#include "harness/vulkan_session.h"
 
 namespace wavecc::vulkan {
 namespace {

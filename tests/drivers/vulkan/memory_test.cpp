@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "session.h"
+#include "harness/vulkan_session.h"
 
 namespace {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "harness/scratch_folder.h"
-#include "session.h"
+#include "harness/vulkan_session.h"
 
 namespace wavecc::vulkan {
 namespace {

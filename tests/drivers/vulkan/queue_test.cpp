@@ -1,7 +1,7 @@
 // Commands, and the objects that order them.
 #include <thread>
 
-#include "session.h"
+#include "harness/vulkan_session.h"
 
 namespace wavecc::vulkan {
 namespace {

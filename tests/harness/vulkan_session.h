@@ -1,5 +1,5 @@
-// A Vulkan program's usual set-up, on our driver through the system's loader. It destroys all that it has made, and
-// fails the test if Khronos's validation layer has said anything.
+// A Vulkan program's usual set-up, on our driver or on lavapipe, through the system's loader. It destroys all that it
+// has made, and fails the test if Khronos's validation layer has said anything.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -29,6 +29,7 @@ struct SessionOptions {
   const char* cacheHome = nullptr;  // With none, the disk cache is off.
   bool validate = true;
   bool robust = false;
+  bool lavapipe = false;  // In place of our driver.
 };
 
 struct TestBuffer {
@@ -66,9 +67,10 @@ class Session {
   Session& operator=(const Session&) = delete;
   ~Session();
 
-  // The constructor opens a device with every core feature. These replace it.
+  // The constructor opens a device with every feature that the tests use. These replace it.
   void closeDevice();
   void openDevice(const VkAllocationCallbacks* callbacks);
+  void destroyObjects();
 
   template <typename Handle, typename Info, typename Destroy>
   Handle make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*), Destroy destroy,
@@ -78,15 +80,23 @@ class Session {
     return own(destroy, handle);
   }
 
+  template <typename Destroy, typename Handle>
+  Handle own(Destroy destroy, Handle handle) {
+    owned_.emplace_back(reinterpret_cast<Destroyer>(destroy), handle);
+    return handle;
+  }
+
   template <typename Command>
   Command find(const char* name) const {
     return reinterpret_cast<Command>(vkGetDeviceProcAddr(device, name));
   }
 
   TestBuffer buffer(const Words& contents);
+  VkShaderModule shader(const Words& module);
   VkDescriptorSetLayout setLayout(const std::vector<VkDescriptorSetLayoutBinding>& bindings,
                                   const std::vector<VkDescriptorBindingFlags>& flags = {});
-  VkPipelineLayout pipelineLayout(const std::vector<VkDescriptorSetLayout>& sets);
+  VkPipelineLayout pipelineLayout(const std::vector<VkDescriptorSetLayout>& sets,
+                                  VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, 256});
   VkDescriptorSet set(VkDescriptorSetLayout layout, uint32_t variableCount = 0);
   void write(VkDescriptorSet set, uint32_t binding, VkDescriptorType type,
              const std::vector<VkDescriptorBufferInfo>& ranges, uint32_t element = 0) const;
@@ -110,17 +120,14 @@ class Session {
  private:
   using Destroyer = void (*)(VkDevice, void*, const VkAllocationCallbacks*);
 
-  template <typename Destroy, typename Handle>
-  Handle own(Destroy destroy, Handle handle) {
-    owned_.emplace_back(reinterpret_cast<Destroyer>(destroy), handle);
-    return handle;
-  }
-
   bool robust_;
   VkDebugUtilsMessengerEXT messenger_ = nullptr;
   const VkAllocationCallbacks* callbacks_ = nullptr;
   std::vector<std::pair<Destroyer, void*>> owned_;
 };
+
+// An extension's command: WAVECC_COMMAND(session, vkCmdSetLogicOpEXT)(commands, op).
+#define WAVECC_COMMAND(session, name) (session).find<PFN_##name>(#name)
 
 constexpr VkDescriptorSetLayoutBinding binding(uint32_t number, VkDescriptorType type, uint32_t count = 1) {
   return {number, type, count, VK_SHADER_STAGE_COMPUTE_BIT};

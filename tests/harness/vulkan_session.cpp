@@ -1,7 +1,11 @@
-#include "session.h"
+#include "harness/vulkan_session.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <deque>
+#include <filesystem>
+#include <optional>
 
 #include "harness/glsl.h"
 
@@ -10,18 +14,69 @@ namespace {
 
 constexpr uint32_t kMostObjects = 256;
 
-VkBool32 hear(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+VkBool32 hear(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsMessageTypeFlagsEXT type,
               const VkDebugUtilsMessengerCallbackDataEXT* data, void* user) {
   Session& session = *static_cast<Session*>(user);
   const std::string source = data->pMessageIdName ? data->pMessageIdName : "";
   if (source == "Loader Message") return VK_FALSE;
   const bool ours = source == "compiler" || source == "emulator" || source == "unsupported";
+  if (!ours && type == VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT) return VK_FALSE;
   (ours ? session.messages : session.objections).push_back(source + ": " + data->pMessage);
   return VK_FALSE;
 }
 
+std::string manifestOf(const SessionOptions& options) {
+  if (!options.lavapipe) return WAVECC_ICD;
+  for (const auto& file : std::filesystem::directory_iterator("/usr/share/vulkan/icd.d"))
+    if (file.path().filename().string().starts_with("lvp_icd")) return file.path();
+  throw std::runtime_error("lavapipe is not installed");
+}
+
+// A device gets those that it offers, with all their features.
+constexpr struct {
+  const char* name;
+  std::optional<VkStructureType> features;
+} kExtensions[] = {
+#define FEATURES(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
+    {"VK_AMD_shader_explicit_vertex_parameter"},
+    {"VK_AMD_shader_info"},
+    {"VK_EXT_color_write_enable", FEATURES(COLOR_WRITE_ENABLE_FEATURES_EXT)},
+    {"VK_EXT_depth_clip_control", FEATURES(DEPTH_CLIP_CONTROL_FEATURES_EXT)},
+    {"VK_EXT_depth_clip_enable", FEATURES(DEPTH_CLIP_ENABLE_FEATURES_EXT)},
+    {"VK_EXT_extended_dynamic_state2", FEATURES(EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT)},
+    {"VK_EXT_extended_dynamic_state3", FEATURES(EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT)},
+    {"VK_EXT_index_type_uint8", FEATURES(INDEX_TYPE_UINT8_FEATURES_EXT)},
+    {"VK_EXT_primitive_topology_list_restart", FEATURES(PRIMITIVE_TOPOLOGY_LIST_RESTART_FEATURES_EXT)},
+    {"VK_EXT_provoking_vertex", FEATURES(PROVOKING_VERTEX_FEATURES_EXT)},
+    {"VK_EXT_shader_stencil_export"},
+    {"VK_EXT_shader_viewport_index_layer"},
+    {"VK_EXT_transform_feedback", FEATURES(TRANSFORM_FEEDBACK_FEATURES_EXT)},
+    {"VK_EXT_vertex_attribute_divisor", FEATURES(VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT)},
+    {"VK_EXT_vertex_input_dynamic_state", FEATURES(VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT)},
+    {"VK_KHR_fragment_shader_barycentric", FEATURES(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR)},
+    {"VK_KHR_pipeline_executable_properties", FEATURES(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR)},
+#undef FEATURES
+};
+
+// Room for any structure of features.
+struct AnyFeatures {
+  VkStructureType type;
+  void* next;
+  std::array<VkBool32, 64> fields;
+};
+
+std::vector<VkExtensionProperties> extensionsOf(VkPhysicalDevice physical) {
+  uint32_t count = 0;
+  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr));
+  std::vector<VkExtensionProperties> offered(count);
+  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, offered.data()));
+  return offered;
+}
+
 void setEnvironment(const SessionOptions& options) {
-  setenv("VK_DRIVER_FILES", WAVECC_ICD, 1);
+  setenv("VK_DRIVER_FILES", manifestOf(options).c_str(), 1);
+  setenv("LP_NUM_THREADS", "0", 1);
+  setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
   setenv("VK_LOADER_LAYERS_DISABLE", "~implicit~", 1);
   setenv("VK_LAYER_DISABLES", "VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT", 1);
   setenv("WAVECC_GPU", options.gpu, 1);
@@ -95,16 +150,27 @@ Session::~Session() {
   for (const std::string& objection : objections) ADD_FAILURE() << objection;
 }
 
-void Session::closeDevice() {
+void Session::destroyObjects() {
   for (; !owned_.empty(); owned_.pop_back()) owned_.back().first(device, owned_.back().second, callbacks_);
+}
+
+void Session::closeDevice() {
+  destroyObjects();
   vkDestroyDevice(std::exchange(device, nullptr), callbacks_);
 }
 
 void Session::openDevice(const VkAllocationCallbacks* callbacks) {
   callbacks_ = callbacks;
-  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
-  VkPhysicalDeviceVulkan13Features version13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &executables};
+  std::vector<const char*> extensions;
+  std::deque<AnyFeatures> chain;
+  void* link = nullptr;
+  for (const VkExtensionProperties& offered : extensionsOf(physical))
+    for (const auto& [name, features] : kExtensions) {
+      if (std::string_view(name) != offered.extensionName) continue;
+      extensions.push_back(name);
+      if (features) link = &chain.emplace_back(AnyFeatures{*features, link});
+    }
+  VkPhysicalDeviceVulkan13Features version13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, link};
   VkPhysicalDeviceVulkan12Features version12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &version13};
   VkPhysicalDeviceVulkan11Features version11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &version12};
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &version11};
@@ -113,9 +179,8 @@ void Session::openDevice(const VkAllocationCallbacks* callbacks) {
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queues{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};
-  const char* extensions[] = {VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME, VK_AMD_SHADER_INFO_EXTENSION_NAME};
-  const VkDeviceCreateInfo info{
-      VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, 0, 1, &queues, 0, nullptr, 2, extensions};
+  const VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features,        0, 1, &queues, 0, nullptr,
+                                uint32_t(extensions.size()),          extensions.data()};
   VkDevice opened = nullptr;
   check(vkCreateDevice(physical, &info, callbacks, &opened));
   device = opened;
@@ -126,9 +191,12 @@ TestBuffer Session::buffer(const Words& contents) {
   constexpr VkBufferUsageFlags kUsage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-                                        VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+                                        VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
+  constexpr VkBufferUsageFlags kFeedback =
+      VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT;
   VkBuffer handle = make(vkCreateBuffer, vkDestroyBuffer,
-                         {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, 4 * contents.size(), kUsage});
+                         {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, 4 * contents.size(), kUsage | kFeedback});
   VkMemoryRequirements needs{};
   vkGetBufferMemoryRequirements(device, handle, &needs);
   // Not at the start of its memory, so that a forgotten offset shows.
@@ -155,8 +223,7 @@ VkDescriptorSetLayout Session::setLayout(const std::vector<VkDescriptorSetLayout
                bindings.data()});
 }
 
-VkPipelineLayout Session::pipelineLayout(const std::vector<VkDescriptorSetLayout>& sets) {
-  const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, 256};
+VkPipelineLayout Session::pipelineLayout(const std::vector<VkDescriptorSetLayout>& sets, VkPushConstantRange range) {
   return make(
       vkCreatePipelineLayout, vkDestroyPipelineLayout,
       {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, uint32_t(sets.size()), sets.data(), 1, &range});
@@ -166,6 +233,7 @@ VkDescriptorSet Session::set(VkDescriptorSetLayout layout, uint32_t variableCoun
   const VkDescriptorPoolSize sizes[] = {{kStorage, 32},
                                         {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 8},
                                         {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 8},
+                                        {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, 8},
                                         {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 8},
                                         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 8},
                                         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, 8},
@@ -198,15 +266,17 @@ void Session::write(VkDescriptorSet set, uint32_t binding, VkDescriptorType type
   vkUpdateDescriptorSets(device, 1, &info, 0, nullptr);
 }
 
+VkShaderModule Session::shader(const Words& module) {
+  return make(vkCreateShaderModule, vkDestroyShaderModule,
+              {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, 4 * module.size(), module.data()});
+}
+
 VkPipeline Session::pipeline(const Words& module, VkPipelineLayout layout, const PipelineOptions& options) {
-  VkShaderModule shader =
-      make(vkCreateShaderModule, vkDestroyShaderModule,
-           {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, 4 * module.size(), module.data()});
   const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                          options.chain,
                                          options.flags,
                                          {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, options.stageChain, 0,
-                                          VK_SHADER_STAGE_COMPUTE_BIT, shader, "main", options.specialisation},
+                                          VK_SHADER_STAGE_COMPUTE_BIT, shader(module), "main", options.specialisation},
                                          layout};
   VkPipeline handle = nullptr;
   check(vkCreateComputePipelines(device, options.cache, 1, &info, callbacks_, &handle));

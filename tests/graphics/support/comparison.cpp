@@ -1,0 +1,144 @@
+// Runs a frame on each driver, and says where the results differ.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+#include <deque>
+
+#include "graphics/support/frame.h"
+#include "target/api_formats.h"
+
+namespace wavecc::vulkan {
+namespace {
+
+using Channels = std::array<double, 4>;
+
+// The validation layer sees the same calls each time, so once is enough.
+constexpr SessionOptions kConfigurations[] = {
+    {.validate = false, .lavapipe = true},
+    {.gpu = "gfx1030", .wave = "64", .debug = "validate"},
+    {.gpu = "gfx1100", .wave = "64", .debug = "validate", .validate = false},
+    {.gpu = "gfx1030", .wave = "32", .debug = "validate", .validate = false},
+    {.gpu = "gfx1100", .wave = "32", .debug = "validate", .validate = false},
+};
+
+// Opening a device takes longer than most scenes, so they stay open until the tests end.
+class Sessions : public testing::Environment {
+ public:
+  Session& operator[](size_t index) {
+    while (open_.size() <= index) {
+      SessionOptions options = kConfigurations[open_.size()];
+      const std::string debug = options.debug + moreDebug_;
+      options.debug = debug.c_str();
+      open_.emplace_back(options);
+    }
+    return open_[index];
+  }
+
+  void TearDown() override { open_.clear(); }
+
+ private:
+  // So that WAVECC_DEBUG=asm shows a scene's code.
+  const std::string moreDebug_ = std::string(",") + (std::getenv("WAVECC_DEBUG") ? std::getenv("WAVECC_DEBUG") : "");
+  std::deque<Session> open_;
+};
+
+Sessions& sessions = *static_cast<Sessions*>(testing::AddGlobalTestEnvironment(new Sessions));
+
+Channels channelsOf(const Outcome& outcome, size_t pixel) {
+  if (outcome.format == VK_FORMAT_X8_D24_UNORM_PACK32) return {(outcome.after[pixel] & 0xffffff) / double{0xffffff}};
+  const target::ApiFormat& format = *target::findApiFormat(outcome.format);
+  const auto* bytes = reinterpret_cast<const std::byte*>(outcome.after.data()) + pixel * format.bytes();
+  const target::Texel texel =
+      target::swizzled(format.hardware, format.swizzle, target::unpackTexel(format.hardware, bytes));
+  Channels channels;
+  for (unsigned i = 0; i < 4; ++i)
+    channels[i] = info(format.hardware).isInteger() ? double(int32_t(texel[i])) : std::bit_cast<float>(texel[i]);
+  return channels;
+}
+
+bool isNear(double got, double expected, double tolerance) {
+  return got == expected || (std::isnan(got) && std::isnan(expected)) ||
+         (std::isfinite(expected) && std::abs(got - expected) <= tolerance * std::max(1.0, std::abs(expected)));
+}
+
+void comparePictures(const Outcome& got, const Outcome& expected, const Tolerance& tolerance) {
+  const target::ApiFormat& format = *target::findApiFormat(got.format);
+  const double allowed = info(format.hardware).isInteger() ? 0 : tolerance.channel;
+  uint32_t wrong = 0;
+  std::string examples;
+  std::string map;
+  for (size_t pixel = 0; pixel < 4 * got.after.size() / format.bytes(); ++pixel) {
+    const Channels ours = channelsOf(got, pixel), theirs = channelsOf(expected, pixel);
+    bool near = true;
+    for (unsigned i = 0; i < 4; ++i) near &= isNear(ours[i], theirs[i], allowed);
+    if (!near && ++wrong <= 3)
+      examples += fmt::format("({}, {}) of layer {} is {:.8g}, not {:.8g}\n", pixel % kSide, pixel / kSide % kSide,
+                              pixel / kSide / kSide, fmt::join(ours, " "), fmt::join(theirs, " "));
+    map += !near ? 'X' : theirs == channelsOf(expected, 0) ? '.' : '+';
+    if (pixel % kSide == kSide - 1) map += '\n';
+  }
+  EXPECT_LE(wrong, tolerance.outliers) << examples << map;
+}
+
+void compareBuffers(const Words& got, const Words& expected, double tolerance) {
+  uint32_t wrong = 0;
+  std::string examples;
+  for (size_t i = 0; i < got.size(); ++i) {
+    const auto ours = std::bit_cast<float>(got[i]), theirs = std::bit_cast<float>(expected[i]);
+    if (got[i] != expected[i] && !(tolerance != 0 && isNear(ours, theirs, tolerance)) && ++wrong <= 8)
+      examples += fmt::format("word {} is {:#x} ({}), not {:#x} ({})\n", i, got[i], ours, expected[i], theirs);
+  }
+  EXPECT_EQ(wrong, 0U) << examples;
+}
+
+// Empty if it failed.
+std::vector<Outcome> outcomesOn(size_t configuration, const std::function<void(Frame&)>& render) {
+  Session& session = sessions[configuration];
+  std::vector<Outcome> outcomes;
+  const VkResult result = resultOf([&] {
+    Frame frame(session, kConfigurations[configuration].lavapipe);
+    render(frame);
+    outcomes = frame.outcomes();
+  });
+  const std::vector<std::string> messages = std::exchange(session.messages, {});
+  EXPECT_EQ(result, VK_SUCCESS) << fmt::format("{}", fmt::join(messages, "\n"));
+  if (result == VK_ERROR_DEVICE_LOST) {
+    session.closeDevice();
+    session.openDevice(nullptr);
+  }
+  for (const std::string& objection : std::exchange(session.objections, {})) ADD_FAILURE() << objection;
+  return outcomes;
+}
+
+}  // namespace
+
+void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance) {
+  const std::vector<Outcome> expected = outcomesOn(0, render);
+  ASSERT_TRUE(std::ranges::any_of(expected, [](const Outcome& each) { return each.after != each.before; }))
+      << "lavapipe draws nothing, so there is nothing to compare";
+  const auto failures = [] {
+    return testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count();
+  };
+  const int failuresBefore = failures();
+  for (size_t index = 1; index < std::size(kConfigurations) && failures() == failuresBefore; ++index) {
+    const SessionOptions& options = kConfigurations[index];
+    SCOPED_TRACE(fmt::format("WAVECC_GPU={} WAVECC_WAVE={} WAVECC_DEBUG={}", options.gpu, options.wave, options.debug));
+    const std::vector<Outcome> got = outcomesOn(index, render);
+    ASSERT_EQ(got.size(), expected.size());
+    for (size_t i = 0; i < got.size(); ++i) {
+      SCOPED_TRACE(fmt::format("result {}: {}", i, got[i].name));
+      ASSERT_EQ(got[i].after.size(), expected[i].after.size());
+      if (got[i].format == VK_FORMAT_UNDEFINED) {
+        compareBuffers(got[i].after, expected[i].after, tolerance.bufferFloats);
+      } else {
+        comparePictures(got[i], expected[i], tolerance);
+      }
+    }
+  }
+}
+
+}  // namespace wavecc::vulkan
