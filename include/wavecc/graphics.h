@@ -9,6 +9,15 @@
 extern "C" {
 #endif
 
+// More flags of a wavecc_stage. They choose among a module's entry points of one name, and at most one may be set.
+enum {
+  WAVECC_STAGE_VERTEX = WAVECC_KIND_VERTEX << 8,
+  WAVECC_STAGE_TESSELLATION_CONTROL = WAVECC_KIND_TESSELLATION_CONTROL << 8,
+  WAVECC_STAGE_TESSELLATION_EVALUATION = WAVECC_KIND_TESSELLATION_EVALUATION << 8,
+  WAVECC_STAGE_GEOMETRY = WAVECC_KIND_GEOMETRY << 8,
+  WAVECC_STAGE_FRAGMENT = WAVECC_KIND_FRAGMENT << 8,
+};
+
 // ---- State ----------------------------------------------------------------------------------------------------------
 
 enum {
@@ -55,6 +64,8 @@ enum {
   WAVECC_GRAPHICS_DISCARD_DEMOTES = 1 << 9,    // OpKill leaves a helper lane, so that later derivatives are right.
   WAVECC_GRAPHICS_ZERO_NAN_COLOURS = 1 << 10,
   WAVECC_GRAPHICS_MULTIVIEW = 1 << 11,  // The driver draws once for each view, and the view's index is the layer.
+  // Infer the attributes, targets, topology and patch size, and whether the pipeline is whole, as with no state at all.
+  WAVECC_GRAPHICS_INFER = 1 << 12,
 };
 
 struct wavecc_graphics_state {
@@ -131,6 +142,8 @@ struct wavecc_graphics_executable {
   // What wavecc_compile_part needs to know, if the shader wants a prolog or an epilog. Equal keys can share parts.
   uint32_t part_key_bytes;
   const void* part_key;
+
+  const wavecc_graphics_state* state;  // The one given or inferred, with no defaults left. Null for a part.
 };
 
 // ---- Parts ----------------------------------------------------------------------------------------------------------

@@ -11,8 +11,7 @@
 #include <array>
 #include <cstdint>
 
-#include "support/diagnostic.h"
-#include "support/vector.h"
+#include "ir/shader.h"
 
 namespace wavecc::ir {
 
@@ -20,6 +19,13 @@ constexpr unsigned kLocations = 32;
 constexpr unsigned kColourTargets = 8;
 constexpr unsigned kStreams = 4;
 constexpr unsigned kFeedbackBuffers = 4;
+constexpr unsigned kMostDistances = 8;
+constexpr unsigned kMostPatchVertices = 32;
+constexpr unsigned kMostGeometryVertices = 256;
+constexpr unsigned kMostGeometryInvocations = 32;
+
+// For messages, in lower case.
+const char* nameOf(Stage stage);
 
 enum class Slot : uint8_t {
   Location0 = 0,  // Also vertex attributes and colour targets. The second source of a blend is location 1.
@@ -37,6 +43,8 @@ enum class Slot : uint8_t {
   Depth,
   StencilReference,
   SampleMask,
+  CullDistances0,  // Only until linking moves them behind the clip distances.
+  CullDistances1,
   Count,
 };
 
@@ -50,7 +58,10 @@ constexpr bool isPerPatch(Slot slot) {
          slot == Slot::InnerLevels;
 }
 
-// One dword that a stage declares.
+// As in "location 2, component 1".
+std::string describePlace(Place place);
+
+// One dword that a stage declares. Linking leaves only the inputs that are read and the outputs that are written.
 struct Varying {
   enum class Number : uint8_t { Float, Signed, Unsigned };
   enum class Interpolation : uint8_t { Smooth, Flat, PerVertex };  // The code chooses the weights of a smooth one.
@@ -61,6 +72,7 @@ struct Varying {
   uint8_t bits = 32;  // Of the scalar that it is, or is half of.
   Interpolation interpolation = Interpolation::Smooth;
   bool indexed = false;  // An offset may reach it, so it keeps its distance from the rest of its variable.
+  bool consumed = true;  // The next stage reads this output, or may. Others serve feedback or fixed functions.
   uint8_t stream = 0;
   uint8_t feedbackBuffer = kNotCaptured;
   uint16_t feedbackOffset = 0;
@@ -109,6 +121,7 @@ struct Graphics {
   Vector<Varying> inputs, outputs;  // In order of place.
   uint8_t clipDistances = 0;        // Among the outputs, or among a fragment shader's inputs.
   uint8_t cullDistances = 0;
+  bool hasInvariants = false;
   std::array<uint16_t, kFeedbackBuffers> feedbackStrides = {};
   TessellationModes tessellation;
   GeometryModes geometry;

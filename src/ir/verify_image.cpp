@@ -9,6 +9,9 @@ using enum ImageAccess::Part;
 
 bool allowsParts(Op op, ImageAccess access) {
   const ImageAccess::Parts parts = access.parts;
+  if (op == Op::ImageLod) return parts == Implicit;
+  if (usesSampler(op) && parts.has(Implicit)) return !parts.hasAny({Gradients, Lod});
+  if (parts.has(Bias)) return false;
   if (op == Op::ImageSample) return parts.has(Gradients) ? !parts.has(Lod) : !parts.has(MinLod);
   if (op == Op::ImageGather) return !parts.hasAny({Gradients, MinLod});
   return parts.empty() || (parts == Lod && op != Op::ImageAtomic && infoOf(access.dimension).hasLevels);
@@ -17,6 +20,7 @@ bool allowsParts(Op op, ImageAccess access) {
 bool hasRightData(const Function& function, const Instruction& instruction, ImageAccess access) {
   const unsigned count = std::popcount(access.components);
   switch (instruction.op) {
+    case Op::ImageLod: return access.components == 3;
     case Op::ImageGather: return count == 1;
     case Op::ImageStore: return dwordsOf(function[instruction.data()].type) == count;
     case Op::ImageAtomic:

@@ -24,6 +24,7 @@ struct Object {
   std::span<const Value> scalars() const { return {values, size()}; }
 };
 
+class Interface;
 class KernelScope;
 
 class Context {
@@ -111,7 +112,9 @@ class Context {
   ir::Shader& shader;
   std::span<const Specialization> specializations;
   bool vulkanMemoryModel = false;
-  KernelScope* kernel = nullptr;  // Only in a kernel, as is the next.
+  bool discardDemotes = false;
+  Interface* interface = nullptr;  // Of a graphics stage.
+  KernelScope* kernel = nullptr;   // Only in a kernel, as is the next.
   bool relaxedMaths = false;
   ir::Flags floatFlags;  // For every float operation.
   ir::Builder& builder;

@@ -2,6 +2,8 @@
 
 #include "spirv/constants.h"
 #include "spirv/control/function_reader.h"
+#include "spirv/graphics/interface.h"
+#include "spirv/graphics/invariance.h"
 #include "spirv/module/settings.h"
 #include "spirv/module/source_lines.h"
 
@@ -50,11 +52,13 @@ void setWorkgroupSize(Context& context, const Settings& settings) {
 }  // namespace
 
 ir::Function read(std::span<const uint32_t> words, const ReadOptions& options, ir::Shader& shader) {
-  const Module module(words, *shader.arena);
+  Module module(words, *shader.arena);
   // Lines come first, so that the caller can place any later error in the source.
   readSourceLines(module, shader);
-  const Settings settings = readSettings(module, options.entryPoint);
-  shader.stage = ir::Stage::Compute;
+  const Settings settings = readSettings(module, options, *shader.arena);
+  shader.stage = settings.stage;
+  shader.graphics = settings.graphics;
+  if (shader.graphics) shader.graphics->hasInvariants = markInvariants(module, *shader.arena);
   shader.floatMode = settings.floatMode;
 
   ir::Builder builder(shader, options.effort, module.size() / kWordsPerInstruction);
@@ -63,10 +67,17 @@ ir::Function read(std::span<const uint32_t> words, const ReadOptions& options, i
   Context context(module, types, builder, dominators);
   context.specializations = options.specializations;
   context.vulkanMemoryModel = settings.vulkanMemoryModel;
+  context.discardDemotes = options.discardDemotes;
   readDeclarations(context, types);
-  setWorkgroupSize(context, settings);
+  std::optional<Interface> interface;
+  if (shader.graphics) {
+    context.interface = &interface.emplace(context, settings.entryPoint, settings.captures);
+  } else {
+    setWorkgroupSize(context, settings);
+  }
   context.storage.declareGlobals();
   FunctionReader(context).readEntryPoint(settings.entryPoint);
+  if (interface) interface->finish();
   return context.builder.finish();
 }
 

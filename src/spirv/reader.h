@@ -13,6 +13,10 @@
 
 #include "ir/builder.h"
 
+namespace wavecc::ir {
+struct TessellationModes;
+}
+
 namespace wavecc::spirv {
 
 struct Specialization {
@@ -24,6 +28,9 @@ struct ReadOptions {
   std::string_view entryPoint;  // Empty for the module's only entry point, or else its "main".
   std::span<const Specialization> specializations;
   ir::Effort effort = ir::Effort::Simplify;
+  std::optional<ir::Stage> stage;  // Chooses among entry points of one name.
+  bool discardDemotes = false;
+  const ir::TessellationModes* controlModes = nullptr;  // For an evaluation shader that leaves some to the other stage.
 };
 
 // `words` may have either byte order. The caller sets `shader.waveSize`, and this fills in the rest.

@@ -53,6 +53,7 @@ ir::Variable FunctionReader::inlineFunction(const Instruction& user, FunctionId 
   const bool returnsValue = resultType.kind != Type::Kind::Void;
   const ir::Variable result = returnsValue ? context_.declareVariables(user, resultType) : ir::Variable();
   const Call caller = std::exchange(call_, {&function, &resultType, result, builder_.beginBlock()});
+  if (!caller.function) entryScope_ = call_.scope;
   functions_[id].active = true;
   follow({.to = function.firstBlock}, {});
   functions_[id].active = false;

@@ -102,6 +102,8 @@ Edge FunctionReader::readBlock(BlockId block, BlockId join) {
     case OpSwitch:
       if (!merges(module_, block, OpSelectionMerge)) terminator.invalid("it has no OpSelectionMerge");
       return readSwitch(block, terminator);
+    case OpKill:
+    case OpTerminateInvocation: readDiscard(block, terminator); return {};
     default: readReturn(terminator); return {};
   }
 }
@@ -138,6 +140,7 @@ Edge FunctionReader::readSelection(BlockId header, const Instruction& branch) {
 
 void FunctionReader::readArms(BlockId block, const Instruction& branch, BlockId join, ir::Hint hint) {
   const Value condition = context_.scalar(branch, 1, Category::Bool);
+  if (const Edge rest = readDemotingArm(block, branch, condition); rest.to) return follow(rest, join);
   const Region fork = dominators_.current();
   builder_.beginIf(branch[2] == branch[3] ? builder_.boolean(true) : condition, hint);
   dominators_.enter(fork);
@@ -154,6 +157,7 @@ Edge FunctionReader::readBareCondition(BlockId block, const Instruction& branch,
   const std::array sides = {blockAt(branch, 2), blockAt(branch, 3)};
   if (const std::optional<uint64_t> known = builder_.constantOf(condition); known || sides[0] == sides[1])
     return {block, sides[known == 0]};
+  if (const Edge rest = readDemotingArm(block, branch, condition); rest.to) return rest;
 
   for (const unsigned side : {0, 1}) {
     const ir::ScopeId scope = blocks_[sides[side]].target.scope;

@@ -68,6 +68,11 @@ class FunctionReader {
   }
   Instruction labelOf(BlockId block) const { return module_.at(module_.blocks[block].label); }
 
+  // discards.cpp
+  void readDiscard(BlockId block, const Instruction& terminator);
+  BlockId findKill(BlockId start) const;
+  Edge readDemotingArm(BlockId block, const Instruction& branch, Value condition);
+
   // switches.cpp
   Edge readSwitch(BlockId header, const Instruction& terminator);
   void sortCases(Switch& choice);
@@ -84,6 +89,8 @@ class FunctionReader {
   IdVector<BlockId, BlockState> blocks_;
   IdVector<FunctionId, FunctionState> functions_;
   Call call_;
+  ir::ScopeId entryScope_;
+  BlockId demotingBlock_;  // Lanes fall through its OpKill, to the end of an If.
   uint32_t depth_ = 0;
 };
 

@@ -31,6 +31,7 @@ Instruction declarationOf(const Module& module, const Instruction& user, const T
 Dimension dimensionOf(const Instruction& user, const Instruction& image) {
   const auto dim = spv::Dim(image[kDim]);
   const bool isArray = image[kArrayed];
+  if (dim == spv::Dim::SubpassData) return image[kMultisampled] ? Dimension::MultisampledArray : Dimension::D2Array;
   if (image[kMultisampled] && dim == spv::Dim::Dim2D)
     return isArray ? Dimension::MultisampledArray : Dimension::Multisampled;
   if (dim > spv::Dim::Cube && dim != spv::Dim::Buffer)
@@ -53,6 +54,7 @@ ImageType describeImage(const Module& module, const Types& types, const Instruct
   if (component.width() > 32) user.unsupported("images of 64-bit components are not supported");
   return {.dimension = dimensionOf(user, image),
           .isArray = image[kArrayed] != 0,
+          .isAttachment = spv::Dim(image[kDim]) == spv::Dim::SubpassData,
           .isSigned = component.category == Category::Integer && module.definition(image, component.id)[3],
           .channels = channelsOf(spv::ImageFormat(image[kFormat])),
           .component = &component};

@@ -10,6 +10,7 @@ namespace wavecc::spirv {
 struct ImageType {
   ir::Dimension dimension;  // Cube for an array of cubes too.
   bool isArray;
+  bool isAttachment;  // Its coordinates are relative to the fragment's.
   bool isSigned;
   uint8_t channels;  // Of its format, or 4 if that is unknown.
   const Type* component;

@@ -1,4 +1,5 @@
 // Instructions that go through a sampler: samples and gathers.
+#include "ir/graphics.h"
 #include "spirv/images/cube.h"
 #include "spirv/images/descriptors.h"
 #include "spirv/images/operands.h"
@@ -13,6 +14,7 @@ using ir::Op;
 
 constexpr uint32_t kOffsetBits = 6;
 constexpr uint32_t kAllComponents = 0xf;
+constexpr uint32_t kBothLevels = 0x3;
 constexpr uint32_t kGatheredAtOrigin = 3;  // The texel (i0, j0).
 
 struct Form {
@@ -20,10 +22,15 @@ struct Form {
   Op op;
   bool compares = false;
   bool projects = false;
+  bool implicit = false;  // The neighbouring lanes give the level of detail.
 };
 
-// Implicit levels of detail need the neighbouring lanes of a fragment shader.
 constexpr Form kForms[] = {
+    {OpImageSampleImplicitLod, Op::ImageSample, false, false, true},
+    {OpImageSampleDrefImplicitLod, Op::ImageSample, true, false, true},
+    {OpImageSampleProjImplicitLod, Op::ImageSample, false, true, true},
+    {OpImageSampleProjDrefImplicitLod, Op::ImageSample, true, true, true},
+    {OpImageQueryLod, Op::ImageLod, false, false, true},
     {OpImageSampleExplicitLod, Op::ImageSample},
     {OpImageSampleDrefExplicitLod, Op::ImageSample, true},
     {OpImageSampleProjExplicitLod, Op::ImageSample, false, true},
@@ -35,7 +42,7 @@ constexpr Form kForms[] = {
 const Form& formOf(const Instruction& in) {
   for (const Form& form : kForms)
     if (form.opcode == in.opcode()) return form;
-  in.unsupported("an implicit level of detail needs derivatives, which a compute shader lacks");
+  in.unsupported();
 }
 
 class SampleReader {
@@ -66,12 +73,15 @@ class SampleReader {
 
  private:
   bool isGather() const { return form_.op == Op::ImageGather; }
+  bool isQuery() const { return form_.op == Op::ImageLod; }
+  bool isImplicit() const { return form_.implicit || operands_.bias; }
   bool isCube() const { return access_.dimension == ir::Dimension::Cube; }
   unsigned axes() const { return ir::infoOf(access_.dimension).axes; }
   Value floatAt(uint32_t word) const { return dwordsAt(context_, in_, word, Category::Float, 1)[0]; }
 
   uint8_t readComponents() const {
     if (form_.compares) return 1;
+    if (isQuery()) return kBothLevels;
     if (!isGather()) return kAllComponents;
     const uint64_t component = context_.integerConstant(in_, 5);
     if (component > 3) in_.invalid("a texel has no component {}", component);
@@ -80,10 +90,15 @@ class SampleReader {
 
   void checkOperands() const {
     if (!ir::infoOf(access_.dimension).hasLevels) in_.invalid("a buffer or multisampled image cannot be sampled");
-    if (operands_.bias) in_.unsupported("a bias needs derivatives, which a compute shader lacks");
-    if (isGather() ? operands_.gradients : !operands_.lod == !operands_.gradients)
+    if (const ir::Stage stage = context_.shader.stage; isImplicit() && stage != ir::Stage::Fragment)
+      in_.unsupported("{} needs derivatives, which a {} shader lacks",
+                      form_.implicit ? "an implicit level of detail" : "a bias", ir::nameOf(stage));
+    if (isQuery() && in_.size() > 5) in_.invalid("it takes no image operands");
+    if (isImplicit() && (operands_.lod || operands_.gradients))
+      in_.invalid("an implicit level of detail cannot have Lod or Grad");
+    if (!form_.implicit && (isGather() ? operands_.gradients : !operands_.lod == !operands_.gradients))
       in_.invalid("a sample needs either Lod or Grad, and a gather cannot have Grad");
-    if (operands_.minLod && !operands_.gradients) in_.invalid("MinLod needs Grad");
+    if (operands_.minLod && !operands_.gradients && !isImplicit()) in_.invalid("MinLod needs Grad");
     if (operands_.fourOffsets && (!isGather() || axes() != 2)) in_.invalid("only a 2D gather takes four offsets");
     if (isCube() && (operands_.offset || operands_.fourOffsets)) in_.invalid("a cube takes no offset");
     if (form_.projects && (isCube() || image_.type.isArray)) in_.invalid("a cube or an array cannot be projected");
@@ -91,7 +106,8 @@ class SampleReader {
 
   void readCoordinates() {
     const unsigned given = image_.type.axes();
-    coordinates_ = dwordsAt(context_, in_, 4, Category::Float, given + (image_.type.isArray || form_.projects));
+    const bool hasLayer = image_.type.isArray && !isQuery();
+    coordinates_ = dwordsAt(context_, in_, 4, Category::Float, given + (hasLayer || form_.projects));
     for (unsigned i = 0; operands_.gradients && i < 2; ++i)
       gradients_[i] = dwordsAt(context_, in_, operands_.gradients + i, Category::Float, given);
 
@@ -102,7 +118,7 @@ class SampleReader {
       if (reference_) reference_ = math_.multiply(reference_, scale);
     }
     // The hardware would truncate a layer.
-    if (image_.type.isArray) extra = math_.emit(Op::FRoundEven, extra);
+    if (image_.type.isArray) extra = hasLayer ? math_.emit(Op::FRoundEven, extra) : builder_.word(0);
     if (!isCube()) return;
 
     const CubeProjection projection(math_, coordinates_);
@@ -112,6 +128,11 @@ class SampleReader {
 
   void readDetail() {
     if (operands_.gradients) access_.parts |= Gradients;
+    if (isImplicit()) access_.parts |= Implicit;
+    if (const Value bias = operands_.bias ? floatAt(operands_.bias) : Value(); bias && !isZero(bias)) {
+      access_.parts |= Bias;
+      bias_ = bias;
+    }
     if (operands_.minLod) {
       access_.parts |= MinLod;
       detail_ = floatAt(operands_.minLod);
@@ -139,12 +160,13 @@ class SampleReader {
       access.parts |= Offset;
       address.add(offset);
     }
+    if (bias_) address.add(bias_);
     if (reference_) address.add(reference_);
     for (unsigned i = 0; operands_.gradients && i < 2; ++i) address.add(gradients_[i], axes());
     address.add(coordinates_, ir::infoOf(access.dimension).coordinates);
     if (detail_) address.add(detail_);
     return builder_.emit({.op = form_.op,
-                          .type = form_.compares && !isGather() ? ir::Type::B32 : ir::Type::B128,
+                          .type = isGather() ? ir::Type::B128 : ir::typeOfBits(32 * std::popcount(access.components)),
                           .flags = operands_.options.flags & ir::Flag::NonTemporal,
                           .operands = {image_.descriptor, image_.sampler, address.collect(builder_, access)},
                           .immediate = std::bit_cast<uint32_t>(access)});
@@ -174,7 +196,7 @@ class SampleReader {
   ir::ImageAccess access_;
   Dwords coordinates_;
   std::array<Dwords, 2> gradients_;
-  Value reference_, detail_;
+  Value bias_, reference_, detail_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "spirv/graphics/instructions.h"
 #include "spirv/images/descriptors.h"
 #include "spirv/images/operands.h"
 #include "spirv/images/texels.h"
@@ -25,6 +26,17 @@ struct Texel {
   Value descriptor, address;
 };
 
+// The layer is also the view's index.
+Dwords attachmentCoordinates(Context& context, const Instruction& in, Dwords offset) {
+  requireStage(context, in, ir::Stage::Fragment);
+  ir::Builder& builder = context.builder;
+  const auto along = [&](ir::SystemValue axis, Value distance) {
+    return builder.emit(Op::Add, builder.convert(Op::FToS, ir::Type::B32, builder.systemValue(axis)), distance);
+  };
+  return {along(ir::SystemValue::FragCoordX, offset[0]), along(ir::SystemValue::FragCoordY, offset[1]),
+          builder.systemValue(ir::SystemValue::Layer)};
+}
+
 Texel locate(Context& context, const Instruction& in, const Image& image, uint32_t coordinateWord,
              const ImageOperands& operands) {
   ir::Builder& builder = context.builder;
@@ -37,7 +49,8 @@ Texel locate(Context& context, const Instruction& in, const Image& image, uint32
     return dwordsAt(context, in, word, Category::Integer, count);
   };
 
-  Dwords coordinates = integers(coordinateWord, shape.coordinates - hasSamples);
+  Dwords coordinates = image.type.isAttachment ? attachmentCoordinates(context, in, integers(coordinateWord, 2))
+                                               : integers(coordinateWord, shape.coordinates - hasSamples);
   if (operands.offset) {
     const Dwords offset = integers(operands.offset, shape.axes);
     for (unsigned i = 0; i < shape.axes; ++i) coordinates[i] = builder.emit(Op::Add, coordinates[i], offset[i]);
@@ -71,7 +84,8 @@ void readTexel(Context& context, const Instruction& in) {
   Texel texel = locate(context, in, image, 4, operands);
   const unsigned count = texelType(context, in).scalarCount;
   texel.access.components = uint8_t(lowBits(count));
-  const Marks marks = in.opcode() == OpImageRead ? marksOfImage(context, image.descriptor) : Mark::NonWritable;
+  const bool mayChange = in.opcode() == OpImageRead && !image.type.isAttachment;
+  const Marks marks = mayChange ? marksOfImage(context, image.descriptor) : Mark::NonWritable;
   const ir::Flags flags = flagsOf(ir::Space::Buffer, marks, operands.options);
   defineTexel(context, in, emit(context.builder, Op::ImageLoad, ir::typeOfBits(32 * count), texel, flags));
 }

@@ -1,5 +1,6 @@
 // Finds the family of an instruction. SPIR-V numbers related opcodes in runs.
 #include "spirv/constants.h"
+#include "spirv/graphics/instructions.h"
 #include "spirv/instructions/families.h"
 
 namespace wavecc::spirv {
@@ -17,6 +18,7 @@ void readExtended(Context& context, const Instruction& in) {
     case InstructionSet::AmdBallot: return readAmdBallot(context, in);
     case InstructionSet::AmdGcn: return readAmdGcn(context, in);
     case InstructionSet::AmdMinMax: return readAmdMinMax(context, in);
+    case InstructionSet::AmdVertexParameter: return readAmdVertexParameter(context, in);
     case InstructionSet::Unknown:
       in.unsupported("the instruction set {} is not supported", context.module.definition(in, in[3]).string(2));
     default: break;
@@ -46,12 +48,15 @@ constexpr Run kRuns[] = {
     {OpImageRead,                OpImageWrite,                readTexelAccess},
     {OpImage,                    OpImage,                     readSampledImage},
     {OpImageQuerySizeLod,        OpImageQuerySize,            readImageQuery},
+    {OpImageQueryLod,            OpImageQueryLod,             readImageSample},
     {OpImageQueryLevels,         OpImageQuerySamples,         readImageQuery},
     {OpConvertFToU,              OpBitcast,                   readConversion, true},
     {OpSNegate,                  OpNot,                       readArithmetic, true},
     {OpVectorTimesScalar,        OpDot,                       readLinearAlgebra},
     {OpSelect,                   OpSelect,                    readComposite,  true},
     {OpBitFieldInsert,           OpBitCount,                  readBitField},
+    {OpDPdx,                     OpFwidthCoarse,              readDerivative},
+    {OpEmitVertex,               OpEndStreamPrimitive,        readEmission},
     {OpControlBarrier,           OpMemoryBarrier,             readBarrier},
     {OpAtomicLoad,               OpAtomicXor,                 readAtomic},
     {OpPhi,                      OpSelectionMerge,            skip},
@@ -65,6 +70,7 @@ constexpr Run kRuns[] = {
     {OpSDot,                     OpSUDotAccSat,               readIntegerDot},
     {OpGroupIAddNonUniformAMD,   OpGroupSMaxNonUniformAMD,    readSubgroup},
     {OpReadClockKHR,             OpReadClockKHR,              readClock},
+    {OpDemoteToHelperInvocation, OpIsHelperInvocationEXT,     readHelperLanes},
     {OpAtomicFMinEXT,            OpAtomicFMaxEXT,             readAtomic},
     {OpFragmentMaskFetchAMD,     OpFragmentFetchAMD,          readTexelAccess},
     {OpAssumeTrueKHR,            OpAssumeTrueKHR,             skip},

@@ -1,4 +1,6 @@
 // Barriers, atomics and clocks. The IR's atomics are relaxed, so their memory semantics become barriers around them.
+#include <algorithm>
+
 #include "spirv/images/texel_access.h"
 #include "spirv/instructions/families.h"
 #include "spirv/memory/access.h"
@@ -33,7 +35,8 @@ Orderings orderingsAt(Context& context, const Instruction& in, uint32_t word) {
   Orderings orderings;
   if (mask.hasAny({Bit::Acquire, Bit::AcquireRelease, Bit::SequentiallyConsistent})) orderings |= Acquire;
   if (mask.hasAny({Bit::Release, Bit::AcquireRelease, Bit::SequentiallyConsistent})) orderings |= Release;
-  if (mask.has(Bit::WorkgroupMemory)) orderings |= SharedMemory;
+  // A tessellation control shader keeps its outputs in shared memory.
+  if (mask.hasAny({Bit::WorkgroupMemory, Bit::OutputMemory})) orderings |= SharedMemory;
   if (mask.hasAny({Bit::UniformMemory, Bit::CrossWorkgroupMemory, Bit::ImageMemory})) orderings |= DeviceMemory;
   return orderings;
 }
@@ -99,6 +102,12 @@ void readBarrier(Context& context, const Instruction& in) {
     if (barrier.execution == Reach::Workgroup && barrier.ordering.empty())
       barrier = {Reach::Workgroup, Reach::Workgroup, SharedMemory};
     if (!barrier.ordering.hasAny(kDirections)) barrier.ordering |= kDirections;
+  }
+  if (context.shader.stage == ir::Stage::TessellationControl && barrier.execution == Reach::Workgroup) {
+    barrier.memory = std::max(barrier.memory, Reach::Workgroup);
+    barrier.ordering |= kDirections | SharedMemory;
+  } else if (context.interface && barrier.execution == Reach::Workgroup) {
+    in.invalid("only a tessellation control shader, of the graphics stages, has a workgroup to wait for");
   }
   emitBarrier(context.builder, barrier);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "spirv/graphics/interface.h"
 #include "spirv/images/descriptors.h"
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/memory/built_ins.h"
@@ -136,6 +137,10 @@ Object load(Context& context, const Instruction& in, const Pointer& pointer, Acc
     loadDescriptors(context, pointer, values);
     return {&type, values};
   }
+  if (pointer.kind == Pointer::Kind::Interface) {
+    context.interface->load(in, pointer, values);
+    return {&type, values};
+  }
   if (pointer.kind == Pointer::Kind::Memory) {
     loadMemory(context, in, pointer, options, values);
     return {&type, values};
@@ -157,6 +162,7 @@ void store(Context& context, const Instruction& in, const Pointer& pointer, Obje
   switch (pointer.kind) {
     case Pointer::Kind::Variables: return storeVariables(context.builder, pointer, value);
     case Pointer::Kind::Memory: return storeMemory(context, in, pointer, options, value.values);
+    case Pointer::Kind::Interface: return context.interface->store(in, pointer, value.values);
     case Pointer::Kind::BufferArray: in.unsupported("an array of buffers cannot be stored whole");
     case Pointer::Kind::BuiltIn:
     case Pointer::Kind::Descriptors: in.invalid("it writes to an input");

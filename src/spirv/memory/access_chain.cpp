@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "spirv/graphics/interface.h"
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/memory/variable_pointers.h"
 #include "support/bits.h"
@@ -45,6 +46,7 @@ class ChainWalker {
     if (!type.element) in_.invalid("it has too many indices");
     const Value index = context_.scalar(in_, word, Category::Integer);
     pointer_.pointee = type.element;
+    if (pointer_.kind == Pointer::Kind::Interface && context_.interface->stepInside(pointer_, type, index)) return;
     if (pointer_.kind == Pointer::Kind::BufferArray) {
       pointer_.kind = Pointer::Kind::Memory;
       pointer_.base = resize(builder_, index, ir::Type::B32);

@@ -15,6 +15,7 @@ struct Pointer {
     Descriptors,      // Images or samplers. `base` counts pointees from the start of the binding.
     Texel,            // `base` is the image, `offset` the address, and `resource` the ir::ImageAccess.
     ProgramVariable,  // A kernel's. `resource` is its number in the linker, and `immediate` the byte.
+    Interface,        // A row of graphics/interface.h, in the variable `resource`. `base` is the vertex, once chosen.
   };
 
   const Type* pointee;

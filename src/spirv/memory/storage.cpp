@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spirv/constants.h"
+#include "spirv/graphics/interface.h"
 #include "spirv/images/image_type.h"
 #include "spirv/memory/access.h"
 #include "support/bits.h"
@@ -78,7 +79,7 @@ void Storage::declareGlobals() {
       case StorageClass::Workgroup:
         if (module.marks(type.id).has(Mark::Block))
           sharedBlockBytes_ = std::max(sharedBlockBytes_, blockBytes(variable));
-        zeroesSharedMemory |= hasInitializer(variable);
+        zeroesSharedMemory |= hasInitializer(variable) && !context_.interface;
         break;
       case StorageClass::UniformConstant:
         if (descriptorIn(type)) declareDescriptors(variable);
@@ -108,7 +109,11 @@ Pointer Storage::place(const Instruction& variable) {
     case StorageClass::StorageBuffer: return placeBuffer(variable);
     case StorageClass::PushConstant:
       return {.pointee = &type, .space = ir::Space::PushConstant, .layout = {true}, .alignment = kBufferAlignment};
+    case StorageClass::Output:
+      if (context_.interface) return context_.interface->place(variable);
+      break;
     case StorageClass::Input:
+      if (context_.interface) return context_.interface->place(variable);
       if (const auto builtIn = context_.module.decoration(variable.result(), spv::Decoration::BuiltIn)) {
         if (type.category != Category::Integer) variable.invalid("a compute built-in must be an integer or a vector");
         return {.pointee = &type, .kind = Pointer::Kind::BuiltIn, .resource = *builtIn};
@@ -224,6 +229,7 @@ void Storage::addImageMarks(uint32_t binding, Marks marks) {
 
 Pointer Storage::placeShared(const Instruction& variable) {
   const Type& type = pointeeOf(variable);
+  if (context_.interface) variable.invalid("a graphics stage has no Workgroup variables");
   context_.requireValueType(variable, type);
   uint32_t& used = context_.shader.sharedBytes;
   Pointer pointer{.pointee = &type,

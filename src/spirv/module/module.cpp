@@ -42,13 +42,21 @@ Marks marksOf(spv::Decoration kind, uint32_t value) {
 bool hasNumber(spv::Decoration kind) {
   using enum spv::Decoration;
   return kind == SpecId || kind == ArrayStride || kind == MatrixStride || kind == Offset || kind == BuiltIn ||
-         kind == Binding || kind == DescriptorSet || kind == FPRoundingMode || kind == Alignment ||
+         kind == Binding || kind == DescriptorSet || kind == FPRoundingMode || kind == Location || kind == Component ||
+         kind == Index || kind == Stream || kind == XfbBuffer || kind == XfbStride || kind == Alignment ||
          kind == FuncParamAttr;
+}
+
+// Only the inputs and outputs of graphics stages have these.
+bool isInterfaceFlag(spv::Decoration kind) {
+  using enum spv::Decoration;
+  return (kind >= NoPerspective && kind <= Invariant) || kind == PerVertexKHR || kind == ExplicitInterpAMD;
 }
 
 // Those that are too rare for a mark are listed too, with the number 0.
 bool isListed(spv::Decoration kind) {
-  return hasNumber(kind) || kind == spv::Decoration::CPacked || kind == spv::Decoration::Constant;
+  return hasNumber(kind) || isInterfaceFlag(kind) || kind == spv::Decoration::CPacked ||
+         kind == spv::Decoration::Constant;
 }
 
 bool isDebugLine(spv::Op opcode) { return opcode == OpLine || opcode == OpNoLine || opcode == OpExtInst; }
@@ -156,6 +164,8 @@ void Module::indexInBlock(const Instruction& instruction, Block& block) {
     case OpSwitch:
     case OpReturn:
     case OpReturnValue:
+    case OpKill:
+    case OpTerminateInvocation:
     case OpUnreachable: block.terminator = instruction.offset(); return;
     case OpSelectionMerge:
     case OpLoopMerge: block.merge = instruction.offset(); break;
@@ -226,6 +236,7 @@ void Module::importInstructionSet(const Instruction& instruction) {
   if (name == "SPV_AMD_shader_ballot") set = InstructionSet::AmdBallot;
   if (name == "SPV_AMD_gcn_shader") set = InstructionSet::AmdGcn;
   if (name == "SPV_AMD_shader_trinary_minmax") set = InstructionSet::AmdMinMax;
+  if (name == "SPV_AMD_shader_explicit_vertex_parameter") set = InstructionSet::AmdVertexParameter;
   if (name.starts_with("NonSemantic.") || name == "OpenCL.DebugInfo.100") set = InstructionSet::NonSemantic;
   if (name == "NonSemantic.Shader.DebugInfo.100") set = InstructionSet::DebugInfo;
   ids_[instruction[1]].detail = uint32_t(set);

@@ -39,7 +39,16 @@ struct Decoration {
   DecorationId next;  // Of the same id.
 };
 
-enum class InstructionSet : uint8_t { Unknown, Glsl, AmdBallot, AmdGcn, AmdMinMax, DebugInfo, NonSemantic };
+enum class InstructionSet : uint8_t {
+  Unknown,
+  Glsl,
+  AmdBallot,
+  AmdGcn,
+  AmdMinMax,
+  AmdVertexParameter,
+  DebugInfo,
+  NonSemantic
+};
 
 // The fields are word offsets. Zero is none.
 using BlockId = Id<struct BlockTag>;
@@ -81,10 +90,11 @@ class Module {
   BlockId blockNamed(const Instruction& user, uint32_t id, const Function& within) const;
 
   Marks marks(uint32_t id) const { return id < ids_.size() ? ids_[id].marks : Marks(); }
+  void addMarks(uint32_t id, Marks marks) { ids_[id].marks |= marks; }
   std::optional<uint32_t> decoration(uint32_t id, spv::Decoration kind) const;
   DecorationId firstDecoration(uint32_t id) const { return ids_[id].decorations; }
 
-  IdVector<DecorationId, Decoration> decorations;  // Those with a number, and all those of members.
+  IdVector<DecorationId, Decoration> decorations;  // Those of members, and those that are not marks.
   IdVector<FunctionId, Function> functions;
   IdVector<BlockId, Block> blocks;
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spirv/graphics/modes.h"
+
 namespace wavecc::spirv {
 namespace {
 
@@ -13,8 +15,7 @@ struct CapabilityRange {
   Capability last = first;
 };
 
-// Those of sparse images and graphics stages are here too: they do no harm until the entry point reaches such an
-// instruction.
+// Those of sparse images are here too: they do no harm until the entry point reaches such an instruction.
 constexpr CapabilityRange kAcceptedCapabilities[] = {
     {Capability::Matrix, Capability::Tessellation},
     {Capability::Float16Buffer, Capability::UniformDecoration},
@@ -42,7 +43,8 @@ void checkCapability(const Instruction& instruction) {
     instruction.unsupported("the capability {} is not supported", nameOf(capability));
 }
 
-Instruction chooseEntryPoint(const Module& module, std::string_view name) {
+Instruction chooseEntryPoint(const Module& module, const ReadOptions& options) {
+  const std::string_view name = options.entryPoint;
   const std::string_view wanted = name.empty() ? "main" : name;
   std::optional<Instruction> chosen;
   std::optional<Instruction> last;
@@ -53,8 +55,8 @@ Instruction chooseEntryPoint(const Module& module, std::string_view name) {
     last = entry;
     ++count;
     // Stages may share a name.
-    if (entry.string(3) == wanted && (!chosen || spv::ExecutionModel(entry[1]) == spv::ExecutionModel::GLCompute))
-      chosen = entry;
+    const bool suits = stageOf(spv::ExecutionModel(entry[1])) == options.stage.value_or(ir::Stage::Compute);
+    if (entry.string(3) == wanted && (!chosen || suits)) chosen = entry;
   }
   if (chosen) return *chosen;
   if (count == 0) failInvalid(Origin(module.size()), "the module ends without an OpEntryPoint");
@@ -117,7 +119,9 @@ void readExecutionMode(const Instruction& instruction, Settings& settings, Share
     case RoundingModeRTZ: setRounding(instruction, true, settings.floatMode, shared); break;
     // The IR always reconverges.
     case SubgroupUniformControlFlowKHR: break;
+    case Xfb: settings.captures = true; break;
     default:
+      if (settings.graphics && readGraphicsMode(instruction, settings.stage, *settings.graphics)) break;
       if (mode != kMaximallyReconverges)
         instruction.unsupported("the execution mode {} is not supported", nameOf(mode));
   }
@@ -138,11 +142,18 @@ std::optional<ir::Stage> stageOf(spv::ExecutionModel model) {
   }
 }
 
-Settings readSettings(const Module& module, std::string_view entryPointName) {
-  Settings settings{.entryPoint = chooseEntryPoint(module, entryPointName)};
+Settings readSettings(const Module& module, const ReadOptions& options, Arena& arena) {
+  Settings settings{.entryPoint = chooseEntryPoint(module, options)};
   const Instruction& entry = settings.entryPoint;
-  if (const auto model = spv::ExecutionModel(entry[1]); stageOf(model) != ir::Stage::Compute)
-    entry.unsupported("the execution model {} is not supported", nameOf(model));
+  const auto model = spv::ExecutionModel(entry[1]);
+  const std::optional<ir::Stage> stage = stageOf(model);
+  if (!stage || stage == ir::Stage::Kernel) entry.unsupported("the execution model {} is not supported", nameOf(model));
+  if (options.stage && options.stage != stage)
+    entry.invalid("it is of a {} shader, but a {} shader was asked for", ir::nameOf(*stage),
+                  ir::nameOf(*options.stage));
+  settings.stage = *stage;
+  if (stage != ir::Stage::Compute) settings.graphics = new (arena.allocate<ir::Graphics>(1)) ir::Graphics(arena);
+  if (settings.graphics && options.controlModes) settings.graphics->tessellation.domain = options.controlModes->domain;
 
   bool hasMemoryModel = false;
   SharedSwitches shared;

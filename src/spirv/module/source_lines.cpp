@@ -32,6 +32,8 @@ class LineReader {
       case OpSwitch:
       case OpReturn:
       case OpReturnValue:
+      case OpKill:
+      case OpTerminateInvocation:
       case OpUnreachable: endLine(instruction.endOffset()); break;
       default: break;
     }

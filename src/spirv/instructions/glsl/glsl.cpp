@@ -1,6 +1,7 @@
 // GLSL.std.450: the functions that work component by component, and the way to the others.
 #include "spirv/instructions/glsl/glsl.h"
 
+#include "spirv/graphics/instructions.h"
 #include "spirv/instructions/families.h"
 #include "spirv/memory/access.h"
 
@@ -197,6 +198,9 @@ void readGlsl(Context& context, const Instruction& in) {
     case GLSLstd450ModfStruct: return readSplit(context, in, false, function == GLSLstd450Modf);
     case GLSLstd450Frexp:
     case GLSLstd450FrexpStruct: return readSplit(context, in, true, function == GLSLstd450Frexp);
+    case GLSLstd450InterpolateAtCentroid:
+    case GLSLstd450InterpolateAtSample:
+    case GLSLstd450InterpolateAtOffset: return readInterpolateAt(context, in);
     case GLSLstd450Determinant:
     case GLSLstd450MatrixInverse: return readGlslMatrix(context, in);
     default: in.unsupported("{} is not supported", nameOf(function));
