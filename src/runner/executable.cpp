@@ -10,6 +10,17 @@ namespace {
 
 std::string copyOfText(const char* text) { return text ? text : ""; }
 
+GraphicsProgram copyOfGraphics(const wavecc_graphics_executable& program) {
+  const auto words = [](const uint32_t* first, uint32_t count) { return std::vector(first, first + count); };
+  const auto* key = static_cast<const char*>(program.part_key);
+  return {program.stage,
+          program.program_register,
+          words(program.register_values, 2 * program.register_count),
+          words(program.parameters, program.parameter_count),
+          words(program.parameter_controls, program.stage == WAVECC_HARDWARE_PIXEL ? program.parameter_count : 0),
+          {key, key + program.part_key_bytes}};
+}
+
 }  // namespace
 
 Location Location::copyOf(const wavecc_location& location) {
@@ -37,7 +48,9 @@ Executable Executable::copyOf(const wavecc_executable& executable) {
                   .addressWindow = executable.address_window,
                   .registers = *executable.registers,
                   .ir = copyOfText(executable.ir),
-                  .disassembly = copyOfText(executable.disassembly)};
+                  .disassembly = copyOfText(executable.disassembly),
+                  .stages = executable.stages};
+  if (executable.graphics) copy.graphics = copyOfGraphics(*executable.graphics);
   for (const wavecc_binding* binding : std::span(executable.layout->bindings, executable.layout->binding_count))
     copy.bindings.push_back(*binding);
   for (const wavecc_argument* argument : std::span(executable.arguments, executable.argument_count))

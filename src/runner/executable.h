@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "wavecc/wavecc.h"
+#include "wavecc/graphics.h"
 
 namespace wavecc::runner {
 
@@ -36,6 +36,16 @@ struct Statistic {
   std::string description;
 };
 
+// As wavecc_graphics_executable.
+struct GraphicsProgram {
+  wavecc_hardware_stage stage = 0;
+  uint32_t programRegister = 0;
+  std::vector<uint32_t> registerValues;  // Pairs of address and value.
+  std::vector<uint32_t> parameters;
+  std::vector<uint32_t> parameterControls;  // A pixel shader's.
+  std::string partKey;
+};
+
 struct Executable {
   static Executable copyOf(const wavecc_executable& executable);
 
@@ -59,6 +69,8 @@ struct Executable {
   std::vector<CodeRange> sourceMap;
   std::string ir;
   std::string disassembly;
+  wavecc_stage_kind stages = 0;
+  std::optional<GraphicsProgram> graphics;
 };
 
 }  // namespace wavecc::runner
