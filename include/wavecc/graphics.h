@@ -133,8 +133,8 @@ struct wavecc_graphics_executable {
   uint32_t program_register;  // It takes bits 8 to 39 of the code's address, and the register after it the rest.
 
   // What the geometry stage exports or the pixel stage reads, in order: a number for each parameter. For pixel
-  // parameter i, set SPI_PS_INPUT_CNTL_i to parameter_controls[i] plus the position of the same number among the
-  // geometry stage's, or plus 32 if it is not there.
+  // parameter i, set SPI_PS_INPUT_CNTL_i to parameter_controls[i] ORed with the position of the same number among the
+  // geometry stage's, or with 32 if it is not there. SPI_BARYC_CNTL says whether it must run for each sample.
   const uint32_t* parameters;
   const uint32_t* parameter_controls;
   uint32_t parameter_count;

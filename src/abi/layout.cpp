@@ -73,6 +73,13 @@ void Layout::checkExtents() const {
                       each.count, each.set, each.binding);
 }
 
+Layout Layout::copy(Arena& arena) const {
+  Layout other = *this;
+  other.bindings_ = Vector<BindingLayout>(arena);
+  other.bindings_.append(bindings_);
+  return other;
+}
+
 const BindingLayout& Layout::use(const ir::Binding& declared) {
   BindingLayout* place = std::ranges::lower_bound(bindings_, keyOf(declared), {}, keyOf<BindingLayout>);
   if (place == bindings_.end() || keyOf(*place) != keyOf(declared))

@@ -22,6 +22,9 @@ class Layout {
   // Takes an embedder's bindings, in any order.
   static Layout adopt(Vector<BindingLayout> bindings);
 
+  // One whose marks of use are its own.
+  Layout copy(Arena& arena) const;
+
   // Marks the place of a binding as used. It is an error if there is none, or if that does not suit the binding.
   const BindingLayout& use(const ir::Binding& declared);
 

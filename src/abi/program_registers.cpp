@@ -71,8 +71,7 @@ void checkLaunchable(const ir::Shader& shader, const target::Chip& chip) {
                     shader.sharedBytes, chip.name, chip.limits.ldsPerWorkgroup);
 }
 
-ProgramRegisters computeProgramRegisters(const ir::Shader& shader, const Arguments& arguments, const Demand& demand,
-                                         const target::Chip& chip) {
+ProgramRegisters allocateResources(const ir::Shader& shader, const Demand& demand, const target::Chip& chip) {
   ProgramRegisters registers{
       // A granule that does not divide the most that a wave can name would round past it.
       .vgprs = std::min<uint32_t>(target::allocatedVgprs(chip, shader.waveSize, demand.vgprs), chip.limits.vgprs),
@@ -87,6 +86,12 @@ ProgramRegisters computeProgramRegisters(const ir::Shader& shader, const Argumen
                  demand.sharedVgprs);
 
   registers.rsrc1 = makeRsrc1(shader, registers.vgprs);
+  return registers;
+}
+
+ProgramRegisters computeProgramRegisters(const ir::Shader& shader, const Arguments& arguments, const Demand& demand,
+                                         const target::Chip& chip) {
+  ProgramRegisters registers = allocateResources(shader, demand, chip);
   registers.rsrc2 = makeRsrc2(arguments, userSgprCount(arguments, shader.waveSize, chip), registers);
   registers.rsrc3 = makeRsrc3(demand, chip);
   return registers;

@@ -29,6 +29,9 @@ struct ProgramRegisters {
 // Fails unless the chip can launch a workgroup of the shader.
 void checkLaunchable(const ir::Shader& shader, const target::Chip& chip);
 
+// For any stage: the resources, and RSRC1 as a compute shader has it.
+ProgramRegisters allocateResources(const ir::Shader& shader, const Demand& demand, const target::Chip& chip);
+
 ProgramRegisters computeProgramRegisters(const ir::Shader& shader, const Arguments& arguments, const Demand& demand,
                                          const target::Chip& chip);
 

@@ -41,6 +41,9 @@ struct HardwareShader {
   bool isPart = false;
 };
 
+// One with no code, arguments or registers yet.
+HardwareShader startHardwareShader(HardwareStage stage, ir::Shader& shader, const Layout& layout, uint32_t addressHigh);
+
 // Null for a stage that the pipeline lacks.
 struct GeometryStages {
   const ir::Function* vertex = nullptr;
