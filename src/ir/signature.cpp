@@ -79,10 +79,11 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({IsHelper, WholeQuads, AnyInQuad},                        {kBool});
   row({Derivative},                                             {kShortFloat});
   row({Retain, LoadParameter, BlendParameter, PackPair},        {kB32});
+  row({AddToCounter},                                           {kB32});
   row({LoadRecord},                                             {{}, kTexel | kInteger, {kB128, Type::B96}});
   row({StoreRecord},                                            {{}, kVoid, {kB128, Type::B96, kTexel | kInteger}});
   row({Export},                                                 {kB128, kVoid});
-  row({SendMessage},                                            {kB32, kVoid});
+  row({SendMessage, TakeTurn, EndTurn},                         {kB32, kVoid});
   row({PassOn},                                                 {kTexel, kVoid});
   row({Jump},                                                   {kB64, kVoid});
   // clang-format on

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "abi/graphics/geometry/prolog.h"
 #include "abi/graphics/part_key.h"
 #include "abi/graphics/pixel/pixel.h"
 #include "target/graphics_registers.h"
@@ -61,8 +62,7 @@ HardwareShader startHardwareShader(HardwareStage stage, ir::Shader& shader, cons
 
 HardwareShader makePart(std::span<const uint8_t> bytes, const GraphicsState& state, Arena& arena) {
   PartKey* key = new (arena.allocate<PartKey>(1)) PartKey(unpackPartKey(bytes, arena));
-  if (key->stage != HardwareStage::Pixel) failUnsupported(Origin::Unknown, "vertex prologs are not supported");
-  HardwareShader part = makeEpilog(*key, state, arena);
+  HardwareShader part = (key->stage == HardwareStage::Pixel ? makeEpilog : makeProlog)(*key, state, arena);
   part.key = key;
   part.isPart = true;
   return part;

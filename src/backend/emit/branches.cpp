@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "backend/emit/code.h"
+#include "isa/accesses.h"
 
 namespace wavecc::backend {
 namespace {
@@ -11,6 +12,8 @@ using enum isa::Opcode;
 // Running this many instructions without lanes costs about as much as the branch that would skip them.
 constexpr uint32_t kCheaperThanBranch = 10;
 constexpr uint32_t kMostLabelsInARow = 64;
+constexpr uint32_t kLongestLook = 12;
+constexpr isa::RegisterRange kExec{isa::Operand::ExecLo, 2};
 
 // With no lanes, a scalar load would still run, on an address that may be junk, and a vector load would be waited for.
 bool isHarmlessWithoutLanes(const Item& item) {
@@ -22,6 +25,18 @@ bool isHarmlessWithoutLanes(const Item& item) {
 bool setsExecAlone(const isa::Instruction& instruction, unsigned waveSize) {
   return instruction.results[0] == isa::Operand::ExecLo && isa::isScalarAlu(instruction.encoding) &&
          isa::dwords(isa::info(instruction.opcode).results[0], waveSize) == waveSize / 32;
+}
+
+bool isMove(isa::Opcode opcode) { return opcode == s_mov_b32 || opcode == s_mov_b64; }
+
+bool readsExec(const isa::Instruction& instruction, unsigned waveSize) {
+  return isa::registersRead(instruction, waveSize).overlaps(kExec);
+}
+
+bool ignoresExec(const isa::Instruction& instruction, unsigned waveSize) {
+  const bool computes = instruction.encoding == isa::Encoding::Smem ||
+                        (isa::isScalarAlu(instruction.encoding) && instruction.results[0] != isa::Operand::None);
+  return computes && !readsExec(instruction, waveSize) && !isa::registersWritten(instruction, waveSize).overlaps(kExec);
 }
 
 // Works backwards, so that each decision sees the final code after it.
@@ -71,9 +86,14 @@ class BranchSimplifier {
     if (item.role != Role::Plain || !setsExecAlone(item.instruction, code_.waveSize)) return false;
     uint32_t next = kept_;
     while (items_[next].role == Role::Label && next - kept_ < kMostLabelsInARow) ++next;
+    // A move leaves SCC alone, so scalar arithmetic on other registers cannot see it either.
+    const uint32_t last = next + (isMove(item.instruction.opcode) ? kLongestLook : 0);
+    while (next < last && items_[next].role == Role::Plain && ignoresExec(items_[next].instruction, code_.waveSize))
+      ++next;
     const isa::Instruction& after = items_[next].instruction;
+    const bool replaces = isMove(after.opcode) || after.opcode == s_bfe_u32 || after.opcode == s_bfe_u64;
     return after.opcode == s_endpgm ||
-           ((after.opcode == s_mov_b32 || after.opcode == s_mov_b64) && setsExecAlone(after, code_.waveSize));
+           (replaces && setsExecAlone(after, code_.waveSize) && !readsExec(after, code_.waveSize));
   }
 
   Code& code_;

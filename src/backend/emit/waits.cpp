@@ -25,7 +25,7 @@ constexpr Queues kVectorLoads = {Queue::VectorLoad, Queue::Sample};
 std::optional<Queue> queueOf(const isa::Instruction& instruction) {
   if (instruction.encoding == isa::Encoding::Smem || instruction.opcode == isa::Opcode::s_sendmsg_rtn_b64)
     return Queue::Scalar;
-  if (instruction.encoding == isa::Encoding::Ds) return Queue::Lds;
+  if (instruction.encoding == isa::Encoding::Ds) return instruction.modifiers.gds ? Queue::Scalar : Queue::Lds;
   if (instruction.encoding == isa::Encoding::LdsDirect) return Queue::Parameter;
   if (!isa::isVectorMemory(instruction.encoding)) return std::nullopt;
   if (isa::usesSampler(instruction)) return Queue::Sample;

@@ -1,5 +1,6 @@
 // Comparisons, Boolean logic and selects, and the three forms a condition takes: a lane mask, SCC, or EXEC itself.
 #include "backend/select/selection.h"
+#include "support/bits.h"
 
 namespace wavecc::backend {
 
@@ -87,9 +88,36 @@ void emitScalarCompare(Selection& selection, isa::Opcode opcode, const ir::Instr
   selection.scalar(opcode, {selection.use(compare.operands[0]), selection.use(compare.operands[1])});
 }
 
+constexpr BitField kFieldWidth{16, 7};  // In the operand of s_bfe.
+
+// Whether `value` holds in the wave's first lanes, up to a count that the scalar unit can turn into a mask.
+bool isLanePrefix(const Selection& selection, Value value) {
+  const ir::Instruction& compare = selection[value];
+  if (compare.op != Op::ULt || selection[compare.operands[0]].op != Op::LaneId) return false;
+  const Value count = compare.operands[1];
+  return selection[count].op != Op::Const && selection.ir.bounds[count].largest <= kFieldWidth.largest() &&
+         selection.hasSameLanes(value) && selection.isUniform(count) && !selection.isVgpr(selection.use(count));
+}
+
+// A count that is a field of just the right width need not be cut out first.
+Operand emitLanePrefix(Selection& selection, Value count, Operand result = {}) {
+  uint64_t position = 0;
+  const auto constantAt = [&](unsigned operand) { return selection.ir.constantOf(selection[count].operands[operand]); };
+  if (selection.peek(count, Op::And) && constantAt(1) == kFieldWidth.largest()) {
+    count = selection[count].operands[0];
+  } else if (selection.peek(count, Op::UBitField) && constantAt(1) == 8 && constantAt(2) == kFieldWidth.width) {
+    position = 8;
+    count = selection[count].operands[0];
+  }
+  const Operand field = selection.scalar(s_lshl_b32, {selection.use(count), constant(kFieldWidth.shift - position)});
+  return selection.scalar(selection.function.waveSize == 64 ? s_bfe_u64 : s_bfe_u32, {selection.allLanes(), field},
+                          result);
+}
+
 // A comparison that ran on the vector unit with the lanes that are active now, so its other bits are zero.
 bool isFreshVectorCompare(const Selection& selection, Value value) {
-  return compareRow(selection[value].op) && selection.hasSameLanes(value) && scalarCompare(selection, value) == Count;
+  return compareRow(selection[value].op) && selection.hasSameLanes(value) && scalarCompare(selection, value) == Count &&
+         !isLanePrefix(selection, value);
 }
 
 Operand emitVectorCompare(Selection& selection, const ir::Instruction& compare, bool truth, bool toExec = false) {
@@ -150,6 +178,8 @@ Operand narrowExecOnce(Selection& selection, Value condition, bool truth, bool s
   const Operand saved = savesExec ? selection.scalar(masks.move, {selection.exec()}) : Operand();
   if (canRedo(selection, condition, inner)) {
     emitVectorCompare(selection, selection[inner.value], inner.truth, true);
+  } else if (inner.truth && selection.execCopy.isConstant() && isLanePrefix(selection, inner.value)) {
+    emitLanePrefix(selection, selection[inner.value].operands[1], selection.exec());
   } else {
     selection.scalar(inner.truth ? masks.both : masks.firstOnly, {selection.exec(), selection.use(inner.value)},
                      selection.exec());
@@ -202,6 +232,7 @@ Source selectCondition(Selection& selection, const ir::Instruction& instruction)
     selection.function.registers[mask.first()].prefersVcc = true;
     return mask;
   }
+  if (isLanePrefix(selection, self)) return emitLanePrefix(selection, instruction.operands[1]);
   if (compareRow(instruction.op)) return emitVectorCompare(selection, instruction, true);
 
   switch (instruction.op) {

@@ -198,6 +198,9 @@ Source GraphicsSelector::select(const ir::Instruction& instruction, bool inDiver
       selection_.scalar(s_mov_b32, {selection_.use(operand)}, kM0);
       selection_.append(s_sendmsg, {}, {}, withImmediate(int32_t(instruction.immediate)));
       break;
+    case Op::AddToCounter:
+    case Op::TakeTurn:
+    case Op::EndTurn: return selectCounter(selection_, instruction);
     case Op::PassOn: {
       if (!handedOn_ || instruction.immediate >= handedOn_->size()) failToSelect(instruction);
       const abi::Argument& argument = (*handedOn_)[instruction.immediate];

@@ -34,6 +34,7 @@ class GraphicsSelector {
   Vector<Operand> passedRegisters_, passedValues_;
 };
 
+Source selectCounter(Selection& selection, const ir::Instruction& instruction);
 Source selectRecordAccess(Selection& selection, const ir::Instruction& instruction);
 
 }  // namespace wavecc::backend

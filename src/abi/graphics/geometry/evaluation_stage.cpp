@@ -1,0 +1,79 @@
+// The tessellation evaluation shader, as the first half of the geometry stage.
+#include "abi/graphics/geometry/stage_copy.h"
+#include "abi/graphics/geometry/tessellation.h"
+#include "target/graphics_registers.h"
+
+namespace wavecc::abi {
+namespace {
+
+using ir::Value;
+using Modes = ir::TessellationModes;
+
+enum Vgpr : unsigned { CoordinateU = firstHalfVgpr(HardwareStage::Geometry), CoordinateV, PatchInWorkgroup, PatchId };
+constexpr unsigned kOffchipSgpr = 4;
+
+uint32_t tessellatorParameters(const Tessellation& tessellation, const GraphicsState& state) {
+  using namespace target::vgt_tf_param;
+  // In the order of the modes.
+  constexpr Domain kDomains[] = {Domain::Triangles, Domain::Isolines, Domain::Triangles, Domain::Quads};
+  constexpr Spacing kSpacings[] = {Spacing::Integer, Spacing::Integer, Spacing::FractionalEven, Spacing::FractionalOdd};
+  constexpr uint32_t kDistributeTrapezoids = 3;
+
+  const Modes& modes = tessellation.modes;
+  const bool isClockwise = (modes.winding == Modes::Winding::Clockwise) != state.lowerLeftDomain;
+  Output output = isClockwise ? Output::Clockwise : Output::Anticlockwise;
+  if (tessellation.primitive() != ir::Primitive::Triangles) output = modes.points ? Output::Points : Output::Lines;
+  return kDomain.put(uint32_t(kDomains[unsigned(modes.domain)])) |
+         kSpacing.put(uint32_t(kSpacings[unsigned(modes.spacing)])) | kOutput.put(uint32_t(output)) |
+         kDistribution.put(kDistributeTrapezoids);
+}
+
+class EvaluationStage final : public StageCopy {
+ public:
+  EvaluationStage(const ir::Function& function, MergedShader& into, const Tessellation& tessellation)
+      : StageCopy(function, into, MergedShader::Half::First), tessellation_(tessellation) {}
+
+ private:
+  Value systemValue(ir::SystemValue which) override {
+    switch (which) {
+      case ir::SystemValue::TessCoordU: return merged.vgpr(CoordinateU);
+      case ir::SystemValue::TessCoordV: return merged.vgpr(CoordinateV);
+      case ir::SystemValue::PrimitiveId: return patchPrimitiveId(merged);
+      case ir::SystemValue::PatchVertices: return builder.word(tessellation_.modes.outputVertices);
+      default: return {};
+    }
+  }
+
+  // The ring is used again and again, so loads must pass the caches. No pass joins such loads: each takes all that is
+  // used of its slot, and equal ones are numbered as one.
+  Value read(const InterfaceAccess& access) override {
+    const bool staysInSlot = !access.offset || builder.bounds(access.offset).trailingZeros() >= 2;
+    const unsigned component = access.place % 4;
+    const unsigned used =
+        staysInSlot ? tessellation_.evaluation.inputs.componentsOf(ir::slotOf(access.place)) : 1U << component;
+    const unsigned first = std::countr_zero(used), count = std::bit_width(used) - first;
+
+    InterfaceAccess run = access;
+    run.place -= component - first;
+    const Value patch = merged.vgpr(PatchInWorkgroup, {UINT8_MAX, UINT8_MAX});
+    ir::Address address = tessellation_.offchipAddress(merged, merged.sgpr(kOffchipSgpr), patch, run);
+    address.flags |= {ir::Flag::ReadOnly, ir::Flag::Coherent};
+    const Value loaded = builder.load(ir::typeOfBits(32 * count), address);
+    return count == 1 ? loaded : builder.extract(ir::Type::B32, loaded, 4 * (component - first));
+  }
+
+  const Tessellation& tessellation_;
+};
+
+}  // namespace
+
+PlaceValues runEvaluationStage(MergedShader& merged, const ir::Function& function, const Tessellation& tessellation) {
+  merged.setRegister(target::vgt_tf_param::kAddress, tessellatorParameters(tessellation, merged.target.state));
+  EvaluationStage stage(function, merged, tessellation);
+  stage.copy();
+  return stage.outputs;
+}
+
+Value patchPrimitiveId(MergedShader& merged) { return merged.vgpr(PatchId); }
+
+}  // namespace wavecc::abi

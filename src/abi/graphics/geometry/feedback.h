@@ -1,0 +1,42 @@
+// Transform feedback from the geometry stage. Its vertices are in LDS, and a lane writes out one whole primitive.
+//
+// Workgroups claim their room in the buffers in the order of their launch, through counters in the global data share.
+// A stream's primitive is written only if it fits all of that stream's buffers.
+#pragma once
+
+#include "abi/graphics/geometry/merged_shader.h"
+#include "abi/graphics/geometry/places.h"
+
+namespace wavecc::abi {
+
+PlaceSet capturedPlaces(const ir::Graphics& graphics);
+
+class Feedback {
+ public:
+  static constexpr uint32_t kLdsBytes = 4 * (ir::kFeedbackBuffers + ir::kStreams);
+
+  Feedback(MergedShader& merged, uint32_t verticesPerPrimitive);
+
+  // Takes the workgroup's number of primitives for each stream that it has. Only outside all scopes; the waves meet.
+  void claim(const std::array<ir::Value, ir::kStreams>& primitives);
+
+  // Opens an If for those of the `candidates` whose primitive has room, by its `rank` within the workgroup.
+  void beginWriting(unsigned stream, ir::Value rank, ir::Value candidates);
+  void write(unsigned stream, ir::Value rank, const SlotLayout& layout, std::span<const ir::Address> vertices);
+
+ private:
+  uint32_t primitiveBytes(unsigned buffer) const { return verticesPerPrimitive_ * graphics_.feedbackStrides[buffer]; }
+  ir::Value descriptor(unsigned buffer);
+  ir::Value addToCounter(uint32_t counter, ir::Value amount);
+  ir::Address claimed(unsigned dword) { return merged_.lds(ldsStart_ + 4 * dword, builder_.word(0), 0); }
+  void claimForStream(unsigned stream, ir::Value primitives);
+
+  MergedShader& merged_;
+  ir::Builder& builder_;
+  const ir::Graphics& graphics_;
+  uint32_t verticesPerPrimitive_;
+  uint32_t ldsStart_;
+  std::array<uint8_t, ir::kStreams> buffersOf_ = {};  // One bit each.
+};
+
+}  // namespace wavecc::abi

@@ -1,0 +1,176 @@
+// The hull shader: the vertex shader, and then the tessellation control shader.
+//
+// Each store of an output goes straight to all who read it: the evaluation stage through the off-chip ring, the
+// tessellator through the factor ring, and the control shader itself through LDS. So nothing follows the second half.
+#include <algorithm>
+
+#include "abi/graphics/geometry/stage_copy.h"
+#include "abi/graphics/geometry/tessellation.h"
+#include "abi/graphics/geometry/vertex_stage.h"
+#include "target/graphics_registers.h"
+
+namespace wavecc::abi {
+namespace {
+
+using ir::Op;
+using ir::Slot;
+using ir::Value;
+using Half = MergedShader::Half;
+
+enum Sgpr : unsigned { OffchipOffset = 2, FactorOffset = 4 };
+enum Vgpr : unsigned { PatchId, ControlPoint, VertexInWorkgroup = firstHalfVgpr(HardwareStage::Hull) + 1 };
+constexpr BitField kPatchInWorkgroup{0, 8};
+constexpr BitField kInvocation{8, 5};
+
+// A patch's dwords in the factor ring: its outer levels, and then its inner ones.
+struct Factors {
+  uint32_t outer, inner;
+  bool isReversed;
+};
+// By ir::TessellationModes::Domain.
+constexpr Factors kFactors[] = {{}, {2, 0, true}, {3, 1, false}, {4, 2, false}};
+
+class ControlStage final : public StageCopy {
+ public:
+  ControlStage(const ir::Function& function, MergedShader& into, const Tessellation& tessellation, uint32_t inputsStart,
+               const PlaceValues& ownVertex)
+      : StageCopy(function, into, Half::Second),
+        tessellation_(tessellation),
+        factors_(kFactors[unsigned(tessellation.modes.domain)]),
+        ownVertex_(ownVertex),
+        inputsStart_(inputsStart),
+        outputsStart_(into.reserveLds(tessellation.patches * tessellation.ldsOutputBytes())) {}
+
+  // Otherwise the tessellator would take what an earlier patch left in the ring.
+  void clearUnwrittenLevels() {
+    for (const Slot slot : {Slot::OuterLevels, Slot::InnerLevels})
+      for (ir::Place place = ir::placeOf(slot); place < ir::placeOf(slot, levelsOf(slot)); ++place)
+        if (!tessellation_.control.outputs.has(place)) writeFactor({.place = place}, builder.word(0));
+  }
+
+ private:
+  Value patch() { return merged.field(merged.vgpr(ControlPoint), kPatchInWorkgroup); }
+  uint32_t levelsOf(Slot slot) const { return slot == Slot::OuterLevels ? factors_.outer : factors_.inner; }
+
+  // A patch lies within one wave wherever its lanes meet.
+  Value rewrite(Value old, const ir::Instruction& instruction) override {
+    if (instruction.op != Op::Barrier) return StageCopy::rewrite(old, instruction);
+    ir::Barrier barrier = instruction.barrier();
+    barrier.execution = std::min(barrier.execution, ir::Reach::Subgroup);
+    if (barrier.memory == ir::Reach::Workgroup) barrier.memory = ir::Reach::Subgroup;
+    builder.barrier(barrier);
+    return {};
+  }
+
+  Value systemValue(ir::SystemValue which) override {
+    switch (which) {
+      case ir::SystemValue::PrimitiveId: return merged.vgpr(PatchId);
+      case ir::SystemValue::InvocationId: return merged.field(merged.vgpr(ControlPoint), kInvocation);
+      case ir::SystemValue::PatchVertices: return builder.word(tessellation_.inputPoints);
+      default: return {};
+    }
+  }
+
+  Value read(const InterfaceAccess& access) override {
+    if (access.isOwnVertex && tessellation_.sharesLanes())
+      return ownVertex_[access.place] ? ownVertex_[access.place] : builder.word(0);
+    const SlotLayout& layout = tessellation_.ldsInputs;
+    const ir::Address record = vertexOfPatch(inputsStart_, tessellation_.inputPoints * layout.vertexStride(),
+                                             access.vertex, layout.vertexStride());
+    return builder.load(ir::Type::B32, layout.locate(builder, record, access));
+  }
+
+  Value readOutput(const InterfaceAccess& access) override { return builder.load(ir::Type::B32, ldsOutput(access)); }
+
+  void write(const InterfaceAccess& access, Value data) override {
+    if (tessellation_.ldsOutputs.places.has(access.place)) builder.store(ldsOutput(access), data);
+    if (tessellation_.offchip.places.has(access.place))
+      builder.store(tessellation_.offchipAddress(merged, merged.sgpr(OffchipOffset), patch(), access), data);
+    const Slot slot = ir::slotOf(access.place);
+    if (slot == Slot::OuterLevels || slot == Slot::InnerLevels) writeFactor(access, data);
+  }
+
+  // The ring has no room for the levels that the domain lacks.
+  void writeFactor(const InterfaceAccess& access, Value data) {
+    const Slot slot = ir::slotOf(access.place);
+    Value level = builder.word(access.place % 4);
+    if (access.offset) level = builder.emit(Op::Add, access.offset, level);
+    builder.beginIf(merged.emit(Op::ULt, level, levelsOf(slot)));
+    if (factors_.isReversed) level = merged.emit(Op::Xor, level, 1);
+    const Value first = builder.emit(Op::Add, merged.emit(Op::Mul, patch(), 4 * (factors_.outer + factors_.inner)),
+                                     merged.sgpr(FactorOffset));
+    ir::Address address{ir::Space::Buffer,
+                        merged.ringDescriptor(MergedShader::Ring::TessellationFactors),
+                        first,
+                        slot == Slot::InnerLevels ? 4 * factors_.outer : 0,
+                        4,
+                        ir::Flag::NoWrap};
+    if (const std::optional<uint64_t> fixed = builder.constantOf(level)) {
+      address.immediate += 4 * uint32_t(*fixed);
+    } else {
+      address.offset = builder.emit(Op::Add, first, merged.emit(Op::Mul, level, 4));
+    }
+    builder.store(address, data);
+    builder.end();
+  }
+
+  ir::Address vertexOfPatch(uint32_t start, uint32_t patchBytes, Value vertex, uint32_t vertexStride) {
+    ir::Address record = merged.lds(start, patch(), patchBytes);
+    record.offset = builder.emit(Op::Add, record.offset, merged.emit(Op::Mul, vertex, vertexStride));
+    return record;
+  }
+
+  // The patch's own slots follow its last control point.
+  ir::Address ldsOutput(const InterfaceAccess& access) {
+    const SlotLayout& layout = tessellation_.ldsOutputs;
+    const Value vertex =
+        ir::isPerPatch(ir::slotOf(access.place)) ? builder.word(tessellation_.modes.outputVertices) : access.vertex;
+    return layout.locate(
+        builder, vertexOfPatch(outputsStart_, tessellation_.ldsOutputBytes(), vertex, layout.vertexStride()), access);
+  }
+
+  const Tessellation& tessellation_;
+  const Factors& factors_;
+  const PlaceValues& ownVertex_;
+  uint32_t inputsStart_, outputsStart_;
+};
+
+Value vertexInWorkgroup(MergedShader& merged) {
+  return merged.model.numbersHullWaves ? merged.laneInWorkgroup()
+                                       : merged.vgpr(VertexInWorkgroup, {UINT8_MAX, UINT8_MAX});
+}
+
+}  // namespace
+
+HardwareShader makeHullShader(const GeometryStages& stages, const Tessellation& tessellation,
+                              const GraphicsTarget& target) {
+  MergedShader merged(HardwareStage::Hull, stages.vertex, stages.control, target, stages.control->arena());
+  const uint32_t outputPoints = tessellation.modes.outputVertices;
+  merged.setWorkgroupLanes(tessellation.patches * std::max(tessellation.inputPoints, outputPoints));
+  using namespace target::vgt_ls_hs_config;
+  merged.setRegister(kAddress, kPatches.put(tessellation.patches) | kInputPoints.put(tessellation.inputPoints) |
+                                   kOutputPoints.put(outputPoints));
+  const uint32_t stride = tessellation.ldsInputs.vertexStride();
+  const uint32_t inputsStart = merged.reserveLds(tessellation.patches * tessellation.inputPoints * stride);
+
+  merged.beginHalf(Half::First);
+  const PlaceValues vertex = stages.vertex ? runVertexStage(merged, *stages.vertex, surveyStage(*stages.vertex))
+                                           : inferVertexStage(merged, tessellation.control.inputs);
+  if (stride)
+    tessellation.ldsInputs.store(merged.builder, merged.lds(inputsStart, vertexInWorkgroup(merged), stride), vertex);
+  if (!tessellation.sharesLanes()) {
+    merged.builder.end();
+    if (stride) merged.meetInLds();
+    merged.beginHalf(Half::Second);
+  } else if (stride) {
+    merged.builder.barrier({ir::Reach::Subgroup, ir::Reach::Subgroup, ir::Barrier::Ordering::SharedMemory});
+  }
+
+  ControlStage control(*stages.control, merged, tessellation, inputsStart, vertex);
+  control.clearUnwrittenLevels();
+  control.copy();
+  merged.builder.end();
+  return merged.finish();
+}
+
+}  // namespace wavecc::abi

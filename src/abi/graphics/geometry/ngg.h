@@ -1,0 +1,67 @@
+// The geometry stage as NGG has it: a workgroup takes in vertices and primitives, asks for room for those that it
+// gives out, and exports at most one of each from a lane. A primitive names its vertices by their lanes.
+#pragma once
+
+#include "abi/graphics/geometry/tessellation.h"
+
+namespace wavecc::abi {
+
+// The stage that makes the vertices that come in: a vertex shader, given or not, or an evaluation shader.
+class VertexSource {
+ public:
+  VertexSource(const GeometryStages& stages, const Tessellation* patches);
+
+  PlaceValues run(MergedShader& merged, const PlaceSet& wanted) const;
+
+  const ir::Function* function;
+  const Tessellation* tessellation;
+  StageUsage usage;
+};
+
+HardwareShader makeNggVertexShader(const GeometryStages& stages, const VertexSource& source,
+                                   const GraphicsTarget& target);
+HardwareShader makeNggGeometryShader(const GeometryStages& stages, const VertexSource& source,
+                                     const GraphicsTarget& target);
+
+// The most that a workgroup has, and how the hardware is to launch it.
+struct NggLaunch {
+  uint32_t vertices;
+  uint32_t primitives;
+  uint32_t outputVertices;
+  std::optional<ir::Primitive> outputPrimitive;  // Unless the draw's topology decides.
+  uint32_t invocations = 1;
+  uint32_t verticesPerInvocation = 0;  // Not zero if there is a geometry shader.
+  bool splitsInvocations = false;      // Each has a workgroup to itself.
+  bool passesThrough = false;          // A primitive arrives ready to export.
+  bool needsOrder = false;
+  bool needsPrimitiveId = false;
+  bool needsOwnProvokingVertex = false;
+};
+
+void configureNgg(MergedShader& merged, const NggLaunch& launch, const GeometryStages& stages,
+                  const VertexSource& source);
+
+// Of the whole workgroup. With a geometry shader, the first counts the vertices that it may emit.
+ir::Value workgroupVertices(MergedShader& merged);
+ir::Value workgroupPrimitives(MergedShader& merged);
+ir::Value orderedId(MergedShader& merged);
+
+// Of the primitive that this lane takes in.
+ir::Value inputVertex(MergedShader& merged, unsigned corner, bool passesThrough = false);
+ir::Value readyPrimitive(MergedShader& merged);  // If it passes through.
+ir::Value inputPrimitiveId(MergedShader& merged);
+ir::Value inputInvocation(MergedShader& merged);
+
+void allocateExports(MergedShader& merged, ir::Value vertices, ir::Value primitives);
+ir::Value packPrimitive(MergedShader& merged, std::span<const ir::Value> vertices);
+constexpr uint32_t kNullPrimitive = 1U << 31;
+void exportPrimitive(MergedShader& merged, ir::Value packed);
+
+// Numbers the lanes of the workgroup in which `condition` holds. Only outside all scopes.
+struct Ranking {
+  ir::Value rank;
+  ir::Value total;
+};
+Ranking rankLanes(MergedShader& merged, ir::Value condition);
+
+}  // namespace wavecc::abi

@@ -1,0 +1,86 @@
+#include "abi/graphics/geometry/tessellation.h"
+
+#include <algorithm>
+
+namespace wavecc::abi {
+namespace {
+
+using ir::Op;
+using Modes = ir::TessellationModes;
+
+constexpr uint32_t kMostPatches = 64;  // More only starve the other shader engines.
+constexpr uint32_t kOffchipBlockBytes = 32768;
+
+uint32_t checkedPoints(uint32_t points, const char* kind) {
+  if (points == 0 || points > ir::kMostPatchVertices)
+    failUnsupported(Origin::Unknown, "a patch has {} {} control points, but must have from 1 to {}", points, kind,
+                    ir::kMostPatchVertices);
+  return points;
+}
+
+Modes modesOf(const GeometryStages& stages, const GraphicsState& state) {
+  Modes modes = (stages.evaluation ? stages.evaluation : stages.control)->shader->graphics->tessellation;
+  if (!stages.control && !modes.outputVertices) modes.outputVertices = state.patchControlPoints;
+  checkedPoints(modes.outputVertices, "output");
+  if (modes.domain == Modes::Domain::Unknown) {
+    if (stages.control && stages.evaluation)
+      failInvalid(Origin::Unknown, "neither tessellation stage says whether it makes triangles, quads or isolines");
+    modes.domain = Modes::Domain::Triangles;
+  }
+  return modes;
+}
+
+// A store whose offset varies needs room for all that it may reach.
+PlaceSet withIndexedOutputs(PlaceSet places, const StageUsage& control) {
+  if (places.overlaps(control.indexedOutputs)) places.add(control.indexedOutputs);
+  return places;
+}
+
+}  // namespace
+
+Tessellation::Tessellation(const GeometryStages& stages, const GraphicsState& state)
+    : control(stages.control ? surveyStage(*stages.control) : StageUsage()),
+      evaluation(stages.evaluation ? surveyStage(*stages.evaluation) : StageUsage()),
+      modes(modesOf(stages, state)),
+      inputPoints(stages.control ? checkedPoints(state.patchControlPoints, "input") : modes.outputVertices),
+      offchip(withIndexedOutputs(stages.evaluation ? evaluation.inputs : control.outputs, control)),
+      ldsInputs(sharesLanes() ? control.othersInputs : control.inputs),
+      ldsOutputs(withIndexedOutputs(control.outputsRead, control)),
+      patches(choosePatches((stages.control ? stages.control : stages.evaluation)->shader->waveSize)) {}
+
+uint32_t Tessellation::ldsOutputBytes() const {
+  return modes.outputVertices * ldsOutputs.vertexStride() + ldsOutputs.patchSlots * kSlotBytes;
+}
+
+uint32_t Tessellation::choosePatches(uint32_t waveSize) const {
+  const uint32_t points = modes.outputVertices;
+  const uint32_t offchipBytes = (points * offchip.vertexSlots + offchip.patchSlots) * kSlotBytes;
+  const uint32_t ldsBytes = inputPoints * ldsInputs.vertexStride() + ldsOutputBytes();
+  uint32_t most =
+      std::min({kMostPatches, kMostMergedLanes / std::max(inputPoints, points),
+                kOffchipBlockBytes / std::max(offchipBytes, 1U), kPreferredLdsBytes / std::max(ldsBytes, 1U)});
+  // A wave may have no control points, and so must not be waited for. With each patch in one wave, none is.
+  const bool lanesMeet = control.hasBarrier || (sharesLanes() && ldsInputs.vertexSlots);
+  if (lanesMeet && waveSize % points) most = std::min(most, waveSize / points);
+  return std::max(most, 1U);
+}
+
+ir::Address Tessellation::offchipAddress(MergedShader& merged, ir::Value blockOffset, ir::Value patch,
+                                         const InterfaceAccess& access) const {
+  ir::Builder& builder = merged.builder;
+  const bool isPerPatch = ir::isPerPatch(ir::slotOf(access.place));
+  const uint32_t patchBytes = isPerPatch ? kSlotBytes : kSlotBytes * modes.outputVertices;
+  ir::Value offset = builder.emit(Op::Add, merged.emit(Op::Mul, patch, patchBytes), blockOffset);
+  if (!isPerPatch) offset = builder.emit(Op::Add, offset, merged.emit(Op::Mul, access.vertex, kSlotBytes));
+  const uint32_t start = isPerPatch ? offchip.vertexSlots * patches * modes.outputVertices * kSlotBytes : 0;
+  const ir::Value ring = merged.ringDescriptor(MergedShader::Ring::TessellationOffchip);
+  return offchip.locate(builder, {ir::Space::Buffer, ring, offset, start, kSlotBytes, ir::Flag::NoWrap}, access,
+                        patches * patchBytes);
+}
+
+ir::Primitive Tessellation::primitive() const {
+  if (modes.points) return ir::Primitive::Points;
+  return modes.domain == Modes::Domain::Isolines ? ir::Primitive::Lines : ir::Primitive::Triangles;
+}
+
+}  // namespace wavecc::abi

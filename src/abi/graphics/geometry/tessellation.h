@@ -1,0 +1,45 @@
+// What the two tessellation stages agree on: how many patches share a workgroup, and how they lie in the off-chip ring.
+//
+// A workgroup has a block of that ring. In it, each slot has one array for all the control points or all the patches,
+// so that neighbouring lanes reach neighbouring bytes.
+#pragma once
+
+#include "abi/graphics/geometry/merged_shader.h"
+#include "abi/graphics/geometry/places.h"
+
+namespace wavecc::abi {
+
+class Tessellation {
+ public:
+  // At least one of the two stages is there. The other is inferred from it.
+  Tessellation(const GeometryStages& stages, const GraphicsState& state);
+
+  // `blockOffset` is the SGPR that says where the workgroup's block starts.
+  ir::Address offchipAddress(MergedShader& merged, ir::Value blockOffset, ir::Value patch,
+                             const InterfaceAccess& access) const;
+
+  // A control point has the lane of the vertex with its number, so values can pass in registers.
+  bool sharesLanes() const { return inputPoints == modes.outputVertices; }
+  uint32_t ldsOutputBytes() const;  // For each patch.
+  ir::Primitive primitive() const;
+
+  StageUsage control, evaluation;
+  ir::TessellationModes modes;
+  uint32_t inputPoints;
+  SlotLayout offchip;
+  SlotLayout ldsInputs;
+  SlotLayout ldsOutputs;  // Those that the control shader reads back.
+  uint32_t patches;
+
+ private:
+  uint32_t choosePatches(uint32_t waveSize) const;
+};
+
+HardwareShader makeHullShader(const GeometryStages& stages, const Tessellation& tessellation,
+                              const GraphicsTarget& target);
+
+// Gives its outputs, and sets the tessellator's register.
+PlaceValues runEvaluationStage(MergedShader& merged, const ir::Function& function, const Tessellation& tessellation);
+ir::Value patchPrimitiveId(MergedShader& merged);  // In the evaluation stage.
+
+}  // namespace wavecc::abi

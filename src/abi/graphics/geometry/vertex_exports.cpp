@@ -1,0 +1,184 @@
+#include "abi/graphics/geometry/vertex_exports.h"
+
+#include <algorithm>
+
+#include "ir/hardware.h"
+#include "target/graphics_registers.h"
+#include "target/registers.h"
+
+namespace wavecc::abi {
+namespace {
+
+using ir::Op;
+using ir::Slot;
+using ir::Type;
+using ir::Value;
+
+constexpr uint32_t kMostParameters = 32;
+constexpr unsigned kAttributeOffsetSgpr = 5;
+constexpr BitField kAttributeBlock{0, 15};
+constexpr uint32_t kAttributeBlockBytes = 512;
+constexpr unsigned kViewportShift = 16;
+
+using Dwords = std::array<Value, 4>;
+
+unsigned maskOf(const Dwords& dwords) {
+  unsigned mask = 0;
+  for (unsigned i = 0; i < 4; ++i) mask |= unsigned{bool(dwords[i])} << i;
+  return mask;
+}
+
+class VertexExporter {
+ public:
+  VertexExporter(MergedShader& merged, const PlaceValues& outputs)
+      : merged_(merged), builder_(merged.builder), outputs_(outputs), parameters_(merged.result.parameters) {}
+
+  void chooseParameters();
+  void exportPositions(bool waitsForStores);
+  void exportParameters();
+  void storeParameters();
+
+ private:
+  Dwords dwordsOf(Slot slot) const {
+    const Value* first = &outputs_[ir::placeOf(slot)];
+    return {first[0], first[1], first[2], first[3]};
+  }
+  Value collect(Dwords dwords) {
+    for (Value& dword : dwords)
+      if (!dword) dword = builder_.undefined(Type::B32);
+    return builder_.collect(dwords);
+  }
+  void send(unsigned target, const Dwords& dwords, bool done) {
+    const ir::Export what{.target = uint8_t(target), .dwords = uint8_t(maskOf(dwords)), .done = done};
+    builder_.emit({.op = Op::Export, .operands = {collect(dwords)}, .immediate = ir::encode(what)});
+  }
+  Dwords position();
+  Dwords miscellaneous();
+  Dwords distances(Slot slot, unsigned count);
+
+  MergedShader& merged_;
+  ir::Builder& builder_;
+  const PlaceValues& outputs_;
+  Vector<uint32_t>& parameters_;
+};
+
+// A fragment shader has the rest as system values.
+bool canBeParameter(Slot slot) {
+  return slot < Slot::PatchLocation0 || slot == Slot::Distances0 || slot == Slot::Distances1 ||
+         slot == Slot::ViewportIndex || slot == Slot::PrimitiveId;
+}
+
+void VertexExporter::chooseParameters() {
+  // The hardware stage adds the primitive's id only if it is wanted.
+  PlaceSet consumed;
+  if (merged_.shader().stage != ir::Stage::Geometry) consumed.add(ir::placeOf(Slot::PrimitiveId));
+  for (const ir::Varying& output : merged_.shader().graphics->outputs)
+    if (output.consumed) consumed.add(output.place);
+  for (uint32_t slot = 0; slot < kSlotCount; ++slot)
+    if (consumed.componentsOf(Slot(slot)) && canBeParameter(Slot(slot)) && maskOf(dwordsOf(Slot(slot))))
+      parameters_.push(slot);
+  if (parameters_.size() > kMostParameters)
+    failUnsupported(Origin::Unknown,
+                    "the fragment shader would get {} vectors from each vertex, but {} has room for {}",
+                    parameters_.size(), merged_.target.chip.name, kMostParameters);
+  using namespace target::spi_vs_out_config;
+  merged_.setRegister(kAddress, parameters_.empty() ? kNoParameters.put(1) : kParameters.put(parameters_.size() - 1));
+}
+
+Dwords VertexExporter::position() {
+  Dwords dwords = dwordsOf(Slot::Position);
+  for (unsigned i = 0; i < 4; ++i)
+    if (!dwords[i]) dwords[i] = builder_.floating(Type::B32, i == 3);
+  return dwords;
+}
+
+Dwords VertexExporter::miscellaneous() {
+  Value layer = dwordsOf(Slot::Layer)[0];
+  if (Value viewport = dwordsOf(Slot::ViewportIndex)[0]) {
+    viewport = merged_.emit(Op::Shl, viewport, kViewportShift);
+    layer = layer ? builder_.emit(Op::Or, layer, viewport) : viewport;
+  }
+  return {dwordsOf(Slot::PointSize)[0], Value(), layer, Value()};
+}
+
+// One that is declared and never written must neither clip nor cull.
+Dwords VertexExporter::distances(Slot slot, unsigned count) {
+  Dwords dwords = dwordsOf(slot);
+  for (unsigned i = 0; i < 4; ++i) dwords[i] = i >= count ? Value() : dwords[i] ? dwords[i] : builder_.word(0);
+  return dwords;
+}
+
+void VertexExporter::exportPositions(bool waitsForStores) {
+  const ir::Graphics& graphics = *merged_.shader().graphics;
+  const bool writesDistances = maskOf(dwordsOf(Slot::Distances0)) || maskOf(dwordsOf(Slot::Distances1));
+  const unsigned clips = writesDistances ? graphics.clipDistances : 0;
+  const unsigned planes = writesDistances ? clips + graphics.cullDistances : 0;
+  const Dwords vectors[] = {position(), miscellaneous(), distances(Slot::Distances0, planes),
+                            distances(Slot::Distances1, std::max(planes, 4U) - 4)};
+  const auto count = unsigned(std::ranges::count_if(vectors, maskOf));
+
+  uint32_t sent = 0, formats = 0;
+  for (const Dwords& vector : vectors) {
+    if (!maskOf(vector)) continue;
+    formats |= target::spi_shader_pos_format::kFormats[sent].put(target::spi_shader_pos_format::kFourComponents);
+    const bool isLast = sent + 1 == count;
+    if (isLast && waitsForStores)
+      builder_.barrier({ir::Reach::Invocation,
+                        ir::Reach::Device,
+                        {ir::Barrier::Ordering::Release, ir::Barrier::Ordering::DeviceMemory}});
+    send(ir::Export::Position0 + sent++, vector, isLast);
+  }
+  merged_.setRegister(target::spi_shader_pos_format::kAddress, formats);
+
+  // A clip distance culls too, which saves the clipper the primitives that lie wholly outside it.
+  using namespace target::pa_cl_vs_out_cntl;
+  const auto writes = [&](Slot slot) { return bool(dwordsOf(slot)[0]); };
+  merged_.setRegister(
+      kAddress, kClipDistances.put(uint32_t(lowBits(clips))) | kCullDistances.put(uint32_t(lowBits(planes))) |
+                    kPointSize.put(writes(Slot::PointSize)) | kLayer.put(writes(Slot::Layer)) |
+                    kViewportIndex.put(writes(Slot::ViewportIndex)) |
+                    kMiscellaneousVector.put(maskOf(vectors[1]) != 0) |
+                    kDistanceVectors.put(uint32_t(lowBits(divideRoundingUp(planes, 4)))) | kSideBus.put(count > 1));
+}
+
+void VertexExporter::exportParameters() {
+  for (uint32_t i = 0; i < parameters_.size(); ++i)
+    send(ir::Export::Parameter0 + i, dwordsOf(Slot(parameters_[i])), false);
+}
+
+// The driver's descriptor has no stride, since that is the shader's to choose. Whole vectors fill whole cache lines.
+void VertexExporter::storeParameters() {
+  if (parameters_.empty()) return;
+  const Value ring = merged_.ringDescriptor(MergedShader::Ring::Attributes);
+  Dwords words;
+  for (unsigned i = 0; i < 4; ++i) words[i] = builder_.extract(Type::B32, ring, 4 * i);
+  words[1] =
+      merged_.emit(Op::Or, words[1], target::buffer_descriptor::kWord1Stride.put(kSlotBytes * parameters_.size()));
+  const Value descriptor = builder_.collect(words);
+  const Value block = merged_.field(merged_.sgpr(kAttributeOffsetSgpr), kAttributeBlock);
+  const Value address = builder_.collect(std::array{merged_.laneInWorkgroup(), builder_.undefined(Type::B32),
+                                                    merged_.emit(Op::Mul, block, kAttributeBlockBytes)});
+  for (uint32_t i = 0; i < parameters_.size(); ++i)
+    builder_.emit({.op = Op::StoreRecord,
+                   .operands = {descriptor, address, collect(dwordsOf(Slot(parameters_[i])))},
+                   .immediate = ir::encode(ir::Record{uint16_t(kSlotBytes * i)})});
+}
+
+}  // namespace
+
+void exportVertex(MergedShader& merged, PlaceValues outputs, bool writesMemory) {
+  merged.builder.setOrigin(Origin::Unknown);
+  if (merged.target.state.multiview) outputs[ir::placeOf(Slot::Layer)] = merged.viewIndex();
+  VertexExporter exporter(merged, outputs);
+  exporter.chooseParameters();
+
+  // With no parameters to wait for, pixel waves start at the last position, and must see the shader's stores.
+  const target::Chip& chip = merged.target.chip;
+  const bool hasParameters = !merged.result.parameters.empty();
+  const bool usesRing = chip.has(target::Feature::AttributeRing);
+  if (usesRing) exporter.storeParameters();
+  exporter.exportPositions(hasParameters ? chip.has(target::Erratum::LateAttributeStores) : writesMemory);
+  if (!usesRing) exporter.exportParameters();
+}
+
+}  // namespace wavecc::abi
