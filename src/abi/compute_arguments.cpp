@@ -16,28 +16,35 @@ class Chooser {
   Chooser(const ir::Shader& shader, const Usage& usage, const target::Chip& chip)
       : shader_(shader), usage_(usage), chip_(chip), arguments_(*shader.arena) {}
 
-  Arguments run() {
-    // Whether anything spills is known only after the arguments are fixed.
-    const bool ownScratchSetUp = !chip_.has(Feature::ArchitectedScratch);
-    if (ownScratchSetUp) addArgument(arguments_, ScratchBase);
+  Arguments forShader() {
+    if (ownScratchSetUp_) addArgument(arguments_, ScratchBase);
     const uint32_t counts = dimensionsOf(SystemValue::WorkgroupCountX);
     addResourceArguments(arguments_, usage_,
-                         chip_.limits.computeUserSgprs - 2 * ownScratchSetUp - std::popcount(counts));
+                         chip_.limits.computeUserSgprs - 2 * ownScratchSetUp_ - std::popcount(counts));
     addArguments(arguments_, WorkgroupCount, counts);
-    placeUserSgprs(arguments_, 0);
+    return finish(dimensionsOf(SystemValue::WorkgroupIdX));
+  }
 
+  Arguments forKernel(bool hasArgumentBlock) {
+    if (ownScratchSetUp_) arguments_.push({ScratchBase, 0, 4, 0});
+    if (hasArgumentBlock) addArgument(arguments_, KernelArguments);
+    return finish(dimensionsOf(SystemValue::WorkgroupIdX) | 1);  // LLVM always asks for x.
+  }
+
+ private:
+  Arguments finish(uint32_t workgroupIds) {
+    placeUserSgprs(arguments_, 0);
     const uint32_t firstSystem = arguments_.size();
-    addArguments(arguments_, WorkgroupId, dimensionsOf(SystemValue::WorkgroupIdX));
+    addArguments(arguments_, WorkgroupId, workgroupIds);
     if (usage_.systemValues.has(SystemValue::SubgroupId) && shader_.workgroupLanes() > shader_.waveSize)
       addArgument(arguments_, WorkgroupInfo);
-    if (ownScratchSetUp) addArgument(arguments_, ScratchOffset);
+    if (ownScratchSetUp_) addArgument(arguments_, ScratchOffset);
     placeSystemSgprs(firstSystem);
 
     addLocalIds();
     return arguments_;
   }
 
- private:
   // One bit for each of the three values from `x` on that the code uses.
   uint32_t dimensionsOf(SystemValue x) const { return (usage_.systemValues.bits() >> unsigned(x)) & 7; }
 
@@ -64,12 +71,19 @@ class Chooser {
   const Usage& usage_;
   const target::Chip& chip_;
   Arguments arguments_;
+  // Whether anything spills is known only after the arguments are fixed.
+  bool ownScratchSetUp_ = !chip_.has(Feature::ArchitectedScratch);
 };
 
 }  // namespace
 
 Arguments chooseComputeArguments(const ir::Shader& shader, const Usage& usage, const target::Chip& chip) {
-  return Chooser(shader, usage, chip).run();
+  return Chooser(shader, usage, chip).forShader();
+}
+
+Arguments chooseKernelArguments(const ir::Shader& shader, const Usage& usage, const target::Chip& chip,
+                                bool hasArgumentBlock) {
+  return Chooser(shader, usage, chip).forKernel(hasArgumentBlock);
 }
 
 uint32_t userSgprCount(const Arguments& arguments, uint32_t waveSize, const target::Chip& chip) {

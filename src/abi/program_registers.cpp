@@ -16,6 +16,7 @@ constexpr uint32_t kSharedVgprBlock = 8;
 constexpr uint32_t kPrefetchLineBytes = 128;
 constexpr uint32_t kKeepDenormals = 3;
 constexpr uint32_t kRoundToZero = 3;
+constexpr BitField kForwardProgress{31, 1};  // In RSRC1.
 
 uint32_t scratchBytesPerWave(uint32_t bytesPerLane, uint32_t waveSize, const target::Chip& chip) {
   const uint32_t most = (kScratchSizeRange - chip.limits.scratchGranule) / waveSize;
@@ -25,15 +26,17 @@ uint32_t scratchBytesPerWave(uint32_t bytesPerLane, uint32_t waveSize, const tar
   return roundUp(roundUp(bytesPerLane, 4) * waveSize, chip.limits.scratchGranule);
 }
 
-// Leaving WGP mode off keeps a workgroup on one compute unit, which the back end's barriers rely on.
+// A shader's workgroup stays on one compute unit, which makes its barriers cheaper. A kernel has the modes that LLVM
+// sets.
 uint32_t makeRsrc1(const ir::Shader& shader, uint32_t vgprs) {
   using namespace target::rsrc1;
+  const bool isKernel = shader.stage == ir::Stage::Kernel;
   return kVgprBlocks.put(divideRoundingUp(vgprs, kLanesPerVgprBlock / shader.waveSize) - 1) |
          kRound32.put(shader.floatMode.roundToZero32 ? kRoundToZero : 0) |
          kRound16And64.put(shader.floatMode.roundToZero16And64 ? kRoundToZero : 0) |
          kDenormals32.put(shader.floatMode.keepDenormals32 ? kKeepDenormals : 0) |
          kDenormals16And64.put(shader.floatMode.keepDenormals16And64 ? kKeepDenormals : 0) | kDx10Clamp.put(1) |
-         kMemoryOrdered.put(1);
+         kMemoryOrdered.put(1) | kIeeeMode.put(isKernel) | kWgpMode.put(isKernel) | kForwardProgress.put(isKernel);
 }
 
 uint32_t makeRsrc2(const Arguments& arguments, uint32_t userSgprs, const ProgramRegisters& resources) {
@@ -60,7 +63,7 @@ uint32_t makeRsrc3(const Demand& demand, const target::Chip& chip) {
 }  // namespace
 
 void checkLaunchable(const ir::Shader& shader, const target::Chip& chip) {
-  if (shader.stage != ir::Stage::Compute) failUnsupported(Origin::Unknown, "only compute shaders are supported");
+  if (shader.stage > ir::Stage::Kernel) failUnsupported(Origin::Unknown, "only compute shaders are supported");
   const auto [x, y, z] = shader.workgroupSize;
   if (std::min({x, y, z}) == 0) failInvalid(Origin::Unknown, "a workgroup of {} x {} x {} is empty", x, y, z);
   if (std::max({x, y, z}) > kMostWorkgroupLanes || shader.workgroupLanes() > kMostWorkgroupLanes)

@@ -22,7 +22,7 @@ constexpr uint32_t kSharedAperture = 0xff000000;
 struct KernelParameter {
   // A global or constant pointer is as wide as the module's pointers, and a local one is a 32-bit offset. An image or
   // a sampler is the 64-bit address of its descriptor.
-  enum class Kind : uint8_t { Value, GlobalPointer, ConstantPointer, LocalPointer, Image, Sampler };
+  enum class Kind : uint8_t { ByValue, GlobalPointer, ConstantPointer, LocalPointer, Image, Sampler };
   enum class Qualifier : uint8_t { Const, Restrict, Volatile, Readable, Writable };  // The last two are for images.
 
   Kind kind;

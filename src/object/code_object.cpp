@@ -8,15 +8,12 @@
 
 #include "object/byte_reader.h"
 #include "object/metadata.h"
+#include "object/stored_format.h"
 #include "support/bits.h"
 
 namespace wavecc::object {
 namespace {
 
-constexpr uint8_t kAmdHsaAbi = 64;
-constexpr uint32_t kVersionOfAbiZero = 2;
-constexpr uint32_t kMetadataNote = 32;
-constexpr uint64_t kLargestImage = uint64_t{1} << 30;
 constexpr uint32_t kLargestKernarg = 1 << 20;
 
 struct RelocationType {
@@ -25,23 +22,9 @@ struct RelocationType {
   uint8_t bytes;
 };
 
-// ABS32_LO, ABS32_HI, ABS64 and RELATIVE64. The linker has resolved those that are relative to the program counter.
-constexpr RelocationType kRelocationTypes[] = {{1, 0, 4}, {2, 32, 4}, {3, 0, 8}, {13, 0, 8}};
-
-struct StoredDescriptor {
-  uint32_t ldsBytes;
-  uint32_t scratchBytesPerLane;
-  uint32_t kernargBytes;
-  uint32_t reserved0;
-  uint64_t codeOffset;
-  std::array<uint32_t, 5> reserved1;
-  uint32_t rsrc3;
-  uint32_t rsrc1;
-  uint32_t rsrc2;
-  uint16_t properties;
-  std::array<uint16_t, 3> reserved2;
-};
-static_assert(sizeof(StoredDescriptor) == 64);
+// The linker has resolved those that are relative to the program counter.
+constexpr RelocationType kRelocationTypes[] = {
+    {kAbsolute32Low, 0, 4}, {kAbsolute32High, 32, 4}, {kAbsolute64, 0, 8}, {kRelative64, 0, 8}};
 
 class ElfReader {
  public:

@@ -100,12 +100,19 @@ class Assembler {
     add(makeInstruction(s_setpc_b64, isa::Operand::None, address), item.origin);
   }
 
+  void noteDataReference(const isa::Instruction& half, uint32_t start) {
+    const uint32_t literalWord = program_.words.size() + 1;
+    if (half.opcode == s_add_u32) program_.dataReferences.push({half.literal, start, literalWord});
+    program_.dataReferences.back().highWord = literalWord;
+  }
+
   void emitAll() {
     program_.instructions.clear();
     program_.origins.clear();
     program_.words.clear();
     branches_.clear();
     constantOffsets_.clear();
+    program_.dataReferences.clear();
     std::ranges::fill(labelWords_, UINT32_MAX);
     for (uint32_t i = 0; i < code_.items.size(); ++i) {
       const Item& item = code_.items[i];
@@ -113,6 +120,7 @@ class Assembler {
       addPrefixes(item);
       if (item.role == Role::Label) labelWords_[item.label] = start;
       if (item.role == Role::ConstantOffset) constantOffsets_.push(here(i, start));
+      if (item.role == Role::DataOffset) noteDataReference(item.instruction, start);
       if (item.isLong) {
         addLongBranch(i);
       } else if (item.hasInstruction()) {

@@ -13,6 +13,7 @@ enum class Role : uint8_t {
   Branch,          // To the item's label.
   Fence,           // No instruction, but a wait for the item's queues.
   ConstantOffset,  // Its literal becomes the distance from the end of the item before it to the constant data.
+  DataOffset,      // Two in a row make a DataReference. The literal of the first names the variable.
 };
 
 // What later passes put before an instruction is recorded in the item, so that they need not move the others.

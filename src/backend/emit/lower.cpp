@@ -65,6 +65,9 @@ class Lowering {
     const bool hasTable = std::ranges::count(arguments, abi::ArgumentKind::RingTable, &abi::Argument::kind);
     const isa::Operand base = hasTable ? isa::Operand::VccLo : find(abi::ArgumentKind::ScratchBase);
     if (hasTable) add(makeInstruction(s_load_b64, base, find(abi::ArgumentKind::RingTable)));
+    // A kernel has it in a descriptor, below other fields.
+    if (arguments[0].kind == abi::ArgumentKind::ScratchBase && arguments[0].dwords == 4)
+      add(makeInstruction(s_pack_ll_b32_b16, base + 1, base + 1, isa::Operand::Zero));
     add(makeInstruction(s_add_u32, base, base, find(abi::ArgumentKind::ScratchOffset)));
     add(makeInstruction(s_addc_u32, base + 1, base + 1, isa::Operand::Zero));
     add(makeInstruction(s_setreg_b32, isa::Operand::None, base)).instruction.modifiers.immediate = kFlatScratchLow;
@@ -79,7 +82,7 @@ class Lowering {
         collectMoves(instruction);
         mover_.flush(origin_);
         break;
-      case Kind::ConstantAddress: lowerConstantAddress(physical(function_.results(instruction)[0])); break;
+      case Kind::ConstantAddress: lowerConstantAddress(instruction); break;
       case Kind::Fence: add(isa::Instruction{.opcode = Count}, Role::Fence).waitsFor = instruction.waitsFor; break;
       case Kind::Handover: lowerHandover(instruction); break;
       case Kind::Label: addLabel(instruction.label()); break;
@@ -136,10 +139,18 @@ class Lowering {
     machine.modifiers.immediate = isa::packImageControl(control);
   }
 
-  void lowerConstantAddress(isa::Operand address) {
+  void lowerConstantAddress(const Instruction& instruction) {
+    const isa::Operand address = physical(function_.results(instruction)[0]);
+    const int32_t variable = instruction.modifiers.immediate;  // Negative for the constant data.
     add(makeInstruction(s_getpc_b64, address));
-    add(makeInstruction(s_add_u32, address, address, isa::Operand::Literal), Role::ConstantOffset);
-    add(makeInstruction(s_addc_u32, address + 1, address + 1, isa::Operand::Zero));
+    if (variable < 0) {
+      add(makeInstruction(s_add_u32, address, address, isa::Operand::Literal), Role::ConstantOffset);
+      add(makeInstruction(s_addc_u32, address + 1, address + 1, isa::Operand::Zero));
+      return;
+    }
+    add(makeInstruction(s_add_u32, address, address, isa::Operand::Literal), Role::DataOffset).instruction.literal =
+        uint32_t(variable);
+    add(makeInstruction(s_addc_u32, address + 1, address + 1, isa::Operand::Literal), Role::DataOffset);
   }
 
   static Location locationOf(isa::Operand fixed) {

@@ -206,17 +206,28 @@ Source selectFromInteger(Selection& selection, const ir::Instruction& instructio
   return selection.vector(opcode, {selection.use(integer)});
 }
 
+// In IEEE mode, which kernels run in, a signalling NaN would win over a number.
+Source quietSource(Selection& selection, Value value) {
+  const Source source = floatSource(selection, value);
+  const ir::Shader& shader = *selection.ir.shader;
+  if (shader.stage != ir::Stage::Kernel || !shader.floatMode.keepSpecialValues) return source;
+  const ir::Instruction& maker = selection[stripSigns(selection, {value}).value];
+  if (maker.op == Op::Const || (maker.op >= Op::FAdd && maker.op <= Op::SToF && maker.op != Op::FExponent))
+    return source;
+  return selection.vector(floatOpcode(Op::FMax, maker.type), {source, source});
+}
+
 Source selectMinimumOrMaximum(Selection& selection, const ir::Instruction& instruction) {
   for (unsigned side = 0; side < 2 && instruction.type == Type::B32; ++side) {
     const ir::Instruction* inner = selection.absorb(instruction.operands[side], instruction.op);
     if (!inner) continue;
     return selection.vector(instruction.op == Op::FMin ? v_min3_f32 : v_max3_f32,
-                            {floatSource(selection, inner->operands[0]), floatSource(selection, inner->operands[1]),
-                             floatSource(selection, instruction.operands[1 - side])});
+                            {quietSource(selection, inner->operands[0]), quietSource(selection, inner->operands[1]),
+                             quietSource(selection, instruction.operands[1 - side])});
   }
   return selection.vector(
       floatOpcode(instruction.op, instruction.type),
-      {floatSource(selection, instruction.operands[0]), floatSource(selection, instruction.operands[1])});
+      {quietSource(selection, instruction.operands[0]), quietSource(selection, instruction.operands[1])});
 }
 
 Source selectSaturate(Selection& selection, const ir::Instruction& instruction) {

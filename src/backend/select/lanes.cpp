@@ -292,9 +292,11 @@ Source selectAcrossLanes(Selection& selection, const ir::Instruction& instructio
   const bool movesDword = instruction.op >= Op::ReadFirstLane && instruction.op <= Op::Shuffle;
   if (movesDword && instruction.type != Type::B32) failToSelect(instruction);
   switch (instruction.op) {
-    case Op::ConstantAddress: {
+    case Op::ConstantAddress:
+    case Op::DataAddress: {
       const Operand address = selection.newSgprs(2);
-      selection.append(Kind::ConstantAddress, std::span(&address, 1), {});
+      selection.append(Kind::ConstantAddress, std::span(&address, 1), {}).modifiers.immediate =
+          instruction.op == Op::DataAddress ? int32_t(instruction.immediate) : -1;
       return address;
     }
     case Op::WaveClock:

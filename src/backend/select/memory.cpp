@@ -396,7 +396,7 @@ Source selectAccess(Selection& selection, const ir::Instruction& instruction) {
   return {};
 }
 
-// A workgroup runs on one compute unit, whose waves share the first cache. So only the device's scope invalidates.
+// A shader's workgroup runs on one compute unit, whose waves share the first cache. A kernel's may span two.
 void selectBarrier(Selection& selection, ir::Barrier barrier) {
   using enum ir::Barrier::Ordering;
   const bool isOneWave = selection.ir.shader->workgroupLanes() <= selection.function.waveSize;
@@ -410,10 +410,10 @@ void selectBarrier(Selection& selection, ir::Barrier barrier) {
   if (ordersDevice) queues |= {Queue::VectorLoad, Queue::Sample, Queue::VectorStore};
   selection.append(Kind::Fence, {}, {}).waitsFor = queues;
   if (meets) selection.append(s_barrier, {}, {});
-  if (ordersDevice && barrier.memory == ir::Reach::Device && barrier.ordering.has(Acquire)) {
-    selection.append(buffer_gl1_inv, {}, {});
-    selection.append(buffer_gl0_inv, {}, {});
-  }
+  if (!ordersDevice || !barrier.ordering.has(Acquire)) return;
+  const bool reachesDevice = barrier.memory == ir::Reach::Device;
+  if (reachesDevice) selection.append(buffer_gl1_inv, {}, {});
+  if (reachesDevice || selection.ir.shader->stage == ir::Stage::Kernel) selection.append(buffer_gl0_inv, {}, {});
 }
 
 }  // namespace wavecc::backend
