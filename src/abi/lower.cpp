@@ -109,9 +109,18 @@ class Lowering final : public opt::HoistingRebuilder {
   Descriptors descriptors_;
 };
 
+void rejectArguments(const ir::Function& function) {
+  for (const Instruction& instruction : function.instructions) {
+    if (!has(instruction.op, ir::Trait::Placeless)) break;
+    if (instruction.op == Op::Argument)
+      failInvalid(instruction.origin, "the input names an argument, but the compiler chooses those");
+  }
+}
+
 }  // namespace
 
 ir::Function lower(const ir::Function& function, const target::Chip& chip, Interface& interface, ir::Effort effort) {
+  rejectArguments(function);
   const Usage usage = findUsage(function, interface.layout);
   interface.arguments = chooseComputeArguments(*function.shader, usage, chip);
   return Lowering(function, chip, interface, usage, effort).run();

@@ -55,7 +55,6 @@ Usage findUsage(const ir::Function& function, Layout& layout) {
       case Op::Load:
         if (instruction.space == ir::Space::PushConstant) notePushConstantLoad(usage, function, instruction);
         break;
-      case Op::Argument: failInvalid(instruction.origin, "the input names an argument, but the compiler chooses those");
       default: break;
     }
   }
