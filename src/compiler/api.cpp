@@ -103,6 +103,11 @@ wavecc_status wavecc_compile(wavecc_compiler* compiler, const wavecc_pipeline* p
   return compiler::Call(compiler).compile(pipeline, callbacks);
 }
 
+wavecc_status wavecc_compile_part(wavecc_compiler* compiler, const wavecc_part* part,
+                                  const wavecc_callbacks* callbacks) {
+  return compiler::Call(compiler).compilePart(part, callbacks);
+}
+
 wavecc_status wavecc_inspect(wavecc_compiler* compiler, const wavecc_module* module,
                              const wavecc_callbacks* callbacks) {
   return compiler::Call(compiler).inspect(module, callbacks);

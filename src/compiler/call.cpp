@@ -2,6 +2,9 @@
 
 #include "compiler/cache/slot.h"
 #include "compiler/describe.h"
+#include "compiler/graphics/stages.h"
+#include "compiler/graphics/state.h"
+#include "compiler/pipeline.h"
 #include "compiler/records.h"
 #include "compiler/request.h"
 #include "support/float_environment.h"
@@ -43,32 +46,61 @@ wavecc_status Call::guard(const wavecc_callbacks* callbacks, Work work) noexcept
 wavecc_status Call::compile(const wavecc_pipeline* theirs, const wavecc_callbacks* callbacks) noexcept {
   return guard(callbacks, [&](Arena& arena) -> wavecc_status {
     const wavecc_pipeline pipeline = adopt(theirs, "wavecc_pipeline");
-    const wavecc_stage* stage = onlyStage(pipeline);
-    locator_ = Locator(stage);
-    const Request request = adoptRequest(pipeline, stage, arena);
+    const std::span<const wavecc_stage* const> stages = stagesOf(pipeline);
+    if (stages.size() == 1) locator_ = Locator(stages[0]);
+    const Request request = adoptRequest(pipeline, arena);
 
     CacheSlot slot(pipeline, request, callbacks_, compiler_->disk ? &*compiler_->disk : nullptr, arena);
-    const Result* result = slot.find(stage);
+    const Result* result = slot.find();
     if (result) {
       for (const wavecc_diagnostic* warning : std::span(result->warnings, result->warningCount)) report(*warning);
     } else {
       if (pipeline.flags & WAVECC_PIPELINE_CACHED_ONLY) return WAVECC_NOT_CACHED;
-      result = compileAnew(request, stage, arena);
+      result = compileAnew(request, stages, arena);
     }
-    if (const wavecc_status status = slot.keep(*result); status != WAVECC_OK) return status;
-    if (!callbacks_.executable) return WAVECC_OK;
-    return callbacks_.executable(callbacks_.user, result->executable);
+    wavecc_status status = slot.keep(*result);
+    for (const wavecc_executable* executable : std::span(result->executables, result->executableCount))
+      if (status == WAVECC_OK && callbacks_.executable) status = callbacks_.executable(callbacks_.user, executable);
+    return status;
   });
 }
 
-const Result* Call::compileAnew(const Request& request, const wavecc_stage* stage, Arena& arena) {
-  ir::Shader& shader = shader_.emplace(arena);
-  locator_ = Locator(stage, shader, request.source.isText ? std::optional(request.source.text) : std::nullopt);
+const Result* Call::compileAnew(const Request& request, std::span<const wavecc_stage* const> stages, Arena& arena) {
+  Vector<ir::Shader> shaders(arena, uint32_t(stages.size()), ir::Shader(arena));
+  shaders_ = shaders.data();
+  for (uint32_t i = 0; i < stages.size(); ++i) {
+    const Source& source = request.stages[i].source;
+    locator_.describe(i, stages[i], shaders[i], source.isText ? std::optional(source.text) : std::nullopt);
+  }
   warnings_.emplace(arena);
-  const Compiled compiled = compiler::compile(request, shader, *this);
+  Vector<const wavecc_executable*> executables(arena);
+  for (const Compiled& compiled : compiler::compile(request, shaders, *this)) {
+    // The code that joins a stage to the hardware has no origin.
+    for (uint32_t i = 0; i < stages.size(); ++i)
+      if (compiled.hardware && compiled.hardware->stages.has(shaders[i].stage)) locator_.attend(i);
+    executables.push(describeExecutable(request, compiled, locator_));
+  }
   return lend(arena, Result{.warningCount = warnings_->size(),
                             .warnings = warnings_->data(),
-                            .executable = describeExecutable(request, compiled, locator_)});
+                            .executables = executables.data(),
+                            .executableCount = executables.size()});
+}
+
+wavecc_status Call::compilePart(const wavecc_part* theirs, const wavecc_callbacks* callbacks) noexcept {
+  return guard(callbacks, [&](Arena& arena) -> wavecc_status {
+    const wavecc_part part = adopt(theirs, "wavecc_part");
+    if (!part.key) throw BadArgument("wavecc_part::key is null");
+    const std::span key(static_cast<const uint8_t*>(part.key), part.key_bytes);
+    const Request request{.chip = &abi::chipOfPartKey(key),
+                          .outputs = adoptOutputs(part.outputs, "wavecc_part::outputs"),
+                          .graphics = adoptState(part.state, arena)};
+    warnings_.emplace(arena);
+    const abi::HardwareShader shader = abi::makePart(key, request.graphics->state, arena);
+    stages_ = shader.stages;
+    const Compiled compiled = finishHardwareShader(shader, {*request.chip, ir::Effort::Simplify, false, *this}, {});
+    if (!callbacks_.executable) return WAVECC_OK;
+    return callbacks_.executable(callbacks_.user, describeExecutable(request, compiled, locator_));
+  });
 }
 
 wavecc_status Call::inspect(const wavecc_module* theirs, const wavecc_callbacks* callbacks) noexcept {
@@ -102,8 +134,14 @@ void Call::warn(Origin origin, const std::string& message) {
                                                         .location = lend(arena, locator_.locate(origin))})));
 }
 
+void Call::attend(uint32_t index, EnumSet<ir::Stage> stages) {
+  locator_.attend(index);
+  shader_ = &shaders_[index];
+  stages_ = stages;
+}
+
 void Call::trace(const char* pass, const std::string& text) {
-  const wavecc_trace step{sizeof step, kindOf(shader_->stage), pass, text.c_str()};
+  const wavecc_trace step{sizeof step, kindsOf(stages_.empty() ? shader_->stage : stages_), pass, text.c_str()};
   callbacks_.trace(callbacks_.user, &step);
 }
 

@@ -22,23 +22,27 @@ class Call final : private Observer {
 
   // One of these, once.
   wavecc_status compile(const wavecc_pipeline* theirs, const wavecc_callbacks* callbacks) noexcept;
+  wavecc_status compilePart(const wavecc_part* theirs, const wavecc_callbacks* callbacks) noexcept;
   wavecc_status inspect(const wavecc_module* theirs, const wavecc_callbacks* callbacks) noexcept;
 
  private:
   template <typename Work>
   wavecc_status guard(const wavecc_callbacks* callbacks, Work work) noexcept;
-  const Result* compileAnew(const Request& request, const wavecc_stage* stage, Arena& arena);
+  const Result* compileAnew(const Request& request, std::span<const wavecc_stage* const> stages, Arena& arena);
   wavecc_status fail(wavecc_status status, Origin origin, const char* message) noexcept;
   void report(const wavecc_diagnostic& diagnostic) const;
 
   void warn(Origin origin, const std::string& message) override;
   bool wantsTrace() const override { return callbacks_.trace; }
   void trace(const char* pass, const std::string& text) override;
+  void attend(uint32_t index, EnumSet<ir::Stage> stages) override;
 
   wavecc_compiler* compiler_;
   wavecc_callbacks callbacks_{};
   std::optional<ArenaPool::Lease> lease_;
-  std::optional<ir::Shader> shader_;
+  const ir::Shader* shaders_ = nullptr;  // By the index of the stage.
+  const ir::Shader* shader_ = nullptr;   // The one being worked on.
+  EnumSet<ir::Stage> stages_;            // Those that it is merged with too, once that is known.
   Locator locator_;
   std::optional<Vector<const wavecc_diagnostic*>> warnings_;
 };

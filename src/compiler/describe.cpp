@@ -1,9 +1,11 @@
 #include "compiler/describe.h"
 
+#include "compiler/graphics/executable.h"
 #include "compiler/records.h"
 #include "compiler/source_map.h"
 #include "compiler/statistics.h"
 #include "ir/text.h"
+#include "target/graphics_registers.h"
 #include "target/registers.h"
 #include "wavecc/graphics.h"
 
@@ -30,18 +32,22 @@ wavecc_scalar_kind kindOf(spirv::SpecializationConstant::Kind kind) {
   __builtin_unreachable();
 }
 
-Vector<const wavecc_argument*> describeArguments(const Compiled& compiled, Arena& arena) {
+Vector<const wavecc_argument*> describeArguments(const Compiled& compiled, const target::Chip& chip, Arena& arena) {
   Vector<const wavecc_argument*> list(arena);
   for (const abi::Argument& argument : compiled.interface.arguments) {
     if (argument.kind == abi::ArgumentKind::ScratchOffset && !compiled.registers.scratchBytesPerWave) continue;
     const wavecc_register_file file = argument.isVgpr()       ? WAVECC_VGPR
                                       : argument.isUserSgpr() ? WAVECC_USER_SGPR
                                                               : WAVECC_SYSTEM_SGPR;
+    const uint32_t userData = compiled.hardware && argument.isUserSgpr()
+                                  ? abi::userDataRegister(compiled.hardware->stage, argument, chip)
+                                  : 0;
     list.push(lend(arena, wavecc_argument{.kind = kindOf(argument.kind),
                                           .index = argument.index,
                                           .file = file,
                                           .first_register = argument.firstRegister,
-                                          .register_count = argument.dwords}));
+                                          .register_count = argument.dwords,
+                                          .user_data_register = userData}));
   }
   return list;
 }
@@ -62,15 +68,17 @@ const wavecc_layout* describeLayout(const abi::Layout& layout, Arena& arena) {
 
 const wavecc_registers* describeRegisters(const Compiled& compiled, Arena& arena) {
   const abi::ProgramRegisters& registers = compiled.registers;
-  return lend(arena, wavecc_registers{.rsrc1 = registers.rsrc1,
-                                      .rsrc2 = registers.rsrc2,
-                                      .rsrc3 = registers.rsrc3,
-                                      .float_mode = target::rsrc1::kFloatMode.get(registers.rsrc1),
-                                      .user_sgprs = target::rsrc2::kUserSgprs.get(registers.rsrc2),
-                                      .sgprs = compiled.program.sgprs,
-                                      .vgprs = registers.vgprs,
-                                      .lds_bytes = registers.ldsBytes,
-                                      .scratch_bytes_per_wave = registers.scratchBytesPerWave});
+  const bool hasManySgprs = compiled.hardware && target::rsrc2_graphics::kUserSgprsHigh.get(registers.rsrc2);
+  return lend(arena,
+              wavecc_registers{.rsrc1 = registers.rsrc1,
+                               .rsrc2 = registers.rsrc2,
+                               .rsrc3 = registers.rsrc3,
+                               .float_mode = target::rsrc1::kFloatMode.get(registers.rsrc1),
+                               .user_sgprs = target::rsrc2::kUserSgprs.get(registers.rsrc2) + (hasManySgprs ? 32 : 0),
+                               .sgprs = compiled.program.sgprs,
+                               .vgprs = registers.vgprs,
+                               .lds_bytes = registers.ldsBytes,
+                               .scratch_bytes_per_wave = registers.scratchBytesPerWave});
 }
 
 Vector<const wavecc_code_range*> describeSourceMap(const backend::Program& program, Locator& locator, Arena& arena) {
@@ -116,14 +124,20 @@ wavecc_stage_kind kindOf(ir::Stage stage) {
   __builtin_unreachable();
 }
 
+wavecc_stage_kind kindsOf(EnumSet<ir::Stage> stages) {
+  wavecc_stage_kind kinds = 0;
+  for (uint32_t rest = stages.bits(); rest; rest &= rest - 1) kinds |= kindOf(ir::Stage(std::countr_zero(rest)));
+  return kinds;
+}
+
 const wavecc_executable* describeExecutable(const Request& request, const Compiled& compiled, Locator& locator) {
   Arena& arena = compiled.function.arena();
   const ir::Shader& shader = *compiled.function.shader;
   const backend::Program& program = compiled.program;
-  const Vector<const wavecc_argument*> arguments = describeArguments(compiled, arena);
+  const Vector<const wavecc_argument*> arguments = describeArguments(compiled, *request.chip, arena);
   wavecc_executable executable{
-      .stages = kindOf(shader.stage),
-      .name = "Compute Shader",
+      .stages = kindsOf(compiled.hardware ? compiled.hardware->stages : shader.stage),
+      .name = compiled.hardware ? nameOfHardwareShader(compiled) : "Compute Shader",
       .chip = lendText(arena, request.chip->name),
       .code = program.words.data(),
       .code_bytes = 4 * program.words.size(),
@@ -132,11 +146,12 @@ const wavecc_executable* describeExecutable(const Request& request, const Compil
       .wave_size = shader.waveSize,
       .workgroup_size = {shader.workgroupSize[0], shader.workgroupSize[1], shader.workgroupSize[2]},
       .push_constant_bytes = shader.pushConstantBytes,
-      .address_window = uint64_t{request.addressHigh} << 32,
+      .address_window = uint64_t{compiled.interface.addressHigh} << 32,
       .registers = describeRegisters(compiled, arena),
       .layout = describeLayout(compiled.interface.layout, arena),
       .arguments = arguments.data(),
-      .argument_count = arguments.size()};
+      .argument_count = arguments.size(),
+      .graphics = compiled.hardware ? describeHardwareShader(compiled, *request.chip) : nullptr};
   addRequestedOutputs(executable, request, compiled, locator);
   return lend(arena, executable);
 }

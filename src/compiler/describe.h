@@ -7,6 +7,7 @@
 namespace wavecc::compiler {
 
 wavecc_stage_kind kindOf(ir::Stage stage);
+wavecc_stage_kind kindsOf(EnumSet<ir::Stage> stages);
 
 const wavecc_executable* describeExecutable(const Request& request, const Compiled& compiled, Locator& locator);
 

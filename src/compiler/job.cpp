@@ -9,100 +9,86 @@
 namespace wavecc::compiler {
 namespace {
 
-struct Job {
-  const Request& request;
-  const target::Chip& chip;
-  ir::Effort effort;
-  ir::Shader& shader;
-  Observer& observer;
-  ir::Function function;
-  std::optional<abi::Interface> interface;
-};
-
-ir::Function readModule(Job& job) {
-  const Source& source = job.request.source;
-  const std::optional<uint32_t> waveSize = job.request.waveSize;
-  job.shader.waveSize = waveSize.value_or(64);
-  job.shader.robustBuffers = job.request.robustBuffers;
-  const ir::Function function = source.isText ? ir::parse(source.text, job.shader, job.effort)
-                                              : spirv::read(source.words, job.request.reading, job.shader);
-  if (waveSize && job.shader.waveSize != *waveSize)
-    failInvalid(Origin::Unknown, "the module is for wave{}, but wave{} was asked for", job.shader.waveSize, *waveSize);
-  abi::checkLaunchable(job.shader, job.chip);
-  return function;
-}
-
-ir::Function lowerInterface(Job& job) {
-  job.interface = {job.request.layout ? *job.request.layout : abi::Layout::infer(job.shader), job.request.addressHigh,
-                   abi::Arguments(*job.shader.arena)};
-  return abi::lower(job.function, job.chip, *job.interface, job.effort);
-}
-
 enum class When : uint8_t { Always, Optimising };
+using enum When;
+using enum Phase;
 
 struct Pass {
   const char* name;
+  Phase phase;
   When when;
-  ir::Function (*run)(Job& job);
+  ir::Function (*run)(const Job& job, const ir::Function& function);
 };
 
 // clang-format off
+#define RUN(call) []([[maybe_unused]] const Job& job, const ir::Function& function) { return opt::call; }
 constexpr Pass kPasses[] = {
-    {"read",    When::Always,     readModule},
-    {"sink",    When::Optimising, [](Job& job) { return opt::sinkStores(job.function); }},
-    {"tidy",    When::Optimising, [](Job& job) { return opt::flattenBranches(job.function); }},
-    {"unroll",  When::Optimising, [](Job& job) { return opt::unrollLoops(job.function); }},
-    {"promote", When::Always,     [](Job& job) { return opt::promoteLocals(job.function, job.effort, job.observer); }},
-    {"flatten", When::Optimising, [](Job& job) { return opt::flattenBranches(job.function); }},
-    {"trim",    When::Optimising, [](Job& job) { return opt::trimImages(job.function); }},
-    {"abi",     When::Always,     lowerInterface},
-    {"merge",   When::Optimising, [](Job& job) { return opt::mergeAccesses(job.function, job.chip); }},
-    {"lower",   When::Always,     [](Job& job) { return opt::lower(job.function, job.chip, job.effort); }},
+    {"sink",    Read,    Optimising, RUN(sinkStores(function))},
+    {"tidy",    Read,    Optimising, RUN(flattenBranches(function))},
+    {"unroll",  Read,    Optimising, RUN(unrollLoops(function))},
+    {"promote", Read,    Always,     RUN(promoteLocals(function, job.effort, job.observer))},
+    {"flatten", Read,    Optimising, RUN(flattenBranches(function))},
+    {"trim",    Linked,  Optimising, RUN(trimImages(function))},
+    {"merge",   Lowered, Optimising, RUN(mergeAccesses(function, job.chip))},
+    {"lower",   Lowered, Always,     RUN(lower(function, job.chip, job.effort))},
 };
+#undef RUN
 // clang-format on
 
-void runPass(const Pass& pass, Job& job) {
-  job.function = pass.run(job);
-  if (job.observer.wantsTrace()) job.observer.trace(pass.name, ir::print(job.function));
-  if (!job.request.backend.validate) return;
+}  // namespace
+
+ir::Function Job::read(const StageRequest& stage, ir::Shader& shader) const {
+  shader.waveSize = stage.waveSize.value_or(64);
+  shader.robustBuffers = stage.robustBuffers;
+  const ir::Function function = stage.source.isText ? ir::parse(stage.source.text, shader, effort)
+                                                    : spirv::read(stage.source.words, stage.reading, shader);
+  if (stage.waveSize && shader.waveSize != *stage.waveSize)
+    failInvalid(Origin::Unknown, "the module is for wave{}, but wave{} was asked for", shader.waveSize,
+                *stage.waveSize);
+  if (!shader.graphics) abi::checkLaunchable(shader, chip);
+  finishPass("read", function);
+  return function;
+}
+
+ir::Function Job::run(Phase phase, ir::Function function) const {
+  for (const Pass& pass : kPasses) {
+    if (pass.phase != phase || (pass.when == Optimising && effort != ir::Effort::Simplify)) continue;
+    function = pass.run(*this, function);
+    finishPass(pass.name, function);
+  }
+  return function;
+}
+
+void Job::finishPass(const char* name, const ir::Function& function) const {
+  if (observer.wantsTrace()) observer.trace(name, ir::print(function));
+  if (!validate) return;
   try {
-    ir::verify(job.function);
+    ir::verify(function);
   } catch (const Error& error) {
-    failInternal(error.origin(), "after the pass '{}': {}", pass.name, error.what());
+    failInternal(error.origin(), "after the pass '{}': {}", name, error.what());
   }
 }
 
-backend::Program runBackEnd(Job& job) {
-  backend::Options options = job.request.backend;
-  const auto run = [&] {
-    return backend::compile(job.function, job.interface->arguments, job.chip, options, job.observer);
-  };
-  if (!job.observer.wantsTrace()) return run();
+backend::Program Job::runBackEnd(const ir::Function& function, const abi::Arguments& arguments,
+                                 backend::Options options) const {
+  const auto compile = [&] { return backend::compile(function, arguments, chip, options, observer); };
+  if (!observer.wantsTrace()) return compile();
 
   std::string listing;
   options.listing = &listing;
   std::optional<backend::Program> program;
   try {
-    program = run();
+    program = compile();
   } catch (const Error&) {
-    job.observer.trace("backend", listing);  // It is wanted most when something has gone wrong.
+    observer.trace("backend", listing);  // It is wanted most when something has gone wrong.
     throw;
   }
-  job.observer.trace("backend", listing);
+  observer.trace("backend", listing);
   return *program;
 }
 
-}  // namespace
-
-Compiled compile(const Request& request, ir::Shader& shader, Observer& observer) {
-  Job job{request, *request.chip, request.effort(), shader, observer, ir::Function(shader)};
-  for (const Pass& pass : kPasses)
-    if (pass.when == When::Always || job.effort == ir::Effort::Simplify) runPass(pass, job);
-
-  const backend::Program program = runBackEnd(job);
-  const abi::Demand demand{program.vgprs, program.sharedVgprs, program.scratchBytes, 4 * program.executableWords};
-  return {job.function, *job.interface, program,
-          abi::computeProgramRegisters(shader, job.interface->arguments, demand, job.chip)};
+abi::Demand demandOf(const backend::Program& program) {
+  return {program.vgprs, program.sharedVgprs, program.scratchBytes, 4 * program.executableWords};
 }
 
 }  // namespace wavecc::compiler

@@ -1,15 +1,16 @@
-// One stage on its way from a module to machine code.
+// A pipeline on its way from modules to machine code.
 #pragma once
 
 #include <optional>
 #include <span>
 
-#include "abi/lower.h"
-#include "abi/program_registers.h"
+#include "abi/graphics/hardware_shader.h"
 #include "backend/backend.h"
 #include "spirv/reader.h"
 
 namespace wavecc::compiler {
+
+constexpr uint32_t kMostStages = 5;
 
 // A module, in exactly one of its two forms.
 struct Source {
@@ -18,19 +19,29 @@ struct Source {
   std::span<const uint32_t> words;
 };
 
-// What the caller asked for, checked.
-struct Request {
-  const target::Chip* chip;
+struct StageRequest {
   Source source;
   spirv::ReadOptions reading;
   std::optional<uint32_t> waveSize;
   bool robustBuffers;
   backend::Options backend;
+};
+
+struct GraphicsRequest {
+  abi::GraphicsState state;
+  uint32_t flags = 0;     // WAVECC_GRAPHICS_*.
+  uint32_t topology = 0;  // As Vulkan numbers them.
+};
+
+// What the caller asked for, checked.
+struct Request {
+  const target::Chip* chip;
+  std::span<const StageRequest> stages;
   std::optional<abi::Layout> layout;
   uint32_t addressHigh;
   uint32_t outputs;  // WAVECC_OUTPUT_*.
-
-  ir::Effort effort() const { return reading.effort; }
+  bool validate;
+  const GraphicsRequest* graphics = nullptr;  // Null if the caller gave no state.
 };
 
 // Hears of a job while it runs.
@@ -38,6 +49,8 @@ class Observer : public WarningSink {
  public:
   virtual bool wantsTrace() const = 0;
   virtual void trace(const char* pass, const std::string& text) = 0;
+  // The work from now on is for `stages`. What has no origin belongs to the request's stage of that index.
+  virtual void attend(uint32_t /*index*/, EnumSet<ir::Stage> /*stages*/) {}
 };
 
 struct Compiled {
@@ -45,9 +58,28 @@ struct Compiled {
   abi::Interface interface;
   backend::Program program;
   abi::ProgramRegisters registers;
+  // Only graphics has these, and a part has no state.
+  const abi::HardwareShader* hardware = nullptr;
+  const GraphicsRequest* state = nullptr;
 };
 
-// Runs the pass list. The caller owns `shader` so that it can still find source lines if a pass throws.
-Compiled compile(const Request& request, ir::Shader& shader, Observer& observer);
+// The stretches of the pass list. Linking lies between the first two, and the abi folder's work before the third.
+enum class Phase : uint8_t { Read, Linked, Lowered };
+
+// Runs passes, and shows or checks the result of each.
+struct Job {
+  const target::Chip& chip;
+  ir::Effort effort;
+  bool validate;
+  Observer& observer;
+
+  ir::Function read(const StageRequest& stage, ir::Shader& shader) const;
+  ir::Function run(Phase phase, ir::Function function) const;
+  void finishPass(const char* name, const ir::Function& function) const;
+  backend::Program runBackEnd(const ir::Function& function, const abi::Arguments& arguments,
+                              backend::Options options) const;
+};
+
+abi::Demand demandOf(const backend::Program& program);
 
 }  // namespace wavecc::compiler

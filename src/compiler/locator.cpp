@@ -22,32 +22,41 @@ std::string_view trim(std::string_view line) {
 
 }  // namespace
 
-Locator::Locator(const wavecc_stage* stage, const ir::Shader& shader, std::optional<std::string_view> text)
-    : stage_(stage), shader_(&shader), text_(text), files_(std::in_place, *shader.arena) {}
-
-const ir::SourceLine* Locator::lineAt(Origin origin) const {
-  if (!shader_ || origin == Origin::Unknown) return nullptr;
-  const ir::SourceLine* after = std::ranges::upper_bound(shader_->lines, origin, {}, &ir::SourceLine::origin);
-  if (after == shader_->lines.begin()) return nullptr;
-  const ir::SourceLine& line = after[-1];
-  return line.line && line.file < shader_->files.size() ? &line : nullptr;
+void Locator::describe(uint32_t index, const wavecc_stage* stage, const ir::Shader& shader,
+                       std::optional<std::string_view> text) {
+  stages_[index] = {stage, &shader, text, Vector<File>(*shader.arena)};
 }
 
-Locator::File& Locator::fileAt(uint32_t index) {
-  if (index >= files_->size()) files_->resize(index + 1);
-  return (*files_)[index];
+Locator::Stage& Locator::takeStage(Origin& origin) {
+  const uint32_t number = uint32_t(origin) >> kOriginBits;
+  origin = Origin(uint32_t(origin) - (number << kOriginBits));
+  return stages_[number ? number - 1 : current_];
+}
+
+const ir::SourceLine* Locator::Stage::lineAt(Origin origin) const {
+  if (!shader || origin == Origin::Unknown) return nullptr;
+  const ir::SourceLine* after = std::ranges::upper_bound(shader->lines, origin, {}, &ir::SourceLine::origin);
+  if (after == shader->lines.begin()) return nullptr;
+  const ir::SourceLine& line = after[-1];
+  return line.line && line.file < shader->files.size() ? &line : nullptr;
+}
+
+Locator::File& Locator::Stage::fileAt(uint32_t index) {
+  if (index >= files->size()) files->resize(index + 1);
+  return (*files)[index];
 }
 
 wavecc_location Locator::locate(Origin origin) {
-  wavecc_location location{.size = sizeof location, .stage = stage_};
-  if (text_) {
+  Stage& stage = takeStage(origin);
+  wavecc_location location{.size = sizeof location, .stage = stage.theirs};
+  if (stage.text) {
     location.line = uint32_t(origin);
     return location;
   }
   location.word_offset = uint32_t(origin);
-  if (const ir::SourceLine* line = lineAt(origin)) {
-    File& file = fileAt(line->file);
-    if (!file.name) file.name = lendText(*shader_->arena, shader_->files[line->file].name);
+  if (const ir::SourceLine* line = stage.lineAt(origin)) {
+    File& file = stage.fileAt(line->file);
+    if (!file.name) file.name = lendText(*stage.shader->arena, stage.shader->files[line->file].name);
     location.file = *file.name ? file.name : nullptr;
     location.line = line->line;
     location.column = line->column;
@@ -56,11 +65,13 @@ wavecc_location Locator::locate(Origin origin) {
 }
 
 std::string_view Locator::sourceAt(Origin origin) {
+  Stage& stage = takeStage(origin);
   const ir::SourceLine textLine{origin, 0, uint32_t(origin), 0};
-  const ir::SourceLine* line = text_ ? &textLine : lineAt(origin);
+  const ir::SourceLine* line = stage.text ? &textLine : stage.lineAt(origin);
   if (!line || !line->line) return {};
-  File& file = fileAt(line->file);
-  if (file.lines.empty()) file.lines = splitLines(*shader_->arena, text_ ? *text_ : shader_->files[line->file].text);
+  File& file = stage.fileAt(line->file);
+  if (file.lines.empty())
+    file.lines = splitLines(*stage.shader->arena, stage.text ? *stage.text : stage.shader->files[line->file].text);
   return line->line <= file.lines.size() ? trim(file.lines[line->line - 1]) : std::string_view();
 }
 

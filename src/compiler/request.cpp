@@ -1,5 +1,9 @@
 #include "compiler/request.h"
 
+#include <algorithm>
+
+#include "compiler/graphics/state.h"
+#include "compiler/locator.h"
 #include "compiler/records.h"
 
 namespace wavecc::compiler {
@@ -11,8 +15,9 @@ static_assert(WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK == int(abi::DescriptorType:
 
 constexpr uint32_t kKnownOutputs =
     WAVECC_OUTPUT_STATISTICS | WAVECC_OUTPUT_SOURCE_MAP | WAVECC_OUTPUT_IR | WAVECC_OUTPUT_DISASSEMBLY;
-// Word offsets and line numbers then fit 32 bits with room to spare.
-constexpr size_t kLargestModule = size_t{1} << 30;
+// Word offsets and line numbers then fit an origin.
+constexpr size_t kLargestModule = size_t{1} << (kOriginBits - 1);
+constexpr uint32_t kStageKinds = 2 * WAVECC_STAGE_FRAGMENT - WAVECC_STAGE_VERTEX;
 
 const target::Chip& adoptChip(const char* name) {
   if (!name) throw BadArgument("wavecc_pipeline::chip is null");
@@ -87,12 +92,40 @@ std::span<const uint32_t> alignedWords(const wavecc_module& module, Arena& arena
   return {copy, count};
 }
 
+std::optional<ir::Stage> adoptStageKind(uint32_t flags) {
+  const uint32_t kinds = (flags & kStageKinds) / WAVECC_STAGE_VERTEX;
+  if (!kinds) return std::nullopt;
+  if (!std::has_single_bit(kinds)) throw BadArgument("wavecc_stage::flags names several kinds of stage");
+  return ir::Stage(int(ir::Stage::Vertex) + std::countr_zero(kinds));
+}
+
+StageRequest adoptStage(const wavecc_stage* theirs, const Request& request, Arena& arena) {
+  const wavecc_stage stage = adopt(theirs, "wavecc_stage");
+  requireKnownFlags(stage.flags, WAVECC_STAGE_NO_OPTIMISATION | WAVECC_STAGE_ROBUST_BUFFERS | kStageKinds,
+                    "wavecc_stage::flags");
+  const target::Chip& chip = *request.chip;
+  const bool optimise = !(stage.flags & WAVECC_STAGE_NO_OPTIMISATION);
+  return {
+      .source = adoptModule(stage.module, arena),
+      .reading = {.entryPoint = stage.entry_point ? stage.entry_point : "",
+                  .specializations = adoptSpecialisations(stage, arena),
+                  .effort = optimise ? ir::Effort::Simplify : ir::Effort::FoldConstants,
+                  .stage = adoptStageKind(stage.flags),
+                  .discardDemotes = request.graphics && (request.graphics->flags & WAVECC_GRAPHICS_DISCARD_DEMOTES)},
+      .waveSize = adoptWaveSize(stage.wave_size, chip),
+      .robustBuffers = (stage.flags & WAVECC_STAGE_ROBUST_BUFFERS) != 0,
+      .backend = {.optimise = optimise,
+                  .validate = request.validate,
+                  .sgprLimit = adoptLimit(stage.sgpr_limit, backend::kFewestSgprs, chip.limits.sgprs, "SGPRs"),
+                  .vgprLimit = adoptLimit(stage.vgpr_limit, backend::kFewestVgprs, chip.limits.vgprs, "VGPRs")}};
+}
+
 }  // namespace
 
 Source adoptModule(const wavecc_module* theirs, Arena& arena) {
   const wavecc_module module = adopt(theirs, "wavecc_module");
   if (module.bytes && !module.data) throw BadArgument("wavecc_module::data is null");
-  if (module.bytes > kLargestModule) failUnsupported(Origin::Unknown, "the module is larger than 1 GiB");
+  if (module.bytes > kLargestModule) failUnsupported(Origin::Unknown, "the module is larger than 256 MiB");
   switch (module.format) {
     case WAVECC_FORMAT_SPIRV: return {.words = alignedWords(module, arena)};
     case WAVECC_FORMAT_IR_TEXT: return {.isText = true, .text = {static_cast<const char*>(module.data), module.bytes}};
@@ -100,39 +133,36 @@ Source adoptModule(const wavecc_module* theirs, Arena& arena) {
   }
 }
 
-const wavecc_stage* onlyStage(const wavecc_pipeline& pipeline) {
+std::span<const wavecc_stage* const> stagesOf(const wavecc_pipeline& pipeline) {
   const auto stages = adoptList(pipeline.stages, pipeline.stage_count, "wavecc_pipeline::stages");
   if (stages.empty()) throw BadArgument("the pipeline has no stage");
-  if (stages.size() > 1)
-    failUnsupported(Origin::Unknown, "the pipeline has {} stages, but only one compute stage is supported",
-                    stages.size());
-  return stages[0];
+  if (stages.size() > kMostStages)
+    throw BadArgument(fmt::format("the pipeline has {} stages, but can have at most {}", stages.size(), kMostStages));
+  return stages;
 }
 
-Request adoptRequest(const wavecc_pipeline& pipeline, const wavecc_stage* theirStage, Arena& arena) {
-  const wavecc_stage stage = adopt(theirStage, "wavecc_stage");
+uint32_t adoptOutputs(uint32_t outputs, const char* name) {
+  requireKnownFlags(outputs, kKnownOutputs, name);
+  return outputs;
+}
+
+Request adoptRequest(const wavecc_pipeline& pipeline, Arena& arena) {
   requireKnownFlags(pipeline.flags, WAVECC_PIPELINE_VALIDATE | WAVECC_PIPELINE_CACHED_ONLY, "wavecc_pipeline::flags");
-  requireKnownFlags(pipeline.outputs, kKnownOutputs, "wavecc_pipeline::outputs");
-  requireKnownFlags(stage.flags, WAVECC_STAGE_NO_OPTIMISATION | WAVECC_STAGE_ROBUST_BUFFERS, "wavecc_stage::flags");
   if (uint32_t(pipeline.address_window))
     throw BadArgument(fmt::format("the address window {:#x} is not a multiple of 4 GiB", pipeline.address_window));
-
-  const target::Chip& chip = adoptChip(pipeline.chip);
-  const bool optimise = !(stage.flags & WAVECC_STAGE_NO_OPTIMISATION);
-  return {.chip = &chip,
-          .source = adoptModule(stage.module, arena),
-          .reading = {.entryPoint = stage.entry_point ? stage.entry_point : "",
-                      .specializations = adoptSpecialisations(stage, arena),
-                      .effort = optimise ? ir::Effort::Simplify : ir::Effort::FoldConstants},
-          .waveSize = adoptWaveSize(stage.wave_size, chip),
-          .robustBuffers = (stage.flags & WAVECC_STAGE_ROBUST_BUFFERS) != 0,
-          .backend = {.optimise = optimise,
-                      .validate = (pipeline.flags & WAVECC_PIPELINE_VALIDATE) != 0,
-                      .sgprLimit = adoptLimit(stage.sgpr_limit, backend::kFewestSgprs, chip.limits.sgprs, "SGPRs"),
-                      .vgprLimit = adoptLimit(stage.vgpr_limit, backend::kFewestVgprs, chip.limits.vgprs, "VGPRs")},
-          .layout = adoptLayout(pipeline.layout, arena),
-          .addressHigh = uint32_t(pipeline.address_window >> 32),
-          .outputs = pipeline.outputs};
+  Request request{.chip = &adoptChip(pipeline.chip),
+                  .layout = adoptLayout(pipeline.layout, arena),
+                  .addressHigh = uint32_t(pipeline.address_window >> 32),
+                  .outputs = adoptOutputs(pipeline.outputs, "wavecc_pipeline::outputs"),
+                  .validate = (pipeline.flags & WAVECC_PIPELINE_VALIDATE) != 0,
+                  .graphics = pipeline.graphics ? adoptState(pipeline.graphics, arena) : nullptr};
+  Vector<StageRequest> stages(arena);
+  for (const wavecc_stage* stage : stagesOf(pipeline)) stages.push(adoptStage(stage, request, arena));
+  // Linking and merging mix the stages' code, so they have one effort.
+  if (std::ranges::any_of(stages, [](const StageRequest& each) { return !each.backend.optimise; }))
+    for (StageRequest& each : stages) each.reading.effort = ir::Effort::FoldConstants;
+  request.stages = stages.slice(0, stages.size());
+  return request;
 }
 
 }  // namespace wavecc::compiler

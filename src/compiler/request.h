@@ -8,9 +8,11 @@ namespace wavecc::compiler {
 
 Source adoptModule(const wavecc_module* theirs, Arena& arena);
 
-// The caller's pointer to the pipeline's only stage.
-const wavecc_stage* onlyStage(const wavecc_pipeline& pipeline);
+// The caller's own pointers.
+std::span<const wavecc_stage* const> stagesOf(const wavecc_pipeline& pipeline);
 
-Request adoptRequest(const wavecc_pipeline& pipeline, const wavecc_stage* theirStage, Arena& arena);
+Request adoptRequest(const wavecc_pipeline& pipeline, Arena& arena);
+
+uint32_t adoptOutputs(uint32_t outputs, const char* name);
 
 }  // namespace wavecc::compiler

@@ -4,6 +4,7 @@
 
 #include "ir/image.h"
 #include "ir/signature.h"
+#include "ir/verify_graphics.h"
 #include "ir/verify_image.h"
 
 namespace wavecc::ir {
@@ -145,6 +146,10 @@ class Verifier {
     if (has(instruction.op, Trait::Memory)) checkAccess(instruction);
     if (isImageAccess(instruction.op)) {
       const std::string_view fault = findImageFault(function_, instruction);
+      require(fault.empty(), "{}", fault);
+    }
+    if (instruction.op >= Op::Input && instruction.op <= Op::IsHelper) {
+      const std::string_view fault = findStageFault(function_, instruction);
       require(fault.empty(), "{}", fault);
     }
     const std::span<const Value> operands = function_.operands(instruction);

@@ -66,7 +66,7 @@ TEST(Contract, EachBadCallGivesItsStatusAndOneError) {
       {[](Call& call) { call.binding.offset = 2; }, kBad, "multiples of 4"},
       {[](Call& call) { call.binding.stride = 8; }, kBad, "at least 16"},
       {[](Call& call) { call.pipeline.chip = "voodoo2"; }, WAVECC_UNSUPPORTED, "'voodoo2'"},
-      {[](Call& call) { call.pipeline.stage_count = 2; }, WAVECC_UNSUPPORTED, "2 stages"},
+      {[](Call& call) { call.pipeline.stage_count = 2; }, WAVECC_INVALID_INPUT, "2 stages"},
       {[](Call& call) { call.pipeline.flags = 1 << 30; }, WAVECC_UNSUPPORTED, "wavecc_pipeline::flags"},
       {[](Call& call) { call.pipeline.outputs = 1 << 30; }, WAVECC_UNSUPPORTED, "wavecc_pipeline::outputs"},
       {[](Call& call) { call.stage.flags = 1 << 30; }, WAVECC_UNSUPPORTED, "wavecc_stage::flags"},

@@ -1,6 +1,7 @@
 // A struct is packed as its bytes, with its pointers null, and then what they pointed to. So the bytes hold no address.
 #include "compiler/cache/entry.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/cache/build_id.h"
@@ -21,7 +22,7 @@ class Packer {
  public:
   enum class Blocks : bool { Whole, Digested };
 
-  Packer(Arena& arena, Blocks blocks) : bytes_(arena), blocks_(blocks) {}
+  Packer(Arena& arena, Blocks blocks, CallersStages stages = {}) : bytes_(arena), blocks_(blocks), stages_(stages) {}
 
   std::span<std::byte> bytes() { return bytes_.slice(0, bytes_.size()); }
 
@@ -63,7 +64,13 @@ class Packer {
     append(data, size);
   }
 
-  static void callersStage(const wavecc_stage*& stage) { stage = nullptr; }
+  void words(const uint32_t*& pointer, size_t count) {
+    append(std::exchange(pointer, nullptr), count * sizeof(uint32_t));
+  }
+
+  void callersStage(const wavecc_stage*& stage) {
+    put(uint64_t(std::ranges::find(stages_, std::exchange(stage, nullptr)) - stages_.begin()));
+  }
 
  private:
   void append(const void* data, size_t size) {
@@ -76,12 +83,13 @@ class Packer {
 
   Vector<std::byte> bytes_;
   Blocks blocks_;
+  CallersStages stages_;
 };
 
 // A checksum does not stop bytes that were made up, so nothing here reads outside the entry.
 class Unpacker {
  public:
-  Unpacker(Bytes bytes, const wavecc_stage* stage, Arena& arena) : rest_(bytes), stage_(stage), arena_(arena) {}
+  Unpacker(Bytes bytes, CallersStages stages, Arena& arena) : rest_(bytes), stages_(stages), arena_(arena) {}
 
   template <typename Value>
   Value get() {
@@ -116,7 +124,14 @@ class Unpacker {
   }
 
   void block(const void*& pointer, size_t size) { pointer = take(size); }
-  void callersStage(const wavecc_stage*& stage) const { stage = stage_; }
+  void words(const uint32_t*& pointer, size_t count) {
+    pointer = reinterpret_cast<const uint32_t*>(take(count * sizeof(uint32_t)));
+  }
+
+  void callersStage(const wavecc_stage*& stage) {
+    const auto index = get<uint64_t>();
+    stage = index < stages_.size() ? stages_[index] : nullptr;
+  }
 
  private:
   const std::byte* take(size_t size) {
@@ -125,7 +140,7 @@ class Unpacker {
   }
 
   Bytes rest_;
-  const wavecc_stage* stage_;
+  CallersStages stages_;
   Arena& arena_;
 };
 
@@ -144,8 +159,8 @@ Digest keyOf(const wavecc_pipeline& pipeline, Arena& arena) {
   return digestOf(packer.bytes());
 }
 
-Bytes packEntry(const Digest& key, const Result& result, Arena& arena) {
-  Packer packer(arena, Packer::Blocks::Whole);
+Bytes packEntry(const Digest& key, const Result& result, CallersStages stages, Arena& arena) {
+  Packer packer(arena, Packer::Blocks::Whole, stages);
   packer.put(Digest());
   packer.put(key);
   try {
@@ -158,10 +173,10 @@ Bytes packEntry(const Digest& key, const Result& result, Arena& arena) {
   return packer.bytes();
 }
 
-const Result* unpackEntry(Bytes entry, const Digest& key, const wavecc_stage* stage, Arena& arena) {
+const Result* unpackEntry(Bytes entry, const Digest& key, CallersStages stages, Arena& arena) {
   if (entry.empty()) return nullptr;  // The usual miss should not cost an exception.
   try {
-    Unpacker unpacker(entry, stage, arena);
+    Unpacker unpacker(entry, stages, arena);
     const auto checksum = unpacker.get<Digest>();
     if (unpacker.get<Digest>() != key || checksum != checksumOf(entry)) return nullptr;
     return unpacker.getRecord<Result>();

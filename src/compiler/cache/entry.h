@@ -10,13 +10,15 @@ namespace wavecc::compiler {
 
 static_assert(sizeof(Digest) == WAVECC_KEY_BYTES);
 
+using CallersStages = std::span<const wavecc_stage* const>;
+
 // The pipeline must have passed adoptRequest.
 Digest keyOf(const wavecc_pipeline& pipeline, Arena& arena);
 
 // Empty if it would be too large.
-Bytes packEntry(const Digest& key, const Result& result, Arena& arena);
+Bytes packEntry(const Digest& key, const Result& result, CallersStages stages, Arena& arena);
 
 // Null unless `entry` is whole and has that key. The result points into `entry`, which must lie in the arena.
-const Result* unpackEntry(Bytes entry, const Digest& key, const wavecc_stage* stage, Arena& arena);
+const Result* unpackEntry(Bytes entry, const Digest& key, CallersStages stages, Arena& arena);
 
 }  // namespace wavecc::compiler

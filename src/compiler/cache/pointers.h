@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include "wavecc/wavecc.h"
+#include "wavecc/graphics.h"
 
 namespace wavecc::compiler {
 
@@ -14,7 +14,8 @@ struct Result {
   uint32_t size;
   uint32_t warningCount;
   const wavecc_diagnostic* const* warnings;
-  const wavecc_executable* executable;
+  const wavecc_executable* const* executables;
+  size_t executableCount;
 };
 
 // Structs grow at their end, so naming the last field stops the build until a new one has been considered.
@@ -33,9 +34,14 @@ POINTERS(wavecc_layout,         bindings,               visit.list(the.bindings,
 POINTERS(wavecc_stage,          vgpr_limit,             visit.record(the.module);
                                                         visit.text(the.entry_point);
                                                         visit.list(the.specialisations, the.specialisation_count))
+POINTERS(wavecc_vertex_attribute, divisor,              )
+POINTERS(wavecc_colour_target,  write_mask,             )
+POINTERS(wavecc_graphics_state, rasterised_stream,      visit.list(the.attributes, the.attribute_count);
+                                                        visit.list(the.targets, the.target_count))
 POINTERS(wavecc_pipeline,       graphics,               visit.text(the.chip);
                                                         visit.list(the.stages, the.stage_count);
-                                                        visit.record(the.layout))
+                                                        visit.record(the.layout);
+                                                        visit.record(the.graphics))
 
 POINTERS(wavecc_registers,      scratch_bytes_per_wave, )
 POINTERS(wavecc_argument,       flags,                  )
@@ -46,6 +52,11 @@ POINTERS(wavecc_location,       stage,                  visit.text(the.file);
 POINTERS(wavecc_code_range,     location,               visit.record(the.location))
 POINTERS(wavecc_diagnostic,     location,               visit.text(the.message);
                                                         visit.record(the.location))
+POINTERS(wavecc_graphics_executable, state,             visit.words(the.register_values, size_t{2} * the.register_count);
+                                                        visit.words(the.parameters, the.parameter_count);
+                                                        visit.words(the.parameter_controls, the.parameter_count);
+                                                        visit.block(the.part_key, the.part_key_bytes);
+                                                        visit.record(the.state))
 POINTERS(wavecc_executable,     graphics,               visit.text(the.name);
                                                         visit.text(the.chip);
                                                         visit.block(the.code, the.code_bytes);
@@ -55,9 +66,10 @@ POINTERS(wavecc_executable,     graphics,               visit.text(the.name);
                                                         visit.list(the.statistics, the.statistic_count);
                                                         visit.list(the.source_map, the.source_map_count);
                                                         visit.text(the.ir);
-                                                        visit.text(the.disassembly))
-POINTERS(Result,                executable,             visit.list(the.warnings, the.warningCount);
-                                                        visit.record(the.executable))
+                                                        visit.text(the.disassembly);
+                                                        visit.record(the.graphics))
+POINTERS(Result,                executableCount,        visit.list(the.warnings, the.warningCount);
+                                                        visit.list(the.executables, the.executableCount))
 #undef POINTERS
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)

@@ -7,9 +7,9 @@ namespace wavecc::compiler {
 
 CacheSlot::CacheSlot(const wavecc_pipeline& pipeline, const Request& request, const wavecc_callbacks& callbacks,
                      const DiskCache* disk, Arena& arena)
-    : callbacks_(callbacks), disk_(disk), arena_(arena) {
+    : callbacks_(callbacks), stages_(pipeline.stages, pipeline.stage_count), disk_(disk), arena_(arena) {
   // Whoever asks for these wants to see the compiler work.
-  if (request.backend.validate || callbacks.trace) return;
+  if (request.validate || callbacks.trace) return;
   if (!disk && !callbacks.lookup && !callbacks.store) return;
 
   // Everything goes into the key, but for what is known here not to change the result.
@@ -35,14 +35,14 @@ Bytes CacheSlot::askEmbedder() const {
   return {copy, entry.bytes};
 }
 
-const Result* CacheSlot::find(const wavecc_stage* stage) {
+const Result* CacheSlot::find() {
   if (!key_) return nullptr;
-  if (const Result* result = unpackEntry(askEmbedder(), *key_, stage, arena_)) {
+  if (const Result* result = unpackEntry(askEmbedder(), *key_, stages_, arena_)) {
     holder_ = Holder::Embedder;
     return result;
   }
   if (disk_) entry_ = disk_->load(*key_, arena_);
-  const Result* result = unpackEntry(entry_, *key_, stage, arena_);
+  const Result* result = unpackEntry(entry_, *key_, stages_, arena_);
   if (result) holder_ = Holder::Disk;
   return result;
 }
@@ -50,7 +50,7 @@ const Result* CacheSlot::find(const wavecc_stage* stage) {
 wavecc_status CacheSlot::keep(const Result& result) {
   if (!key_ || holder_ == Holder::Embedder) return WAVECC_OK;
   if (holder_ == Holder::Neither) {
-    entry_ = packEntry(*key_, result, arena_);
+    entry_ = packEntry(*key_, result, stages_, arena_);
     if (entry_.empty()) return WAVECC_OK;
     if (disk_) disk_->store(*key_, entry_);
   }

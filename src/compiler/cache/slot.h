@@ -13,8 +13,8 @@ class CacheSlot {
   CacheSlot(const wavecc_pipeline& pipeline, const Request& request, const wavecc_callbacks& callbacks,
             const DiskCache* disk, Arena& arena);
 
-  // Null on a miss. Locations get `stage`.
-  const Result* find(const wavecc_stage* stage);
+  // Null on a miss.
+  const Result* find();
 
   // Gives what was found or compiled to each cache before the one that had it. The status is the embedder's.
   wavecc_status keep(const Result& result);
@@ -26,6 +26,7 @@ class CacheSlot {
   Bytes askEmbedder() const;
 
   const wavecc_callbacks& callbacks_;
+  std::span<const wavecc_stage* const> stages_;
   const DiskCache* disk_;
   Arena& arena_;
   std::optional<Digest> key_;

@@ -1,5 +1,6 @@
 #include "ir/text/header.h"
 
+#include "ir/text/graphics_header.h"
 #include "ir/text/spellings.h"
 
 namespace wavecc::ir::text {
@@ -53,6 +54,8 @@ bool parseSetting(Line& line, Shader& shader) {
 bool parseHeaderLine(Line& line, Shader& shader) {
   if (line.accept("stage")) {
     shader.stage = Stage(line.takeOneOf(kStages, "a stage"));
+    shader.graphics =
+        shader.stage > Stage::Kernel ? new (shader.arena->allocate<Graphics>(1)) Graphics(*shader.arena) : nullptr;
   } else if (line.accept("wave")) {
     shader.waveSize = 32U << line.takeOneOf(kWaveSizes, "32 or 64");
   } else if (line.accept("workgroup")) {
@@ -66,7 +69,7 @@ bool parseHeaderLine(Line& line, Shader& shader) {
   } else if (line.accept("data")) {
     parseData(line, shader);
   } else {
-    return parseSetting(line, shader);
+    return parseSetting(line, shader) || (shader.graphics && parseGraphicsLine(line, *shader.graphics));
   }
   return true;
 }

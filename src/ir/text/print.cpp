@@ -6,6 +6,7 @@
 #include "ir/image.h"
 #include "ir/signature.h"
 #include "ir/text.h"
+#include "ir/text/graphics_header.h"
 #include "ir/text/spellings.h"
 #include "support/bits.h"
 
@@ -65,6 +66,7 @@ class Printer {
     if (shader.robustBuffers) write("robust_buffers true\n");
     for (const auto& [keyword, member] : kSizes)
       if (shader.*member) write("{} {}\n", keyword, shader.*member);
+    if (shader.graphics) text_ += printGraphicsLines(shader.stage, *shader.graphics);
     for (const Binding& binding : shader.bindings) {
       write("binding {} {} {}", binding.set, binding.binding, kBindingKinds[unsigned(binding.kind)]);
       text_ += binding.count == 1 ? "\n" : fmt::format(" count {}\n", binding.count);

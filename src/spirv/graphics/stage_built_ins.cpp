@@ -95,7 +95,9 @@ Value readBarycentric(ir::Builder& builder, const InterfaceScalar& scalar, const
 Value computeBuiltIn(ir::Builder& builder, const InterfaceScalar& scalar, const std::array<Weights, 2>* weights) {
   const ir::Shader& shader = builder.shader();
   if (scalar.builtIn == TessCoord && scalar.component == 2 && shader.stage == Stage::TessellationEvaluation) {
-    if (shader.graphics->tessellation.domain != ir::TessellationModes::Domain::Triangles) return builder.word(0);
+    using Domain = ir::TessellationModes::Domain;
+    const Domain domain = shader.graphics->tessellation.domain;
+    if (domain == Domain::Quads || domain == Domain::Isolines) return builder.word(0);
     const Value u = builder.systemValue(SystemValue::TessCoordU);
     return remainderOf(builder, u, builder.systemValue(SystemValue::TessCoordV));
   }
