@@ -37,6 +37,7 @@ std::vector<Finding> checkCode(const target::Chip& chip, unsigned waveSize, std:
   checkInstructions(inspection);
   checkWaits(inspection);
   checkHazards(inspection);
+  checkGraphics(inspection);
   return inspection.takeFindings();
 }
 

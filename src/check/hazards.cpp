@@ -6,6 +6,7 @@
 
 #include "check/inspection.h"
 #include "check/path_search.h"
+#include "isa/graphics.h"
 #include "isa/print.h"
 #include "isa/waitcnt.h"
 
@@ -38,7 +39,8 @@ isa::DependencyWait dependenciesOf(const Inspection& inspection, uint32_t index)
     return inspection.reads(index).overlaps(range) || inspection.writes(index).overlaps(range);
   };
   isa::DependencyWait wait;
-  if (instruction.encoding >= Encoding::Ds) wait.valuVgprWrites = 0;
+  if (instruction.encoding >= Encoding::Exp) wait.valuVgprWrites = 0;
+  if (instruction.encoding == Encoding::LdsDirect) wait.valuVgprWrites = isa::parameterControl(instruction).valuWait;
   if (isVectorMemory(instruction.encoding) || instruction.encoding == Encoding::Smem) {
     wait.saluSgprWrites = wait.valuSgprWrites = wait.valuVccWrites = 0;
   } else if (isValu(instruction)) {

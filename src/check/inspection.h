@@ -49,5 +49,6 @@ class Inspection {
 void checkInstructions(Inspection& inspection);
 void checkWaits(Inspection& inspection);
 void checkHazards(Inspection& inspection);
+void checkGraphics(Inspection& inspection);
 
 }  // namespace wavecc::check

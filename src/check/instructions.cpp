@@ -58,7 +58,7 @@ void checkWideMad(Inspection& inspection, uint32_t index) {
 std::tuple<Encoding, isa::Traits, bool> clauseKind(const target::Chip& chip, const Instruction& instruction) {
   Encoding unit = instruction.encoding;
   if (isVectorAlu(unit)) unit = Encoding::Vop3;
-  if (unit == Encoding::Global || unit == Encoding::Scratch) unit = Encoding::Mubuf;
+  if (unit == Encoding::Global || unit == Encoding::Scratch || unit == Encoding::Mtbuf) unit = Encoding::Mubuf;
   if (unit == Encoding::Mimg && isa::familyOf(chip) < isa::Family::Gfx11) unit = Encoding::Mubuf;
   if (!isVectorMemory(unit) || isa::familyOf(chip) < isa::Family::Gfx11) return {unit, {}, false};
   return {unit, info(instruction.opcode).traits & isa::Traits{Trait::Load, Trait::Store, Trait::Atomic},

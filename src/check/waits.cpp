@@ -9,6 +9,7 @@
 #include "check/exec_history.h"
 #include "check/inspection.h"
 #include "check/path_search.h"
+#include "isa/graphics.h"
 #include "isa/print.h"
 #include "isa/waitcnt.h"
 
@@ -22,7 +23,7 @@ using isa::Opcode;
 using isa::RegisterRange;
 using isa::Trait;
 
-enum class Queue : uint8_t { VectorLoad, VectorStore, Lds, Gds, Message, ScalarLoad };
+enum class Queue : uint8_t { VectorLoad, VectorStore, Lds, Gds, Message, ScalarLoad, Parameter };
 
 using Queues = EnumSet<Queue, uint8_t>;
 
@@ -35,10 +36,12 @@ constexpr struct QueueFacts {
     {Queue::VectorLoad, Counter::Vm, "vmcnt", true},  {Queue::VectorStore, Counter::Vs, "vscnt", true},
     {Queue::Lds, Counter::Lgkm, "lgkmcnt", true},     {Queue::Gds, Counter::Lgkm, "lgkmcnt", true},
     {Queue::Message, Counter::Lgkm, "lgkmcnt", true}, {Queue::ScalarLoad, Counter::Lgkm, "lgkmcnt", false},
+    {Queue::Parameter, Counter::Exp, "expcnt", true},
 };
 
 Queues queuesOf(const Instruction& instruction) {
   if (instruction.encoding == Encoding::Smem) return Queue::ScalarLoad;
+  if (instruction.encoding == Encoding::LdsDirect) return Queue::Parameter;
   if (instruction.encoding == Encoding::Ds) return instruction.modifiers.gds ? Queue::Gds : Queue::Lds;
   if (instruction.opcode == Opcode::s_sendmsg_rtn_b32 || instruction.opcode == Opcode::s_sendmsg_rtn_b64)
     return Queue::Message;
@@ -46,6 +49,13 @@ Queues queuesOf(const Instruction& instruction) {
   const Queue memory = instruction.results[0] == isa::Operand::None ? Queue::VectorStore : Queue::VectorLoad;
   // A flat address may turn out to be in either memory.
   return instruction.encoding == Encoding::Flat ? Queues{memory, Queue::Lds} : memory;
+}
+
+isa::Wait waitBefore(const target::Chip& chip, const Instruction& instruction) {
+  isa::Wait wait = isa::waitOf(chip, instruction).value_or(isa::Wait());
+  if (instruction.encoding == Encoding::Vinterp && instruction.modifiers.immediate != isa::kNoInterpolationWait)
+    wait[Counter::Exp] = uint8_t(instruction.modifiers.immediate);
+  return wait;
 }
 
 bool keepsToActiveLanes(const Instruction& instruction) {
@@ -80,7 +90,7 @@ class WaitChecker {
   explicit WaitChecker(Inspection& inspection)
       : inspection_(inspection), search_(inspection.program()), closerSearch_(inspection.program()) {
     for (const Instruction& instruction : inspection.program().instructions())
-      effects_.push_back({queuesOf(instruction), isa::waitOf(inspection.chip(), instruction).value_or(isa::Wait())});
+      effects_.push_back({queuesOf(instruction), waitBefore(inspection.chip(), instruction)});
   }
 
   void run() {
@@ -103,10 +113,14 @@ class WaitChecker {
     const QueueFacts& queue;
   };
 
+  bool hasWaited(InFlight state, uint32_t index, const QueueFacts& queue) const {
+    return effects_[index].wait[queue.counter] <= state.younger;
+  }
+
   // The counter cannot pass its maximum, so that many younger operations also prove an operation finished.
   Path advance(InFlight& state, uint32_t index, const QueueFacts& queue) const {
     const Effect& effect = effects_[index];
-    if (effect.wait[queue.counter] <= state.younger) return Path::Ends;
+    if (hasWaited(state, index, queue)) return Path::Ends;
     if (!queue.isOrdered || !effect.queues.has(queue.queue)) return Path::Continues;
     return ++state.younger < isa::counterMaximum(inspection_.chip(), queue.counter) ? Path::Continues : Path::Ends;
   }
@@ -143,7 +157,7 @@ class WaitChecker {
   void followLoad(const Load& load) {
     std::vector<std::pair<uint32_t, InFlight>> suspects;
     search_.from(load.index, {}, [&](InFlight& state, uint32_t index) {
-      if (!conflict(load, index)) return advance(state, index, load.queue);
+      if (hasWaited(state, index, load.queue) || !conflict(load, index)) return advance(state, index, load.queue);
       suspects.emplace_back(index, state);
       return Path::Ends;
     });
@@ -160,7 +174,7 @@ class WaitChecker {
       if (++steps > kHistoryStepLimit) return Path::Ends;
       const Instruction& instruction = inspection_[index];
       const bool isHarmless = lanesAreApart && state.history.areLoadingLanesOff() && keepsToActiveLanes(instruction);
-      if (!isHarmless && conflict(load, index)) {
+      if (!isHarmless && !hasWaited(state, index, load.queue) && conflict(load, index)) {
         report(load, index, state);
         return Path::Ends;
       }

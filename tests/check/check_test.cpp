@@ -74,6 +74,37 @@ TEST(Waits, LoadsWithAndWithoutASamplerAreCountedInOrderButWriteInAny) {
   for (const char* chip : {"gfx1030", "gfx1100"}) expectFindings(chip, 32, false, rows);
 }
 
+TEST(Exports, ReadTheirRegistersLateAndEndWithDone) {
+  const std::string position = "exp pos0 v0, v1, v2, v3 done|";
+  const std::vector<Row> rows = {
+      {position + "{s_waitcnt expcnt(0)}|v_mov_b32 v2, 0", "overwrites v2"},
+      {position + "{s_waitcnt expcnt(0)}|s_mov_b32 exec_lo, -1", "overwrites exec_lo"},
+      {position + "v_mov_b32 v4, v2", ""},
+      {position + "exp prim v4, off, off, off done|s_waitcnt expcnt(1)|v_mov_b32 v0, 0", "expcnt(0)"},
+      {"exp mrt0 v0, off, off, off|exp mrt1 v1, off, off, off done|s_waitcnt expcnt(1)|v_mov_b32 v0, 0", ""},
+      {"exp mrt0 v0, off, off, off|{exp mrt1 v1, off, off, off done}", "not marked done"},
+      {position + "exp pos1 v0, off, off, off done", "was marked done"},
+      {"ds_add_u32 v0, v1 gds|{s_waitcnt expcnt(0)}|v_mov_b32 v1, 0", "overwrites v1"},
+  };
+  for (const char* chip : {"gfx1030", "gfx1100"}) expectFindings(chip, 32, true, rows);
+}
+
+TEST(ParameterLoads, WaitForWhatUsesTheirRegisterAndAreWaitedFor) {
+  const auto load = [](int wait) { return "|lds_param_load v1, attr0.x wait_vdst:" + std::to_string(wait) + "|"; };
+  const std::string blend = "|v_interp_p10_f32 v3, v1, v0, v1 wait_exp:";
+  expectFindings("gfx1100", 32, true,
+                 {
+                     {load(15) + "{s_waitcnt expcnt(0)}" + kUse1, "expcnt(0)"},
+                     {load(15) + blend + "0", ""},
+                     {load(15) + "{lds_param_load v2, attr0.y wait_vdst:15}" + blend + "1", "reads v1"},
+                     {kUse1 + valus(2) + load(2), ""},
+                     {kUse1 + valus(2) + load(3), "wait_vdst:2"},
+                     {kUse1 + "v_rcp_f32 v5, v6" + load(1), "wait_vdst:0"},
+                     {kUse1 + valus(14) + "{v_mov_b32 v99, 0}" + load(15), "LdsDirectValu"},
+                     {"ds_write_b32 v0, v1|{s_waitcnt_depctr 0xffe3}" + load(15), "LdsDirectMemory"},
+                 });
+}
+
 TEST(Waits, AreNeededBeforeALoadsRegistersAreUsed) {
   const std::vector<Row> rows = {
       {kLoad1 + "{s_waitcnt vmcnt(0)}" + kUse1, "0x8: v_mov_b32_e32 v9, v1: reads v1"},
