@@ -5,6 +5,7 @@
 
 #include "frontend/opencl.h"
 #include "frontend/opencl/argument_types.h"
+#include "frontend/opencl/prelude.h"
 #include "frontend/opencl/source_cache.h"
 #include "frontend/process.h"
 #include "support/diagnostic.h"
@@ -62,6 +63,7 @@ class Translation {
   Translation(const OpenClSource& source, const std::string& clang, const std::vector<std::string>& arguments)
       : invocation_{.program = clang, .arguments = arguments} {
     for (const Input& header : source.headers) supply(std::string(kHeaderFolder) + header.path, header.bytes);
+    add({"-include", supply(fmt::format("{}wavecc-prelude.h", kHeaderFolder), openClPrelude())});
     const std::string path = supply(source.path.starts_with('-') ? "./" + source.path : source.path, source.text);
     add({"-dependency-file", rule_.path(), "-MT", "module", "-o", output_.path(), "-x", "cl", path});
   }

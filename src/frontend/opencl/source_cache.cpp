@@ -3,6 +3,7 @@
 #include <ctime>
 #include <filesystem>
 
+#include "frontend/opencl/prelude.h"
 #include "support/diagnostic.h"
 #include "support/disk_cache.h"
 
@@ -52,6 +53,7 @@ Digest keyOf(const OpenClSource& source, const std::string& clang, const std::ve
   std::error_code ignored;
   std::string fields;
   putField(fields, kEdition);
+  putField(fields, openClPrelude());
   putField(fields, clang);
   putField(fields, std::to_string(std::filesystem::last_write_time(clang, ignored).time_since_epoch().count()));
   putField(fields, source.path);
