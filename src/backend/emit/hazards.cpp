@@ -163,8 +163,10 @@ class HazardAvoider {
 
     if (isValu && read.any()) state_.readAsMask.reset();
     (isValu ? state_.maskWrittenByValu : state_.maskWrittenBySalu) |= written & state_.readAsMask;
+    const isa::OpcodeInfo& facts = isa::info(item.instruction.opcode);
+    if (isValu && facts.has(isa::Trait::ReadsVcc)) state_.readAsMask |= vcc;
     const isa::Operand mask = item.instruction.sources[2];
-    if (isa::info(item.instruction.opcode).sources[2] == isa::OperandType::Mask && mask <= isa::Operand::VccLo)
+    if (facts.sources[2] == isa::OperandType::Mask && mask <= isa::Operand::VccLo)
       state_.readAsMask |= Sgprs(0b11) << unsigned(mask);
   }
 

@@ -77,7 +77,10 @@ class Lowering {
   void lower(const Instruction& instruction) {
     origin_ = instruction.origin;
     switch (instruction.kind) {
-      case Kind::Machine: lowerMachine(instruction); break;
+      case Kind::Machine:
+        if (instruction.opcode == v_div_fmas_f64) return lowerWithVcc(instruction);
+        lowerMachine(instruction);
+        break;
       case Kind::Copy:
         collectMoves(instruction);
         mover_.flush(origin_);
@@ -125,6 +128,21 @@ class Lowering {
     }
     if (count < sources.size()) scatterAddress(machine, sources.subspan(count));
     shorten(function_.chip, machine);
+  }
+
+  // The last source is a mask that must be in VCC. It prefers that place, and otherwise trades with what lies there.
+  void lowerWithVcc(Instruction instruction) {
+    const isa::Operand mask = physical(function_.sources(instruction).back());
+    const isa::Operand vcc = isa::Operand::VccLo;
+    const auto trade = [&] {
+      if (mask == vcc) return;
+      for (const isa::Operand target : {vcc, mask, vcc})
+        add(makeInstruction(function_.waveSize == 64 ? s_xor_b64 : s_xor_b32, target, vcc, mask));
+    };
+    --instruction.sourceCount;
+    trade();
+    lowerMachine(instruction);
+    trade();
   }
 
   // An image's address takes a further word, unless its registers happen to form a run.

@@ -241,6 +241,34 @@ Source selectSaturate(Selection& selection, const ir::Instruction& instruction) 
   return selection.vector(floatOpcode(Op::FMax, instruction.type), {source, source}, clamps);
 }
 
+// Newton's steps, between instructions that move the operands clear of overflow and round the quotient only once.
+Source selectDivision(Selection& selection, const ir::Instruction& instruction) {
+  if (instruction.type != Type::B64) failToSelect(instruction);
+  // v_div_scale must name one register twice.
+  const auto inRegisters = [&](Value value) {
+    const Source source = selection.use(value);
+    return source.operand.isVirtual() ? source.operand : selection.inVgprs(source);
+  };
+  const Operand dividend = inRegisters(instruction.operands[0]);
+  const Operand divisor = inRegisters(instruction.operands[1]);
+  const Source scaledDivisor = selection.vector(v_div_scale_f64, {divisor, divisor, dividend});
+  const auto shortfall = [&](Source factor, Source product) {
+    return selection.vector(v_fma_f64, {withSigns(scaledDivisor, {.negate = true}), factor, product});
+  };
+  Operand reciprocal = selection.vector(v_rcp_f64, {scaledDivisor});
+  for (int step = 0; step < 2; ++step) {
+    const Operand error = shortfall(reciprocal, Source::constant(std::bit_cast<uint64_t>(1.0), 2));
+    reciprocal = selection.vector(v_fma_f64, {reciprocal, error, reciprocal});
+  }
+  const Operand scaledDividend = selection.vector(v_div_scale_f64, {dividend, divisor, dividend});
+  const Operand hasMoved = selection.lastCarry();
+  const Operand estimate = selection.vector(v_mul_f64, {scaledDividend, reciprocal});
+  const Operand residue = shortfall(estimate, scaledDividend);
+  const Operand quotient = selection.newVgprs(2);
+  selection.append(v_div_fmas_f64, {quotient}, {residue, reciprocal, estimate, hasMoved});
+  return selection.vector(v_div_fixup_f64, {quotient, divisor, dividend});
+}
+
 Source selectUnary(Selection& selection, const ir::Instruction& instruction) {
   const Type type = selection[instruction.operands[0]].type;
   const isa::Opcode opcode = floatOpcode(instruction.op, type);
@@ -269,6 +297,7 @@ Source selectFloat(Selection& selection, const ir::Instruction& instruction) {
     case Op::FAdd:
     case Op::FMul:
     case Op::Fma: return selectMultiplyAdd(selection, instruction, kNoModifiers);
+    case Op::FDiv: return selectDivision(selection, instruction);
     case Op::FNeg:
     case Op::FAbs: return selectSign(selection, instruction);
     case Op::FMin:

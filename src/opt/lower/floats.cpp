@@ -1,4 +1,5 @@
 // Float division, square roots and conversions.
+#include <cmath>
 #include <limits>
 
 #include "opt/lower/legalizer.h"
@@ -23,6 +24,35 @@ Value divideDoubles(Legalizer& make, Value a, Value b) {
   const Value mantissa = make(Select, make(FNe, quotient, 0.0), quotient, special);
   const Value exponent = make(FExponent, a);
   return make(FLdexp, mantissa, make(Sub, exponent, make(FExponent, b)));
+}
+
+// The hardware's reciprocal flushes denormals, but that of a mantissa is never near one.
+Value divideSingles(Legalizer& make, Value a, Value b) {
+  const Value reciprocal = make(FRcp, make(FMantissa, b));
+  const Value exponent = make(FExponent, b);
+  if (make.builder.constantOf(a) == std::bit_cast<uint32_t>(1.0F))
+    return make(FLdexp, reciprocal, make(Sub, 0, exponent));
+  const Value mantissa = make(FMul, make(FMantissa, a), reciprocal);
+  return make(FLdexp, mantissa, make(Sub, make(FExponent, a), exponent));
+}
+
+// In single precision, and refined, so that the last rounding is right.
+Value divideHalves(Legalizer& make, Value a, Value b) {
+  const Value dividend = make.convert(FConvert, Type::B32, a);
+  const Value divisor = make.convert(FConvert, Type::B32, b);
+  const Value reciprocal = make(FRcp, divisor);
+  const Value estimate = make(FMul, dividend, reciprocal);
+  const Value quotient = make(Fma, make(Fma, make(FNeg, divisor), estimate, dividend), reciprocal, estimate);
+  return make.convert(FConvert, Type::B16, make(Select, make(FNe, quotient, 0.0), quotient, estimate));
+}
+
+// Vulkan's precision holds only where the reciprocal is a normal number. OpenCL's holds everywhere.
+bool needsFullRange(const Builder& builder, Value divisor) {
+  if (builder.shader().stage != Stage::Kernel || !builder.shader().floatMode.keepSpecialValues) return false;
+  const std::optional<uint64_t> bits = builder.constantOf(divisor);
+  if (!bits || builder.typeOf(divisor) == Type::B16) return true;
+  const auto number = std::bit_cast<float>(uint32_t(*bits));
+  return !std::isnormal(number) || !std::isnormal(1 / number);
 }
 
 // One of Goldschmidt's steps and two of Newton's. Tiny inputs are scaled, so that the residues are not denormal.
@@ -104,6 +134,8 @@ Value lowerFloat(Legalizer& make, const Instruction& instruction) {
   if (instruction.op == FSqrt) return squareRootOfDouble(make, a);
   if (instruction.op == FLdexp) return make.builder.emit(FLdexp, a, make(SMin, make(SMax, b, INT16_MIN), INT16_MAX));
   if (instruction.type == Type::B64) return divideDoubles(make, a, b);
+  if (needsFullRange(make.builder, b))
+    return (instruction.type == Type::B32 ? divideSingles : divideHalves)(make, a, b);
   return make.builder.emit(FMul, a, make.builder.emit(FRcp, b, {}, {}, instruction.flags), {}, instruction.flags);
 }
 

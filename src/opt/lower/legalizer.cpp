@@ -55,7 +55,7 @@ Lowering* loweringOf(const Function& function, const Instruction& instruction, c
     case UDot2:    return unless(isa::hasOpcode(chip, isa::Opcode::v_dot2_u32_u16), lowerDotProduct);
     case SDot2:    return unless(isa::hasOpcode(chip, isa::Opcode::v_dot2_i32_i16), lowerDotProduct);
 
-    case FDiv:     return lowerFloat;
+    case FDiv:     return unless(type == Type::B64 && function.shader->stage == Stage::Kernel, lowerFloat);
     case FSqrt:    return unless(type != Type::B64, lowerFloat);
     case FLdexp:   return unless(type != Type::B16 || fitsSixteenBits(function, instruction.operands[1]), lowerFloat);
     case FConvert: return unless(type == Type::B32 || operandType(0) == Type::B32, lowerConversion);
