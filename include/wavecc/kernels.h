@@ -20,6 +20,10 @@ enum {
   WAVECC_PROGRAM_RELAXED_MATHS = 1 << 5,    // -cl-fast-relaxed-math.
 };
 
+enum {
+  WAVECC_USUAL_WORKGROUP_LIMIT = 256,
+};
+
 typedef struct wavecc_program {
   uint32_t size;
   uint32_t flags;                                       // WAVECC_PROGRAM_*.
@@ -29,7 +33,7 @@ typedef struct wavecc_program {
   uint32_t module_count;
   uint32_t specialisation_count;
   uint32_t wave_size;  // 32 or 64. Zero is 32 on a chip that has it.
-  // The most lanes that a launch may give a workgroup, unless the kernel requires a size. Zero is 256.
+  // The most lanes that a launch may give a workgroup, unless the kernel requires a size. Zero is the usual one.
   uint32_t workgroup_limit;
   uint32_t sgpr_limit;  // As in wavecc_stage.
   uint32_t vgpr_limit;

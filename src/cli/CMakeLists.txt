@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(wavecc_command ${sources})
 wavecc_expose_folder(wavecc_command cli)
 target_link_libraries(wavecc_command PRIVATE wavecc_check wavecc_formats wavecc_runner CLI11::CLI11 Threads::Threads)

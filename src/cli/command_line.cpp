@@ -44,7 +44,8 @@ void addTargetOptions(CLI::App& command, TargetOptions& target) {
     if (name != "native") failUsage("the back end '{}' is not supported; there is only 'native'", name);
   };
   command.add_option_function<std::string>("--gpu", setGpu, "A chip, code name or product (default: gfx1030)");
-  command.add_option("--wave", target.waveSize, "Lanes in a wave (default: 64)")->check(CLI::IsMember({32, 64}));
+  command.add_option("--wave", target.waveSize, "Lanes in a wave (default: 64, and 32 for kernels)")
+      ->check(CLI::IsMember({32, 64}));
   command.add_option_function<std::string>("--backend", checkBackend, "The code generator")->type_name("native");
 }
 
@@ -52,8 +53,8 @@ void addCompilerOptions(CLI::App& command, CompilerOptions& compiler) {
   const auto refuseState = [](const std::string&) { failUsage("--state is not supported; the layout is inferred"); };
   command.add_option("--entry", compiler.entryPoint, "The entry point or kernel, where there are several");
   addList(command, "--spec", compiler.specialisations, "ID=VALUE", "Set a specialisation constant, by id or name");
-  addList(command, "-D", compiler.source.defines, "NAME[=VALUE]", "Define a macro for GLSL");
-  addList(command, "-I", compiler.source.includeFolders, "FOLDER", "Look there for GLSL's #include");
+  addList(command, "-D", compiler.source.defines, "NAME[=VALUE]", "Define a macro");
+  addList(command, "-I", compiler.source.includeFolders, "FOLDER", "Look there for #include");
   command.add_option("-O", compiler.optimisationLevel, "-O0 turns optimisation off")->check(CLI::Range(0, 3));
   command.add_option("--max-sgprs", compiler.maxSgprs, "Spill rather than use more SGPRs")
       ->check(CLI::Range(uint32_t{WAVECC_FEWEST_SGPRS}, kMostRegisters));
@@ -64,9 +65,22 @@ void addCompilerOptions(CLI::App& command, CompilerOptions& compiler) {
   command.add_option_function<std::string>("--state", refuseState)->group("");
 }
 
+void addKernelOptions(CLI::App& command, KernelOptions& kernels) {
+  command.add_option("--cl-options", kernels.buildOptions, "Kernels: OpenCL's build options, such as -cl-std=CL2.0");
+  command.add_flag("--library", kernels.library, "Kernels: those whose names start with _ are private");
+  command.add_option("--max-workgroup", kernels.workgroupLimit, "Kernels: the most work-items in one (default: 256)")
+      ->check(CLI::Range(1, 1024));
+  command.add_option("--pointer-bits", kernels.pointerBits, "Kernels: for OpenCL C (default: 64)")
+      ->check(CLI::IsMember({32, 64}));
+  command.add_option("--address-window", kernels.addressWindow, "Kernels: what 32-bit pointers are offsets from");
+  command.add_option("--libclc", kernels.mathsFolder, "Kernels: where libclc's SPIR-V lies")->type_name("FOLDER");
+}
+
 void addCompileOptions(CLI::App& command, Options& options) {
   CompileOptions& compile = options.compile;
-  command.add_option("-o,--output", compile.output, "Write the shader container, or with -S the assembly")
+  command.add_option("-o,--output", compile.output, "Write the container or code object, or with -S the assembly")
+      ->type_name("FILE");
+  command.add_option("--header", compile.header, "Kernels: write a C header that embeds and describes them")
       ->type_name("FILE");
   command.add_flag("-S", compile.assembly, "Give assembly that llvm-mc accepts");
   command.add_flag("--stats{table}", compile.statistics, "Print statistics; also --stats=json and --stats=csv")
@@ -154,6 +168,7 @@ void addCommand(CLI::App& app, const Command& row, Options& options, std::vector
   command.add_option("input", inputs, row.input)->required()->type_name("");
   addTargetOptions(command, options.target);
   addCompilerOptions(command, options.compiler);
+  addKernelOptions(command, options.compiler.kernels);
   row.addOwnOptions(command, options);
 }
 
@@ -178,7 +193,7 @@ Options parseCommandLine(int argumentCount, const char* const* arguments) {
     failUsage("{}; --help lists the commands and their options", error.what());
   }
   if (!options.command) failUsage("a command is needed\n\n{}", app.help());
-  if (inputs.size() > 1) failUsage("pipelines of several stages are not supported; give one input");
+  options.inputs = inputs;
   if (!inputs.empty()) options.input = inputs[0];
   return options;
 }

@@ -22,7 +22,17 @@ struct TargetOptions {
   std::optional<uint32_t> waveSize;
 };
 
+struct KernelOptions {
+  std::string buildOptions;  // As clBuildProgram takes them.
+  std::string mathsFolder;
+  uint32_t workgroupLimit = 0;
+  uint32_t pointerBits = 64;
+  uint64_t addressWindow = 0;
+  bool library = false;
+};
+
 struct CompilerOptions {
+  KernelOptions kernels;
   frontend::Options source;
   std::string entryPoint;
   std::vector<std::string> specialisations;
@@ -35,6 +45,7 @@ struct CompilerOptions {
 
 struct CompileOptions {
   std::optional<std::string> output;
+  std::optional<std::string> header;
   bool assembly = false;
   std::string statistics;  // "table", "json", "csv" or empty.
   std::string printIr;     // "final", "all" or empty.
@@ -71,7 +82,8 @@ struct BatchOptions {
 
 struct Options {
   Status (*command)(const Options&) = nullptr;  // Null if the command line asked only for help or the version.
-  std::string input;
+  std::vector<std::string> inputs;
+  std::string input;     // The first of them.
   uint32_t threads = 0;  // Zero is one for each core.
   TargetOptions target;
   CompilerOptions compiler;

@@ -4,6 +4,7 @@
 
 #include "check/check.h"
 #include "cli/failure.h"
+#include "cli/kernels/kernel_sources.h"
 #include "cli/saved_shader.h"
 #include "cli/shader.h"
 #include "object/container.h"
@@ -51,7 +52,8 @@ std::vector<Program> loadPrograms(const Options& options) {
   const frontend::Input input = frontend::readInput(options.input);
   const std::span<const std::byte> bytes = bytesOf(input.bytes);
   if (options.code.raw) return {rawProgram(input.bytes, options.target)};
-  if (object::isElf(bytes)) return functionsOf(object::readCodeObject(bytes), options);
+  if (const std::optional<object::CodeObject> object = loadCodeObject(input, options))
+    return functionsOf(*object, options);
   if (!object::isContainer(bytes) && frontend::kindOf(input) == frontend::InputKind::Unknown) {
     failInvalid(Origin::Unknown, "the file is no shader, container or code object; bare code words need --raw");
   }

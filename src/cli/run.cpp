@@ -2,6 +2,7 @@
 #include "cli/run.h"
 
 #include "cli/failure.h"
+#include "cli/kernels/kernel_sources.h"
 #include "cli/saved_shader.h"
 #include "cli/shader.h"
 
@@ -10,14 +11,14 @@ namespace wavecc::cli {
 Status runCommand(const Options& options) {
   const RunOptions& run = options.run;
   const frontend::Input input = frontend::readInput(options.input);
-  if (object::isElf(bytesOf(input.bytes))) {
+  if (const std::optional<object::CodeObject> object = loadCodeObject(input, options)) {
     if (!run.groups.empty() || !run.buffers.empty() || !run.images.empty() || !run.samplers.empty() ||
         !run.pushConstants.empty()) {
       failUsage(
           "--groups, --buffer, --image, --sampler and --push are for shaders; a kernel takes --global, --local and "
           "--arg");
     }
-    runKernel(object::readCodeObject(bytesOf(input.bytes)), options);
+    runKernel(*object, options);
   } else {
     runner::Executable executable = loadExecutable(input, options);
     if (!run.globalSize.empty() || !run.localSize.empty() || !run.arguments.empty()) {

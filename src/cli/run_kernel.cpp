@@ -3,15 +3,19 @@
 #include <numeric>
 
 #include "cli/failure.h"
+#include "cli/output.h"
 #include "cli/program.h"
 #include "cli/run.h"
 #include "cli/run_data.h"
 #include "cli/saved_shader.h"
 #include "cli/shader.h"
 #include "emulator/kernel_launch.h"
+#include "runner/printf.h"
 
 namespace wavecc::cli {
 namespace {
+
+constexpr size_t kPrintfBytes = 4 << 20;
 
 emulator::KernelLaunch shapeOf(const object::Kernel& kernel, const RunOptions& run) {
   if (run.globalSize.empty()) failUsage("a kernel needs --global");
@@ -79,9 +83,16 @@ void runKernel(const object::CodeObject& object, const Options& options) {
   launch.arguments = arguments.values();
   const Results results(options, [&](const std::string& key) { return arguments.buffer(key); });
 
+  std::span<std::byte> printed;
+  if (!object.printfFormats.empty()) {
+    launch.printfBuffer = memory.allocate("printf buffer", kPrintfBytes);
+    runner::resetPrintfBuffer(printed = memory.view(launch.printfBuffer, kPrintfBytes));
+  }
+
   const uint64_t address = emulator::loadCodeObject(memory, object);
   const emulator::Result result =
       emulator::runKernel(memory, object, address, kernel, launch, emulatorSettings(options));
+  if (!printed.empty()) printResult(runner::readPrintfBuffer(printed, object.printfFormats));
   results.deliver(result.instructions, result.fault);
 }
 

@@ -1,50 +1,14 @@
 #include "cli/shader.h"
 
-#include <algorithm>
 #include <cstdlib>
 
-#include "cli/assignment.h"
 #include "cli/failure.h"
 #include "cli/output.h"
-#include "cli/scalar.h"
+#include "cli/specialisations.h"
 #include "object/code_object.h"
 #include "object/container.h"
 
 namespace wavecc::cli {
-namespace {
-
-struct Constant {
-  uint32_t id;
-  std::string name;
-  ScalarType type;
-};
-
-ScalarType typeOf(const wavecc_constant& constant) {
-  using enum ScalarType::Kind;
-  switch (constant.kind) {
-    case WAVECC_SCALAR_BOOL: return {Boolean, constant.width};
-    case WAVECC_SCALAR_SIGNED: return {Signed, constant.width};
-    case WAVECC_SCALAR_FLOAT: return {Float, constant.width};
-    default: return {Unsigned, constant.width};
-  }
-}
-
-// A module that cannot be read has none, and compiling it tells why.
-std::vector<Constant> constantsOf(const runner::Request& request, const runner::Compiler& compiler) {
-  const auto collect = [](void* user, const wavecc_module_summary* summary) -> wavecc_status {
-    for (const wavecc_constant* constant : std::span(summary->constants, summary->constant_count)) {
-      static_cast<std::vector<Constant>*>(user)->push_back({constant->id, constant->name, typeOf(*constant)});
-    }
-    return WAVECC_OK;
-  };
-  std::vector<Constant> constants;
-  const wavecc_module module{sizeof module, request.format, request.module.data(), request.module.size()};
-  const wavecc_callbacks callbacks{.size = sizeof callbacks, .user = &constants, .summary = collect};
-  wavecc_inspect(compiler.handle(), &module, &callbacks);
-  return constants;
-}
-
-}  // namespace
 
 bool usesCache(const CompilerOptions& options) {
   const char* setting = std::getenv("WAVECC_NO_CACHE");
@@ -78,26 +42,10 @@ Shader::Shader(const frontend::Input& input, const Options& options, const runne
   request_.validate = options.compiler.validate;
   request_.sgprLimit = options.compiler.maxSgprs;
   request_.vgprLimit = options.compiler.maxVgprs;
-  if (!options.compiler.specialisations.empty()) specialise(options.compiler.specialisations, compiler);
-}
-
-void Shader::specialise(const std::vector<std::string>& settings, const runner::Compiler& compiler) {
-  const std::vector<Constant> constants = constantsOf(request(0), compiler);
-  for (const std::string& text : settings) {
-    const Assignment setting = Assignment::parse(text, "--spec takes ID=VALUE");
-    const auto constant = std::ranges::find_if(constants, [&](const Constant& each) {
-      return each.name == setting.key || each.id == parseCount(setting.key);
-    });
-    if (constant == constants.end()) {
-      warnings_ += diagnosticLine(path_, "warning", fmt::format("there is no specialisation constant {}", setting.key));
-      continue;
-    }
-    const std::optional<uint64_t> bits = constant->type.parse(setting.value);
-    if (!bits) failUsage("--spec {}: '{}' is not a value of type {}", text, setting.value, constant->type.name());
-    // The last setting of a constant counts.
-    std::erase_if(request_.specialisations, [&](const auto& earlier) { return earlier.id == constant->id; });
-    request_.specialisations.push_back({constant->id, *bits});
-  }
+  Specialisations given =
+      parseSpecialisations(options.compiler.specialisations, std::array{bytesOf(module_)}, path_, compiler);
+  request_.specialisations = std::move(given.values);
+  warnings_ = std::move(given.warnings);
 }
 
 runner::Request Shader::request(uint32_t outputs) const {
@@ -121,16 +69,20 @@ std::string Shader::diagnostics(const runner::Compilation& compilation) const {
   return lines;
 }
 
+void printTraces(const runner::Compilation& compilation) {
+  for (const runner::Trace& trace : compilation.traces) {
+    printResult(fmt::format("// ---- after {} ----\n{}\n", trace.pass, trace.text));
+  }
+}
+
 runner::Executable compileInput(const frontend::Input& input, const Options& options, uint32_t outputs) {
+  if (options.inputs.size() > 1) failUsage("pipelines of several stages are not supported; give one input");
   const runner::Compiler compiler = createCompiler(options.compiler);
   const Shader shader(input, options, compiler, Shader::Lines::Keep);
   runner::Request request = shader.request(outputs);
   request.trace = options.compile.printIr == "all";
   const runner::Compilation compilation = compiler.compile(request);
-  // These matter most when a pass has failed.
-  for (const runner::Trace& trace : compilation.traces) {
-    printResult(fmt::format("// ---- after {} ----\n{}\n", trace.pass, trace.text));
-  }
+  printTraces(compilation);
   const runner::Executable& executable = shader.executableOf(compilation);
   printDiagnostics(shader.diagnostics(compilation));
   return executable;

@@ -38,13 +38,14 @@ class Shader {
   std::string diagnostics(const runner::Compilation& compilation) const;
 
  private:
-  void specialise(const std::vector<std::string>& settings, const runner::Compiler& compiler);
-
   std::string path_;
   std::string module_;
   runner::Request request_;
   std::string warnings_;
 };
+
+// These matter most when a pass has failed, so they come before any Failure.
+void printTraces(const runner::Compilation& compilation);
 
 // For the commands that take one input. It prints the warnings.
 runner::Executable compileInput(const frontend::Input& input, const Options& options, uint32_t outputs);

@@ -2,9 +2,12 @@
 add_library(wavecc_header INTERFACE)
 target_include_directories(wavecc_header INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
-wavecc_layer(compiler USES header isa analysis spirv opt abi backend)
+wavecc_layer(compiler USES header isa object analysis spirv opt abi backend)
 target_link_libraries(wavecc_compiler PRIVATE Threads::Threads)
 set_source_files_properties(api.cpp PROPERTIES COMPILE_DEFINITIONS WAVECC_VERSION="${PROJECT_VERSION}")
+set(WAVECC_LIBCLC_FOLDER /usr/lib/clc CACHE PATH "Where libclc's SPIR-V lies, unless a caller says otherwise")
+set_source_files_properties(kernels/maths_library.cpp PROPERTIES COMPILE_DEFINITIONS
+                            WAVECC_LIBCLC_FOLDER="${WAVECC_LIBCLC_FOLDER}")
 
 # libwavecc.so. Without the list of exports, it would also export the standard library's templates.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -108,6 +108,11 @@ wavecc_status wavecc_compile_part(wavecc_compiler* compiler, const wavecc_part* 
   return compiler::Call(compiler).compilePart(part, callbacks);
 }
 
+wavecc_status wavecc_compile_kernels(wavecc_compiler* compiler, const wavecc_program* program,
+                                     const wavecc_callbacks* callbacks, wavecc_code_object_callback receive) {
+  return compiler::Call(compiler).compileKernels(program, callbacks, receive);
+}
+
 wavecc_status wavecc_inspect(wavecc_compiler* compiler, const wavecc_module* module,
                              const wavecc_callbacks* callbacks) {
   return compiler::Call(compiler).inspect(module, callbacks);

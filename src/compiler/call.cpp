@@ -4,6 +4,7 @@
 #include "compiler/describe.h"
 #include "compiler/graphics/stages.h"
 #include "compiler/graphics/state.h"
+#include "compiler/kernels/kernel_request.h"
 #include "compiler/pipeline.h"
 #include "compiler/records.h"
 #include "compiler/request.h"
@@ -51,10 +52,8 @@ wavecc_status Call::compile(const wavecc_pipeline* theirs, const wavecc_callback
     const Request request = adoptRequest(pipeline, arena);
 
     CacheSlot slot(pipeline, request, callbacks_, compiler_->disk ? &*compiler_->disk : nullptr, arena);
-    const Result* result = slot.find();
-    if (result) {
-      for (const wavecc_diagnostic* warning : std::span(result->warnings, result->warningCount)) report(*warning);
-    } else {
+    const Result* result = recall(slot);
+    if (!result) {
       if (pipeline.flags & WAVECC_PIPELINE_CACHED_ONLY) return WAVECC_NOT_CACHED;
       result = compileAnew(request, stages, arena);
     }
@@ -103,6 +102,27 @@ wavecc_status Call::compilePart(const wavecc_part* theirs, const wavecc_callback
   });
 }
 
+wavecc_status Call::compileKernels(const wavecc_program* theirs, const wavecc_callbacks* callbacks,
+                                   wavecc_code_object_callback receive) noexcept {
+  return guard(callbacks, [&](Arena& arena) -> wavecc_status {
+    const wavecc_program program = adopt(theirs, "wavecc_program");
+    const KernelRequest request = adoptKernelRequest(program, arena);
+    CacheSlot slot(program, request, callbacks_, compiler_->disk ? &*compiler_->disk : nullptr, arena);
+    const Result* result = recall(slot);
+    if (!result && (program.flags & WAVECC_PROGRAM_CACHED_ONLY)) return WAVECC_NOT_CACHED;
+    if (!result) result = compileKernelsAnew(request, arena);
+    const wavecc_status status = slot.keep(*result);
+    return status == WAVECC_OK && receive ? receive(callbacks_.user, result->codeObject) : status;
+  });
+}
+
+const Result* Call::recall(CacheSlot& slot) const {
+  const Result* result = slot.find();
+  if (!result) return nullptr;
+  for (const wavecc_diagnostic* warning : std::span(result->warnings, result->warningCount)) report(*warning);
+  return result;
+}
+
 wavecc_status Call::inspect(const wavecc_module* theirs, const wavecc_callbacks* callbacks) noexcept {
   return guard(callbacks, [&](Arena& arena) -> wavecc_status {
     const Source source = adoptModule(theirs, arena);
@@ -129,9 +149,11 @@ void Call::report(const wavecc_diagnostic& diagnostic) const {
 // It is kept even if this caller does not listen, as the one that finds it in a cache may.
 void Call::warn(Origin origin, const std::string& message) {
   Arena& arena = lease_->arena();
+  wavecc_location location = locator_.locate(origin);
+  if (location.file) location.file = lendText(arena, location.file);  // A kernel's memory is soon reused.
   report(*warnings_->push(lend(arena, wavecc_diagnostic{.level = WAVECC_LEVEL_PERFORMANCE,
                                                         .message = lendText(arena, message),
-                                                        .location = lend(arena, locator_.locate(origin))})));
+                                                        .location = lend(arena, location)})));
 }
 
 void Call::attend(uint32_t index, EnumSet<ir::Stage> stages) {

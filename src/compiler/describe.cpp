@@ -66,21 +66,6 @@ const wavecc_layout* describeLayout(const abi::Layout& layout, Arena& arena) {
   return lend(arena, wavecc_layout{.binding_count = list.size(), .bindings = list.data()});
 }
 
-const wavecc_registers* describeRegisters(const Compiled& compiled, Arena& arena) {
-  const abi::ProgramRegisters& registers = compiled.registers;
-  const bool hasManySgprs = compiled.hardware && target::rsrc2_graphics::kUserSgprsHigh.get(registers.rsrc2);
-  return lend(arena,
-              wavecc_registers{.rsrc1 = registers.rsrc1,
-                               .rsrc2 = registers.rsrc2,
-                               .rsrc3 = registers.rsrc3,
-                               .float_mode = target::rsrc1::kFloatMode.get(registers.rsrc1),
-                               .user_sgprs = target::rsrc2::kUserSgprs.get(registers.rsrc2) + (hasManySgprs ? 32 : 0),
-                               .sgprs = compiled.program.sgprs,
-                               .vgprs = registers.vgprs,
-                               .lds_bytes = registers.ldsBytes,
-                               .scratch_bytes_per_wave = registers.scratchBytesPerWave});
-}
-
 Vector<const wavecc_code_range*> describeSourceMap(const backend::Program& program, Locator& locator, Arena& arena) {
   Vector<const wavecc_code_range*> list(arena);
   for (const CodeRange& range : findCodeRanges(program, arena))
@@ -128,6 +113,21 @@ wavecc_stage_kind kindsOf(EnumSet<ir::Stage> stages) {
   wavecc_stage_kind kinds = 0;
   for (uint32_t rest = stages.bits(); rest; rest &= rest - 1) kinds |= kindOf(ir::Stage(std::countr_zero(rest)));
   return kinds;
+}
+
+const wavecc_registers* describeRegisters(const Compiled& compiled, Arena& arena) {
+  const abi::ProgramRegisters& registers = compiled.registers;
+  const bool hasManySgprs = compiled.hardware && target::rsrc2_graphics::kUserSgprsHigh.get(registers.rsrc2);
+  return lend(arena,
+              wavecc_registers{.rsrc1 = registers.rsrc1,
+                               .rsrc2 = registers.rsrc2,
+                               .rsrc3 = registers.rsrc3,
+                               .float_mode = target::rsrc1::kFloatMode.get(registers.rsrc1),
+                               .user_sgprs = target::rsrc2::kUserSgprs.get(registers.rsrc2) + (hasManySgprs ? 32 : 0),
+                               .sgprs = compiled.program.sgprs,
+                               .vgprs = registers.vgprs,
+                               .lds_bytes = registers.ldsBytes,
+                               .scratch_bytes_per_wave = registers.scratchBytesPerWave});
 }
 
 const wavecc_executable* describeExecutable(const Request& request, const Compiled& compiled, Locator& locator) {

@@ -19,34 +19,10 @@ constexpr uint32_t kKnownOutputs =
 constexpr size_t kLargestModule = size_t{1} << (kOriginBits - 1);
 constexpr uint32_t kStageKinds = 2 * WAVECC_STAGE_FRAGMENT - WAVECC_STAGE_VERTEX;
 
-const target::Chip& adoptChip(const char* name) {
-  if (!name) throw BadArgument("wavecc_pipeline::chip is null");
-  const target::Chip* chip = target::findChip(name);
-  if (!chip) failUnsupported(Origin::Unknown, "no supported GPU is called '{}'", name);
-  return *chip;
-}
-
-std::optional<uint32_t> adoptWaveSize(uint32_t size, const target::Chip& chip) {
-  if (size == 0) return std::nullopt;
-  if (size != 32 && size != 64) throw BadArgument(fmt::format("the wave size is {}, but must be 32 or 64", size));
-  if (size == 32 && !chip.has(target::Feature::Wave32)) failUnsupported(Origin::Unknown, "{} has no wave32", chip.name);
-  return size;
-}
-
 uint32_t adoptLimit(uint32_t limit, uint32_t fewest, uint32_t most, const char* file) {
   if (limit && limit < fewest)
     throw BadArgument(fmt::format("a limit of {} {} is below the lowest, which is {}", limit, file, fewest));
   return limit < most ? limit : 0;
-}
-
-std::span<const spirv::Specialization> adoptSpecialisations(const wavecc_stage& stage, Arena& arena) {
-  Vector<spirv::Specialization> values(arena);
-  for (const wavecc_specialisation* theirs :
-       adoptList(stage.specialisations, stage.specialisation_count, "wavecc_stage::specialisations")) {
-    const wavecc_specialisation value = adopt(theirs, "wavecc_specialisation");
-    values.push({value.id, value.bits});
-  }
-  return values.slice(0, values.size());
 }
 
 abi::BindingLayout adoptBinding(const wavecc_binding* theirs) {
@@ -108,19 +84,53 @@ StageRequest adoptStage(const wavecc_stage* theirs, const Request& request, Aren
   return {
       .source = adoptModule(stage.module, arena),
       .reading = {.entryPoint = stage.entry_point ? stage.entry_point : "",
-                  .specializations = adoptSpecialisations(stage, arena),
+                  .specializations = adoptSpecialisations(stage.specialisations, stage.specialisation_count, arena),
                   .effort = optimise ? ir::Effort::Simplify : ir::Effort::FoldConstants,
                   .stage = adoptStageKind(stage.flags),
                   .discardDemotes = request.graphics && (request.graphics->flags & WAVECC_GRAPHICS_DISCARD_DEMOTES)},
       .waveSize = adoptWaveSize(stage.wave_size, chip),
       .robustBuffers = (stage.flags & WAVECC_STAGE_ROBUST_BUFFERS) != 0,
-      .backend = {.optimise = optimise,
-                  .validate = request.validate,
-                  .sgprLimit = adoptLimit(stage.sgpr_limit, backend::kFewestSgprs, chip.limits.sgprs, "SGPRs"),
-                  .vgprLimit = adoptLimit(stage.vgpr_limit, backend::kFewestVgprs, chip.limits.vgprs, "VGPRs")}};
+      .backend = adoptBackEndOptions(optimise, request.validate, stage.sgpr_limit, stage.vgpr_limit, chip)};
 }
 
 }  // namespace
+
+const target::Chip& adoptChip(const char* name) {
+  if (!name) throw BadArgument("the name of the chip is null");
+  const target::Chip* chip = target::findChip(name);
+  if (!chip) failUnsupported(Origin::Unknown, "no supported GPU is called '{}'", name);
+  return *chip;
+}
+
+std::optional<uint32_t> adoptWaveSize(uint32_t size, const target::Chip& chip) {
+  if (size == 0) return std::nullopt;
+  if (size != 32 && size != 64) throw BadArgument(fmt::format("the wave size is {}, but must be 32 or 64", size));
+  if (size == 32 && !chip.has(target::Feature::Wave32)) failUnsupported(Origin::Unknown, "{} has no wave32", chip.name);
+  return size;
+}
+
+std::span<const spirv::Specialization> adoptSpecialisations(const wavecc_specialisation* const* list, uint32_t count,
+                                                            Arena& arena) {
+  Vector<spirv::Specialization> values(arena);
+  for (const wavecc_specialisation* theirs : adoptList(list, count, "the list of specialisations")) {
+    const wavecc_specialisation value = adopt(theirs, "wavecc_specialisation");
+    values.push({value.id, value.bits});
+  }
+  return values.slice(0, values.size());
+}
+
+backend::Options adoptBackEndOptions(bool optimise, bool validate, uint32_t sgprLimit, uint32_t vgprLimit,
+                                     const target::Chip& chip) {
+  return {.optimise = optimise,
+          .validate = validate,
+          .sgprLimit = adoptLimit(sgprLimit, backend::kFewestSgprs, chip.limits.sgprs, "SGPRs"),
+          .vgprLimit = adoptLimit(vgprLimit, backend::kFewestVgprs, chip.limits.vgprs, "VGPRs")};
+}
+
+uint32_t adoptAddressWindow(uint64_t window) {
+  if (uint32_t(window)) throw BadArgument(fmt::format("the address window {:#x} is not a multiple of 4 GiB", window));
+  return uint32_t(window >> 32);
+}
 
 Source adoptModule(const wavecc_module* theirs, Arena& arena) {
   const wavecc_module module = adopt(theirs, "wavecc_module");
@@ -148,11 +158,9 @@ uint32_t adoptOutputs(uint32_t outputs, const char* name) {
 
 Request adoptRequest(const wavecc_pipeline& pipeline, Arena& arena) {
   requireKnownFlags(pipeline.flags, WAVECC_PIPELINE_VALIDATE | WAVECC_PIPELINE_CACHED_ONLY, "wavecc_pipeline::flags");
-  if (uint32_t(pipeline.address_window))
-    throw BadArgument(fmt::format("the address window {:#x} is not a multiple of 4 GiB", pipeline.address_window));
   Request request{.chip = &adoptChip(pipeline.chip),
                   .layout = adoptLayout(pipeline.layout, arena),
-                  .addressHigh = uint32_t(pipeline.address_window >> 32),
+                  .addressHigh = adoptAddressWindow(pipeline.address_window),
                   .outputs = adoptOutputs(pipeline.outputs, "wavecc_pipeline::outputs"),
                   .validate = (pipeline.flags & WAVECC_PIPELINE_VALIDATE) != 0,
                   .graphics = pipeline.graphics ? adoptState(pipeline.graphics, arena) : nullptr};

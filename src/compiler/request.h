@@ -6,6 +6,14 @@
 
 namespace wavecc::compiler {
 
+const target::Chip& adoptChip(const char* name);
+std::optional<uint32_t> adoptWaveSize(uint32_t size, const target::Chip& chip);
+std::span<const spirv::Specialization> adoptSpecialisations(const wavecc_specialisation* const* list, uint32_t count,
+                                                            Arena& arena);
+backend::Options adoptBackEndOptions(bool optimise, bool validate, uint32_t sgprLimit, uint32_t vgprLimit,
+                                     const target::Chip& chip);
+// Gives its high half.
+uint32_t adoptAddressWindow(uint64_t window);
 Source adoptModule(const wavecc_module* theirs, Arena& arena);
 
 // The caller's own pointers.

@@ -124,7 +124,7 @@ std::vector<uint32_t> toSpirv(const Input& input, const Options& options) {
     case InputKind::SpirvText: return assembleSpirv(decodeText(input.bytes));
     case InputKind::Glsl: return compileGlsl(decodeText(input.bytes), options, input.path);
     case InputKind::Hlsl: failUnsupported(Origin::Unknown, "HLSL is not supported; compile it to SPIR-V first");
-    case InputKind::OpenClC: failUnsupported(Origin::Unknown, "OpenCL C is not supported");
+    case InputKind::OpenClC: failInvalid(Origin::Unknown, "OpenCL C holds kernels, and is no stage of a pipeline");
     case InputKind::Fossilize: failUnsupported(Origin::Unknown, "Fossilize archives are not supported");
     case InputKind::IrText:
     case InputKind::Unknown: break;

@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "runner/callbacks.h"
+
 namespace wavecc::runner {
 namespace {
 
@@ -11,16 +13,13 @@ wavecc_compiler* createCompiler(const wavecc_compiler_options* options) {
   return compiler;
 }
 
-// Sets the size of each record, and lists them as the C API wants.
-template <typename Record>
-std::vector<const Record*> listOf(std::vector<Record>& records) {
-  std::vector<const Record*> pointers;
-  pointers.reserve(records.size());
-  for (Record& record : records) {
-    record.size = sizeof record;
-    pointers.push_back(&record);
-  }
-  return pointers;
+}  // namespace
+
+std::vector<wavecc_specialisation> recordsOf(std::span<const Specialisation> specialisations) {
+  std::vector<wavecc_specialisation> records;
+  records.reserve(specialisations.size());
+  for (const auto [id, bits] : specialisations) records.push_back({.id = id, .bits = bits});
+  return records;
 }
 
 wavecc_callbacks callbacksInto(Compilation& compilation, bool trace) {
@@ -40,8 +39,6 @@ wavecc_callbacks callbacksInto(Compilation& compilation, bool trace) {
   return callbacks;
 }
 
-}  // namespace
-
 std::string Compilation::log() const {
   std::string text;
   for (const Diagnostic& diagnostic : diagnostics) {
@@ -56,9 +53,7 @@ Compiler::Compiler(const wavecc_compiler_options* options)
     : handle_(createCompiler(options), wavecc_destroy_compiler) {}
 
 Compilation Compiler::compile(const Request& request) const {
-  std::vector<wavecc_specialisation> specialisations;
-  specialisations.reserve(request.specialisations.size());
-  for (const auto [id, bits] : request.specialisations) specialisations.push_back({.id = id, .bits = bits});
+  std::vector<wavecc_specialisation> specialisations = recordsOf(request.specialisations);
   const std::vector<const wavecc_specialisation*> specialisationList = listOf(specialisations);
 
   std::vector<wavecc_binding> bindings = request.layout.value_or(std::vector<wavecc_binding>());

@@ -114,7 +114,7 @@ TEST_F(Compile, NamesTheFileAndTheCauseOfBadInputAndWritesNothing) {
       {"typo.ir", "\n\nnothing", "line 3"},
       {"notes.txt", "", "is not SPIR-V"},
       {"lit.frag", "#version 450\nvoid main() {}", "not supported"},
-      {"saxpy.cl", "", "OpenCL C is not supported"},
+      {"saxpy.cl", "kernel void k() { x; }", "undeclared identifier"},
       {"game.foz", "", "not supported"},
   };
   for (const auto& row : rows) folder.write(row.name, row.bytes);

@@ -146,18 +146,22 @@ class Unpacker {
 
 Digest checksumOf(Bytes entry) { return digestOf(entry.subspan(sizeof(Digest))); }
 
-}  // namespace
-
-Digest keyOf(const wavecc_pipeline& pipeline, Arena& arena) {
+template <typename Record>
+Digest keyOfRecord(const Record& record, Arena& arena) {
   Packer packer(arena, Packer::Blocks::Digested);
   packer.put(buildId());
   try {
-    packer.putRecord(&pipeline);
+    packer.putRecord(&record);
   } catch (const Unusable&) {
-    failUnsupported(Origin::Unknown, "the pipeline's description is larger than {} MiB", kLargestEntry >> 20);
+    failUnsupported(Origin::Unknown, "the description of what to compile is larger than {} MiB", kLargestEntry >> 20);
   }
   return digestOf(packer.bytes());
 }
+
+}  // namespace
+
+Digest keyOf(const wavecc_pipeline& pipeline, Arena& arena) { return keyOfRecord(pipeline, arena); }
+Digest keyOf(const wavecc_program& program, Arena& arena) { return keyOfRecord(program, arena); }
 
 Bytes packEntry(const Digest& key, const Result& result, CallersStages stages, Arena& arena) {
   Packer packer(arena, Packer::Blocks::Whole, stages);

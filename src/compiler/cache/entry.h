@@ -12,8 +12,9 @@ static_assert(sizeof(Digest) == WAVECC_KEY_BYTES);
 
 using CallersStages = std::span<const wavecc_stage* const>;
 
-// The pipeline must have passed adoptRequest.
+// It must have passed adoptRequest or adoptKernelRequest.
 Digest keyOf(const wavecc_pipeline& pipeline, Arena& arena);
+Digest keyOf(const wavecc_program& program, Arena& arena);
 
 // Empty if it would be too large.
 Bytes packEntry(const Digest& key, const Result& result, CallersStages stages, Arena& arena);

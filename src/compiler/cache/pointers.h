@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "wavecc/graphics.h"
+#include "wavecc/kernels.h"
 
 namespace wavecc::compiler {
 
@@ -14,6 +15,7 @@ struct Result {
   uint32_t size;
   uint32_t warningCount;
   const wavecc_diagnostic* const* warnings;
+  const wavecc_code_object* codeObject;  // For kernels, in place of the executables.
   const wavecc_executable* const* executables;
   size_t executableCount;
 };
@@ -42,6 +44,11 @@ POINTERS(wavecc_pipeline,       graphics,               visit.text(the.chip);
                                                         visit.list(the.stages, the.stage_count);
                                                         visit.record(the.layout);
                                                         visit.record(the.graphics))
+POINTERS(wavecc_program,        kernel_name,            visit.text(the.chip);
+                                                        visit.list(the.modules, the.module_count);
+                                                        visit.list(the.specialisations, the.specialisation_count);
+                                                        visit.text(the.maths_library_folder);
+                                                        visit.text(the.kernel_name))
 
 POINTERS(wavecc_registers,      scratch_bytes_per_wave, )
 POINTERS(wavecc_argument,       flags,                  )
@@ -68,7 +75,20 @@ POINTERS(wavecc_executable,     graphics,               visit.text(the.name);
                                                         visit.text(the.ir);
                                                         visit.text(the.disassembly);
                                                         visit.record(the.graphics))
+POINTERS(wavecc_parameter,      pointee_alignment,      visit.text(the.name);
+                                                        visit.text(the.type_name))
+POINTERS(wavecc_kernel,         disassembly,            visit.text(the.name);
+                                                        visit.list(the.parameters, the.parameter_count);
+                                                        visit.text(the.vector_type_hint);
+                                                        visit.record(the.registers);
+                                                        visit.list(the.statistics, the.statistic_count);
+                                                        visit.text(the.ir);
+                                                        visit.text(the.disassembly))
+POINTERS(wavecc_code_object,    variable_bytes,         visit.list(the.kernels, the.kernel_count);
+                                                        visit.text(the.chip);
+                                                        visit.block(the.data, the.bytes))
 POINTERS(Result,                executableCount,        visit.list(the.warnings, the.warningCount);
+                                                        visit.record(the.codeObject);
                                                         visit.list(the.executables, the.executableCount))
 #undef POINTERS
 // clang-format on

@@ -1,6 +1,8 @@
 #include "compiler/cache/slot.h"
 
 #include "compiler/cache/entry.h"
+#include "compiler/kernels/kernel_request.h"
+#include "compiler/kernels/maths_library.h"
 #include "compiler/records.h"
 
 namespace wavecc::compiler {
@@ -8,15 +10,29 @@ namespace wavecc::compiler {
 CacheSlot::CacheSlot(const wavecc_pipeline& pipeline, const Request& request, const wavecc_callbacks& callbacks,
                      const DiskCache* disk, Arena& arena)
     : callbacks_(callbacks), stages_(pipeline.stages, pipeline.stage_count), disk_(disk), arena_(arena) {
-  // Whoever asks for these wants to see the compiler work.
-  if (request.validate || callbacks.trace) return;
-  if (!disk && !callbacks.lookup && !callbacks.store) return;
+  if (!isUsable(request.validate)) return;
 
   // Everything goes into the key, but for what is known here not to change the result.
   wavecc_pipeline keyed = pipeline;
   keyed.flags &= ~uint32_t{WAVECC_PIPELINE_CACHED_ONLY};
   keyed.chip = lendText(arena, request.chip->name);
   key_ = keyOf(keyed, arena);
+}
+
+CacheSlot::CacheSlot(const wavecc_program& program, const KernelRequest& request, const wavecc_callbacks& callbacks,
+                     const DiskCache* disk, Arena& arena)
+    : callbacks_(callbacks), disk_(disk), arena_(arena) {
+  if (!isUsable(request.backend.validate)) return;
+  wavecc_program keyed = program;
+  keyed.flags &= ~uint32_t{WAVECC_PROGRAM_CACHED_ONLY};
+  keyed.chip = lendText(arena, request.chip->name);
+  keyed.maths_library_folder = lendText(arena, MathsLibraries::identify(request.mathsFolder));
+  key_ = keyOf(keyed, arena);
+}
+
+// Whoever asks for validation or a trace wants to see the compiler work.
+bool CacheSlot::isUsable(bool validates) const {
+  return !validates && !callbacks_.trace && (disk_ || callbacks_.lookup || callbacks_.store);
 }
 
 wavecc_cache_entry CacheSlot::describe(Bytes bytes) const {

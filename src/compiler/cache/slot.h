@@ -7,10 +7,14 @@
 
 namespace wavecc::compiler {
 
+struct KernelRequest;
+
 class CacheSlot {
  public:
   // `disk` may be null.
   CacheSlot(const wavecc_pipeline& pipeline, const Request& request, const wavecc_callbacks& callbacks,
+            const DiskCache* disk, Arena& arena);
+  CacheSlot(const wavecc_program& program, const KernelRequest& request, const wavecc_callbacks& callbacks,
             const DiskCache* disk, Arena& arena);
 
   // Null on a miss.
@@ -22,6 +26,7 @@ class CacheSlot {
  private:
   enum class Holder : uint8_t { Embedder, Disk, Neither };
 
+  bool isUsable(bool validates) const;
   wavecc_cache_entry describe(Bytes bytes) const;
   Bytes askEmbedder() const;
 
