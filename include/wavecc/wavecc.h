@@ -136,6 +136,23 @@ enum {
   WAVECC_BINDING_USED = 1 << 0,  // The code reads its descriptors. The library sets this, and ignores it as input.
 };
 
+enum {
+  WAVECC_YCBCR_NARROW_RANGE = 1 << 0,
+  WAVECC_YCBCR_COSITED_X = 1 << 1,  // Chroma lies with the even luma samples, and not midway between two.
+  WAVECC_YCBCR_COSITED_Y = 1 << 2,
+  // Of a combined image sampler that converts: the first plane's image, the sampler, and two more planes' images.
+  WAVECC_YCBCR_DESCRIPTOR_BYTES = 112,
+};
+
+// Chroma is filtered as the sampler says.
+typedef struct wavecc_ycbcr_conversion {
+  uint32_t size;
+  uint32_t flags;          // WAVECC_YCBCR_*.
+  uint32_t format;         // A VkFormat.
+  uint32_t model;          // A VkSamplerYcbcrModelConversion.
+  uint32_t components[4];  // Each a VkComponentSwizzle.
+} wavecc_ycbcr_conversion;
+
 // Where a binding's descriptors lie in the memory of their set.
 typedef struct wavecc_binding {
   uint32_t size;
@@ -143,9 +160,10 @@ typedef struct wavecc_binding {
   uint32_t set;
   uint32_t binding;
   wavecc_descriptor_type type;
-  uint32_t count;   // Of elements. Zero is one.
-  uint32_t offset;  // In bytes, of the first element; a multiple of 4.
-  uint32_t stride;  // In bytes; a multiple of 4. Zero is the size of the descriptor.
+  uint32_t count;                             // Of elements. Zero is one.
+  uint32_t offset;                            // In bytes, of the first element; a multiple of 4.
+  uint32_t stride;                            // In bytes; a multiple of 4. Zero is the size of the descriptor.
+  const wavecc_ycbcr_conversion* conversion;  // Null for none. It serves every element, and does not come back.
 } wavecc_binding;
 
 typedef struct wavecc_layout {

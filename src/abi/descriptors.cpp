@@ -1,5 +1,6 @@
 #include "abi/descriptors.h"
 
+#include "abi/ycbcr.h"
 #include "target/image_descriptors.h"
 #include "target/registers.h"
 
@@ -23,13 +24,13 @@ Value Descriptors::describeInlineBlock(const BindingLayout& place, Value pointer
                                      builder_.word(words[1]), builder_.word(words[2]), builder_.word(words[3])});
 }
 
-Value Descriptors::loadElement(const Instruction& named, Value element) {
+Value Descriptors::loadElement(const Instruction& named, Value element, uint32_t within) {
   const BindingLayout& place = *places_[named.immediate];
   const Value pointer =
       infoOf(place.type).dynamic ? arguments_.find(ArgumentKind::DynamicDescriptors) : setPointer(place.set);
   if (place.type == DescriptorType::InlineUniformBlock) return describeInlineBlock(place, pointer);
   const bool followsImage = named.op == Op::SamplerDescriptor && place.type == DescriptorType::CombinedImageSampler;
-  const uint32_t start = place.offset + (followsImage ? kImageDescriptorBytes : 0);
+  const uint32_t start = place.offset + (followsImage ? kImageDescriptorBytes : within);
   if (const std::optional<uint64_t> fixed = builder_.constantOf(element); fixed && *fixed < place.count)
     return arguments_.loadThrough(pointer, named.type, builder_.word(0), start + uint32_t(*fixed) * place.stride);
   return arguments_.loadThrough(pointer, named.type, builder_.emit(Op::Mul, element, builder_.word(place.stride)),
@@ -41,6 +42,17 @@ Value Descriptors::load(const Instruction& named) {
   if (!builder_.constantOf(element) && !named.flags.has(ir::Flag::NonUniform))
     element = builder_.emit(Op::AssumeUniform, element);
   return loadElement(named, element);
+}
+
+Value Descriptors::convert(const Instruction& sample, const Instruction& named, Value element) {
+  const YcbcrConversion* conversion = places_[named.immediate]->conversion;
+  if (!conversion) return {};
+  if (sample.op != Op::ImageSample || !builder_.constantOf(element))
+    failInvalid(sample.origin, "an image with a Y'CbCr conversion can only be sampled, and at a constant index");
+  std::array<Value, 3> planes;
+  for (unsigned plane = 0; plane < conversion->format.planes; ++plane)
+    planes[plane] = loadElement(named, element, planeOffset(plane));
+  return sampleConverted(builder_, sample, *conversion, std::span(planes).first(conversion->format.planes));
 }
 
 // A sampler that takes the nearest texel truncates coordinates, which would make a gather pick the wrong four.

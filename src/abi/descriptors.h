@@ -26,10 +26,13 @@ class Descriptors {
   // Emits an access to a buffer or an image. The choices are for its first two operands.
   ir::Value access(ir::Instruction instruction, const std::array<Choice, 2>& choices);
 
+  // Samples the planes of the image that `named` gives, if its binding converts Y'CbCr. Otherwise it gives nothing.
+  ir::Value convert(const ir::Instruction& sample, const ir::Instruction& named, ir::Value element);
+
  private:
   ir::Value setPointer(uint32_t set);
   ir::Value describeInlineBlock(const BindingLayout& place, ir::Value pointer);
-  ir::Value loadElement(const ir::Instruction& named, ir::Value element);
+  ir::Value loadElement(const ir::Instruction& named, ir::Value element, uint32_t within = 0);
   ir::Value firstOf(ir::Value key, ir::Value& served);
   ir::Value emit(ir::Instruction instruction);
 

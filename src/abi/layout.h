@@ -5,6 +5,8 @@
 
 namespace wavecc::abi {
 
+struct YcbcrConversion;
+
 struct BindingLayout {
   uint32_t set;
   uint32_t binding;
@@ -12,6 +14,7 @@ struct BindingLayout {
   uint32_t count;
   uint32_t offset;
   uint32_t stride;
+  const YcbcrConversion* conversion = nullptr;
   bool used = false;
 };
 

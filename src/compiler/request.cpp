@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/graphics/state.h"
+#include "compiler/layout.h"
 #include "compiler/locator.h"
 #include "compiler/records.h"
 
@@ -23,37 +24,6 @@ uint32_t adoptLimit(uint32_t limit, uint32_t fewest, uint32_t most, const char* 
   if (limit && limit < fewest)
     throw BadArgument(fmt::format("a limit of {} {} is below the lowest, which is {}", limit, file, fewest));
   return limit < most ? limit : 0;
-}
-
-abi::BindingLayout adoptBinding(const wavecc_binding* theirs) {
-  const wavecc_binding binding = adopt(theirs, "wavecc_binding");
-  requireKnownFlags(binding.flags, WAVECC_BINDING_USED, "wavecc_binding::flags");
-  if (binding.type > WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK)
-    failUnsupported(Origin::Unknown, "binding {}:{} has the unknown descriptor type {}", binding.set, binding.binding,
-                    binding.type);
-  const auto type = abi::DescriptorType(binding.type);
-  const uint32_t bytes = abi::infoOf(type).bytes;
-  const uint32_t stride = binding.stride ? binding.stride : bytes;
-  if (binding.offset % 4 || stride % 4 || stride < bytes)
-    throw BadArgument(
-        fmt::format("binding {}:{} has offset {} and stride {}, but both must be multiples of 4, and the "
-                    "stride at least {}",
-                    binding.set, binding.binding, binding.offset, stride, bytes));
-  return {.set = binding.set,
-          .binding = binding.binding,
-          .type = type,
-          .count = binding.count ? binding.count : 1,
-          .offset = binding.offset,
-          .stride = stride};
-}
-
-std::optional<abi::Layout> adoptLayout(const wavecc_layout* theirs, Arena& arena) {
-  if (!theirs) return std::nullopt;
-  const wavecc_layout layout = adopt(theirs, "wavecc_layout");
-  Vector<abi::BindingLayout> bindings(arena);
-  for (const wavecc_binding* binding : adoptList(layout.bindings, layout.binding_count, "wavecc_layout::bindings"))
-    bindings.push(adoptBinding(binding));
-  return abi::Layout::adopt(bindings);
 }
 
 std::span<const uint32_t> alignedWords(const wavecc_module& module, Arena& arena) {

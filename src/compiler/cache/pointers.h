@@ -31,7 +31,8 @@ struct Result {
 
 POINTERS(wavecc_module,         bytes,                  visit.block(the.data, the.bytes))
 POINTERS(wavecc_specialisation, bits,                   )
-POINTERS(wavecc_binding,        stride,                 )
+POINTERS(wavecc_ycbcr_conversion, components,           )
+POINTERS(wavecc_binding,        conversion,             visit.record(the.conversion))
 POINTERS(wavecc_layout,         bindings,               visit.list(the.bindings, the.binding_count))
 POINTERS(wavecc_stage,          vgpr_limit,             visit.record(the.module);
                                                         visit.text(the.entry_point);
