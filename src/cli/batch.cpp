@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Outcome {
-  std::optional<formats::Row> row;  // Code that compiled has one, even if it then failed its check.
+  std::vector<formats::Row> rows;  // Code that compiled has them, even if it then failed its check.
   uint64_t microseconds = 0;
   std::string errors;
 };
@@ -49,7 +49,7 @@ uint64_t leastTime(const runner::Compiler& compiler, const Shader& shader, uint3
   uint64_t least = UINT64_MAX;
   for (uint32_t run = 0; run < repeat; ++run) {
     const TimedCompilation timed = compileTimed(compiler, request);
-    shader.executableOf(timed.compilation);
+    shader.executablesOf(timed.compilation);
     least = std::min(least, timed.nanoseconds);
   }
   return least;
@@ -66,24 +66,28 @@ void dump(const fs::path& folder, const std::string& name, const runner::Executa
   writeFile(stem.native() + ".bin", charactersOf(std::as_bytes(std::span(executable.code))));
 }
 
-Outcome process(const formats::Pipeline& pipeline, const Options& options, const runner::Compiler& compiler) {
+Outcome process(const formats::Pipeline& pipeline, const Options& options, const State& state,
+                const runner::Compiler& compiler) {
   const BatchOptions& batch = options.batch;
   const std::string& path = pipeline.files[0];
   try {
-    if (pipeline.files.size() > 1) {
-      failUnsupported(Origin::Unknown, "the pipeline {} has {} files, and several stages are not supported",
-                      pipeline.name, pipeline.files.size());
-    }
-    const Shader shader(frontend::readInput(path), options, compiler, Shader::Lines::Omit);
+    Shader shader(options, state, Shader::Lines::Omit);
+    for (const std::string& file : pipeline.files) shader.addFile(file, pipeline.files.size());
+    shader.specialise(compiler);
     const uint32_t text = batch.dumpFolder ? WAVECC_OUTPUT_DISASSEMBLY : 0;
     const TimedCompilation first = compileTimed(compiler, shader.request(WAVECC_OUTPUT_STATISTICS | text));
-    const runner::Executable& executable = shader.executableOf(first.compilation);
-    if (batch.dumpFolder) dump(*batch.dumpFolder, pipeline.name, executable);
+    const std::vector<runner::Executable>& executables = shader.executablesOf(first.compilation);
 
     const uint64_t nanoseconds = batch.repeat == 0 ? first.nanoseconds : leastTime(compiler, shader, batch.repeat);
-    const uint64_t microseconds = (nanoseconds + 999) / 1000;
-    return {statisticRow(pipeline.name, executable, microseconds), microseconds,
-            batch.check ? findProblems(Program::of(executable), path, options.code.strict) : ""};
+    Outcome outcome{.microseconds = (nanoseconds + 999) / 1000};
+    for (const runner::Executable& executable : executables) {
+      const Program program = Program::of(executable);
+      if (batch.dumpFolder)
+        dump(*batch.dumpFolder, pipeline.name + (program.name.empty() ? "" : ".") + program.name, executable);
+      outcome.rows.push_back(statisticRow(pipeline.name, executable, outcome.rows.empty() ? outcome.microseconds : 0));
+      if (batch.check) outcome.errors += findProblems(program, path, options.code.strict);
+    }
+    return outcome;
   } catch (const std::exception& exception) {
     return {.errors = describe(exception, path)};
   }
@@ -96,12 +100,13 @@ uint32_t usableCores() {
 }
 
 std::vector<Outcome> processAll(const std::vector<formats::Pipeline>& pipelines, const Options& options) {
+  const State state = stateOf(options.compiler);
   std::vector<Outcome> outcomes(pipelines.size());
   Progress progress(pipelines.size());
   std::atomic<size_t> next = 0;
   const auto work = [&](const runner::Compiler& compiler) {
     for (size_t index = next++; index < pipelines.size(); index = next++) {
-      outcomes[index] = process(pipelines[index], options, compiler);
+      outcomes[index] = process(pipelines[index], options, state, compiler);
       progress.finishOne(outcomes[index].errors);
     }
   };
@@ -121,15 +126,17 @@ Status batchCommand(const Options& options) {
   if (pipelines.empty()) failInvalid(Origin::Unknown, "there are no shaders in it");
 
   formats::Table table{.columns = statisticColumns(true)};
+  size_t compiled = 0;
   size_t failures = 0;
   uint64_t microseconds = 0;
   for (const Outcome& outcome : processAll(pipelines, options)) {
-    if (outcome.row) table.rows.push_back(*outcome.row);
+    table.rows.insert(table.rows.end(), outcome.rows.begin(), outcome.rows.end());
+    compiled += !outcome.rows.empty();
     failures += !outcome.errors.empty();
     microseconds += outcome.microseconds;
   }
   writeFile(csv.value_or("-"), csv ? formats::toCsv(table) : formats::toText(table));
-  printDiagnostics(fmt::format("{} of {} pipelines compiled in {:.3f} s of CPU time{}; {} failed\n", table.rows.size(),
+  printDiagnostics(fmt::format("{} of {} pipelines compiled in {:.3f} s of CPU time{}; {} failed\n", compiled,
                                pipelines.size(), double(microseconds) / 1e6,
                                usesCache(options.compiler) ? " with the cache (see --no-cache)" : "", failures));
   return failures == 0 ? Status::Done : Status::Failed;

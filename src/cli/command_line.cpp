@@ -50,8 +50,10 @@ void addTargetOptions(CLI::App& command, TargetOptions& target) {
 }
 
 void addCompilerOptions(CLI::App& command, CompilerOptions& compiler) {
-  const auto refuseState = [](const std::string&) { failUsage("--state is not supported; the layout is inferred"); };
-  command.add_option("--entry", compiler.entryPoint, "The entry point or kernel, where there are several");
+  command.add_option("--entry", compiler.entryPoint,
+                     "The entry point or kernel, where there are several; A,B for two inputs");
+  command.add_option("--stage", compiler.stage,
+                     "The stage of GLSL or HLSL whose name lacks it; vert,frag for two inputs");
   addList(command, "--spec", compiler.specialisations, "ID=VALUE", "Set a specialisation constant, by id or name");
   addList(command, "-D", compiler.source.defines, "NAME[=VALUE]", "Define a macro");
   addList(command, "-I", compiler.source.includeFolders, "FOLDER", "Look there for #include");
@@ -62,7 +64,10 @@ void addCompilerOptions(CLI::App& command, CompilerOptions& compiler) {
       ->check(CLI::Range(uint32_t{WAVECC_FEWEST_VGPRS}, kMostRegisters));
   command.add_flag("--validate", compiler.validate, "Check the compiler's work after each pass");
   command.add_flag("--no-cache", compiler.noCache, "Leave the disk cache alone, as WAVECC_NO_CACHE=1 does");
-  command.add_option_function<std::string>("--state", refuseState)->group("");
+  command.add_option("--state", compiler.stateFile, "The layout and graphics state (default: inferred)")
+      ->type_name("FILE.json");
+  command.add_flag("--discard-demotes", compiler.discardDemotes, "Keep discarded lanes as helpers, for derivatives");
+  command.add_flag("--zero-nan-colours", compiler.zeroNanColours, "Write zero for a colour that is NaN");
 }
 
 void addKernelOptions(CLI::App& command, KernelOptions& kernels) {
@@ -85,6 +90,8 @@ void addCompileOptions(CLI::App& command, Options& options) {
   command.add_flag("-S", compile.assembly, "Give assembly that llvm-mc accepts");
   command.add_flag("--stats{table}", compile.statistics, "Print statistics; also --stats=json and --stats=csv")
       ->check(CLI::IsMember({"table", "json", "csv"}));
+  command.add_flag("--print-state", compile.printState,
+                   "Print the layout and state that were used, as --state takes them");
   command.add_flag("--print-ir{final}", compile.printIr, "Print the IR; --print-ir=all does so after each pass")
       ->check(CLI::IsMember({"final", "all"}));
 }
@@ -154,18 +161,19 @@ constexpr const char* kAnyCode = "A shader, a shader container or an AMDHSA code
 
 constexpr Command kCommands[] = {
     {"gpus", "List the GPUs that wavecc knows", gpusCommand, nullptr, nullptr},
-    {"compile", "Compile a shader", compileCommand, addCompileOptions, "SPIR-V, SPIR-V text, GLSL or IR text"},
+    {"compile", "Compile a shader or a pipeline", compileCommand, addCompileOptions,
+     "SPIR-V, SPIR-V text, GLSL, HLSL or IR text, for each stage"},
     {"disasm", "Print machine code as assembly", disasmCommand, addDisasmOptions, kAnyCode},
     {"check", "Find hazards and missing waits in machine code", checkCommand, addCheckOptions, kAnyCode},
     {"run", "Run a shader or kernel on the emulator", runCommand, addRunOptions, kAnyCode},
     {"batch", "Compile many shaders and gather statistics", batchCommand, addBatchOptions, "A manifest or a folder"},
 };
 
-void addCommand(CLI::App& app, const Command& row, Options& options, std::vector<std::string>& inputs) {
+void addCommand(CLI::App& app, const Command& row, Options& options) {
   CLI::App& command = *app.add_subcommand(row.name, row.summary);
   command.callback([&] { options.command = row.run; });
   if (!row.input) return;
-  command.add_option("input", inputs, row.input)->required()->type_name("");
+  command.add_option("input", options.inputs, row.input)->required()->type_name("");
   addTargetOptions(command, options.target);
   addCompilerOptions(command, options.compiler);
   addKernelOptions(command, options.compiler.kernels);
@@ -176,11 +184,10 @@ void addCommand(CLI::App& app, const Command& row, Options& options, std::vector
 
 Options parseCommandLine(int argumentCount, const char* const* arguments) {
   Options options;
-  std::vector<std::string> inputs;
   CLI::App app("wavecc compiles shaders to machine code for AMD GPUs, and runs them on an emulator.", "wavecc");
   app.set_version_flag("--version", std::string("wavecc ") + wavecc_version());
   app.require_subcommand(0, 1);
-  for (const Command& row : kCommands) addCommand(app, row, options, inputs);
+  for (const Command& row : kCommands) addCommand(app, row, options);
 
   try {
     app.parse(argumentCount, arguments);
@@ -193,8 +200,8 @@ Options parseCommandLine(int argumentCount, const char* const* arguments) {
     failUsage("{}; --help lists the commands and their options", error.what());
   }
   if (!options.command) failUsage("a command is needed\n\n{}", app.help());
-  options.inputs = inputs;
-  if (!inputs.empty()) options.input = inputs[0];
+  if (options.inputs.size() > 1 && options.command == batchCommand) failUsage("batch takes one manifest or folder");
+  if (!options.inputs.empty()) options.input = options.inputs[0];
   return options;
 }
 

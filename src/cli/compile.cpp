@@ -23,10 +23,25 @@ std::string asComments(std::string_view text) {
   return comments;
 }
 
+// After assembly, the whole output must still assemble.
+void printAfterCode(const std::string& text, const CompileOptions& wanted) {
+  printResult(wanted.assembly && wanted.output.value_or("-") == "-" ? asComments(text) : text);
+}
+
+std::string assemblyOf(const std::vector<runner::Executable>& executables) {
+  std::string text;
+  for (const runner::Executable& executable : executables) {
+    if (executable.graphics) text.append(text.empty() ? "; " : "\n; ").append(executable.name).append("\n");
+    text += executable.disassembly;
+  }
+  return text;
+}
+
 }  // namespace
 
 uint32_t outputsFor(const CompileOptions& wanted) {
-  const bool givesNothingElse = !wanted.output && !wanted.header && !wanted.assembly && wanted.printIr.empty();
+  const bool givesNothingElse =
+      !wanted.output && !wanted.header && !wanted.assembly && wanted.printIr.empty() && !wanted.printState;
   uint32_t outputs = 0;
   if (givesNothingElse || !wanted.statistics.empty()) outputs |= WAVECC_OUTPUT_STATISTICS;
   if (wanted.assembly) outputs |= WAVECC_OUTPUT_DISASSEMBLY;
@@ -36,24 +51,32 @@ uint32_t outputsFor(const CompileOptions& wanted) {
 
 void printStatistics(const formats::Table& table, const CompileOptions& wanted) {
   if (!(outputsFor(wanted) & WAVECC_OUTPUT_STATISTICS)) return;
-  const std::string text = formatStatistics(table, wanted.statistics);
-  // After assembly, the whole output must still assemble.
-  printResult(wanted.assembly && wanted.output.value_or("-") == "-" ? asComments(text) : text);
+  printAfterCode(formatStatistics(table, wanted.statistics), wanted);
 }
 
 Status compileCommand(const Options& options) {
   const CompileOptions& wanted = options.compile;
-  if (wanted.output) requireUsableOutput(*wanted.output, options.input);
+  for (const std::string& input : options.inputs)
+    if (wanted.output) requireUsableOutput(*wanted.output, input);
   const frontend::Input input = frontend::readInput(options.input);
-  if (holdsKernels(input)) return compileKernelsCommand(input, options);
-  if (wanted.header) failUsage("--header is for kernels");
-  const runner::Executable executable = compileInput(input, options, outputsFor(wanted));
-
-  printResult(executable.ir);
-  if (wanted.assembly || wanted.output) {
-    writeFile(wanted.output.value_or("-"), wanted.assembly ? executable.disassembly : saveExecutable(executable));
+  if (holdsKernels(input)) {
+    if (wanted.printState || options.compiler.stateFile) failUsage("--state and --print-state are for shaders");
+    return compileKernelsCommand(input, options);
   }
-  printStatistics({statisticColumns(false), {statisticRow(options.input, executable)}}, wanted);
+  if (wanted.header) failUsage("--header is for kernels");
+  const runner::Compilation compilation = compileInputs(input, options, outputsFor(wanted));
+  const std::vector<runner::Executable>& executables = compilation.executables;
+
+  formats::Table table{statisticColumns(false)};
+  for (const runner::Executable& executable : executables) {
+    printResult(executable.ir);
+    table.rows.push_back(statisticRow(options.input, executable));
+  }
+  if (wanted.assembly || wanted.output) {
+    writeFile(wanted.output.value_or("-"), wanted.assembly ? assemblyOf(executables) : saveExecutables(executables));
+  }
+  if (wanted.printState) printAfterCode(printState({executables.at(0).bindings, compilation.graphics}), wanted);
+  printStatistics(table, wanted);
   return Status::Done;
 }
 

@@ -34,7 +34,11 @@ struct KernelOptions {
 struct CompilerOptions {
   KernelOptions kernels;
   frontend::Options source;
-  std::string entryPoint;
+  std::string entryPoint;  // This and the next are for every input, or a list with one for each.
+  std::string stage;
+  std::optional<std::string> stateFile;
+  bool discardDemotes = false;
+  bool zeroNanColours = false;
   std::vector<std::string> specialisations;
   uint32_t optimisationLevel = 2;
   uint32_t maxSgprs = 0;
@@ -47,6 +51,7 @@ struct CompileOptions {
   std::optional<std::string> output;
   std::optional<std::string> header;
   bool assembly = false;
+  bool printState = false;
   std::string statistics;  // "table", "json", "csv" or empty.
   std::string printIr;     // "final", "all" or empty.
 };

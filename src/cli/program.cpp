@@ -42,7 +42,9 @@ std::vector<Program> functionsOf(const object::CodeObject& object, const Options
 }  // namespace
 
 Program Program::of(const runner::Executable& executable) {
-  return {.chip = target::findChip(executable.chip),
+  constexpr const char* kHardwareStages[] = {"hull", "geometry", "pixel"};
+  return {.name = executable.graphics ? kHardwareStages[executable.graphics->stage % std::size(kHardwareStages)] : "",
+          .chip = target::findChip(executable.chip),
           .waveSize = executable.waveSize,
           .words = executable.code,
           .executableWords = executable.constantDataOffset / 4};
@@ -51,13 +53,18 @@ Program Program::of(const runner::Executable& executable) {
 std::vector<Program> loadPrograms(const Options& options) {
   const frontend::Input input = frontend::readInput(options.input);
   const std::span<const std::byte> bytes = bytesOf(input.bytes);
+  if (options.inputs.size() > 1 && (options.code.raw || object::isElf(bytes)))
+    failUsage("give one file of machine code");
   if (options.code.raw) return {rawProgram(input.bytes, options.target)};
   if (const std::optional<object::CodeObject> object = loadCodeObject(input, options))
     return functionsOf(*object, options);
   if (!object::isContainer(bytes) && frontend::kindOf(input) == frontend::InputKind::Unknown) {
     failInvalid(Origin::Unknown, "the file is no shader, container or code object; bare code words need --raw");
   }
-  return {Program::of(loadExecutable(input, options))};
+  std::vector<Program> programs;
+  for (const runner::Executable& executable : loadExecutables(input, options))
+    programs.push_back(Program::of(executable));
+  return programs;
 }
 
 const object::Kernel& chooseKernel(const object::CodeObject& object, const std::string& name) {

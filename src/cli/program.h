@@ -14,14 +14,14 @@ namespace wavecc::cli {
 struct Program {
   static Program of(const runner::Executable& executable);
 
-  std::string name;  // Of the symbol. It is empty outside a code object.
+  std::string name;  // Of the symbol or the graphics hardware stage, or empty.
   const target::Chip* chip = nullptr;
   uint32_t waveSize = 0;
   std::vector<uint32_t> words;
   size_t executableWords = SIZE_MAX;  // With the padding. Constant data follows them.
 };
 
-// The functions of a code object, or the one program of raw words, a container or a source.
+// The functions of a code object, the hardware shaders of a container or of sources, or raw words.
 std::vector<Program> loadPrograms(const Options& options);
 
 // The kernel of that name, or the only one if `name` is empty. Otherwise it throws an Error that lists them.

@@ -20,7 +20,11 @@ Status runCommand(const Options& options) {
     }
     runKernel(*object, options);
   } else {
-    runner::Executable executable = loadExecutable(input, options);
+    runner::Executable executable = loadExecutables(input, options).at(0);
+    if (executable.graphics) {
+      failUnsupported(Origin::Unknown,
+                      "run is for compute shaders and kernels; graphics draws through the Vulkan driver");
+    }
     if (!run.globalSize.empty() || !run.localSize.empty() || !run.arguments.empty()) {
       failUsage("--global, --local and --arg are for kernels; a shader takes --groups, --buffer and --push");
     }

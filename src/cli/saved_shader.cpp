@@ -7,35 +7,40 @@
 namespace wavecc::cli {
 namespace {
 
-runner::Executable restore(const object::Container& container) {
-  const object::Container::Registers& saved = container.registers;
+runner::Executable restore(const object::StoredShader& stored) {
+  const object::StoredShader::Registers& saved = stored.registers;
   runner::Executable executable{
-      .chip = std::string(container.chip->name),
-      .code = container.code,
-      .executableBytes = container.executableBytes,
-      .constantDataOffset = container.constantDataOffset,
-      .waveSize = container.waveSize,
-      .workgroupSize = container.workgroupSize,
-      .pushConstantBytes = container.pushConstantBytes,
-      .addressWindow = container.addressWindow,
+      .name = stored.name,
+      .chip = std::string(stored.chip->name),
+      .code = stored.code,
+      .executableBytes = stored.executableBytes,
+      .constantDataOffset = stored.constantDataOffset,
+      .waveSize = stored.waveSize,
+      .workgroupSize = stored.workgroupSize,
+      .pushConstantBytes = stored.pushConstantBytes,
+      .addressWindow = stored.addressWindow,
       .registers = {sizeof(wavecc_registers), saved.rsrc1, saved.rsrc2, saved.rsrc3, saved.floatMode, saved.userSgprs,
-                    saved.sgprs, saved.vgprs, saved.ldsBytes, saved.scratchBytesPerWave}};
-  for (const object::Container::Binding& each : container.bindings) {
+                    saved.sgprs, saved.vgprs, saved.ldsBytes, saved.scratchBytesPerWave},
+      .stages = stored.stages};
+  if (stored.stages != WAVECC_KIND_COMPUTE) {
+    executable.graphics = {stored.hardwareStage, stored.programRegister,   stored.registerValues,
+                           stored.parameters,    stored.parameterControls, stored.partKey};
+  }
+  for (const object::StoredShader::Binding& each : stored.bindings) {
     executable.bindings.push_back(
         {sizeof(wavecc_binding), each.flags, each.set, each.binding, each.type, each.count, each.offset, each.stride});
   }
-  for (const object::Container::Argument& each : container.arguments) {
-    executable.arguments.push_back(
-        {sizeof(wavecc_argument), each.kind, each.index, each.file, each.firstRegister, each.registerCount});
+  for (const object::StoredShader::Argument& each : stored.arguments) {
+    executable.arguments.push_back({sizeof(wavecc_argument), each.kind, each.index, each.file, each.firstRegister,
+                                    each.registerCount, each.userDataRegister});
   }
   return executable;
 }
 
-}  // namespace
-
-std::string saveExecutable(const runner::Executable& executable) {
+object::StoredShader store(const runner::Executable& executable) {
+  const runner::GraphicsProgram graphics = executable.graphics.value_or(runner::GraphicsProgram());
   const wavecc_registers& given = executable.registers;
-  object::Container container{.chip = target::findChip(executable.chip),
+  object::StoredShader stored{.chip = target::findChip(executable.chip),
                               .waveSize = executable.waveSize,
                               .workgroupSize = executable.workgroupSize,
                               .pushConstantBytes = executable.pushConstantBytes,
@@ -44,24 +49,47 @@ std::string saveExecutable(const runner::Executable& executable) {
                               .constantDataOffset = executable.constantDataOffset,
                               .registers = {given.rsrc1, given.rsrc2, given.rsrc3, given.float_mode, given.user_sgprs,
                                             given.sgprs, given.vgprs, given.lds_bytes, given.scratch_bytes_per_wave},
-                              .code = executable.code};
+                              .code = executable.code,
+                              .name = executable.name,
+                              .stages = executable.stages,
+                              .hardwareStage = graphics.stage,
+                              .programRegister = graphics.programRegister,
+                              .registerValues = graphics.registerValues,
+                              .parameters = graphics.parameters,
+                              .parameterControls = graphics.parameterControls,
+                              .partKey = graphics.partKey};
   for (const wavecc_argument& each : executable.arguments) {
-    container.arguments.push_back({each.kind, each.index, each.file, each.first_register, each.register_count});
+    stored.arguments.push_back(
+        {each.kind, each.index, each.file, each.first_register, each.register_count, each.user_data_register});
   }
   for (const wavecc_binding& each : executable.bindings) {
-    container.bindings.push_back({each.flags, each.set, each.binding, each.type, each.count, each.offset, each.stride});
+    stored.bindings.push_back({each.flags, each.set, each.binding, each.type, each.count, each.offset, each.stride});
   }
+  return stored;
+}
+
+}  // namespace
+
+std::string saveExecutables(const std::vector<runner::Executable>& executables) {
+  object::Container container;
+  for (const runner::Executable& executable : executables) container.push_back(store(executable));
   return object::writeContainer(container);
 }
 
-runner::Executable loadExecutable(const frontend::Input& input, const Options& options) {
-  if (!object::isContainer(bytesOf(input.bytes))) return compileInput(input, options, WAVECC_OUTPUT_SOURCE_MAP);
-  if (!options.compiler.specialisations.empty()) {
-    failInvalid(Origin::Unknown, "the shader is compiled already, so --spec comes too late");
+std::vector<runner::Executable> loadExecutables(const frontend::Input& first, const Options& options) {
+  if (!object::isContainer(bytesOf(first.bytes)) || options.inputs.size() > 1) {
+    return compileInputs(first, options, WAVECC_OUTPUT_SOURCE_MAP).executables;
   }
-  const object::Container container = object::readContainer(bytesOf(input.bytes));
-  requireTarget(options.target, *container.chip, container.waveSize);
-  return restore(container);
+  if (!options.compiler.specialisations.empty() || options.compiler.stateFile) {
+    failInvalid(Origin::Unknown, "the shader is compiled already, so {} comes too late",
+                options.compiler.stateFile ? "--state" : "--spec");
+  }
+  std::vector<runner::Executable> executables;
+  for (const object::StoredShader& shader : object::readContainer(bytesOf(first.bytes))) {
+    requireTarget(options.target, *shader.chip, shader.waveSize);
+    executables.push_back(restore(shader));
+  }
+  return executables;
 }
 
 void requireTarget(const TargetOptions& target, const target::Chip& chip, uint32_t waveSize) {

@@ -10,10 +10,10 @@
 
 namespace wavecc::cli {
 
-std::string saveExecutable(const runner::Executable& executable);
+std::string saveExecutables(const std::vector<runner::Executable>& executables);
 
-// Reads a container, or compiles a source with its source map.
-runner::Executable loadExecutable(const frontend::Input& input, const Options& options);
+// Reads a container, or compiles sources with their source map. `first` is the first of the options' inputs.
+std::vector<runner::Executable> loadExecutables(const frontend::Input& first, const Options& options);
 
 // Throws an Error if the options ask for another target than the one that a binary was made for.
 void requireTarget(const TargetOptions& target, const target::Chip& chip, uint32_t waveSize);

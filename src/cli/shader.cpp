@@ -1,5 +1,6 @@
 #include "cli/shader.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "cli/failure.h"
@@ -7,8 +8,29 @@
 #include "cli/specialisations.h"
 #include "object/code_object.h"
 #include "object/container.h"
+#include "support/text.h"
 
 namespace wavecc::cli {
+namespace {
+
+// An option's value for one input: its only one, or that input's in a list.
+std::string valueFor(std::string_view values, size_t index, size_t count, const char* option) {
+  const auto commas = size_t(std::ranges::count(values, ','));
+  if (commas == 0) return std::string(values);
+  if (commas + 1 != count) failUsage("{} has {} values for {} inputs", option, commas + 1, count);
+  for (; index > 0; --index) popUntil(values, ',');
+  return std::string(popUntil(values, ','));
+}
+
+std::string describeStages(wavecc_stage_kind stages) {
+  constexpr const char* kNames[] = {"", "", "vertex", "control", "evaluation", "geometry", "fragment"};
+  std::string text;
+  for (unsigned bit = 0; bit < std::size(kNames); ++bit)
+    if ((stages >> bit & 1) && *kNames[bit]) text.append(text.empty() ? ", for " : " and ").append(kNames[bit]);
+  return text;
+}
+
+}  // namespace
 
 bool usesCache(const CompilerOptions& options) {
   const char* setting = std::getenv("WAVECC_NO_CACHE");
@@ -20,72 +42,122 @@ runner::Compiler createCompiler(const CompilerOptions& options) {
   return runner::Compiler(usesCache(options) ? &cached : nullptr);
 }
 
-Shader::Shader(const frontend::Input& input, const Options& options, const runner::Compiler& compiler, Lines lines)
-    : path_(input.path) {
+State stateOf(const CompilerOptions& options) {
+  State state;
+  try {
+    if (options.stateFile) state = parseState(frontend::decodeText(frontend::readInput(*options.stateFile).bytes));
+  } catch (const Error& error) {
+    throw Failure(describe(error, options.stateFile.value_or("")));
+  }
+  if (!options.discardDemotes && !options.zeroNanColours) return state;
+  if (!state.graphics) state.graphics = {.flags = WAVECC_GRAPHICS_INFER};
+  if (options.discardDemotes) state.graphics->flags |= WAVECC_GRAPHICS_DISCARD_DEMOTES;
+  if (options.zeroNanColours) state.graphics->flags |= WAVECC_GRAPHICS_ZERO_NAN_COLOURS;
+  return state;
+}
+
+Shader::Shader(const Options& options, const State& state, Lines lines) : options_(options.compiler), lines_(lines) {
+  request_.chip = options.target.gpu.value_or(request_.chip);
+  request_.waveSize = options.target.waveSize.value_or(request_.waveSize);
+  request_.optimise = options_.optimisationLevel != 0;
+  request_.validate = options_.validate;
+  request_.sgprLimit = options_.maxSgprs;
+  request_.vgprLimit = options_.maxVgprs;
+  request_.layout = state.layout;
+  request_.graphics = state.graphics;
+}
+
+Shader::Module Shader::translate(const frontend::Input& input, size_t stageCount) const {
   if (object::isElf(bytesOf(input.bytes)) || object::isContainer(bytesOf(input.bytes))) {
     failInvalid(Origin::Unknown, "the file is machine code already; disasm, check and run can take it");
   }
+  const std::string entryPoint = valueFor(options_.entryPoint, modules_.size(), stageCount, "--entry");
   if (frontend::kindOf(input) == frontend::InputKind::IrText) {
-    request_.format = WAVECC_FORMAT_IR_TEXT;
-    module_ = frontend::decodeText(input.bytes);
-  } else {
-    frontend::Options source = options.compiler.source;
-    source.lineInformation = lines == Lines::Keep;
-    const std::vector<uint32_t> words = frontend::toSpirv(input, source);
-    module_ = charactersOf(std::as_bytes(std::span(words)));
+    return {input.path, frontend::decodeText(input.bytes), {.format = WAVECC_FORMAT_IR_TEXT}};
   }
+  frontend::Options source = options_.source;
+  source.lineInformation = lines_ == Lines::Keep;
+  source.entryPoint = entryPoint;
+  source.stage = valueFor(options_.stage, modules_.size(), stageCount, "--stage");
+  if (!source.stage.empty() && frontend::glslStageOf("." + source.stage).empty()) {
+    failUsage("--stage takes vert, tesc, tese, geom, frag or comp, and not '{}'", source.stage);
+  }
+  const std::vector<uint32_t> words = frontend::toSpirv(input, source);
+  return {input.path, std::string(charactersOf(std::as_bytes(std::span(words)))), {.entryPoint = entryPoint}};
+}
 
-  request_.chip = options.target.gpu.value_or(request_.chip);
-  request_.waveSize = options.target.waveSize.value_or(request_.waveSize);
-  request_.entryPoint = options.compiler.entryPoint;
-  request_.optimise = options.compiler.optimisationLevel != 0;
-  request_.validate = options.compiler.validate;
-  request_.sgprLimit = options.compiler.maxSgprs;
-  request_.vgprLimit = options.compiler.maxVgprs;
-  Specialisations given =
-      parseSpecialisations(options.compiler.specialisations, std::array{bytesOf(module_)}, path_, compiler);
-  request_.specialisations = std::move(given.values);
-  warnings_ = std::move(given.warnings);
+void Shader::add(const frontend::Input& input, size_t stageCount) {
+  try {
+    modules_.push_back(translate(input, stageCount));
+  } catch (const Error& error) {
+    throw Failure(describe(error, input.path));
+  }
+}
+
+void Shader::addFile(const std::string& path, size_t stageCount) {
+  try {
+    add(frontend::readInput(path), stageCount);
+  } catch (const Error& error) {
+    throw Failure(describe(error, path));
+  }
+}
+
+void Shader::specialise(const runner::Compiler& compiler) {
+  std::vector<std::span<const std::byte>> all;
+  for (Module& module : modules_) {
+    const std::array own = {all.emplace_back(bytesOf(module.bytes))};
+    module.stage.specialisations = parseSpecialisations(options_.specialisations, own, module.path, compiler).values;
+  }
+  warnings_ = parseSpecialisations(options_.specialisations, all, modules_[0].path, compiler).warnings;
 }
 
 runner::Request Shader::request(uint32_t outputs) const {
   runner::Request result = request_;
-  result.module = bytesOf(module_);
   result.outputs = outputs;
+  const Module& first = modules_.at(0);
+  result.module = bytesOf(first.bytes);
+  result.format = first.stage.format;
+  result.entryPoint = first.stage.entryPoint;
+  result.specialisations = first.stage.specialisations;
+  for (const Module& other : std::span(modules_).subspan(1)) {
+    result.otherStages.emplace_back(other.stage).module = bytesOf(other.bytes);
+  }
   return result;
 }
 
-const runner::Executable& Shader::executableOf(const runner::Compilation& compilation) const {
+const std::vector<runner::Executable>& Shader::executablesOf(const runner::Compilation& compilation) const {
   if (compilation.status != WAVECC_OK) throw Failure(diagnostics(compilation));
-  return compilation.executables.at(0);
+  return compilation.executables;
 }
 
 std::string Shader::diagnostics(const runner::Compilation& compilation) const {
   std::string lines = warnings_;
   for (const runner::Diagnostic& diagnostic : compilation.diagnostics) {
     const std::string_view level = diagnostic.level == WAVECC_LEVEL_ERROR ? "error" : "warning";
-    lines += diagnosticLine(path_, level, diagnostic.message, diagnostic.location.text());
+    lines += diagnosticLine(modules_.at(diagnostic.stage).path, level, diagnostic.message, diagnostic.location.text());
   }
   return lines;
 }
 
 void printTraces(const runner::Compilation& compilation) {
   for (const runner::Trace& trace : compilation.traces) {
-    printResult(fmt::format("// ---- after {} ----\n{}\n", trace.pass, trace.text));
+    printResult(fmt::format("// ---- after {}{} ----\n{}\n", trace.pass, describeStages(trace.stages), trace.text));
   }
 }
 
-runner::Executable compileInput(const frontend::Input& input, const Options& options, uint32_t outputs) {
-  if (options.inputs.size() > 1) failUsage("pipelines of several stages are not supported; give one input");
+runner::Compilation compileInputs(const frontend::Input& first, const Options& options, uint32_t outputs) {
   const runner::Compiler compiler = createCompiler(options.compiler);
-  const Shader shader(input, options, compiler, Shader::Lines::Keep);
+  Shader shader(options, stateOf(options.compiler), Shader::Lines::Keep);
+  shader.add(first, options.inputs.size());
+  for (const std::string& path : std::span(options.inputs).subspan(1)) shader.addFile(path, options.inputs.size());
+  shader.specialise(compiler);
   runner::Request request = shader.request(outputs);
   request.trace = options.compile.printIr == "all";
   const runner::Compilation compilation = compiler.compile(request);
   printTraces(compilation);
-  const runner::Executable& executable = shader.executableOf(compilation);
+  shader.executablesOf(compilation);
   printDiagnostics(shader.diagnostics(compilation));
-  return executable;
+  return compilation;
 }
 
 }  // namespace wavecc::cli

@@ -1,4 +1,4 @@
-// From an input file to its executable, through the C API.
+// From input files to their executables, through the C API.
 #pragma once
 
 #include <span>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/options.h"
+#include "cli/state/state_file.h"
 #include "frontend/input.h"
 #include "runner/compiler.h"
 
@@ -20,26 +21,44 @@ inline std::string_view charactersOf(std::span<const std::byte> bytes) {
 bool usesCache(const CompilerOptions& options);
 runner::Compiler createCompiler(const CompilerOptions& options);
 
-// A module that is ready for the compiler, with what the options say about compiling it.
+// What --state and the options beside it say.
+State stateOf(const CompilerOptions& options);
+
+// A pipeline's modules, ready for the compiler, with what the options say about compiling them.
 class Shader {
  public:
-  // Line information lets a diagnostic or a fault point into GLSL, and costs a little time.
+  // Line information lets a diagnostic or a fault point into the source, and costs a little time.
   enum class Lines : bool { Omit, Keep };
 
-  Shader(const frontend::Input& input, const Options& options, const runner::Compiler& compiler, Lines lines);
+  Shader(const Options& options, const State& state, Lines lines);
+
+  // These two throw a Failure that names the file.
+  void add(const frontend::Input& input, size_t stageCount);
+  void addFile(const std::string& path, size_t stageCount);
+  // Applies --spec to each stage that has the constant.
+  void specialise(const runner::Compiler& compiler);
 
   // `outputs` is a sum of WAVECC_OUTPUT_*. The request points into this object.
   runner::Request request(uint32_t outputs) const;
 
-  // Throws a Failure if the compilation gave no executable.
-  const runner::Executable& executableOf(const runner::Compilation& compilation) const;
+  // Throws a Failure if the compilation gave none.
+  const std::vector<runner::Executable>& executablesOf(const runner::Compilation& compilation) const;
 
   // The lines for what the compilation found, and for each --spec that names nothing.
   std::string diagnostics(const runner::Compilation& compilation) const;
 
  private:
-  std::string path_;
-  std::string module_;
+  struct Module {
+    std::string path;
+    std::string bytes;
+    runner::Stage stage;
+  };
+
+  Module translate(const frontend::Input& input, size_t stageCount) const;
+
+  const CompilerOptions& options_;
+  Lines lines_;
+  std::vector<Module> modules_;
   runner::Request request_;
   std::string warnings_;
 };
@@ -47,7 +66,7 @@ class Shader {
 // These matter most when a pass has failed, so they come before any Failure.
 void printTraces(const runner::Compilation& compilation);
 
-// For the commands that take one input. It prints the warnings.
-runner::Executable compileInput(const frontend::Input& input, const Options& options, uint32_t outputs);
+// Compiles the options' inputs, of which `first` has been read. It prints the warnings.
+runner::Compilation compileInputs(const frontend::Input& first, const Options& options, uint32_t outputs);
 
 }  // namespace wavecc::cli

@@ -54,8 +54,10 @@ std::string disassembleWithSource(const backend::Program& program, const ir::Sha
                                   Locator& locator) {
   const Vector<CodeRange> ranges = findCodeRanges(program, *shader.arena);
   SourceComments comments(ranges, locator);
+  // The shaders of a pipeline may share a file.
+  const std::string prefix = shader.stage > ir::Stage::Kernel ? fmt::format(".L{}_", unsigned(shader.stage)) : ".L";
   return isa::disassemble(chip, shader.waveSize, program.words,
-                          {.executableWords = program.constantDataWord, .annotator = &comments});
+                          {.executableWords = program.constantDataWord, .annotator = &comments, .labelPrefix = prefix});
 }
 
 }  // namespace wavecc::compiler

@@ -93,7 +93,7 @@ InputKind kindOfName(std::string_view path) {
 
 std::string_view glslStageOf(std::string_view path) {
   std::string extension = popExtension(path);
-  if (extension == "glsl") extension = popExtension(path);
+  if (extension == "glsl" || extension == "hlsl") extension = popExtension(path);
   return findStage(extension);
 }
 

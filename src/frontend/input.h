@@ -30,7 +30,8 @@ Input readInput(const std::string& path);
 InputKind kindOf(const Input& input);
 InputKind kindOfName(std::string_view path);
 
-// The stage that a GLSL file's name gives, as glslang spells it: "vert" for a.vert and a.vert.glsl, or nothing.
+// The stage that a source's name gives, as glslang spells it: "vert" for a.vert, a.vert.glsl and a.vert.hlsl, or
+// nothing.
 std::string_view glslStageOf(std::string_view path);
 
 // UTF-8 with no byte-order mark, whose lines end in line feeds, from UTF-8 or marked UTF-16.

@@ -22,6 +22,7 @@ struct Tool {
 };
 
 constexpr Tool kGlslang = {"glslang", "glslangValidator", "GLSL", "glslang-tools"};
+constexpr Tool kGlslangForHlsl = {"glslang", "glslangValidator", "HLSL", "glslang-tools"};
 constexpr Tool kAssembler = {"spirv-as", "spirv-as", "SPIR-V text", "spirv-tools"};
 
 std::vector<uint32_t> wordsOf(std::string_view bytes) {
@@ -86,15 +87,19 @@ void nameSourceFile(std::vector<uint32_t>& words, std::string_view path) {
   words[at] = uint32_t(2 + name.size()) << 16 | kOpString;
 }
 
-}  // namespace
+std::string stageOf(const Options& options, const std::string& path) {
+  return options.stage.empty() ? std::string(glslStageOf(path)) : options.stage;
+}
 
-std::vector<uint32_t> compileGlsl(std::string_view text, const Options& options, const std::string& path) {
-  const std::string stage(glslStageOf(path));
+std::vector<uint32_t> runGlslang(const Tool& tool, std::string_view text, const Options& options,
+                                 const std::string& path, const std::vector<std::string>& arguments) {
+  const std::string stage = stageOf(options, path);
   // The text goes by standard input, since it may differ from the file in its encoding.
   Invocation invocation{
       .arguments = {"--stdin", "-S", stage.empty() ? "comp" : stage, "--target-env", "vulkan1.3", "--quiet"},
       .input = std::string(text),
       .folder = std::filesystem::path(path).parent_path()};
+  invocation.arguments.insert(invocation.arguments.end(), arguments.begin(), arguments.end());
   if (options.lineInformation) invocation.arguments.emplace_back("-g");
   for (const std::string& define : options.defines) {
     // glslang would give a bare name no value, where C compilers give it 1.
@@ -103,9 +108,23 @@ std::vector<uint32_t> compileGlsl(std::string_view text, const Options& options,
   for (const std::string& folder : options.includeFolders) {
     invocation.arguments.push_back("-I" + (std::filesystem::current_path() / folder).native());
   }
-  std::vector<uint32_t> words = translate(kGlslang, invocation, path);
+  std::vector<uint32_t> words = translate(tool, invocation, path);
   if (options.lineInformation) nameSourceFile(words, path);
   return words;
+}
+
+std::vector<uint32_t> compileHlsl(std::string_view text, const Options& options, const std::string& path) {
+  if (stageOf(options, path).empty()) {
+    failInvalid(Origin::Unknown, "HLSL needs its stage: give --stage, or a name such as lit.frag.hlsl");
+  }
+  return runGlslang(kGlslangForHlsl, text, options, path,
+                    {"-D", "-e", options.entryPoint.empty() ? "main" : options.entryPoint, "--auto-map-bindings"});
+}
+
+}  // namespace
+
+std::vector<uint32_t> compileGlsl(std::string_view text, const Options& options, const std::string& path) {
+  return runGlslang(kGlslang, text, options, path, {});
 }
 
 std::vector<uint32_t> assembleSpirv(std::string_view text) {
@@ -123,13 +142,15 @@ std::vector<uint32_t> toSpirv(const Input& input, const Options& options) {
     case InputKind::Spirv: return wordsOf(input.bytes);
     case InputKind::SpirvText: return assembleSpirv(decodeText(input.bytes));
     case InputKind::Glsl: return compileGlsl(decodeText(input.bytes), options, input.path);
-    case InputKind::Hlsl: failUnsupported(Origin::Unknown, "HLSL is not supported; compile it to SPIR-V first");
+    case InputKind::Hlsl: return compileHlsl(decodeText(input.bytes), options, input.path);
     case InputKind::OpenClC: failInvalid(Origin::Unknown, "OpenCL C holds kernels, and is no stage of a pipeline");
     case InputKind::Fossilize: failUnsupported(Origin::Unknown, "Fossilize archives are not supported");
     case InputKind::IrText:
     case InputKind::Unknown: break;
   }
-  failInvalid(Origin::Unknown, "the file is not SPIR-V, and its name does not end in .comp, .glsl or .spvasm");
+  failInvalid(
+      Origin::Unknown,
+      "the file is not SPIR-V, and its name does not end in a stage such as .comp, or in .glsl, .hlsl or .spvasm");
 }
 
 }  // namespace wavecc::frontend

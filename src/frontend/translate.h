@@ -16,6 +16,8 @@ struct Options {
   std::vector<std::string> defines;  // NAME or NAME=VALUE.
   std::vector<std::string> includeFolders;
   bool lineInformation = false;
+  std::string stage;       // As glslang spells it. Empty leaves it to the file's name.
+  std::string entryPoint;  // Of HLSL. Empty is main.
 };
 
 // `path` need not exist. It gives the stage (else compute), the name in messages, and where #include looks first.
@@ -25,7 +27,7 @@ std::vector<uint32_t> compileGlsl(std::string_view text, const Options& options 
 // The module has the version that a "; Version: 1.3" comment gives, or else 1.6. Numeric ids keep their numbers.
 std::vector<uint32_t> assembleSpirv(std::string_view text);
 
-// Takes SPIR-V of either byte order, SPIR-V text or GLSL.
+// Takes SPIR-V of either byte order, SPIR-V text, GLSL or HLSL.
 std::vector<uint32_t> toSpirv(const Input& input, const Options& options = {});
 
 }  // namespace wavecc::frontend

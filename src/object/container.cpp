@@ -11,8 +11,11 @@ namespace wavecc::object {
 namespace {
 
 constexpr std::string_view kMagic = "WVCC";
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 constexpr size_t kHeaderBytes = kMagic.size() + sizeof kVersion;
+
+template <typename T>
+concept List = requires(T list) { list.push_back({}); };
 
 // The one list of fields, for both directions.
 template <typename Stream, typename Shader>
@@ -27,6 +30,14 @@ void transfer(Stream& stream, Shader& shader) {
   stream(shader.arguments);
   stream(shader.bindings);
   stream(shader.code);
+  stream(shader.name);
+  stream(shader.stages);
+  stream(shader.hardwareStage);
+  stream(shader.programRegister);
+  stream(shader.registerValues);
+  stream(shader.parameters);
+  stream(shader.parameterControls);
+  stream(shader.partKey);
 }
 
 struct Writer {
@@ -38,10 +49,10 @@ struct Writer {
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
   }
 
-  template <typename T>
-  void operator()(const std::vector<T>& list) {
+  template <List T>
+  void operator()(const T& list) {
     (*this)(uint32_t(list.size()));
-    for (const T& element : list) (*this)(element);
+    for (const auto& element : list) (*this)(element);
   }
 };
 
@@ -55,11 +66,14 @@ struct Reader {
     offset += sizeof value;
   }
 
-  template <typename T>
-  void operator()(std::vector<T>& list) {
+  template <List T>
+  void operator()(T& list) {
     uint32_t count = 0;
     (*this)(count);
-    while (list.size() < count) (*this)(list.emplace_back());
+    while (list.size() < count) {
+      list.push_back({});
+      (*this)(list.back());
+    }
   }
 };
 
@@ -77,6 +91,22 @@ ByteReader verifiedContents(const ByteReader& file) {
   return contents;
 }
 
+StoredShader readShader(Reader& reader) {
+  uint32_t machine = 0;
+  reader(machine);
+  const std::span<const target::Chip> chips = target::chips();
+  const auto chip = std::ranges::find(chips, machine, &target::Chip::elfMachine);
+  if (chip == chips.end()) failUnsupported(Origin::Unknown, "the shader is for an unknown chip, {:#x}", machine);
+
+  StoredShader shader{.chip = &*chip};
+  transfer(reader, shader);
+  if ((shader.waveSize != 32 && shader.waveSize != 64) || shader.executableBytes > shader.constantDataOffset ||
+      shader.constantDataOffset > 4 * shader.code.size()) {
+    failInvalid(Origin::Unknown, "the shader container is damaged: its sizes do not agree");
+  }
+  return shader;
+}
+
 }  // namespace
 
 bool isContainer(std::span<const std::byte> file) { return ByteReader(file).text().starts_with(kMagic); }
@@ -84,8 +114,11 @@ bool isContainer(std::span<const std::byte> file) { return ByteReader(file).text
 std::string writeContainer(const Container& container) {
   Writer writer{std::string(kMagic)};
   writer(kVersion);
-  writer(uint32_t{container.chip->elfMachine});
-  transfer(writer, container);
+  writer(uint32_t(container.size()));
+  for (const StoredShader& shader : container) {
+    writer(uint32_t{shader.chip->elfMachine});
+    transfer(writer, shader);
+  }
   writer(uint64_t{XXH3_64bits(writer.bytes.data(), writer.bytes.size())});
   return writer.bytes;
 }
@@ -93,19 +126,11 @@ std::string writeContainer(const Container& container) {
 Container readContainer(std::span<const std::byte> file) {
   if (!isContainer(file)) failInvalid(Origin::Unknown, "the file is not a shader container");
   Reader reader{verifiedContents(ByteReader(file)), kHeaderBytes};
-  uint32_t machine = 0;
-  reader(machine);
-  const std::span<const target::Chip> chips = target::chips();
-  const auto chip = std::ranges::find(chips, machine, &target::Chip::elfMachine);
-  if (chip == chips.end()) failUnsupported(Origin::Unknown, "the shader is for an unknown chip, {:#x}", machine);
-
-  Container container{.chip = &*chip};
-  transfer(reader, container);
-  if ((container.waveSize != 32 && container.waveSize != 64) ||
-      container.executableBytes > container.constantDataOffset ||
-      container.constantDataOffset > 4 * container.code.size()) {
-    failInvalid(Origin::Unknown, "the shader container is damaged: its sizes do not agree");
-  }
+  uint32_t count = 0;
+  reader(count);
+  if (count == 0) failInvalid(Origin::Unknown, "the shader container is empty");
+  Container container;
+  while (container.size() < count) container.push_back(readShader(reader));
   return container;
 }
 

@@ -13,6 +13,29 @@ wavecc_compiler* createCompiler(const wavecc_compiler_options* options) {
   return compiler;
 }
 
+// A stage in the C API's form. It points into itself.
+struct StageRecords {
+  std::vector<wavecc_specialisation> specialisations;
+  std::vector<const wavecc_specialisation*> list;
+  wavecc_module module;
+
+  // `Source` is a Stage, or the Request for its first.
+  template <typename Source>
+  wavecc_stage fill(const Source& source, const Request& request) {
+    specialisations = recordsOf(source.specialisations);
+    list = listOf(specialisations);
+    module = {sizeof module, source.format, source.module.data(), source.module.size()};
+    return {.flags = request.optimise ? 0 : uint32_t{WAVECC_STAGE_NO_OPTIMISATION},
+            .module = &module,
+            .entry_point = source.entryPoint.empty() ? nullptr : source.entryPoint.c_str(),
+            .specialisations = list.data(),
+            .specialisation_count = uint32_t(list.size()),
+            .wave_size = request.waveSize,
+            .sgpr_limit = request.sgprLimit,
+            .vgpr_limit = request.vgprLimit};
+  }
+};
+
 }  // namespace
 
 std::vector<wavecc_specialisation> recordsOf(std::span<const Specialisation> specialisations) {
@@ -25,16 +48,20 @@ std::vector<wavecc_specialisation> recordsOf(std::span<const Specialisation> spe
 wavecc_callbacks callbacksInto(Compilation& compilation, bool trace) {
   wavecc_callbacks callbacks{.size = sizeof callbacks, .user = &compilation};
   callbacks.diagnostic = [](void* user, const wavecc_diagnostic* diagnostic) {
-    static_cast<Compilation*>(user)->diagnostics.push_back(
-        {diagnostic->level, diagnostic->message, Location::copyOf(*diagnostic->location)});
+    Compilation& target = *static_cast<Compilation*>(user);
+    const wavecc_location& location = *diagnostic->location;
+    target.diagnostics.push_back({diagnostic->level, diagnostic->message, Location::copyOf(location),
+                                  location.stage ? uint32_t(location.stage - target.firstStage) : 0});
   };
   callbacks.executable = [](void* user, const wavecc_executable* executable) -> wavecc_status {
-    static_cast<Compilation*>(user)->executables.push_back(Executable::copyOf(*executable));
+    Compilation& target = *static_cast<Compilation*>(user);
+    target.executables.push_back(Executable::copyOf(*executable));
+    if (executable->graphics && !target.graphics) target.graphics = GraphicsState::copyOf(*executable->graphics->state);
     return WAVECC_OK;
   };
   if (trace)
     callbacks.trace = [](void* user, const wavecc_trace* step) {
-      static_cast<Compilation*>(user)->traces.push_back({step->pass, step->text});
+      static_cast<Compilation*>(user)->traces.push_back({step->pass, step->text, step->stages});
     };
   return callbacks;
 }
@@ -53,36 +80,43 @@ Compiler::Compiler(const wavecc_compiler_options* options)
     : handle_(createCompiler(options), wavecc_destroy_compiler) {}
 
 Compilation Compiler::compile(const Request& request) const {
-  std::vector<wavecc_specialisation> specialisations = recordsOf(request.specialisations);
-  const std::vector<const wavecc_specialisation*> specialisationList = listOf(specialisations);
+  std::vector<StageRecords> records(1 + request.otherStages.size());
+  std::vector stages = {records[0].fill(request, request)};
+  for (const Stage& other : request.otherStages) stages.push_back(records[stages.size()].fill(other, request));
+  const std::vector<const wavecc_stage*> stageList = listOf(stages);
 
   std::vector<wavecc_binding> bindings = request.layout.value_or(std::vector<wavecc_binding>());
   const std::vector<const wavecc_binding*> bindingList = listOf(bindings);
   const wavecc_layout layout{sizeof layout, uint32_t(bindingList.size()), bindingList.data()};
 
-  const wavecc_module module{sizeof module, request.format, request.module.data(), request.module.size()};
-  const wavecc_stage stage{.size = sizeof stage,
-                           .flags = request.optimise ? 0 : uint32_t{WAVECC_STAGE_NO_OPTIMISATION},
-                           .module = &module,
-                           .entry_point = request.entryPoint.empty() ? nullptr : request.entryPoint.c_str(),
-                           .specialisations = specialisationList.data(),
-                           .specialisation_count = uint32_t(specialisationList.size()),
-                           .wave_size = request.waveSize,
-                           .sgpr_limit = request.sgprLimit,
-                           .vgpr_limit = request.vgprLimit};
-  const std::array stages = {&stage};
+  GraphicsState given = request.graphics.value_or(GraphicsState());
+  const std::vector<const wavecc_vertex_attribute*> attributes = listOf(given.attributes);
+  const std::vector<const wavecc_colour_target*> targets = listOf(given.targets);
+  const wavecc_graphics_state graphics{.size = sizeof graphics,
+                                       .flags = given.flags,
+                                       .attributes = attributes.data(),
+                                       .targets = targets.data(),
+                                       .attribute_count = uint32_t(attributes.size()),
+                                       .target_count = uint32_t(targets.size()),
+                                       .topology = given.topology,
+                                       .patch_control_points = given.patchControlPoints,
+                                       .samples = given.samples,
+                                       .rasterised_stream = given.rasterisedStream};
+
   const wavecc_pipeline pipeline{.size = sizeof pipeline,
                                  .flags = request.validate ? uint32_t{WAVECC_PIPELINE_VALIDATE} : 0,
                                  .chip = request.chip.c_str(),
-                                 .stages = stages.data(),
-                                 .stage_count = stages.size(),
+                                 .stages = stageList.data(),
+                                 .stage_count = uint32_t(stageList.size()),
                                  .outputs = request.outputs,
                                  .layout = request.layout ? &layout : nullptr,
-                                 .address_window = request.addressWindow};
+                                 .address_window = request.addressWindow,
+                                 .graphics = request.graphics ? &graphics : nullptr};
 
-  Compilation compilation;
+  Compilation compilation{.firstStage = stages.data()};
   const wavecc_callbacks callbacks = callbacksInto(compilation, request.trace);
   compilation.status = wavecc_compile(handle(), &pipeline, &callbacks);
+  compilation.firstStage = nullptr;
   return compilation;
 }
 

@@ -14,11 +14,18 @@ struct Specialisation {
   uint64_t bits;
 };
 
-// A pipeline of one stage. wavecc.h explains each field.
-struct Request {
+struct Stage {
   std::span<const std::byte> module;
   wavecc_format format = WAVECC_FORMAT_SPIRV;
   std::string entryPoint;  // Empty if the module has only one.
+  std::vector<Specialisation> specialisations;
+};
+
+// A pipeline. Most have one stage, so the fields of the first lie here. wavecc.h explains each.
+struct Request {
+  std::span<const std::byte> module;
+  wavecc_format format = WAVECC_FORMAT_SPIRV;
+  std::string entryPoint;
   std::vector<Specialisation> specialisations;
   std::string chip = "gfx1030";
   uint32_t waveSize = 64;
@@ -30,17 +37,21 @@ struct Request {
   uint32_t outputs = 0;  // WAVECC_OUTPUT_*.
   std::optional<std::vector<wavecc_binding>> layout;
   uint64_t addressWindow = 0xffff'8000'0000'0000;  // Where Linux drivers put it.
+  std::vector<Stage> otherStages;
+  std::optional<GraphicsState> graphics;
 };
 
 struct Diagnostic {
   wavecc_level level;
   std::string message;
   Location location;
+  uint32_t stage = 0;  // Its index in the request, where it is known.
 };
 
 struct Trace {
   std::string pass;
   std::string text;
+  wavecc_stage_kind stages = 0;
 };
 
 struct Compilation {
@@ -48,6 +59,8 @@ struct Compilation {
   std::vector<Diagnostic> diagnostics;
   std::vector<Executable> executables;
   std::vector<Trace> traces;
+  std::optional<GraphicsState> graphics;     // As given or inferred.
+  const wavecc_stage* firstStage = nullptr;  // Of the array that locations point into, while the call lasts.
 
   // Every diagnostic with its location, one a line.
   std::string log() const;

@@ -23,6 +23,17 @@ GraphicsProgram copyOfGraphics(const wavecc_graphics_executable& program) {
 
 }  // namespace
 
+GraphicsState GraphicsState::copyOf(const wavecc_graphics_state& state) {
+  GraphicsState copy{.flags = state.flags,
+                     .topology = state.topology,
+                     .patchControlPoints = state.patch_control_points,
+                     .samples = state.samples,
+                     .rasterisedStream = state.rasterised_stream};
+  for (const auto* each : std::span(state.attributes, state.attribute_count)) copy.attributes.push_back(*each);
+  for (const auto* each : std::span(state.targets, state.target_count)) copy.targets.push_back(*each);
+  return copy;
+}
+
 Location Location::copyOf(const wavecc_location& location) {
   return {location.word_offset, copyOfText(location.file), location.line, location.column};
 }

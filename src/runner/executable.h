@@ -36,7 +36,20 @@ struct Statistic {
   std::string description;
 };
 
-// As wavecc_graphics_executable.
+// As wavecc_graphics_state.
+struct GraphicsState {
+  uint32_t flags = 0;
+  std::vector<wavecc_vertex_attribute> attributes;
+  std::vector<wavecc_colour_target> targets;
+  uint32_t topology = 0;
+  uint32_t patchControlPoints = 0;
+  uint32_t samples = 0;
+  uint32_t rasterisedStream = 0;
+
+  static GraphicsState copyOf(const wavecc_graphics_state& state);
+};
+
+// As wavecc_graphics_executable, without its state.
 struct GraphicsProgram {
   wavecc_hardware_stage stage = 0;
   uint32_t programRegister = 0;

@@ -48,7 +48,7 @@ TEST_F(Batch, GoesOnPastFailuresAndThenGivesStatusOne) {
   const frontend::Outcome outcome = wavecc("batch all.txt --check --csv new.csv");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(column("new.csv", "Pipeline"), (Fields{"a", "e"}));
-  for (const char* part : {"cut.spv: error:", "missing.spv: error:", "several stages", "3 failed"}) {
+  for (const char* part : {"cut.spv: error:", "missing.spv: error:", "must be alone", "3 failed"}) {
     EXPECT_PRED2(contains, outcome.errors, part);
   }
 }

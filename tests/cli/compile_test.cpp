@@ -26,7 +26,6 @@ TEST_F(Usage, ThatIsWrongGivesStatusTwo) {
       {"compile scale.comp --stats=xml", "--stats"},
       {"compile scale.comp --max-vgprs 2", "--max-vgprs"},
       {"compile scale.comp --backend llvm", "not supported"},
-      {"compile scale.comp --state state.json", "not supported"},
       {"compile scale.comp --spec 7", "ID=VALUE"},
       {"compile scale.comp --spec 7=1,5", "not a value of type f32"},
       {"compile scale.comp -o scale.comp", "would replace the input"},
@@ -113,7 +112,10 @@ TEST_F(Compile, NamesTheFileAndTheCauseOfBadInputAndWritesNothing) {
       {"typo.spvasm", "OpNothing", "OpNothing"},
       {"typo.ir", "\n\nnothing", "line 3"},
       {"notes.txt", "", "is not SPIR-V"},
-      {"lit.frag", "#version 450\nvoid main() {}", "not supported"},
+      {"lit.mesh",
+       "#version 450\n#extension GL_EXT_mesh_shader : require\nlayout(points, max_vertices = 1, max_primitives = 1) "
+       "out;\nvoid main() {}",
+       "MeshEXT is not supported"},
       {"saxpy.cl", "kernel void k() { x; }", "undeclared identifier"},
       {"game.foz", "", "not supported"},
   };

@@ -7,7 +7,7 @@
 namespace wavecc::object {
 namespace {
 
-Container sample() {
+StoredShader sample() {
   return {.chip = target::findChip("gfx1100"),
           .waveSize = 32,
           .workgroupSize = {8, 4, 2},
@@ -17,22 +17,28 @@ Container sample() {
           .registers = {.rsrc2 = 0x84, .scratchBytesPerWave = 256},
           .arguments = {{.kind = 1, .registerCount = 1}},
           .bindings = {{.binding = 1}, {.binding = 7, .stride = 16}},
-          .code = {0xbfb00000, 0xbf9f0000, 42}};
+          .code = {0xbfb00000, 0xbf9f0000, 42},
+          .name = "Fragment Shader",
+          .registerValues = {0xb028, 7},
+          .partKey = "key"};
 }
 
 Container read(const std::string& file) { return readContainer(std::as_bytes(std::span(file))); }
 
 TEST(Container, KeepsEveryField) {
-  const std::string file = writeContainer(sample());
-  const Container copy = read(file);
+  const std::string file = writeContainer({sample(), sample()});
+  const Container both = read(file);
+  const StoredShader& copy = both.at(1);
   EXPECT_EQ(copy.chip->name, "gfx1100");
   EXPECT_EQ(copy.bindings.at(1).binding, 7U);
   EXPECT_EQ(copy.code, sample().code);
-  EXPECT_EQ(writeContainer(copy), file);
+  EXPECT_EQ(copy.name, "Fragment Shader");
+  EXPECT_EQ(copy.registerValues, sample().registerValues);
+  EXPECT_EQ(writeContainer(both), file);
 }
 
 TEST(Container, IsRefusedIfAnyByteIsChangedOrMissing) {
-  const std::string file = writeContainer(sample());
+  const std::string file = writeContainer({sample()});
   for (size_t at = 0; at < file.size(); ++at) {
     std::string changed = file;
     changed[at] ^= 1;
@@ -42,8 +48,8 @@ TEST(Container, IsRefusedIfAnyByteIsChangedOrMissing) {
 }
 
 TEST(Container, IsRefusedIfItsCodeIsShorterThanItClaims) {
-  Container container = sample();
-  container.code.resize(1);
+  Container container = {sample()};
+  container[0].code.resize(1);
   EXPECT_THROW(read(writeContainer(container)), Error);
 }
 
