@@ -62,6 +62,8 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({BufferDescriptor, SamplerDescriptor},                    {kB32, kB128});
   row({BufferSize},                                             {kB128, kB32});
   row({ConstantAddress, DataAddress, WaveClock, DeviceClock},   {kB64});
+  row({LocalAddress},                                           {kB32});
+  row({ToGeneric},                                              {{}, kB32 | kB64, {kB32 | kB64}});
   row({LanesBelow},                                             {{}, kB32, {kB64}});
   row({InverseBallot},                                          {{}, kBool, {kB64}});
   row({Ballot},                                                 {kBool, kB64});

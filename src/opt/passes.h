@@ -8,6 +8,10 @@
 
 namespace wavecc::opt {
 
+// For kernels, at every effort. Leaves no generic pointer and no address of a local: each access gets its space, and
+// only a local whose address is really needed goes to scratch memory.
+ir::Function resolvePointers(const ir::Function& function, ir::Effort effort, WarningSink& warnings);
+
 // Turns stores that end both arms of an If into one store after it.
 ir::Function sinkStores(const ir::Function& function);
 

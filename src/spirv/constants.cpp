@@ -77,20 +77,25 @@ Instruction constituentOf(Context& context, const Instruction& composite, const 
   const Instruction part = context.module.definition(composite, id);
   const bool isConstant =
       part.opcode() == OpUndef || (part.opcode() >= OpConstantTrue && part.opcode() <= OpSpecConstantOp);
-  if (!isConstant || part.offset() >= composite.offset()) composite.invalid("%{} is not an earlier constant", id);
+  const bool isAddress = context.kernel && part.opcode() == OpVariable && context.module.isGlobal(part);
+  if (!isAddress && (!isConstant || part.offset() >= composite.offset()))
+    composite.invalid("%{} is not an earlier constant", id);
   context.requireSameShape(composite, context.resultType(part), type.part(index));
   return part;
+}
+
+// That is all but its fourth word.
+Instruction instructionNamedBy(Arena& arena, const Instruction& in) {
+  auto* words = arena.allocate<uint32_t>(in.size() - 1);
+  words[0] = (in.size() - 1) << spv::WordCountShift | (in[3] & spv::OpCodeMask);
+  for (uint32_t word = 1; word < in.size() - 1; ++word) words[word] = in[word < 3 ? word : word + 1];
+  return {words, in.offset()};
 }
 
 void readSpecConstantOp(Context& context, const Instruction& in) {
   const auto opcode = spv::Op(in[3]);
   if (!isFoldable(opcode)) in.unsupported("{} is not supported in a constant", nameOf(opcode));
-
-  // Without its fourth word, this is the instruction that it names.
-  auto* words = context.arena.allocate<uint32_t>(in.size() - 1);
-  words[0] = (in.size() - 1) << spv::WordCountShift | in[3];
-  for (uint32_t word = 1; word < in.size() - 1; ++word) words[word] = in[word < 3 ? word : word + 1];
-  readInstruction(context, {words, in.offset()});
+  readInstruction(context, instructionNamedBy(context.arena, in));
 }
 
 }  // namespace wavecc::spirv

@@ -11,6 +11,9 @@ void readConstant(Context& context, const Instruction& user, const Instruction& 
 // Checks part `index` of a constant composite, and gives its definition.
 Instruction constituentOf(Context& context, const Instruction& composite, const Type& type, uint32_t index);
 
+// The instruction that an OpSpecConstantOp holds.
+Instruction instructionNamedBy(Arena& arena, const Instruction& in);
+
 // These are read in order, so that a long chain of them needs no recursion.
 void readSpecConstantOp(Context& context, const Instruction& in);
 

@@ -4,6 +4,8 @@
 
 #include "spirv/constants.h"
 #include "spirv/instructions/scalar_math.h"
+#include "spirv/kernel/instructions.h"
+#include "spirv/kernel/pointers.h"
 #include "spirv/memory/variable_pointers.h"
 
 namespace wavecc::spirv {
@@ -76,6 +78,15 @@ ir::Variable Context::declareVariables(const Instruction& user, const Type& type
 const Context::Entry& Context::entry(const Instruction& user, uint32_t id) {
   if (const Entry* found = entries_.find(id); found && dominators.dominatesCurrent(found->region)) return *found;
   const Instruction definition = module.definition(user, id);
+  if (kernel) {
+    // A constant that takes code to make, such as an address, lasts only as long as its region. A saved value may
+    // change.
+    if (const std::optional<Object> saved = recallKernelId(*this, user, definition))
+      return entries_[id] = {saved->type, saved->values};
+    if (definition.opcode() == spv::Op::OpConstant || definition.opcode() == spv::Op::OpVariable)
+      entries_[id].region = Region::Global;
+    return entries_[id];
+  }
   if (!module.isGlobal(definition)) user.invalid("%{} is not a value whose definition dominates this use", id);
   if (definition.opcode() == spv::Op::OpVariable) {
     if (module.isGlobal(user)) user.invalid("%{} is not a constant", id);
@@ -90,6 +101,8 @@ const Context::Entry& Context::entry(const Instruction& user, uint32_t id) {
 Object Context::makeObject(const Instruction& user, uint32_t id) {
   const Entry& found = entry(user, id);
   if (found.values) return {found.type, found.values};
+  if (kernel)
+    return {found.type, &(*arena.allocate<Value>(1) = kernelPointerToValue(*this, user, *found.type, *found.pointer))};
   return pointerToValue(*this, user, *found.type, *found.pointer);
 }
 
@@ -107,14 +120,17 @@ const Pointer& Context::pointer(const Instruction& in, uint32_t word) {
   const Entry& found = entry(in, in[word]);
   if (found.pointer) return *found.pointer;
   if (found.type->kind != Type::Kind::Pointer) in.invalid("%{} must be a pointer", in[word]);
-  return *arena.allocate<Pointer>(1) = valueToPointer(*this, in, {found.type, found.values});
+  return *arena.allocate<Pointer>(1) = kernel ? valueToKernelPointer(*this, in, *found.type, found.values[0])
+                                              : valueToPointer(*this, in, {found.type, found.values});
 }
 
 void Context::define(const Instruction& in, const Pointer& pointer) {
   const Type& type = resultType(in);
-  if (type.kind != Type::Kind::Pointer || type.isDeviceAddress() != (pointer.space == ir::Space::Global))
+  if (type.kind != Type::Kind::Pointer || (!kernel && type.isDeviceAddress() != (pointer.space == ir::Space::Global)))
     in.invalid("its result must be a pointer of the right storage class");
-  entries_[in.result()] = {&type, nullptr, &(*arena.allocate<Pointer>(1) = pointer), dominators.current()};
+  Pointer& kept = *arena.allocate<Pointer>(1) = pointer;
+  if (kernel) kept.pointee = &types.named(in, type.pointeeId);  // A kernel's pointers change their types freely.
+  entries_[in.result()] = {&type, nullptr, &kept, dominators.current()};
 }
 
 void Context::defineCopy(const Instruction& in, const Instruction& user, uint32_t sourceId) {

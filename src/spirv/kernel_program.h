@@ -54,6 +54,7 @@ class KernelProgram {
                 LibrarySource* library = nullptr);
 
   uint32_t pointerBits() const;
+  uint32_t sourceVersion(uint32_t module) const;  // As OpSource has it: 102000 for OpenCL C 1.2. Zero if unknown.
   std::span<const KernelEntry> kernels() const { return kernels_; }
 
   // The caller sets `shader.waveSize`, and this fills in the rest. opt::resolvePointers must run on the result.

@@ -41,14 +41,6 @@ std::array<uint64_t, 3> declaredWorkgroupSize(Context& context, const Settings& 
   return {context.integerConstant(mode, 3), context.integerConstant(mode, 4), context.integerConstant(mode, 5)};
 }
 
-void setWorkgroupSize(Context& context, const Settings& settings) {
-  const auto [x, y, z] = declaredWorkgroupSize(context, settings);
-  if (!x || !y || !z) settings.entryPoint.invalid("the workgroup size {}x{}x{} is empty", x, y, z);
-  if (x > kMaxWorkgroupLanes || y > kMaxWorkgroupLanes || z > kMaxWorkgroupLanes || x * y * z > kMaxWorkgroupLanes)
-    settings.entryPoint.unsupported("the workgroup size {}x{}x{} is over {} invocations", x, y, z, kMaxWorkgroupLanes);
-  context.shader.workgroupSize = {uint32_t(x), uint32_t(y), uint32_t(z)};
-}
-
 }  // namespace
 
 ir::Function read(std::span<const uint32_t> words, const ReadOptions& options, ir::Shader& shader) {
@@ -73,7 +65,7 @@ ir::Function read(std::span<const uint32_t> words, const ReadOptions& options, i
   if (shader.graphics) {
     context.interface = &interface.emplace(context, settings.entryPoint, settings.captures);
   } else {
-    setWorkgroupSize(context, settings);
+    shader.workgroupSize = checkedWorkgroupSize(settings.entryPoint, declaredWorkgroupSize(context, settings));
   }
   context.storage.declareGlobals();
   FunctionReader(context).readEntryPoint(settings.entryPoint);

@@ -26,6 +26,8 @@ CompiledKernel run(const Job& job, ir::Function function, const backend::Options
   const ir::Shader& shader = *function.shader;
   abi::checkLaunchable(shader, job.chip);
   job.finishPass("read", function);
+  function = opt::resolvePointers(function, job.effort, job.observer);
+  job.finishPass("pointers", function);
   function = job.run(Phase::Linked, job.run(Phase::Read, function));
 
   abi::KernelInterface interface{.arguments = abi::Arguments(*shader.arena)};

@@ -2,9 +2,20 @@
 
 #include <algorithm>
 
+#include "support/bits.h"
+
 namespace wavecc::opt {
 
 using namespace ir;
+
+uint32_t placeInScratch(Shader& shader, const Local& local, Origin origin) {
+  constexpr uint32_t kMostScratchBytes = 1U << 24;
+  const uint32_t address = roundUp(shader.scratchBytes, std::max(local.alignment, 4U));
+  if (uint64_t{address} + local.bytes > kMostScratchBytes)
+    failUnsupported(origin, "local arrays take more than {} bytes", kMostScratchBytes);
+  shader.scratchBytes = roundUp(address + local.bytes, 4);
+  return address;
+}
 
 Places::Places(const Function& function, const Instruction& access)
     : bytes_(bytesOf(access.op == Op::Store ? function[access.data()].type : access.type)),

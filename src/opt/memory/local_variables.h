@@ -8,6 +8,11 @@
 
 namespace wavecc::opt {
 
+constexpr uint32_t kMostVariableBytes = 16'384;  // Of one local.
+
+// The other home of a local. Gives its address.
+uint32_t placeInScratch(ir::Shader& shader, const ir::Local& local, Origin origin);
+
 // Of an access to Space::Local.
 inline uint32_t localOf(const ir::Function& function, const ir::Instruction& access) {
   return uint32_t(function[access.base()].constant());

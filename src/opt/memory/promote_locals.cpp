@@ -12,7 +12,6 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t kMostVariableBytes = 16'384;
 constexpr uint32_t kMostIndexedBytes = 256;
 // A local stays in variables while it takes no more Selects than this. They replace accesses that each wait on memory.
 constexpr uint32_t kFreeSelects = 128;
@@ -20,7 +19,6 @@ constexpr uint32_t kSelectsPerAccess = 24;
 // A table of constants is worth a load once the average lookup takes more.
 constexpr uint32_t kSelectsPerLookup = 4;
 constexpr uint32_t kMostTableBytes = 1U << 20;
-constexpr uint32_t kMostScratchBytes = 1U << 24;
 
 enum class Home : uint8_t { Nowhere, Variables, Table, Scratch };
 
@@ -58,7 +56,7 @@ class Planner {
       if (!usage.loaded) continue;
       usage.home = effort == Effort::Simplify ? chooseHome(usage, local) : Home::Scratch;
       if (usage.home == Home::Table) placeTable(usage, local);
-      if (usage.home == Home::Scratch) placeInScratch(usage, local);
+      if (usage.home == Home::Scratch) usage.address = placeInScratch(shader_, local, usage.origin);
       if (usage.home == Home::Scratch && effort == Effort::Simplify)
         warnings.warn(usage.origin,
                       "a local array of " + std::to_string(local.bytes) + " bytes lives in scratch memory, as " +
@@ -131,13 +129,6 @@ class Planner {
       data.truncate(oldSize);
     }
     tables_[hash >> 1] = usage.address;
-  }
-
-  void placeInScratch(Usage& usage, const Local& local) {
-    usage.address = roundUp(shader_.scratchBytes, std::max(local.alignment, 4U));
-    if (uint64_t{usage.address} + local.bytes > kMostScratchBytes)
-      failUnsupported(usage.origin, "local arrays take more than {} bytes", kMostScratchBytes);
-    shader_.scratchBytes = roundUp(usage.address + local.bytes, 4);
   }
 
   const Function& function_;

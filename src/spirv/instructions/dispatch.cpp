@@ -62,6 +62,7 @@ constexpr Run kRuns[] = {
     {OpPhi,                      OpSelectionMerge,            skip},
     {OpGroupAll,                 OpGroupSMax,                 readSubgroup},
     {OpNoLine,                   OpNoLine,                    skip},
+    {OpAtomicFlagTestAndSet,     OpAtomicFlagClear,           readAtomic},
     {OpGroupNonUniformElect,     OpGroupNonUniformQuadSwap,   readSubgroup},
     {OpCopyLogical,              OpCopyLogical,               readComposite},
     {OpPtrEqual,                 OpPtrDiff,                   readPointerComparison},

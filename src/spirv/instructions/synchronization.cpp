@@ -3,7 +3,8 @@
 
 #include "spirv/images/texel_access.h"
 #include "spirv/instructions/families.h"
-#include "spirv/memory/access.h"
+#include "spirv/instructions/scalar_math.h"
+#include "spirv/kernel/access.h"
 
 namespace wavecc::spirv {
 namespace {
@@ -17,12 +18,21 @@ using Orderings = decltype(ir::Barrier::ordering);
 constexpr Orderings kDirections = {Acquire, Release};
 constexpr Orderings kMemories = {SharedMemory, DeviceMemory};
 
+// A kernel may compute a scope or an ordering. The strongest then does.
+template <typename Enum>
+uint32_t constantOr(Context& context, const Instruction& in, uint32_t word, Enum strongest) {
+  if (!context.kernel) return uint32_t(context.integerConstant(in, word));
+  return uint32_t(
+      context.builder.constantOf(context.scalar(in, word, Category::Integer)).value_or(uint32_t(strongest)));
+}
+
 Reach reachAt(Context& context, const Instruction& in, uint32_t word) {
-  const auto scope = spv::Scope(context.integerConstant(in, word));
+  const auto scope = spv::Scope(constantOr(context, in, word, spv::Scope::Device));
   switch (scope) {
     case spv::Scope::Invocation: return Reach::Invocation;
     case spv::Scope::Subgroup: return Reach::Subgroup;
     case spv::Scope::Workgroup: return Reach::Workgroup;
+    case spv::Scope::CrossDevice:
     case spv::Scope::QueueFamily:
     case spv::Scope::Device: return Reach::Device;
     default: in.unsupported("the scope {} is not supported", nameOf(scope));
@@ -31,7 +41,7 @@ Reach reachAt(Context& context, const Instruction& in, uint32_t word) {
 
 Orderings orderingsAt(Context& context, const Instruction& in, uint32_t word) {
   using Bit = spv::MemorySemanticsShift;
-  const auto mask = EnumSet<Bit>::fromBits(uint32_t(context.integerConstant(in, word)));
+  const auto mask = EnumSet<Bit>::fromBits(constantOr(context, in, word, UINT32_MAX));
   Orderings orderings;
   if (mask.hasAny({Bit::Acquire, Bit::AcquireRelease, Bit::SequentiallyConsistent})) orderings |= Acquire;
   if (mask.hasAny({Bit::Release, Bit::AcquireRelease, Bit::SequentiallyConsistent})) orderings |= Release;
@@ -81,6 +91,9 @@ std::pair<Op, Value> decodeAtomic(Context& context, const Instruction& in, const
       const Value zero = builder.constant(type.scalar, 0);
       return {Op::AtomicAdd, builder.emit(Op::Sub, zero, operand(6))};
     }
+    case OpAtomicFlagTestAndSet: return {Op::AtomicExchange, builder.constant(type.scalar, 1)};
+    case OpAtomicFlagClear: return {Op::Store, builder.constant(type.scalar, 0)};
+    case OpAtomicCompareExchangeWeak:
     case OpAtomicCompareExchange:
       return {Op::AtomicCompareExchange, builder.collect(std::array{operand(7), operand(8)})};
     default: return {combiningOperation(in), operand(6)};
@@ -123,24 +136,32 @@ void readClock(Context& context, const Instruction& in) {
 }
 
 void readAtomic(Context& context, const Instruction& in) {
-  const bool isStore = in.opcode() == OpAtomicStore;
+  const bool isStore = in.opcode() == OpAtomicStore || in.opcode() == OpAtomicFlagClear;
+  const bool testsFlag = in.opcode() == OpAtomicFlagTestAndSet;
   const uint32_t pointerWord = isStore ? 1 : 3;
   const Pointer& pointer = context.pointer(in, pointerWord);
-  const Type& type = *pointer.pointee;
+  // clang's pointers do not always have the type of what they point to.
+  const Type& type = !context.kernel || testsFlag || in.opcode() == OpAtomicFlagClear ? *pointer.pointee
+                     : isStore                                                        ? *context.object(in, 4).type
+                                                                                      : context.resultType(in);
   const bool onlyMoves = in.opcode() <= OpAtomicExchange;
-  const bool takesFloats = in.opcode() > OpAtomicXor || (onlyMoves && type.category == Category::Float);
+  const bool takesFloats = in.opcode() > OpAtomicFlagClear || (onlyMoves && type.category == Category::Float);
   if (!type.isNumbers(takesFloats ? Category::Float : Category::Integer, 1, 0))
     in.invalid("its pointer must be to {}", takesFloats ? "a float" : "an integer");
   if (type.width() < 32) in.unsupported("atomics of {} bits are not supported", type.width());
-  if (!isStore) context.requireSameShape(in, context.resultType(in), type);
+  if (!isStore && !testsFlag) context.requireSameShape(in, context.resultType(in), type);
 
   const auto [op, data] = decodeAtomic(context, in, type);
   const bool isTexel = pointer.kind == Pointer::Kind::Texel;
-  ir::Address address = isTexel ? ir::Address() : atomicAddress(context, in, pointer, op != Op::Load);
+  ir::Address address = isTexel          ? ir::Address()
+                        : context.kernel ? kernelAddress(context, in, pointer, type.packedBytes)
+                                         : atomicAddress(context, in, pointer, op != Op::Load);
   if (op == Op::Load || op == Op::Store) address.flags |= {ir::Flag::Coherent, ir::Flag::Volatile};
   const Reach reach = reachAt(context, in, pointerWord + 1);
-  const Orderings orderings =
-      orderingsAt(context, in, pointerWord + 2) | (pointer.space == ir::Space::Shared ? SharedMemory : DeviceMemory);
+  Orderings orderings = orderingsAt(context, in, pointerWord + 2);
+  orderings |= pointer.space == ir::Space::Generic  ? kMemories
+               : pointer.space == ir::Space::Shared ? SharedMemory
+                                                    : DeviceMemory;
 
   ir::Builder& builder = context.builder;
   if (op != Op::Load) emitBarrier(builder, {.memory = reach, .ordering = orderings - Acquire});
@@ -148,6 +169,7 @@ void readAtomic(Context& context, const Instruction& in) {
                             : builder.access(op, isStore ? ir::Type::Void : type.scalar, address, data);
   if (isStore) return;
   emitBarrier(builder, {.memory = reach, .ordering = orderings - Release});
+  if (testsFlag) return context.defineScalar(in, context.resultType(in, Category::Bool, 1), isNonZero(builder, old));
   context.defineScalar(in, context.resultType(in), old);
 }
 

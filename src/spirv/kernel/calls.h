@@ -5,7 +5,7 @@
 
 namespace wavecc::spirv {
 
-// One or the other. A Pointer may be in any space, whatever the parameter's type says, except in an unoptimised callee.
+// One or the other.
 struct Argument {
   std::span<const Value> scalars;
   const Pointer* pointer = nullptr;

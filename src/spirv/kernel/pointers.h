@@ -14,6 +14,12 @@ Pointer advance(Context& context, Pointer pointer, int64_t bytes);
 // `index` is a signed integer of any width.
 Pointer advance(Context& context, Pointer pointer, Value index, uint64_t stride);
 
+// Gives a pointer to a variable of the program its address, which makes the code object hold that variable.
+Pointer inMemory(Context& context, Pointer pointer);
+
+Value genericValueOf(Context& context, const Pointer& pointer);
+Pointer pointerFromValue(Context& context, ir::Space space, Value value);  // It has no pointee.
+
 // As a value of the pointer type `type`, and back.
 Value kernelPointerToValue(Context& context, const Instruction& user, const Type& type, const Pointer& pointer);
 Pointer valueToKernelPointer(Context& context, const Instruction& user, const Type& type, Value value);
@@ -22,6 +28,9 @@ Pointer valueToKernelPointer(Context& context, const Instruction& user, const Ty
 Value pointerToBits(Context& context, const Type& type, Value value);
 Value bitsToPointer(Context& context, const Type& type, Value bits);
 Value nullPointer(Context& context, const Type& type);
+
+// The result is the generic pointer at `word`, or null if that is not in the result's space.
+void readCheckedCast(Context& context, const Instruction& in, uint32_t word);
 
 // Access chains, casts and comparisons. Gives false for any other instruction.
 bool readKernelPointerInstruction(Context& context, const Instruction& in);

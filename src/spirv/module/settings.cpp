@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spirv/limits.h"
+
 #include "spirv/graphics/modes.h"
 
 namespace wavecc::spirv {
@@ -128,6 +130,14 @@ void readExecutionMode(const Instruction& instruction, Settings& settings, Share
 }
 
 }  // namespace
+
+std::array<uint32_t, 3> checkedWorkgroupSize(const Instruction& user, std::array<uint64_t, 3> size) {
+  const auto [x, y, z] = size;
+  if (!x || !y || !z) user.invalid("the workgroup size {}x{}x{} is empty", x, y, z);
+  if (x > kMaxWorkgroupLanes || y > kMaxWorkgroupLanes || z > kMaxWorkgroupLanes || x * y * z > kMaxWorkgroupLanes)
+    user.unsupported("the workgroup size {}x{}x{} is over {} invocations", x, y, z, kMaxWorkgroupLanes);
+  return {uint32_t(x), uint32_t(y), uint32_t(z)};
+}
 
 std::optional<ir::Stage> stageOf(spv::ExecutionModel model) {
   switch (model) {

@@ -19,6 +19,9 @@ struct Settings {
 // Chooses the entry point as ReadOptions describes, and refuses what the reader lacks.
 Settings readSettings(const Module& module, const ReadOptions& options, Arena& arena);
 
+// `user` is blamed for a size that is empty or too large.
+std::array<uint32_t, 3> checkedWorkgroupSize(const Instruction& user, std::array<uint64_t, 3> size);
+
 std::optional<ir::Stage> stageOf(spv::ExecutionModel model);
 
 }  // namespace wavecc::spirv

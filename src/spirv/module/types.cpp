@@ -80,11 +80,10 @@ Type withBytes(Type type, uint32_t bytes) {
 }
 
 Type kernelPointerOf(const Instruction& instruction, ir::Type address) {
-  const auto storage = spv::StorageClass(instruction[2]);
-  const bool isOffset = storage == spv::StorageClass::Function || storage == spv::StorageClass::Workgroup;
-  Type type = withBytes(scalarOf(Category::None, isOffset ? ir::Type::B32 : address), ir::bytesOf(address));
+  Type type = scalarOf(Category::None, address);
   type.kind = Kind::Pointer;
-  type.storage = storage;
+  type.storage = spv::StorageClass(instruction[2]);
+  if (type.isOffset()) type.scalar = ir::Type::B32;
   type.pointeeId = instruction[3];
   return type;
 }

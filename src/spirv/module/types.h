@@ -71,6 +71,8 @@ struct Type {
     return category == wanted && (!count || scalarCount == count) && (!bits || width() == bits);
   }
   bool isDeviceAddress() const { return storage == spv::StorageClass::PhysicalStorageBuffer; }
+  // Of a kernel's pointers.
+  bool isOffset() const { return storage == spv::StorageClass::Function || storage == spv::StorageClass::Workgroup; }
   bool isAggregate() const { return kind == Kind::Matrix || kind == Kind::Array || kind == Kind::Struct; }
   const Type& part(uint32_t index) const { return element ? *element : *members[index].type; }
   uint32_t firstScalarOf(uint32_t index) const {
