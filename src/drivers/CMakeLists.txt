@@ -4,3 +4,4 @@ target_link_libraries(wavecc_drivers PUBLIC wavecc_runner Threads::Threads)
 wavecc_expose_folder(wavecc_drivers drivers)
 
 add_subdirectory(vulkan)
+add_subdirectory(opencl)

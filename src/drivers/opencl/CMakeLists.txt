@@ -1,0 +1,20 @@
+find_path(WAVECC_OPENCL_HEADERS CL/cl_icd.h REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(wavecc_opencl MODULE ${sources})
+target_link_libraries(wavecc_opencl PRIVATE wavecc_drivers wavecc_frontend)
+target_include_directories(wavecc_opencl SYSTEM PRIVATE ${WAVECC_OPENCL_HEADERS})
+target_compile_definitions(wavecc_opencl PRIVATE CL_TARGET_OPENCL_VERSION=300)
+
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(wavecc_opencl PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+set_target_properties(wavecc_opencl PROPERTIES OUTPUT_NAME OpenCL_wavecc LINK_DEPENDS ${exports}
+                                               BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN)
+
+# The loader takes no relative path, so the installed file is written when the prefix is known.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/wavecc.icd CONTENT "$<TARGET_FILE:wavecc_opencl>\n")
+install(TARGETS wavecc_opencl LIBRARY DESTINATION lib)
+install(CODE [[
+  cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
+  file(WRITE $ENV{DESTDIR}${prefix}/etc/OpenCL/vendors/wavecc.icd "${prefix}/lib/$<TARGET_FILE_NAME:wavecc_opencl>\n")
+]])
