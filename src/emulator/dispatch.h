@@ -47,6 +47,7 @@ struct Fault {
     Access,  // Outside every region, the declared LDS or the wave's scratch.
     Alignment,
     Descriptor,  // It is malformed, or does not suit the instruction.
+    Export,      // What a graphics stage hands on is missing, out of order, or not what the registers say.
     Trap,
     Budget,
   };

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "isa/graphics.h"
 #include "isa/legality.h"
 #include "isa/print.h"
 
@@ -75,6 +76,9 @@ Action Program::prepareSlot(const isa::Instruction& instruction, Step& step) con
     }
   }
   checkLegal(isa::whyIllegal(*dispatch_.chip, waveSize, instruction));
+
+  if (instruction.encoding == isa::Encoding::Vinterp && instruction.modifiers.immediate != isa::kNoInterpolationWait)
+    step.exportWait = instruction.modifiers.immediate;
 
   const Site site = {dispatch_, settings_, instruction, int64_t(step.address - dispatch_.codeAddress)};
   if (Action action = prepare(site)) return action;

@@ -14,7 +14,8 @@ struct Step {
   uint64_t address = 0;
   uint64_t end = 0;
   Step* next = nullptr;
-  Step* jumpedTo = nullptr;  // Last time.
+  Step* jumpedTo = nullptr;                 // Last time.
+  uint8_t exportWait = isa::Wait::kNoWait;  // What an interpolation waits for before it reads.
   RegisterSet touched;
   std::optional<isa::Decoded> decoded;
 };

@@ -1,8 +1,8 @@
 #include "emulator/workgroup.h"
 
 #include <algorithm>
-#include <cstring>
 
+#include "emulator/wave/junk.h"
 #include "target/registers.h"
 
 namespace wavecc::emulator {
@@ -14,20 +14,6 @@ namespace rsrc2 = target::rsrc2;
 constexpr uint32_t kInstructionsPerTurn = 2000;
 constexpr unsigned kLocalIdBits = 10;
 constexpr BitField kFirstWave{31, 1};
-
-// No word is zero, a small number or a denormal, and no two are alike.
-constexpr auto kJunk = [] {
-  std::array<uint32_t, 1021> words{};
-  for (uint32_t i = 0; i < words.size(); ++i) words[i] = ((i + 1) * 0x9e3779b1 & ~0x0f000000U) | 0x46000001;
-  return words;
-}();
-
-template <typename T>
-void fillWithJunk(std::span<T> objects) {
-  const std::span<std::byte> bytes = std::as_writable_bytes(objects);
-  for (size_t done = 0; done < bytes.size(); done += sizeof kJunk)
-    std::memcpy(bytes.data() + done, kJunk.data(), std::min(sizeof kJunk, bytes.size() - done));
-}
 
 uint32_t volume(const Extent& size) { return size[0] * size[1] * size[2]; }
 
@@ -54,6 +40,7 @@ Workgroup::Workgroup(const Memory& memory, const Dispatch& dispatch, const Setti
   for (size_t i = 0; i < waves_.size(); ++i) {
     Wave& wave = waves_[i];
     wave.size = dispatch.waveSize;
+    wave.number = i;
     wave.vgprCounts = declaredVgprs(dispatch);
     wave.vgprs.resize(wave.vgprCounts.own * wave.halves() + wave.vgprCounts.shared);
     wave.memory = &memory;
@@ -64,21 +51,35 @@ Workgroup::Workgroup(const Memory& memory, const Dispatch& dispatch, const Setti
 }
 
 void Workgroup::launch(uint64_t index) {
-  index_ = index;
-  instructions_ = 0;
-  Extent size = dispatch_.workgroupSize;
+  Extent size = dispatch_.workgroupSize, id;
+  uint64_t rest = index;
   for (unsigned axis = 0; axis < 3; ++axis) {
-    const uint32_t count = dispatch_.groupCount[axis], place = index % count;
-    index /= count;
-    id_[axis] = dispatch_.firstGroup[axis] + place;
+    const uint32_t count = dispatch_.groupCount[axis], place = rest % count;
+    rest /= count;
+    id[axis] = dispatch_.firstGroup[axis] + place;
     if (place == count - 1 && dispatch_.lastGroupSize[axis]) size[axis] = dispatch_.lastGroupSize[axis];
   }
-  fillWithJunk(std::span(lds_));
-  unfinished_ = waveCount_ = divideRoundingUp(volume(size), dispatch_.waveSize);
-  for (uint32_t i = 0; i < waveCount_; ++i) launchWave(i, size);
+  const std::span<Wave> waves = launchBare(index, divideRoundingUp(volume(size), dispatch_.waveSize));
+  id_ = id;
+  for (Wave& wave : waves) {
+    const uint32_t firstLane = wave.number * wave.size;
+    wave.writeScalar(isa::Operand::ExecLo, 2, lowBits(std::min(wave.size, volume(size) - firstLane)));
+    setSystemSgprs(wave, wave.number);
+    setLocalIds(wave, firstLane, size);
+  }
 }
 
-void Workgroup::launchWave(uint32_t index, const Extent& size) {
+std::span<Wave> Workgroup::launchBare(uint64_t index, uint32_t waveCount) {
+  index_ = index;
+  id_ = {uint32_t(index), 0, 0};
+  instructions_ = 0;
+  fillWithJunk(lds_);
+  unfinished_ = waveCount_ = waveCount;
+  for (uint32_t i = 0; i < waveCount; ++i) resetWave(i);
+  return {waves_.data(), waveCount};
+}
+
+void Workgroup::resetWave(uint32_t index) {
   Wave& wave = waves_[index];
   wave.state = Wave::State::Running;
   wave.mode = mode::kFloatMode.put(rsrc1::kFloatMode.get(dispatch_.rsrc1)) |
@@ -86,16 +87,11 @@ void Workgroup::launchWave(uint32_t index, const Extent& size) {
               mode::kIeee.put(rsrc1::kIeeeMode.get(dispatch_.rsrc1));
   wave.scc = true;
   wave.clock = 0;
-  wave.flatScratch = dispatch_.chip->has(target::Feature::ArchitectedScratch) ? wave.scratchAddress : kJunk[0];
+  wave.flatScratch = dispatch_.chip->has(target::Feature::ArchitectedScratch) ? wave.scratchAddress : junkWord(0);
   wave.scoreboard.clear();
-  fillWithJunk(std::span<uint32_t>(wave.scalars));
-  fillWithJunk(std::span(wave.vgprs));
+  fillWithJunk(std::as_writable_bytes(std::span(wave.scalars)));
+  fillWithJunk(std::as_writable_bytes(std::span(wave.vgprs)));
   fillWithJunk(wave.scratch);
-
-  const uint32_t firstLane = index * wave.size;
-  wave.writeScalar(isa::Operand::ExecLo, 2, lowBits(std::min(wave.size, volume(size) - firstLane)));
-  setSystemSgprs(wave, index);
-  setLocalIds(wave, firstLane, size);
   steps_[index] = &program_.at(dispatch_.codeAddress);
 }
 
@@ -152,6 +148,8 @@ void Workgroup::runWave(Wave& wave, Step*& step) {
   const uint64_t stop = start + std::min<uint64_t>(kInstructionsPerTurn, settings_.instructionBudget - instructions_);
   wave.polled = false;
   while (wave.state == Wave::State::Running && wave.clock < stop) {
+    if (step->exportWait != isa::Wait::kNoWait) [[unlikely]]
+      wave.scoreboard.waitForExports(step->exportWait);
     if (wave.scoreboard.mayConflict(step->touched)) [[unlikely]]
       checkWaits(wave, *step);
     wave.pc = step->end;

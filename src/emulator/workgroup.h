@@ -20,6 +20,9 @@ class Workgroup {
   // Sets the waves up for the workgroup at this place in the grid, counted along x first.
   void launch(uint64_t index);
 
+  // Sets up waves whose registers, EXEC among them, hold only junk. A graphics stage gives them their inputs.
+  std::span<Wave> launchBare(uint64_t index, uint32_t waveCount);
+
   // Lets each wave run for a short while, so that none can starve another.
   std::optional<Fault> takeTurns();
 
@@ -29,7 +32,7 @@ class Workgroup {
   bool polled() const;
 
  private:
-  void launchWave(uint32_t index, const Extent& size);
+  void resetWave(uint32_t index);
   void setSystemSgprs(Wave& wave, uint32_t index) const;
   void setLocalIds(Wave& wave, uint32_t firstLane, const Extent& size) const;
   void runWave(Wave& wave, Step*& step);

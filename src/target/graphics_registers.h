@@ -136,7 +136,7 @@ constexpr BitField kWorkgroupForEach{31, 1};
 
 namespace ge_ngg_subgrp_cntl {
 constexpr uint32_t kAddress = 0x28b4c;
-constexpr BitField kAmplification{0, 9};  // Lanes for each primitive that comes in, all its instances together.
+constexpr BitField kAmplification{0, 9};  // Lanes, and primitives that may go out, for each invocation.
 }  // namespace ge_ngg_subgrp_cntl
 
 namespace vgt_primitiveid_en {

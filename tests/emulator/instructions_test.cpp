@@ -189,10 +189,12 @@ TEST(Instructions, UpdateLds) {
 }
 
 TEST(Instructions, AllHaveSemanticsButThePrivilegedOnes) {
-  constexpr std::string_view kLacking[] = {"s_setkill", "s_sethalt", "s_endpgm_saved", "s_sendmsghalt"};
+  constexpr std::string_view kLacking[] = {"s_setkill",     "s_sethalt",         "s_endpgm_saved",
+                                           "s_sendmsghalt", "ds_add_gs_reg_rtn", "ds_sub_gs_reg_rtn"};
   const Dispatch dispatch = {.chip = &kRdna3Wave64.chip()};
   for (unsigned i = 0; i < isa::kOpcodeCount; ++i) {
-    const isa::Instruction instruction = {.opcode = isa::Opcode(i), .encoding = isa::info(isa::Opcode(i)).encoding};
+    isa::Instruction instruction = {.opcode = isa::Opcode(i), .encoding = isa::info(isa::Opcode(i)).encoding};
+    instruction.modifiers.gds = instruction.opcode == isa::Opcode::ds_ordered_count;
     const std::string_view name = isa::name(instruction.opcode);
     bool known = true;
     try {

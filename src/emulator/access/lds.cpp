@@ -109,7 +109,6 @@ Action prepareEffect(const Site& site) {
 
 Action prepareLds(const Site& site) {
   if (site.instruction.encoding != isa::Encoding::Ds) return {};
-  if (site.instruction.modifiers.gds) faultUnsupported("GDS");
   Action effect = prepareEffect(site);
   if (!effect) return {};
   return [effect = std::move(effect), issue = Issue(site)](Wave& wave) {

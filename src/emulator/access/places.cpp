@@ -54,7 +54,8 @@ BufferDescriptor::BufferDescriptor(const Wave& wave, isa::Operand first) : wave_
   records_ = words[2];
   indexStride_ = 8 << kWord3IndexStride.get(words[3]);
   bounds_ = Bounds(kWord3BoundsMode.get(words[3]));
-  swizzles_ = kWord1Swizzle.get(words[1]) != 0;
+  constexpr uint32_t kElementBytes[] = {0, 4, 4, 16};
+  elementBytes_ = kElementBytes[kWord1Swizzle.get(words[1])];
   addsLane_ = kWord3AddLaneId.get(words[3]);
 }
 
@@ -63,20 +64,26 @@ uint32_t BufferDescriptor::bytesInRange(uint32_t index, uint32_t offset, uint32_
     case Bounds::IndexAndOffset: return index < records_ ? bytesBelow(stride_, offset, bytes) : 0;
     case Bounds::Index: return index < records_ ? bytes : 0;
     case Bounds::Empty: return records_ ? bytes : 0;
-    default: return bytesBelow(records_, uint64_t{offset} + scalarOffset, bytes);
+    default:
+      if (elementBytes_ && stride_) return index < records_ ? bytesBelow(stride_, offset, bytes) : 0;
+      return bytesBelow(records_, uint64_t{offset} + scalarOffset, bytes);
   }
 }
 
 Place BufferDescriptor::locate(GlobalMemory& memory, uint32_t index, uint32_t offset, uint32_t scalarOffset,
                                uint32_t bytes, uint32_t lane) const {
-  if (swizzles_ && !addsLane_) faultUnsupported("a swizzled buffer that is not scratch");
   if (addsLane_) index += lane;
   bytes = bytesInRange(index, offset, scalarOffset, bytes);
   if (bytes == 0) return {};
   const uint64_t start = base_ + scalarOffset;
-  if (!swizzles_) return memory.locate(start + uint64_t{index} * stride_ + offset, bytes, lane);
-  const uint64_t column = start + uint64_t{roundDown(index, indexStride_)} * stride_ + index % indexStride_ * 4;
-  return locateInScratch(wave_, column, 4 * indexStride_, offset, bytes, lane);
+  if (!elementBytes_) return memory.locate(start + uint64_t{index} * stride_ + offset, bytes, lane);
+  const uint64_t column =
+      start + uint64_t{roundDown(index, indexStride_)} * stride_ + index % indexStride_ * elementBytes_;
+  const uint32_t pitch = elementBytes_ * indexStride_, skew = offset % elementBytes_;
+  if (addsLane_ && elementBytes_ == 4) return locateInScratch(wave_, column, pitch, offset, bytes, lane);
+  if (skew + bytes > elementBytes_)
+    fault(Fault::Kind::Alignment, lane, "{} bytes at offset {} span two elements of a swizzled buffer", bytes, offset);
+  return memory.locate(column + uint64_t{offset / elementBytes_} * pitch + skew, bytes, lane);
 }
 
 Place BufferDescriptor::locateScalar(GlobalMemory& memory, uint64_t offset, uint32_t bytes) const {

@@ -56,8 +56,10 @@ struct BufferAddress {
 };
 
 inline BufferAddress bufferAddress(Wave& wave, isa::Operand address, const isa::Modifiers& modifiers, uint32_t lane) {
+  constexpr uint32_t kOffsetMask = 0xfff;  // A typed access has its format above.
   return {modifiers.indexEnable ? wave.lane(address, lane) : 0,
-          (modifiers.offsetEnable ? wave.lane(address + modifiers.indexEnable, lane) : 0) + modifiers.immediate};
+          (modifiers.offsetEnable ? wave.lane(address + modifiers.indexEnable, lane) : 0) +
+              (modifiers.immediate & kOffsetMask)};
 }
 
 class BufferDescriptor {
@@ -66,6 +68,7 @@ class BufferDescriptor {
 
   Place locate(GlobalMemory& memory, uint32_t index, uint32_t offset, uint32_t scalarOffset, uint32_t bytes,
                uint32_t lane) const;
+  bool isAttributeRing() const { return elementBytes_ == 16; }
   Place locateScalar(GlobalMemory& memory, uint64_t offset, uint32_t bytes) const;
 
  private:
@@ -78,8 +81,8 @@ class BufferDescriptor {
   uint32_t stride_;
   uint32_t records_;
   uint32_t indexStride_;
+  uint32_t elementBytes_;  // Of what a swizzled buffer interleaves. Zero for any other.
   Bounds bounds_;
-  bool swizzles_;
   bool addsLane_;
 };
 

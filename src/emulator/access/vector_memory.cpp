@@ -17,7 +17,8 @@ class VectorAccess {
         addressDwords_(isa::sourceDwords(site.instruction, 1, site.dispatch.waveSize)),
         scalar_(site, site.instruction.encoding == isa::Encoding::Mubuf ? 2 : 0),
         modifiers_(site.instruction.modifiers),
-        ldsAlignment_(transfer.ldsAlignment(site.dispatch)) {}
+        ldsAlignment_(transfer.ldsAlignment(site.dispatch)),
+        offset_(site.offset) {}
 
   void buffer(Wave& wave) const {
     const BufferDescriptor descriptor(wave, base_);
@@ -28,6 +29,8 @@ class VectorAccess {
       return descriptor.locate(memory, index, offset, scalarOffset, transfer_.bytes, lane);
     });
     issue_(wave, Queue::VectorMemory);
+    if (descriptor.isAttributeRing() && transfer_.result == Operand::None && wave.exec())
+      wave.scoreboard.issueAttributeStore(offset_);
   }
 
   // With no vector address, this is an addtid form.
@@ -86,6 +89,7 @@ class VectorAccess {
   ScalarSource scalar_;
   isa::Modifiers modifiers_;
   uint32_t ldsAlignment_;
+  int64_t offset_;
 };
 
 }  // namespace

@@ -1,6 +1,8 @@
 // Branches, waits, barriers, messages and the hardware registers.
 #include "emulator/wave/action.h"
 #include "emulator/wave/apertures.h"
+#include "emulator/wave/stage_port.h"
+#include "isa/graphics.h"
 
 namespace wavecc::emulator {
 namespace {
@@ -108,6 +110,11 @@ Action jump(const Site& site, ScalarSource target, bool relative) {
   };
 }
 
+void endProgram(Wave& wave) {
+  if (wave.port) wave.port->end(wave);
+  wave.state = Wave::State::Ended;
+}
+
 void reachBarrier(Wave& wave) {
   wave.scoreboard.checkBarrier();
   wave.state = Wave::State::AtBarrier;
@@ -132,7 +139,7 @@ Action prepareControl(const Site& site) {
     case s_call_b64: return jump(site, ScalarSource(distance), true);
     case s_setpc_b64:
     case s_swappc_b64: return jump(site, ScalarSource(site, 0), false);
-    case s_endpgm: return [](Wave& wave) { wave.state = Wave::State::Ended; };
+    case s_endpgm: return endProgram;
     case s_sleep: return [](Wave& wave) { wave.state = Wave::State::Sleeping; };
     case s_barrier: return reachBarrier;
     case s_trap: fault(Fault::Kind::Trap, kWholeWave, "the program traps");
@@ -154,6 +161,7 @@ Action prepareControl(const Site& site) {
       if (immediate != isa::kGetRealTimeMessage) faultUnsupported("this message");
       return readClock(site);
     case s_sendmsg:
+      if (immediate == isa::kAllocateExportsMessage) return [](Wave& wave) { portOf(wave).allocateExports(wave); };
       if (immediate != isa::kDeallocateVgprsMessage || isa::familyOf(*site.dispatch.chip) == isa::Family::Gfx10)
         faultUnsupported("this message");
       return [](Wave&) {};

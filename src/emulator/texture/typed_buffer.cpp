@@ -1,11 +1,28 @@
-// buffer_load_format and buffer_store_format, which convert texels as the buffer's descriptor says.
+// buffer_load_format and buffer_store_format, which convert texels as the buffer's descriptor says, and the tbuffer
+// forms, which name the format themselves.
+#include <algorithm>
+
 #include "emulator/access/transfer.h"
 #include "emulator/texture/texel_registers.h"
+#include "isa/graphics.h"
 #include "target/image_descriptors.h"
 #include "target/registers.h"
 
 namespace wavecc::emulator {
 namespace {
+
+target::Swizzle naturalSwizzle(target::Format format) {
+  target::Swizzle swizzle = {target::Select::Zero, target::Select::Zero, target::Select::Zero, target::Select::One};
+  std::copy_n(target::kIdentitySwizzle.begin(), info(format).channels(), swizzle.begin());
+  return swizzle;
+}
+
+// A misaligned fetch can hang the chip. The host's copy of every memory is aligned as the GPU's is.
+void checkAlignment(const target::FormatInfo& format, const std::byte* texel, uint32_t lane) {
+  const uint32_t alignment = format.bits[0] % 8 == 0 ? format.bits[0] / 8 : format.bytes();
+  if (reinterpret_cast<uintptr_t>(texel) % alignment != 0)
+    fault(Fault::Kind::Alignment, lane, "a typed access of {} is not aligned to {} bytes", format.name, alignment);
+}
 
 class TypedAccess {
  public:
@@ -14,10 +31,12 @@ class TypedAccess {
 
   void operator()(Wave& wave) const {
     const uint32_t word3 = wave.scalar(instruction_.sources[0] + 3);
-    const uint32_t number = target::buffer_descriptor::kWord3Format.get(word3);
+    // Even where the instruction names a format, a descriptor that has none is unbound.
+    uint32_t number = target::buffer_descriptor::kWord3Format.get(word3);
+    if (number && namesFormat()) number = isa::bufferFormat(instruction_);
     const std::optional<target::Format> format = target::findFormat(*chip_, number);
     if (format && info(*format).suitsBuffers()) {
-      move(wave, *format, target::unpackSwizzle(word3));
+      move(wave, *format, namesFormat() ? naturalSwizzle(*format) : target::unpackSwizzle(word3));
     } else if (number && wave.exec()) {
       fault(Fault::Kind::Descriptor, kWholeWave, "the emulator has no buffer format with the number {}", number);
     } else if (isLoad()) {
@@ -27,6 +46,7 @@ class TypedAccess {
   }
 
  private:
+  bool namesFormat() const { return instruction_.encoding == isa::Encoding::Mtbuf; }
   bool isLoad() const { return instruction_.results[0] != isa::Operand::None; }
 
   void move(Wave& wave, target::Format format, const target::Swizzle& swizzle) const {
@@ -39,6 +59,7 @@ class TypedAccess {
       const Place place = descriptor.locate(memory, index, offset, scalarOffset, bytes, lane);
       const bool isInRange = place.bytesInRange == bytes;
       if (isInRange && place.stride != 4) faultUnsupported("a formatted access to scratch");
+      if (isInRange && namesFormat()) checkAlignment(info(format), place.dword, lane);
       if (isLoad()) {
         const target::Texel channels = isInRange ? target::unpackTexel(format, place.dword) : target::Texel{};
         data_.write(wave, lane, format, target::swizzled(format, swizzle, channels));

@@ -6,8 +6,9 @@
 namespace wavecc::emulator {
 
 Action prepare(const Site& site) {
-  for (const auto unit : {prepareScalarAlu, prepareControl, prepareMove, prepareVectorAlu, prepareScalarMemory,
-                          prepareLds, prepareImage, prepareTypedBuffer, prepareVectorMemory})
+  for (const auto unit :
+       {prepareScalarAlu, prepareControl, prepareGraphics, prepareMove, prepareVectorAlu, prepareScalarMemory,
+        prepareGlobalShare, prepareLds, prepareImage, prepareTypedBuffer, prepareVectorMemory})
     if (Action action = unit(site)) return action;
   return {};
 }

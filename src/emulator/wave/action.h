@@ -30,9 +30,11 @@ Action prepare(const Site& site);
 // The units. Each gives an empty action for an opcode that is not its own.
 Action prepareScalarAlu(const Site& site);
 Action prepareControl(const Site& site);
+Action prepareGraphics(const Site& site);
 Action prepareMove(const Site& site);
 Action prepareVectorAlu(const Site& site);
 Action prepareScalarMemory(const Site& site);
+Action prepareGlobalShare(const Site& site);
 Action prepareLds(const Site& site);
 Action prepareImage(const Site& site);
 Action prepareTypedBuffer(const Site& site);

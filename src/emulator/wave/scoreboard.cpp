@@ -11,15 +11,25 @@ namespace {
 // A wave stalls rather than overflow a counter, so anything older than this has finished.
 constexpr size_t kCounterLimit = 63;
 
-constexpr std::array<std::string_view, 3> kCounterNames = {"vmcnt", "lgkmcnt", "lgkmcnt"};
+constexpr std::string_view kCounterNames[] = {"vmcnt", "lgkmcnt", "lgkmcnt", "lgkmcnt", "expcnt"};
 
 // A load may overwrite the result of one that must finish before it. Loads with and without a sampler are counted in
 // order, but their data may pass each other.
 bool finishesAfter(const isa::Instruction& instruction, const InFlight& load, Queue queue) {
   const isa::Encoding encoding = instruction.encoding;
   if (isa::usesSampler(instruction) != load.usesSampler) return false;
-  return queue == Queue::Lds ? encoding == isa::Encoding::Ds
-                             : queue == Queue::VectorMemory && isa::isVectorMemory(encoding);
+  if (encoding == isa::Encoding::Ds) return queue == (instruction.modifiers.gds ? Queue::GlobalShare : Queue::Lds);
+  if (encoding == isa::Encoding::LdsDirect) return queue == Queue::Export;
+  return queue == Queue::VectorMemory && isa::isVectorMemory(encoding);
+}
+
+void checkExportSources(const InFlight& operation, const isa::RegisterRanges& writes, uint64_t lanes) {
+  for (const isa::Operand source : operation.sources) {
+    if (source == isa::Operand::None || !(operation.lanes & lanes) || !writes.overlaps({source, 1})) continue;
+    fault(Fault::Kind::MissingWait, Lane(std::countr_zero(operation.lanes & lanes)),
+          "{} is overwritten while the export at offset {:#x} is in flight: a wait for expcnt is missing",
+          isa::registerName(source, 1), operation.offset);
+  }
 }
 
 }  // namespace
@@ -28,12 +38,22 @@ void Scoreboard::clear() {
   for (std::vector<InFlight>& queue : queues_) queue.clear();
   results_ = {};
   busy_ = false;
+  attributeStore_.reset();
+}
+
+void Scoreboard::watch(const InFlight& operation) {
+  results_.add(operation.result);
+  busy_ |= operation.result.count != 0;
+  for (const isa::Operand source : operation.sources) {
+    if (source == isa::Operand::None) continue;
+    results_.add({source, 1});
+    busy_ = true;
+  }
 }
 
 void Scoreboard::issue(Queue queue, const InFlight& operation) {
   queues_[unsigned(queue)].push_back(operation);
-  results_.add(operation.result);
-  busy_ |= operation.result.count != 0;
+  watch(operation);
   keepLast(queue, kCounterLimit);
 }
 
@@ -41,6 +61,9 @@ void Scoreboard::wait(isa::Wait wait) {
   keepLast(Queue::VectorMemory, wait[isa::Counter::Vm]);
   keepLast(Queue::Lds, wait[isa::Counter::Lgkm]);
   if (wait[isa::Counter::Lgkm] == 0) keepLast(Queue::Unordered, 0);
+  keepLast(Queue::GlobalShare, wait[isa::Counter::Lgkm]);
+  keepLast(Queue::Export, wait[isa::Counter::Exp]);
+  if (wait[isa::Counter::Vs] == 0) attributeStore_.reset();
 }
 
 void Scoreboard::keepLast(Queue queue, size_t count) {
@@ -50,12 +73,8 @@ void Scoreboard::keepLast(Queue queue, size_t count) {
 
   results_ = {};
   busy_ = false;
-  for (const std::vector<InFlight>& operations : queues_) {
-    for (const InFlight& operation : operations) {
-      results_.add(operation.result);
-      busy_ |= operation.result.count != 0;
-    }
-  }
+  for (const std::vector<InFlight>& operations : queues_)
+    for (const InFlight& operation : operations) watch(operation);
 }
 
 void Scoreboard::check(const isa::Instruction& instruction, uint32_t waveSize, uint64_t lanes) const {
@@ -67,6 +86,7 @@ void Scoreboard::check(const isa::Instruction& instruction, uint32_t waveSize, u
 
   for (unsigned queue = 0; queue < queues_.size(); ++queue) {
     for (const InFlight& load : queues_[queue]) {
+      checkExportSources(load, writes, lanes);
       const bool isVector = isa::isVgpr(load.result.first);
       if (load.result.count == 0 || (isVector && !(load.lanes & lanes))) continue;
       const bool read = reads.overlaps(load.result);
@@ -77,6 +97,13 @@ void Scoreboard::check(const isa::Instruction& instruction, uint32_t waveSize, u
             kCounterNames[queue]);
     }
   }
+}
+
+void Scoreboard::checkAttributeStores() const {
+  if (!attributeStore_) return;
+  fault(Fault::Kind::MissingWait, kWholeWave,
+        "the store to the attribute ring at offset {:#x} is still in flight: a wait for vscnt is missing",
+        *attributeStore_);
 }
 
 void Scoreboard::checkBarrier() const {

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "isa/accesses.h"
@@ -34,6 +35,9 @@ enum class Queue : uint8_t {
   VectorMemory,  // In order, on vmcnt.
   Lds,           // In order, on lgkmcnt.
   Unordered,     // Scalar loads, which only lgkmcnt(0) covers.
+  GlobalShare,   // In order, on lgkmcnt.
+  Export,        // In order, on expcnt. Loads of parameters are here too.
+  Count,
 };
 
 struct InFlight {
@@ -42,6 +46,9 @@ struct InFlight {
   int64_t offset = 0;             // Of the instruction.
   bool writesLds = false;
   bool usesSampler = false;
+  // What an export has yet to read.
+  std::array<isa::Operand, 4> sources = {isa::Operand::None, isa::Operand::None, isa::Operand::None,
+                                         isa::Operand::None};
 };
 
 class Scoreboard {
@@ -49,6 +56,7 @@ class Scoreboard {
   void clear();
   void issue(Queue queue, const InFlight& operation);
   void wait(isa::Wait wait);
+  void waitForExports(uint32_t count) { keepLast(Queue::Export, count); }
 
   bool mayConflict(const RegisterSet& touched) const { return busy_ && results_.overlaps(touched); }
 
@@ -58,12 +66,18 @@ class Scoreboard {
   // Faults if another wave might not yet see what this one wrote to LDS.
   void checkBarrier() const;
 
+  // Stores guard no register, but the rasteriser may not run before those to the attribute ring have finished.
+  void issueAttributeStore(int64_t offset) { attributeStore_ = offset; }
+  void checkAttributeStores() const;
+
  private:
   void keepLast(Queue queue, size_t count);
+  void watch(const InFlight& operation);
 
   bool busy_ = false;
   RegisterSet results_;
-  std::array<std::vector<InFlight>, 3> queues_;
+  std::array<std::vector<InFlight>, size_t(Queue::Count)> queues_;
+  std::optional<int64_t> attributeStore_;
 };
 
 }  // namespace wavecc::emulator

@@ -8,9 +8,7 @@
 namespace wavecc::emulator {
 
 void throwFault(Fault::Kind kind, Lane lane, fmt::string_view format, fmt::format_args arguments) {
-  WaveFault thrown;
-  thrown.fault = {.kind = kind, .cause = fmt::vformat(format, arguments), .lane = lane};
-  throw WaveFault(std::move(thrown));
+  throw WaveFault({.kind = kind, .cause = fmt::vformat(format, arguments), .lane = lane});
 }
 
 VgprCounts declaredVgprs(const Dispatch& dispatch) {

@@ -53,12 +53,15 @@ struct LanesOf {
   bool operator==(const LanesOf&) const = default;
 };
 
+class StagePort;
+
 struct Wave {
   enum class State : uint8_t { Running, Sleeping, AtBarrier, Ended };
 
   State state = State::Ended;
   uint32_t size = 0;
-  uint64_t pc = 0;  // While an instruction runs, the address after it.
+  uint32_t number = 0;  // In its workgroup.
+  uint64_t pc = 0;      // While an instruction runs, the address after it.
   uint32_t mode = 0;
   bool scc = false;
   bool polled = false;  // It has read memory in a way that could see another workgroup's progress.
@@ -73,6 +76,8 @@ struct Wave {
   std::span<std::byte> lds;
   std::span<std::byte> scratch;
   uint64_t scratchAddress = 0;
+  std::span<std::byte> globalShare;
+  StagePort* port = nullptr;  // Of a graphics stage.
 
   uint32_t& scalar(isa::Operand operand) { return scalars[unsigned(operand)]; }
   uint64_t readScalar(isa::Operand first, unsigned dwords) const {

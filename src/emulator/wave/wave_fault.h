@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <exception>
+#include <utility>
 
 #include "emulator/dispatch.h"
 
@@ -13,6 +14,8 @@ using Lane = std::optional<uint32_t>;
 constexpr Lane kWholeWave;
 
 struct WaveFault : std::exception {
+  explicit WaveFault(Fault what) : fault(std::move(what)) {}
+
   Fault fault;
 };
 
