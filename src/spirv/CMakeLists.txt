@@ -1,4 +1,6 @@
 wavecc_layer(spirv USES support ir)
+# For the layouts of a kernel's images, samplers and printf buffer.
+target_link_libraries(wavecc_spirv PRIVATE wavecc_header wavecc_target)
 
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.hpp11 REQUIRED)
 target_include_directories(wavecc_spirv SYSTEM PRIVATE ${SPIRV_HEADERS_DIR})

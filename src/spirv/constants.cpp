@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "spirv/images/kernel_images.h"
 #include "spirv/instructions/families.h"
 
 namespace wavecc::spirv {
@@ -66,6 +67,7 @@ void readConstant(Context& context, const Instruction& user, const Instruction& 
     case OpSpecConstantComposite: return readConstituents(context, constant);
     case OpConstantNull:
     case OpUndef: return readFilled(context, constant);
+    case OpConstantSampler: return readConstantSampler(context, constant);
     default: user.invalid("an operand is an {}, which has no value here", nameOf(constant.opcode()));
   }
 }

@@ -60,6 +60,10 @@ ImageType describeImage(const Module& module, const Types& types, const Instruct
           .component = &component};
 }
 
+Dimension imageDimension(const Module& module, const Instruction& user, const Type& type) {
+  return dimensionOf(user, declarationOf(module, user, type));
+}
+
 ir::Binding::Kind bindingKindOf(const Module& module, const Instruction& user, const Type& type) {
   using enum ir::Binding::Kind;
   if (type.kind == Type::Kind::Sampler) return Sampler;

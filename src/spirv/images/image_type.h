@@ -22,6 +22,8 @@ struct ImageType {
 // Of an image or a sampled image that `user` works on.
 ImageType describeImage(const Module& module, const Types& types, const Instruction& user, const Type& type);
 
+ir::Dimension imageDimension(const Module& module, const Instruction& user, const Type& type);
+
 // For an image, a sampler or a sampled image.
 ir::Binding::Kind bindingKindOf(const Module& module, const Instruction& user, const Type& type);
 

@@ -15,6 +15,7 @@ void readUndefined(Context& context, const Instruction& in) { readConstant(conte
 void readExtended(Context& context, const Instruction& in) {
   switch (context.module.instructionSet(in)) {
     case InstructionSet::Glsl: return readGlsl(context, in);
+    case InstructionSet::OpenCl: return readOpenCl(context, in);
     case InstructionSet::AmdBallot: return readAmdBallot(context, in);
     case InstructionSet::AmdGcn: return readAmdGcn(context, in);
     case InstructionSet::AmdMinMax: return readAmdMinMax(context, in);
@@ -100,7 +101,10 @@ const Run& runOf(spv::Op opcode) {
 
 }  // namespace
 
-void readInstruction(Context& context, const Instruction& in) { runOf(in.opcode()).read(context, in); }
+void readInstruction(Context& context, const Instruction& in) {
+  if (context.kernel && readOpenClCore(context, in)) return;
+  runOf(in.opcode()).read(context, in);
+}
 
 bool isFoldable(spv::Op opcode) { return runOf(opcode).foldable; }
 

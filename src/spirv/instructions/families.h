@@ -28,9 +28,14 @@ void readIntegerDot(Context& context, const Instruction& in);
 void readLinearAlgebra(Context& context, const Instruction& in);
 void readMemory(Context& context, const Instruction& in);
 void readMixedDot(Context& context, const Instruction& in);
+void readOpenCl(Context& context, const Instruction& in);
 void readPointerComparison(Context& context, const Instruction& in);
 void readSampledImage(Context& context, const Instruction& in);
 void readSubgroup(Context& context, const Instruction& in);
 void readTexelAccess(Context& context, const Instruction& in);
+
+// The core instructions on numbers, images and events that only a kernel has, or that mean more in one. Gives false
+// for any other.
+bool readOpenClCore(Context& context, const Instruction& in);
 
 }  // namespace wavecc::spirv

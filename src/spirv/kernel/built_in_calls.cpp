@@ -1,6 +1,7 @@
 // The built-in functions of OpenCL C that front ends leave as calls of imported functions.
 #include <algorithm>
 
+#include "spirv/images/kernel_images.h"
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/kernel/access.h"
 #include "spirv/kernel/built_ins.h"
@@ -143,6 +144,8 @@ bool readBuiltInCall(Context& context, const Instruction& call, std::string_view
   } else if (const Fence* fence = findRow(kFences, plain)) {
     using enum ir::Barrier::Ordering;
     context.builder.barrier({fence->execution, fence->memory, {Acquire, Release, SharedMemory, DeviceMemory}});
+  } else if (plain == "get_image_channel_order") {
+    readKernelImage(context, call);
   } else {
     return false;
   }

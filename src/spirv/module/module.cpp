@@ -56,7 +56,7 @@ bool isInterfaceFlag(spv::Decoration kind) {
 // Those that are too rare for a mark are listed too, with the number 0.
 bool isListed(spv::Decoration kind) {
   return hasNumber(kind) || isInterfaceFlag(kind) || kind == spv::Decoration::CPacked ||
-         kind == spv::Decoration::Constant;
+         kind == spv::Decoration::Constant || kind == spv::Decoration::SaturatedConversion;
 }
 
 bool isDebugLine(spv::Op opcode) { return opcode == OpLine || opcode == OpNoLine || opcode == OpExtInst; }
@@ -233,6 +233,7 @@ void Module::importInstructionSet(const Instruction& instruction) {
   const std::string_view name = instruction.string(2);
   InstructionSet set = InstructionSet::Unknown;
   if (name == "GLSL.std.450") set = InstructionSet::Glsl;
+  if (name == "OpenCL.std") set = InstructionSet::OpenCl;
   if (name == "SPV_AMD_shader_ballot") set = InstructionSet::AmdBallot;
   if (name == "SPV_AMD_gcn_shader") set = InstructionSet::AmdGcn;
   if (name == "SPV_AMD_shader_trinary_minmax") set = InstructionSet::AmdMinMax;

@@ -42,6 +42,7 @@ struct Decoration {
 enum class InstructionSet : uint8_t {
   Unknown,
   Glsl,
+  OpenCl,
   AmdBallot,
   AmdGcn,
   AmdMinMax,
