@@ -183,6 +183,12 @@ struct Function {
     return facts.results[0] == isa::OperandType::Mask || facts.results[1] == isa::OperandType::Mask;
   }
 
+  // The same for its vector sources.
+  bool keepsVectorSources(const Instruction& instruction) const {
+    return (instruction.opcode == isa::Opcode::v_mad_u64_u32 || instruction.opcode == isa::Opcode::v_mad_i64_i32) &&
+           chip.has(target::Erratum::WideMadForwarding);
+  }
+
   Arena& arena;
   const target::Chip& chip;
   unsigned waveSize;

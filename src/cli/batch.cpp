@@ -3,11 +3,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <ctime>
-#include <filesystem>
 #include <thread>
 
 #include "cli/failure.h"
+#include "cli/kernels/commands.h"
 #include "cli/output.h"
 #include "cli/program.h"
 #include "cli/progress.h"
@@ -18,52 +17,9 @@
 namespace wavecc::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
-struct Outcome {
-  std::vector<formats::Row> rows;  // Code that compiled has them, even if it then failed its check.
-  uint64_t microseconds = 0;
-  std::string errors;
-};
-
-struct TimedCompilation {
-  runner::Compilation compilation;
-  uint64_t nanoseconds;
-};
-
-uint64_t threadNanoseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return uint64_t(now.tv_sec) * 1'000'000'000 + now.tv_nsec;
-}
-
-TimedCompilation compileTimed(const runner::Compiler& compiler, const runner::Request& request) {
-  const uint64_t start = threadNanoseconds();
-  return {compiler.compile(request), threadNanoseconds() - start};
-}
-
-// Times what a driver would ask for: the code, without statistics, text or validation.
-uint64_t leastTime(const runner::Compiler& compiler, const Shader& shader, uint32_t repeat) {
-  runner::Request request = shader.request(0);
-  request.validate = false;
-  uint64_t least = UINT64_MAX;
-  for (uint32_t run = 0; run < repeat; ++run) {
-    const TimedCompilation timed = compileTimed(compiler, request);
-    shader.executablesOf(timed.compilation);
-    least = std::min(least, timed.nanoseconds);
-  }
-  return least;
-}
-
-void dump(const fs::path& folder, const std::string& name, const runner::Executable& executable) {
-  const fs::path relative = fs::path(name).lexically_normal().relative_path();
-  if (relative.empty() || *relative.begin() == "..") {
-    failInvalid(Origin::Unknown, "the name '{}' is not that of a file inside the folder of --dump", name);
-  }
-  const fs::path stem = folder / relative;
-  fs::create_directories(stem.parent_path());
-  writeFile(stem.native() + ".s", executable.disassembly);
-  writeFile(stem.native() + ".bin", charactersOf(std::as_bytes(std::span(executable.code))));
+void dump(const std::string& stem, const runner::Executable& executable) {
+  writeFile(stem + ".s", executable.disassembly);
+  writeFile(stem + ".bin", charactersOf(std::as_bytes(std::span(executable.code))));
 }
 
 Outcome process(const formats::Pipeline& pipeline, const Options& options, const State& state,
@@ -71,19 +27,26 @@ Outcome process(const formats::Pipeline& pipeline, const Options& options, const
   const BatchOptions& batch = options.batch;
   const std::string& path = pipeline.files[0];
   try {
+    if (const frontend::Input input = frontend::readInput(path); holdsKernels(input))
+      return processKernels(input, pipeline, options, compiler);
     Shader shader(options, state, Shader::Lines::Omit);
     for (const std::string& file : pipeline.files) shader.addFile(file, pipeline.files.size());
     shader.specialise(compiler);
     const uint32_t text = batch.dumpFolder ? WAVECC_OUTPUT_DISASSEMBLY : 0;
-    const TimedCompilation first = compileTimed(compiler, shader.request(WAVECC_OUTPUT_STATISTICS | text));
-    const std::vector<runner::Executable>& executables = shader.executablesOf(first.compilation);
+    runner::Request request = shader.request(WAVECC_OUTPUT_STATISTICS | text);
+    runner::Compilation first;
+    Outcome outcome{.microseconds = leastMicroseconds(1, [&] { first = compiler.compile(request); })};
+    const std::vector<runner::Executable>& executables = shader.executablesOf(first);
 
-    const uint64_t nanoseconds = batch.repeat == 0 ? first.nanoseconds : leastTime(compiler, shader, batch.repeat);
-    Outcome outcome{.microseconds = (nanoseconds + 999) / 1000};
+    // Times what a driver would ask for: the code, without statistics, text or validation.
+    request.outputs = 0;
+    request.validate = false;
+    if (batch.repeat)
+      outcome.microseconds = leastMicroseconds(batch.repeat, [&] { shader.executablesOf(compiler.compile(request)); });
     for (const runner::Executable& executable : executables) {
       const Program program = Program::of(executable);
       if (batch.dumpFolder)
-        dump(*batch.dumpFolder, pipeline.name + (program.name.empty() ? "" : ".") + program.name, executable);
+        dump(dumpStem(*batch.dumpFolder, pipeline.name + (program.name.empty() ? "" : ".") + program.name), executable);
       outcome.rows.push_back(statisticRow(pipeline.name, executable, outcome.rows.empty() ? outcome.microseconds : 0));
       if (batch.check) outcome.errors += findProblems(program, path, options.code.strict);
     }

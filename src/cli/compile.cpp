@@ -2,7 +2,7 @@
 #include "cli/compile.h"
 
 #include "cli/failure.h"
-#include "cli/kernels/kernel_sources.h"
+#include "cli/kernels/commands.h"
 #include "cli/output.h"
 #include "cli/saved_shader.h"
 #include "cli/shader.h"

@@ -112,6 +112,7 @@ ir::Function lowerKernel(const ir::Function& function, const target::Chip& chip,
       interface.hasHiddenArguments ? interface.hiddenOffset + kHiddenArgumentBytes : roundUp(kernel.parameterBytes, 4);
   interface.argumentAlignment =
       std::max(kernel.parameterAlignment, interface.hasHiddenArguments ? kHiddenArgumentAlignment : 4);
+  interface.pointerUses = findPointerUses(function);
   interface.arguments = chooseKernelArguments(*function.shader, usage, chip, interface.argumentBytes != 0);
   return KernelLowering(function, interface, usage, effort).run();
 }

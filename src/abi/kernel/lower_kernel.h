@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/arguments.h"
+#include "abi/kernel/pointer_uses.h"
 #include "ir/builder.h"
 #include "target/chip.h"
 
@@ -12,6 +13,7 @@ constexpr uint32_t kOwnConstants = INT32_MAX - 1;
 
 struct KernelInterface {
   Arguments arguments;
+  PointerUses pointerUses;
   bool hasHiddenArguments = false;
   uint32_t hiddenOffset = 0;
   uint32_t argumentBytes = 0;  // The hidden ones too.

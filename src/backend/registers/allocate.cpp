@@ -116,9 +116,10 @@ class Allocator {
     }
 
     const bool keepsScalars = function_.keepsScalarSources(instruction);
+    const bool keepsVectors = function_.keepsVectorSources(instruction);
     const auto isKept = [&](Operand source) {
-      return keepsScalars && source.isVirtual() && function_.bankOf(source) == Bank::Scalar &&
-             !isCarryIn(instruction, source);
+      if (!(keepsScalars || keepsVectors) || !source.isVirtual()) return false;
+      return function_.bankOf(source) == Bank::Scalar ? keepsScalars && !isCarryIn(instruction, source) : keepsVectors;
     };
     for (const Operand source : function_.sources(instruction))
       if (!isKept(source)) releaseDead(source);

@@ -71,9 +71,10 @@ Demand Liveness::visitOperation(const Instruction& instruction) {
       }
     }
   }
-  const uint32_t sgprsThrough = demand().sgprs;
+  const Demand through = demand();
   addUses(function_.sources(instruction));
-  if (function_.keepsScalarSources(instruction)) after.sgprs += demand().sgprs - sgprsThrough;
+  if (function_.keepsScalarSources(instruction)) after.sgprs += demand().sgprs - through.sgprs;
+  if (function_.keepsVectorSources(instruction)) after.vgprs += demand().vgprs - through.vgprs;
   return larger(after, demand());
 }
 

@@ -217,6 +217,8 @@ Source selectVectorInteger(Selection& selection, const ir::Instruction& instruct
   const Type type = selection[instruction.operands[0]].type;
   const Source a = selection.use(instruction.operands[0]);
   const Source b = count > 1 ? selection.use(instruction.operands[1]) : Source();
+  if (type == Type::B64 && op == Op::Add)
+    if (const Source fused = selectWideMultiplyAdd(selection, instruction)) return fused;
   if (type == Type::B64 && (op == Op::Add || op == Op::Sub)) return add64(selection, a, b, op == Op::Sub);
   isa::Opcode opcode = type == Type::B32 ? row.vector : type == Type::B64 ? row.vector64 : Count;
   if (opcode == Count) failToSelect(instruction);

@@ -108,6 +108,8 @@ void describeAccess(const target::Chip& chip, Instruction& access, ir::Flags fla
 
 // Looks through negation and absolute value.
 Source floatSource(Selection& selection, ir::Value value);
+// Gives nothing unless one of the terms is a product that it can take in.
+Source selectWideMultiplyAdd(Selection& selection, const ir::Instruction& sum);
 Source add64(Selection& selection, Source a, Source b, bool subtracts = false);
 // For an operation that a subgroup can reduce with.
 isa::Opcode binaryVectorOpcode(ir::Op op, ir::Type type);

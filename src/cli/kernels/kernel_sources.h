@@ -35,6 +35,4 @@ runner::KernelCompilation compileKernelInputs(const frontend::Input& first, cons
 // Reads a code object, or compiles one. None if the input is neither that nor kernels.
 std::optional<object::CodeObject> loadCodeObject(const frontend::Input& first, const Options& options);
 
-Status compileKernelsCommand(const frontend::Input& first, const Options& options);
-
 }  // namespace wavecc::cli

@@ -59,6 +59,11 @@ object::ArgumentEntry argumentOf(const ir::KernelParameter& parameter, const wav
           .isVolatile = has(Volatile)};
 }
 
+std::string_view actualAccessOf(const abi::PointerUses& uses, uint32_t index) {
+  const uint64_t bit = index < 64 ? uint64_t{1} << index : 0;
+  return uses.neverWritten & bit ? "read_only" : uses.neverRead & bit ? "write_only" : "";
+}
+
 object::KernelDescriptor descriptorOf(const CompiledKernel& kernel, const wavecc_kernel& description) {
   using enum object::KernelProperty;
   const abi::ProgramRegisters& registers = kernel.compiled.registers;
@@ -104,7 +109,7 @@ wavecc_kernel describeKernel(const CompiledKernel& kernel, const KernelRequest& 
 
 }  // namespace
 
-void CodeObjectBuilder::describeParameters(const ir::Kernel& source, Kernel& kernel) {
+void CodeObjectBuilder::describeParameters(const ir::Kernel& source, const abi::PointerUses& uses, Kernel& kernel) {
   Vector<const wavecc_parameter*> list(arena_);
   for (const ir::KernelParameter& parameter : source.parameters) {
     list.push(lend(arena_, wavecc_parameter{.kind = wavecc_parameter_kind(parameter.kind),
@@ -114,7 +119,7 @@ void CodeObjectBuilder::describeParameters(const ir::Kernel& source, Kernel& ker
                                             .offset = parameter.offset,
                                             .bytes = parameter.bytes,
                                             .pointee_alignment = parameter.pointeeAlignment}));
-    kernel.arguments.push(argumentOf(parameter, *list.back()));
+    kernel.arguments.push(argumentOf(parameter, *list.back())).actualAccess = actualAccessOf(uses, list.size() - 1);
   }
   kernel.description.parameters = list.data();
   kernel.description.parameter_count = list.size();
@@ -132,25 +137,25 @@ object::KernelEntry CodeObjectBuilder::entryOf(const CompiledKernel& compiled, c
           .requiredWorkgroupSize = std::to_array(description.required_workgroup_size),
           .workgroupSizeHint = std::to_array(description.workgroup_size_hint),
           .vectorTypeHint = description.vector_type_hint,
-          .languageVersion = {},
           .sgprs = program.sgprs + kVccSgprs,
           .vgprs = program.vgprs,
           .spilledSgprs = program.spilledSgprs,
           .spilledVgprs = program.spilledVgprs};
 }
 
-void CodeObjectBuilder::add(const CompiledKernel& compiled) {
+void CodeObjectBuilder::add(const CompiledKernel& compiled, uint32_t sourceVersion) {
   const ir::Shader& shader = *compiled.compiled.function.shader;
   Kernel kernel{.description = describeKernel(compiled, request_, arena_),
                 .arguments = Vector<object::ArgumentEntry>(arena_),
                 .references = Vector<object::CodeReference>(arena_),
                 .constants = copyOf<uint8_t>(shader.constantData, arena_)};
   kernel.arguments.reserve(shader.kernel->parameters.size() + std::size(abi::kHiddenArguments));
-  describeParameters(*shader.kernel, kernel);
+  describeParameters(*shader.kernel, compiled.interface.pointerUses, kernel);
   for (const backend::DataReference& each : compiled.compiled.program.dataReferences)
     kernel.references.push({each.variable, each.fromWord, each.lowWord, each.highWord});
   if (compiled.interface.hasHiddenArguments) kernel.hiddenOffset = compiled.interface.hiddenOffset;
-  entries_.push(entryOf(compiled, kernel.description));
+  entries_.push(entryOf(compiled, kernel.description)).languageVersion = {sourceVersion / 100'000,
+                                                                          sourceVersion / 1000 % 100};
   kernels_.push(kernel);
 }
 

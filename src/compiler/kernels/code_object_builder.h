@@ -11,8 +11,8 @@ class CodeObjectBuilder {
   CodeObjectBuilder(const KernelRequest& request, const spirv::KernelProgram& program, Arena& arena)
       : request_(request), program_(program), arena_(arena), entries_(arena), kernels_(arena) {}
 
-  // It keeps nothing that lies in the kernel's own arena.
-  void add(const CompiledKernel& kernel);
+  // `sourceVersion` is as OpSource gives it. This keeps nothing that lies in the kernel's own arena.
+  void add(const CompiledKernel& compiled, uint32_t sourceVersion);
   const wavecc_code_object* finish();
 
  private:
@@ -24,7 +24,7 @@ class CodeObjectBuilder {
     std::optional<uint32_t> hiddenOffset;
   };
 
-  void describeParameters(const ir::Kernel& source, Kernel& kernel);
+  void describeParameters(const ir::Kernel& source, const abi::PointerUses& uses, Kernel& kernel);
   object::KernelEntry entryOf(const CompiledKernel& compiled, const wavecc_kernel& description);
   void addHiddenArguments(Kernel& kernel) const;
 

@@ -35,7 +35,8 @@ const Result* Call::compileKernelsAnew(const KernelRequest& request, Arena& aren
     work.reset();
     ir::Shader& shader = *std::construct_at(work.allocate<ir::Shader>(1), work);
     locator_ = Locator(nullptr, shader, std::nullopt);
-    builder.add(compileKernel(request, program, index, shader, *this));
+    builder.add(compileKernel(request, program, index, shader, *this),
+                program.sourceVersion(program.kernels()[index].module));
   }
   if (request.onlyKernel && !found) {
     std::string names;

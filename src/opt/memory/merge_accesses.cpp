@@ -72,11 +72,11 @@ class Cutter {
   }
 
  private:
-  // As a descriptor or a push constant has. The load will be a scalar one.
+  // As a descriptor, a push constant or a kernel's argument has. The load will be a scalar one.
   bool hasFixedAddress(const Function& function) const {
     const auto isPlaceless = [&](Value value) { return has(function[value].op, Trait::Placeless); };
     const Instruction& base = function[first_.base()];
-    return isPlaceless(first_.offset()) && base.op == Op::Collect &&
+    return isPlaceless(first_.offset()) && (base.op == Op::Collect || base.op == Op::Argument) &&
            std::ranges::all_of(function.operands(base), isPlaceless);
   }
 
