@@ -222,11 +222,12 @@ TEST(GeometryStage, GivesAShaderItsInvocationsAndScaledVertexNumbers) {
   test.addBits(vgt_shader_stages_en::kAddress, vgt_shader_stages_en::kGs.put(1));
   test.registers.set(vgt_gs_instance_cnt::kAddress, 1 | vgt_gs_instance_cnt::kCount.put(3));
   test.registers.set(ge_ngg_subgrp_cntl::kAddress, 1);
+  test.registers.set(kVgtGsMaxVertOut, 1);
   test.registers.set(ge_cntl::kAddress, 8 | ge_cntl::kVertices.put(64));
   test.registers.set(kVgtEsgsRingItemsize, 2);
   test.setTopology(Topology::Points, OutputPrimitive::Points);
   // Each invocation emits a point at the column of its invocation and the row of its primitive.
-  test.edit("s_bfe_u32 s21, s2, 0x9000c", "s_bfe_u32 s21, s2, 0x90016");
+
   test.edit("exp prim v21", "exp prim v20");
   test.edit("s_lshl_b32 s21, s3, 16", "");
   test.edit("; shade", R"(v_cvt_f32_u32 v24, v3

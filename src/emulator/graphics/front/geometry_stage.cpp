@@ -55,6 +55,7 @@ void GeometryStage::readLimits() {
   if (hasShader()) {
     const uint32_t instancing = registers.get(vgt_gs_instance_cnt::kAddress);
     if (vgt_gs_instance_cnt::kEnable.get(instancing)) invocations_ = vgt_gs_instance_cnt::kCount.get(instancing);
+    emittedVertices_ = registers.get(kVgtGsMaxVertOut);
     splitsInvocations_ = vgt_gs_instance_cnt::kWorkgroupForEach.get(instancing);
     amplification_ = std::max(ge_ngg_subgrp_cntl::kAmplification.get(registers.get(ge_ngg_subgrp_cntl::kAddress)), 1U);
   }
@@ -68,7 +69,7 @@ void GeometryStage::readLimits() {
   }
   const uint32_t together = splitsInvocations_ ? 1 : invocations_;
   requireState(mostPrimitives_ && invocations_ && mostVertices_ <= kMostStageLanes &&
-                   mostPrimitives_ * together * amplification_ <= kMostStageLanes,
+                   mostPrimitives_ * together * std::max(amplification_, emittedVertices_) <= kMostStageLanes,
                "the geometry stage's registers describe no workgroup of 1 to 256 lanes");
 }
 
@@ -110,7 +111,8 @@ void GeometryStage::flush() {
 
 void GeometryStage::runWorkgroup(uint32_t firstInvocation, uint32_t invocations) {
   const uint32_t vertices = vertices_.size(), primitives = primitives_.size() * invocations;
-  const uint32_t lanes = std::max(vertices, primitives * amplification_);
+  const uint32_t announced = hasShader() ? primitives * emittedVertices_ : vertices;
+  const uint32_t lanes = std::max({vertices, announced, primitives * amplification_});
   const uint32_t waves = divideRoundingUp(lanes, shape_.waveSize);
   const uint32_t orderedId =
       stages::kOrderedIds.get(stages_) ? kOrderedId.get(workgroups_) : kOrderedId.get(junkWord(0));
@@ -118,7 +120,7 @@ void GeometryStage::runWorkgroup(uint32_t firstInvocation, uint32_t invocations)
 
   const bool readsOffchip = rsrc2_gs::kOffchipEnable.get(context_.registers.get(kGeometryProgram.rsrc2));
   context_.result.instructions += program_.run(workgroups_++, lanes, exports_, [&](Wave& wave) {
-    wave.scalars[2] = orderedId | kGroupVertices.put(vertices) | kGroupPrimitives.put(primitives);
+    wave.scalars[2] = orderedId | kGroupVertices.put(announced) | kGroupPrimitives.put(primitives);
     wave.scalars[3] =
         mergedLaneCounts(wave, vertices, primitives) | kWaveIndex.put(wave.number) | kWaveCount.put(waves);
     if (readsOffchip) wave.scalars[4] = offchipOffset_;

@@ -9,6 +9,8 @@
 // | v0, v1, v4 | Two of the primitive's vertex numbers each. In passthrough mode, v0 is ready for export |
 // | v2, v3 | The primitive's id, and the invocation |
 // | v5 to v8 | VertexInputs |
+//
+// Each invocation of a geometry shader counts as a primitive, and then s2 counts the vertices that may go out.
 #pragma once
 
 #include <vector>
@@ -72,6 +74,7 @@ class GeometryStage {
   uint32_t mostPrimitives_ = 0;
   uint32_t invocations_ = 1;
   uint32_t amplification_ = 1;
+  uint32_t emittedVertices_ = 0;  // The most, by one invocation.
 
   uint64_t workgroups_ = 0;
   uint32_t offchipOffset_ = 0;
