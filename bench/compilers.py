@@ -26,7 +26,7 @@ def parse_rows(text: str) -> Rows:
 
 
 def run_wavecc(manifest: Path, gpu: str, wave: int, *options: str) -> tuple[Rows, list[str]]:
-    """On one thread. It also gives the lines of diagnostics."""
+    """On one thread. A pipeline's row is that of its last hardware shader. It also gives the lines of diagnostics."""
     command = [program("wavecc"), "batch", str(manifest), "--gpu", gpu, "--wave", str(wave), *options]
     result = subprocess.run([*command, "-j", "1", "--no-cache", "--csv", "-"], capture_output=True, text=True)
     if result.returncode not in (0, 1) or not result.stdout:
@@ -61,7 +61,8 @@ def run_radv(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
     packages.unpack_with_dependencies(["mesa-vulkan-drivers", "mesa-drm-shim"], MESA)
     settings = {
         "AMDGPU_GPU_ID": gpu,
-        "RADV_DEBUG": "nocache",
+        # Culling in the shader adds code that its author did not write, which would flatter wavecc.
+        "RADV_DEBUG": "nocache,nonggc",
         "MESA_SHADER_CACHE_DISABLE": "true",
         "VK_DRIVER_FILES": str(MESA / "usr/share/vulkan/icd.d/radeon_icd.json"),
     }

@@ -1,7 +1,8 @@
-"""The corpus: llama.cpp's compute shaders, cut out of Debian's build of ggml's Vulkan back end."""
+"""The corpus: the shaders of llama.cpp, GTK and vkmark, taken from Debian's packages, or those of a folder."""
 
 import hashlib
 import struct
+import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ import packages
 from manifests import Pipelines, read_manifest
 
 FOLDER = packages.CACHE / "corpus"
+GRAPHICS_STAGES = ["vert", "tesc", "tese", "geom", "frag"]
 STRIDE_OF_SET = {"ggml": 1, "ggml-quick": 10}
 
 MAGIC = struct.pack("<I", 0x07230203)
@@ -19,6 +21,8 @@ OP_FUNCTION, OP_FUNCTION_END, OP_DECORATE, OP_NO_LINE = 54, 56, 71, 317
 SPEC_ID, BUILT_IN, WORKGROUP_SIZE = 1, 11, 25
 # NVIDIA's own, and cooperative matrices, whose default tiles no GPU has.
 EXCLUDED_CAPABILITIES = {*range(5394, 5448), 6022}
+# Ray tracing, ray queries and untyped pointers. wavecc has none of them, and RADV lacks the last.
+UNSUPPORTED_CAPABILITIES = {4472, 4473, 4479}
 
 
 def instructions(words: Sequence[int]) -> Iterator[tuple[int, int, int]]:
@@ -77,6 +81,10 @@ def to_bytes(words: list[int]) -> bytes:
     return struct.pack(f"<{len(words)}I", *words)
 
 
+def capabilities_of(words: Sequence[int]) -> set[int]:
+    return {words[at + 1] for opcode, at, _ in instructions(words) if opcode == OP_CAPABILITY}
+
+
 def unpack_ggml() -> None:
     with tempfile.TemporaryDirectory() as root:
         packages.unpack(packages.download("libggml0-backend-vulkan", packages.CACHE / "corpus-packages"), Path(root))
@@ -84,8 +92,7 @@ def unpack_ggml() -> None:
     (FOLDER / "ggml").mkdir(parents=True, exist_ok=True)
     lines = set()
     for words in embedded_modules(library):
-        capabilities = {words[at + 1] for opcode, at, _ in instructions(words) if opcode == OP_CAPABILITY}
-        if capabilities.isdisjoint(EXCLUDED_CAPABILITIES):
+        if capabilities_of(words).isdisjoint(EXCLUDED_CAPABILITIES):
             name = "ggml/" + hashlib.sha1(to_bytes(words)).hexdigest()[:10]
             set_workgroup_width(words)
             (FOLDER / f"{name}.comp.spv").write_bytes(to_bytes(words))
@@ -94,10 +101,54 @@ def unpack_ggml() -> None:
         (FOLDER / f"{name}.txt").write_text("".join(sorted(lines)[::stride]))
 
 
+def pipelines_in(folder: Path) -> Pipelines:
+    """A pipeline for each a.comp.spv, and one for a.vert.spv with the other stages of that name."""
+    files = {path for path in folder.absolute().rglob("*.spv")
+             if capabilities_of(memoryview(path.read_bytes()).cast("I")).isdisjoint(UNSUPPORTED_CAPABILITIES)}
+    pipelines: Pipelines = {}
+    for path in sorted(files):
+        name = str(path.relative_to(folder.absolute().parent).with_suffix(""))
+        if name.endswith(".comp"):
+            pipelines[name] = [path]
+        elif name.endswith(".vert"):
+            stages = {stage: path.with_name(path.name.replace(".vert.", f".{stage}.")) for stage in GRAPHICS_STAGES}
+            if (stages["tesc"] in files) == (stages["tese"] in files):
+                pipelines[name.removesuffix(".vert")] = [file for file in stages.values() if file in files]
+    return pipelines
+
+
+def gtk_modules(root: Path) -> Iterator[tuple[str, bytes]]:
+    library = next(root.rglob("libgtk-4.so.1.*"))
+    for resource in subprocess.check_output(["gresource", "list", library], text=True).split():
+        if resource.endswith(".spv"):
+            yield Path(resource).name, subprocess.check_output(["gresource", "extract", library, resource])
+
+
+def vkmark_modules(root: Path) -> Iterator[tuple[str, bytes]]:
+    return ((path.name, path.read_bytes()) for path in root.rglob("*.spv"))
+
+
+GRAPHICS_SETS = {"gtk": ("libgtk-4-1", gtk_modules), "vkmark": ("vkmark", vkmark_modules)}
+
+
+def unpack_graphics(name: str) -> None:
+    package, find_modules = GRAPHICS_SETS[name]
+    with tempfile.TemporaryDirectory() as root:
+        packages.unpack(packages.download(package, packages.CACHE / "corpus-packages"), Path(root))
+        modules = list(find_modules(Path(root)))
+    (FOLDER / name).mkdir(parents=True)
+    for file, module in modules:
+        (FOLDER / name / file).write_bytes(module)
+
+
 def load(name: str) -> Pipelines:
-    """The pipelines of a set of the corpus, or of the manifest at that path."""
+    """The pipelines of a set of the corpus, or of the manifest or the folder at that path."""
+    if name in GRAPHICS_SETS:
+        if not (FOLDER / name).exists():
+            unpack_graphics(name)
+        return pipelines_in(FOLDER / name)
     if name not in STRIDE_OF_SET:
-        return read_manifest(Path(name))
+        return pipelines_in(Path(name)) if Path(name).is_dir() else read_manifest(Path(name))
     manifest = FOLDER / f"{name}.txt"
     if not manifest.exists():
         unpack_ggml()

@@ -91,6 +91,12 @@ int run(int count, char** arguments) {
   dispatch.module.resize(module.size() / sizeof(uint32_t));
   std::memcpy(dispatch.module.data(), module.data(), dispatch.module.size() * sizeof(uint32_t));
   dispatch.interface = readInterface(dispatch.module);
+  if (dispatch.interface.stage != VK_SHADER_STAGE_COMPUTE_BIT) throw std::runtime_error("it is not a compute shader");
+  for (const auto& set : dispatch.interface.sets)
+    for (const VkDescriptorSetLayoutBinding& binding : set)
+      if (binding.descriptorType != VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER &&
+          binding.descriptorType != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)
+        throw std::runtime_error("only buffers can be bound");
   std::map<Slot, std::string> saves;
   for (const auto& [name, text] : options) applyOption(name, text, dispatch, saves);
 

@@ -4,6 +4,6 @@ if(Vulkan_FOUND)
   target_include_directories(wavecc_bench_vulkan PUBLIC .)
   target_link_libraries(wavecc_bench_vulkan PUBLIC fmt::fmt Vulkan::Vulkan)
 
-  add_executable(time-pipelines main.cpp pipeline.cpp)
+  add_executable(time-pipelines graphics_state.cpp main.cpp pipeline.cpp)
   target_link_libraries(time-pipelines PRIVATE wavecc_bench_vulkan wavecc_formats)
 endif()

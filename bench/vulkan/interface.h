@@ -1,4 +1,4 @@
-// What a compute module declares, read without wavecc's help, and the layout that follows from it.
+// What a module declares, read without wavecc's help, and the layout and state that follow from it.
 #pragma once
 
 #include <vulkan/vulkan.h>
@@ -19,13 +19,20 @@ struct Interface {
     uint32_t bytes;
   };
 
+  // Takes the resources of another stage too.
+  void addResourcesOf(const Interface& other);
+  void addBinding(uint32_t setNumber, const VkDescriptorSetLayoutBinding& binding);
+
   std::string entryPoint;
+  VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
   bool hasPushConstants = false;
   std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
   std::map<uint32_t, Constant> constants;  // By specialisation id.
+  std::map<uint32_t, VkFormat> formats;    // Of a vertex shader's inputs or a fragment shader's targets, by location.
+  VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;  // That a geometry shader takes.
 };
 
-// Throws if the module is not a compute shader, or binds anything but buffers.
+// Throws if the module is of a stage that wavecc lacks.
 Interface readInterface(std::span<const uint32_t> module);
 
 struct Layout {

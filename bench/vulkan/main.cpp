@@ -12,17 +12,17 @@ namespace {
 // A pipeline that the driver refuses gets a message and no row.
 formats::Table measureAll(const std::string& manifest, uint32_t waveSize, uint32_t repeat) {
   const Device device = Device::open(true);
-  formats::Table table;
+  formats::Table table{.columns = {"Pipeline", "Driver"}};
   for (const formats::Pipeline& pipeline : formats::findPipelines(manifest)) {
     try {
-      const std::vector<uint32_t> module = frontend::toSpirv(frontend::readInput(pipeline.files[0]));
-      const Statistics statistics = measurePipeline(device.handle, module, waveSize, repeat);
-      table.columns = {"Pipeline", "Driver"};
+      std::vector<Module> modules;
+      modules.reserve(pipeline.files.size());
+      for (const std::string& file : pipeline.files) modules.push_back(frontend::toSpirv(frontend::readInput(file)));
+      Statistics statistics = measurePipeline(device.handle, modules, waveSize, repeat);
+      if (table.rows.empty())
+        for (const auto& [name, value] : statistics) table.columns.push_back(name);
       formats::Row& row = table.rows.emplace_back(formats::Row{pipeline.name, device.description});
-      for (const auto& [name, value] : statistics) {
-        table.columns.push_back(name);
-        row.emplace_back(value);
-      }
+      for (const std::string& name : std::span(table.columns).subspan(row.size())) row.emplace_back(statistics[name]);
     } catch (const std::exception& error) {
       fmt::print(stderr, "{}: {}\n", pipeline.name, error.what());
     }

@@ -4,10 +4,12 @@
 #include <ctime>
 #include <vector>
 
-#include "interface.h"
+#include "graphics_state.h"
 
 namespace wavecc::bench {
 namespace {
+
+const std::string kWaveSize = "Wave size";
 
 // Of the whole process, so that a driver cannot hide work on other threads.
 uint64_t cpuNanoseconds() {
@@ -18,74 +20,98 @@ uint64_t cpuNanoseconds() {
 
 struct Job {
   VkDevice device;
-  std::span<const uint32_t> module;
-  const char* entryPoint;
+  std::span<const Module> modules;
+  std::span<const Interface> interfaces;
+  GraphicsState graphics;
   VkPipelineLayout layout;
   uint32_t waveSize;
 };
 
-// It makes the shader module too, so that no driver can do its work ahead of the clock.
+// It makes the shader modules too, so that no driver can do its work ahead of the clock.
 class Pipeline {
  public:
   Pipeline(const Job& job, VkPipelineCreateFlags flags) : device_(job.device) {
-    const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                          .codeSize = job.module.size_bytes(),
-                                          .pCode = job.module.data()};
-    require(vkCreateShaderModule(device_, &source, nullptr, &module_), "creating the module");
-    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo wave{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-        .requiredSubgroupSize = job.waveSize};
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .flags = flags,
-                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                     .pNext = &wave,
-                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                     .module = module_,
-                                                     .pName = job.entryPoint},
-                                           .layout = job.layout};
-    require(vkCreateComputePipelines(device_, nullptr, 1, &info, nullptr, &handle_), "creating the pipeline");
+    stages_.reserve(job.modules.size());
+    for (const Module& words : job.modules) {
+      const Interface& interface = job.interfaces[stages_.size()];
+      const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                            .codeSize = std::span(words).size_bytes(),
+                                            .pCode = words.data()};
+      stages_.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                         .stage = interface.stage,
+                         .pName = interface.entryPoint.c_str()});
+      require(vkCreateShaderModule(device_, &source, nullptr, &stages_.back().module), "creating a module");
+    }
+    handle_ = stages_[0].stage == VK_SHADER_STAGE_COMPUTE_BIT
+                  ? createCompute(job, flags)
+                  : job.graphics.create(device_, flags, job.layout, stages_);
   }
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline() {
     vkDestroyPipeline(device_, handle_, nullptr);
-    vkDestroyShaderModule(device_, module_, nullptr);
+    for (const VkPipelineShaderStageCreateInfo& stage : stages_) vkDestroyShaderModule(device_, stage.module, nullptr);
   }
 
   Statistics statistics() const {
     const auto getProperties = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
         vkGetDeviceProcAddr(device_, "vkGetPipelineExecutablePropertiesKHR"));
-    const auto getStatistics = reinterpret_cast<PFN_vkGetPipelineExecutableStatisticsKHR>(
-        vkGetDeviceProcAddr(device_, "vkGetPipelineExecutableStatisticsKHR"));
-
     const VkPipelineInfoKHR pipeline{VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, nullptr, handle_};
-    VkPipelineExecutablePropertiesKHR properties{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR};
-    uint32_t count = 1;
-    require(getProperties(device_, &pipeline, &count, &properties), "listing executables");
+    uint32_t count = 0;
+    require(getProperties(device_, &pipeline, &count, nullptr), "counting executables");
+    std::vector<VkPipelineExecutablePropertiesKHR> list(count, {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR});
+    require(getProperties(device_, &pipeline, &count, list.data()), "listing executables");
 
-    const VkPipelineExecutableInfoKHR executable{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, nullptr, handle_, 0};
-    require(getStatistics(device_, &executable, &count, nullptr), "counting statistics");
-    std::vector<VkPipelineExecutableStatisticKHR> list(count, {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
-    require(getStatistics(device_, &executable, &count, list.data()), "reading statistics");
-
-    Statistics result = {{"Wave size", properties.subgroupSize}};
-    for (const VkPipelineExecutableStatisticKHR& each : list) {
-      if (each.format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR) result[each.name] = each.value.u64;
+    Statistics result;
+    for (uint32_t index = 0; index < count; ++index) {
+      result[kWaveSize] = std::max<uint64_t>(result[kWaveSize], list[index].subgroupSize);
+      addStatistics(index, result);
     }
     return result;
   }
 
  private:
+  VkPipeline createCompute(const Job& job, VkPipelineCreateFlags flags) const {
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo wave{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = job.waveSize};
+    VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                     .flags = flags,
+                                     .stage = stages_[0],
+                                     .layout = job.layout};
+    info.stage.pNext = &wave;
+    VkPipeline pipeline = nullptr;
+    require(vkCreateComputePipelines(device_, nullptr, 1, &info, nullptr, &pipeline), "creating the pipeline");
+    return pipeline;
+  }
+
+  void addStatistics(uint32_t index, Statistics& sums) const {
+    const auto getStatistics = reinterpret_cast<PFN_vkGetPipelineExecutableStatisticsKHR>(
+        vkGetDeviceProcAddr(device_, "vkGetPipelineExecutableStatisticsKHR"));
+    const VkPipelineExecutableInfoKHR executable{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, nullptr, handle_,
+                                                 index};
+    uint32_t count = 0;
+    require(getStatistics(device_, &executable, &count, nullptr), "counting statistics");
+    std::vector<VkPipelineExecutableStatisticKHR> list(count, {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
+    require(getStatistics(device_, &executable, &count, list.data()), "reading statistics");
+    for (const VkPipelineExecutableStatisticKHR& each : list) {
+      const bool adds = each.format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR && each.name != kWaveSize;
+      if (adds) sums[each.name] += each.value.u64;
+    }
+  }
+
   VkDevice device_;
-  VkShaderModule module_ = nullptr;
+  std::vector<VkPipelineShaderStageCreateInfo> stages_;
   VkPipeline handle_ = nullptr;
 };
 
 }  // namespace
 
-Statistics measurePipeline(VkDevice device, std::span<const uint32_t> module, uint32_t waveSize, uint32_t repeat) {
-  const Interface interface = readInterface(module);
-  const Job job{device, module, interface.entryPoint.c_str(), createLayout(device, interface).pipeline, waveSize};
+Statistics measurePipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize, uint32_t repeat) {
+  std::vector<Interface> interfaces;
+  Interface all;
+  for (const Module& module : modules) all.addResourcesOf(interfaces.emplace_back(readInterface(module)));
+  const Job job{device, modules, interfaces, GraphicsState(interfaces), createLayout(device, all).pipeline, waveSize};
   // Capturing costs time, so this compile only warms up and reports.
   Statistics statistics = Pipeline(job, VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR).statistics();
 

@@ -1,9 +1,10 @@
-// Has a Vulkan driver compile one compute shader, and reports what that cost and what came of it.
+// Has a Vulkan driver compile one pipeline, and reports what that cost and what came of it.
 #pragma once
 
 #include <map>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "device.h"
 
@@ -11,7 +12,10 @@ namespace wavecc::bench {
 
 using Statistics = std::map<std::string, uint64_t>;
 
-// The driver's own statistics, its "Wave size", and the least "Microseconds" of `repeat` further compiles.
-Statistics measurePipeline(VkDevice device, std::span<const uint32_t> module, uint32_t waveSize, uint32_t repeat);
+using Module = std::vector<uint32_t>;
+
+// The driver's own statistics summed over its executables, their largest "Wave size", and the least "Microseconds" of
+// `repeat` further compiles. Only a compute shader is asked for `waveSize`.
+Statistics measurePipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize, uint32_t repeat);
 
 }  // namespace wavecc::bench

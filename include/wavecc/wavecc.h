@@ -340,6 +340,7 @@ typedef uint32_t wavecc_level;
 enum {
   WAVECC_LEVEL_ERROR = 0,  // A call that fails gives exactly one, unless a callback made it fail.
   WAVECC_LEVEL_PERFORMANCE = 1,
+  WAVECC_LEVEL_WARNING = 2,  // The input breaks a rule, and has been given the meaning that drivers give it.
 };
 
 typedef struct wavecc_diagnostic {

@@ -63,7 +63,9 @@ class Lowering final : public opt::HoistingRebuilder {
   }
 
   Value accessThroughDescriptors(const Instruction& old, const Instruction& access) {
-    if (const Instruction& named = source[old.base()]; named.op == Op::ImageDescriptor && old.op != Op::ImageLod)
+    if (const Instruction& named = source[old.base()];
+        named.op == Op::ImageDescriptor && old.op != Op::ImageLod &&
+        !ir::imageAccessOf(old).parts.has(ir::ImageAccess::Part::Residency))
       if (const Value converted = descriptors_.convert(access, named, newValues[named.operands[0]])) return converted;
     const Choice sampler = ir::usesSampler(old.op) ? choiceOf(old.operands[1], old.flags) : Choice();
     return descriptors_.access(access, {choiceOf(old.base(), old.flags), sampler});

@@ -147,13 +147,13 @@ void Call::report(const wavecc_diagnostic& diagnostic) const {
 }
 
 // It is kept even if this caller does not listen, as the one that finds it in a cache may.
-void Call::warn(Origin origin, const std::string& message) {
+void Call::keepWarning(wavecc_level level, Origin origin, const std::string& message) {
   Arena& arena = lease_->arena();
   wavecc_location location = locator_.locate(origin);
   if (location.file) location.file = lendText(arena, location.file);  // A kernel's memory is soon reused.
-  report(*warnings_->push(lend(arena, wavecc_diagnostic{.level = WAVECC_LEVEL_PERFORMANCE,
-                                                        .message = lendText(arena, message),
-                                                        .location = lend(arena, location)})));
+  report(*warnings_->push(
+      lend(arena,
+           wavecc_diagnostic{.level = level, .message = lendText(arena, message), .location = lend(arena, location)})));
 }
 
 void Call::attend(uint32_t index, EnumSet<ir::Stage> stages) {

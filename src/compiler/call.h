@@ -42,7 +42,14 @@ class Call final : private Observer {
   wavecc_status fail(wavecc_status status, Origin origin, const char* message) noexcept;
   void report(const wavecc_diagnostic& diagnostic) const;
 
-  void warn(Origin origin, const std::string& message) override;
+  void keepWarning(wavecc_level level, Origin origin, const std::string& message);
+
+  void warn(Origin origin, const std::string& message) override {
+    keepWarning(WAVECC_LEVEL_PERFORMANCE, origin, message);
+  }
+  void object(Origin origin, const std::string& message) override {
+    keepWarning(WAVECC_LEVEL_WARNING, origin, message);
+  }
   bool wantsTrace() const override { return callbacks_.trace; }
   void trace(const char* pass, const std::string& text) override;
   void attend(uint32_t index, EnumSet<ir::Stage> stages) override;

@@ -49,6 +49,8 @@ class Observer : public WarningSink {
  public:
   virtual bool wantsTrace() const = 0;
   virtual void trace(const char* pass, const std::string& text) = 0;
+  // Of input that breaks a rule, where `warn` is of slow code.
+  virtual void object(Origin origin, const std::string& message) { warn(origin, message); }
   // The work from now on is for `stages`. What has no origin belongs to the request's stage of that index.
   virtual void attend(uint32_t /*index*/, EnumSet<ir::Stage> /*stages*/) {}
 };

@@ -32,8 +32,9 @@ struct ImageAccess {
     Gradients,
     Lod,
     MinLod,
-    Implicit,  // The coordinates of the quad's lanes give the gradients. It takes no room.
-    Bias,      // With Implicit.
+    Implicit,   // The coordinates of the quad's lanes give the gradients. It takes no room.
+    Bias,       // With Implicit.
+    Residency,  // It takes no room. A dword follows the components, and is zero if every texel had memory.
   };
   using Parts = EnumSet<Part, uint8_t>;
 
@@ -46,7 +47,8 @@ struct ImageAccess {
 
   constexpr unsigned addressDwords() const {
     const unsigned gradients = parts.has(Part::Gradients) ? 2 * infoOf(dimension).axes : 0;
-    return infoOf(dimension).coordinates + gradients + std::popcount((parts - Part::Gradients - Part::Implicit).bits());
+    return infoOf(dimension).coordinates + gradients +
+           std::popcount((parts - Parts{Part::Gradients, Part::Implicit, Part::Residency}).bits());
   }
   constexpr Type addressType() const {
     const unsigned dwords = addressDwords();

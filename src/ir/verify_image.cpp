@@ -8,7 +8,9 @@ namespace {
 using enum ImageAccess::Part;
 
 bool allowsParts(Op op, ImageAccess access) {
-  const ImageAccess::Parts parts = access.parts;
+  const bool givesTexel = (op == Op::ImageSample || op == Op::ImageLoad) && access.dimension != Dimension::Buffer;
+  const ImageAccess::Parts parts = givesTexel ? access.parts - Residency : access.parts;
+  if (parts.has(Residency)) return false;
   if (op == Op::ImageLod) return parts == Implicit;
   if (usesSampler(op) && parts.has(Implicit)) return !parts.hasAny({Gradients, Lod});
   if (parts.has(Bias)) return false;
@@ -26,7 +28,7 @@ bool hasRightData(const Function& function, const Instruction& instruction, Imag
     case Op::ImageAtomic:
       return count == 1 &&
              dwordsOf(function[instruction.data()].type) == (access.atomic == Op::AtomicCompareExchange ? 2 : 1);
-    default: return dwordsOf(instruction.type) == count;
+    default: return dwordsOf(instruction.type) == count + access.parts.has(Residency);
   }
 }
 

@@ -16,8 +16,9 @@ struct LinkOptions {
   uint32_t colourLocations = UINT32_MAX;  // One bit for each that something takes.
 };
 
-// The stages are neighbours, in the pipeline's order. The first keeps its inputs where they are, and the last its
-// outputs. Few need more than one rebuild. The ir::Graphics of each is brought up to date.
-void linkStages(std::span<ir::Function> stages, const LinkOptions& options);
+// An input that no output matches reads zero, and `warnings` hears of it. The stages are neighbours, in the pipeline's
+// order. The first keeps its inputs where they are, and the last its outputs. Few need more than one rebuild. The
+// ir::Graphics of each is brought up to date.
+void linkStages(std::span<ir::Function> stages, const LinkOptions& options, WarningSink& warnings);
 
 }  // namespace wavecc::opt

@@ -51,6 +51,20 @@ TEST_F(Sampling, ReachesEveryDimensionLayerAndLevel) {
   });
 }
 
+TEST_F(Sampling, OfASparseImageGivesTheTexelAndItsResidency) {
+  Shader shader = imageShader(R"(
+    layout(SET(0)) uniform sampler2D plane;
+    void main() {
+      vec4 sampled, fetched;
+      int first = sparseTextureLodARB(plane, vec2(id % 16 + 0.5, 3.5) / 16, 0, sampled);
+      int second = sparseTexelFetchARB(plane, ivec2(2, id % 8), 1, fetched);
+      put(vec4(sampled.xy, sparseTexelsResidentARB(first), sparseTexelsResidentARB(second)));
+      put(fetched);
+    })");
+  addImage(shader, 0, {D2, {kFloats, {16, 16, 1}, 2}});
+  shader.expect([](Lane& lane) { putFloats(lane, {Real(lane.id % 16), 3, 1, 1, 2, Real(lane.id % 8), 0, 1}); });
+}
+
 // The 3D sample has the widest address of all, and the values that live across it leave it no room.
 TEST_F(Sampling, GradientsChooseTheLevel) {
   Shader shader = imageShader(R"(

@@ -44,7 +44,7 @@ void checkMutants(const Words& original) {
     std::mt19937 random(seed);
     Words words = original;
     for (unsigned changes = 1 + seed % 3; changes > 0; --changes) mutate(words, starts, random);
-    const std::optional<Error> error = errorOf(words, {.effort = ir::Effort(seed % 2)});
+    const std::optional<Error> error = errorOf(words, {.effort = ir::Effort(seed % 2), .discardDemotes = seed % 4 < 2});
     ASSERT_TRUE(!error || error->kind() != Error::Kind::Internal) << "seed " << seed << ": " << error->what();
     accepted += !error;
   }
@@ -58,6 +58,11 @@ TEST(Mutation, OfManyFeatures) {
 }
 
 TEST(Mutation, OfImages) { checkMutants(frontend::compileGlsl(readShaderFile("images.comp"))); }
+
+TEST(Mutation, OfGraphicsStages) {
+  for (const char* name : {"interface.frag", "interface.tesc"})
+    checkMutants(frontend::compileGlsl(readShaderFile(name), {}, name));
+}
 
 TEST(Mutation, OfControlFlow) { checkMutants(assemble({readShaderFile("exits.spvasm"), "%ulong = OpTypeInt 64 0"})); }
 

@@ -127,6 +127,9 @@ class Lowering {
       if (source.kind == Operand::Kind::Constant) machine.literal = source.value;
     }
     if (count < sources.size()) scatterAddress(machine, sources.subspan(count));
+    // A load that gives a status has taken its zeros in place, which the encoding leaves unsaid.
+    if (machine.encoding == isa::Encoding::Mimg && isa::imageControl(machine).hasStatus)
+      machine.sources[3] = isa::Operand::None;
     shorten(function_.chip, machine);
   }
 

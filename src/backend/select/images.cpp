@@ -106,6 +106,10 @@ Source selectImageAccess(Selection& selection, const ir::Instruction& instructio
     data = selection.inVgprs(vectorData(selection, instruction.data()));
     // The old value replaces the data, so the instruction gets a copy of its own.
     if (selection.ir.useCounts[selection.position()]) result = (data = selection.copy(Bank::Vector, data)).slice(0);
+  } else if (access.parts.has(Part::Residency)) {
+    // The hardware may write the status only on a failure.
+    const std::array zeros = {constant(0), constant(0), constant(0), constant(0)};
+    result = data = selection.copy(Bank::Vector, std::span(zeros).first(ir::dwordsOf(instruction.type)));
   } else {
     result = selection.newVgprs(ir::dwordsOf(instruction.type));
   }
@@ -118,12 +122,13 @@ Source selectImageAccess(Selection& selection, const ir::Instruction& instructio
   machine.modifiers.indexEnable = isBuffer;
   if (!isBuffer)
     machine.modifiers.immediate =
-        isa::packImageControl({.components = uint8_t((data                 ? lowBits(data.size)
-                                                      : op == Op::ImageLod ? 0b11
-                                                                           : access.components) &
+        isa::packImageControl({.components = uint8_t((has(op, ir::Trait::Effect) ? lowBits(data.size)
+                                                      : op == Op::ImageLod       ? 0b11
+                                                                                 : access.components) &
                                                      0xf),
                                .dimension = isa::ImageDimension(access.dimension),
-                               .isUnnormalised = !ir::usesSampler(op)});
+                               .isUnnormalised = !ir::usesSampler(op),
+                               .hasStatus = access.parts.has(Part::Residency)});
   describeAccess(selection.function.chip, machine,
                  ir::usesSampler(op) ? instruction.flags | ir::Flag::ReadOnly : instruction.flags, Memory::Device);
   return result;

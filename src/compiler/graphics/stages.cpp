@@ -26,6 +26,15 @@ void tagOrigins(ir::Function& function, uint32_t index) {
 
 uint32_t tighter(uint32_t limit, uint32_t other) { return limit && (!other || limit < other) ? limit : other; }
 
+class Objections final : public WarningSink {
+ public:
+  explicit Objections(Observer& observer) : observer_(observer) {}
+  void warn(Origin origin, const std::string& message) override { observer_.object(origin, message); }
+
+ private:
+  Observer& observer_;
+};
+
 class GraphicsJob {
  public:
   GraphicsJob(const Request& request, const Job& job, std::span<const ir::Function> functions)
@@ -123,7 +132,8 @@ class GraphicsJob {
       for (uint32_t i = 0; i < ir::kColourTargets; ++i)
         options.colourLocations |= uint32_t{state.targets[i].format != 0} << i;
     }
-    opt::linkStages(functions_, options);
+    Objections objections(job_.observer);
+    opt::linkStages(functions_, options, objections);
     for (uint32_t i = 0; i < functions_.size(); ++i) {
       attend(i);
       job_.finishPass("link", functions_[i]);

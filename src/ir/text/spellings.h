@@ -26,7 +26,7 @@ inline constexpr std::string_view kBindingKinds[] = {"UniformBuffer",      "Stor
 inline constexpr std::string_view kDimensions[] = {
     "1D", "2D", "3D", "Cube", "1DArray", "2DArray", "Multisampled", "MultisampledArray", "Buffer"};
 inline constexpr std::string_view kAddressParts[] = {"Offset", "Compare",  "Gradients", "Lod",
-                                                     "MinLod", "Implicit", "Bias"};
+                                                     "MinLod", "Implicit", "Bias",      "Residency"};
 inline constexpr std::string_view kImageProperties[] = {"Width", "Height", "Depth", "Layers", "Levels", "Samples"};
 
 // A line with the keyword sets the member.

@@ -56,9 +56,9 @@ class Linker {
     for (const Function& stage : stages) traffic_.push(Traffic(stage));
   }
 
-  void run() {
+  void run(WarningSink& warnings) {
     for (uint32_t index = 1; index < stages_.size(); ++index) {
-      checkInterface(shader(index - 1), shader(index), traffic_[index].read);
+      checkInterface(shader(index - 1), shader(index), traffic_[index].read, warnings);
       if (shader(index).stage == Stage::TessellationEvaluation)
         mergeTessellationModes(graphics(index - 1).tessellation, graphics(index).tessellation);
     }
@@ -208,6 +208,8 @@ class Linker {
 
 }  // namespace
 
-void linkStages(std::span<Function> stages, const LinkOptions& options) { Linker(stages, options).run(); }
+void linkStages(std::span<Function> stages, const LinkOptions& options, WarningSink& warnings) {
+  Linker(stages, options).run(warnings);
+}
 
 }  // namespace wavecc::opt

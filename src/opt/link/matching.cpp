@@ -1,7 +1,5 @@
 #include "opt/link/matching.h"
 
-#include <algorithm>
-
 namespace wavecc::opt {
 namespace {
 
@@ -24,15 +22,22 @@ void merge(Mode& control, Mode evaluation, const char* name, Mode usual = {}) {
 
 }  // namespace
 
-void checkInterface(const Shader& producer, const Shader& consumer, const PlaceSet& read) {
+void checkInterface(const Shader& producer, const Shader& consumer, const PlaceSet& read, WarningSink& warnings) {
   const Vector<Varying>& outputs = producer.graphics->outputs;
+  uint64_t known = 0;  // Slots that have an output or a warning.
+  const auto bitOf = [](const Varying& each) {
+    return uint64_t{isLocation(each.place)} << unsigned(slotOf(each.place)) % 64;
+  };
+  for (const Varying& output : outputs) known |= bitOf(output);
   for (const Varying& input : consumer.graphics->inputs) {
     if (!read[input.place] || !isLocation(input.place)) continue;
+    if (!(known & bitOf(input)))
+      warnings.warn(
+          input.origin,
+          fmt::format("the {} shader reads {}, but the {} shader has no output at that location, so it reads zero",
+                      nameOf(consumer.stage), describePlace(input.place), nameOf(producer.stage)));
+    known |= bitOf(input);
     const Varying* output = findVarying(outputs, input.place);
-    if (!output && !std::ranges::binary_search(outputs, slotOf(input.place), {},
-                                               [](const Varying& each) { return slotOf(each.place); }))
-      failInvalid(input.origin, "the {} shader reads {}, but the {} shader has no output at that location",
-                  nameOf(consumer.stage), describePlace(input.place), nameOf(producer.stage));
     if (output && (output->bits != input.bits || isFloat(*output) != isFloat(input)))
       failInvalid(input.origin, "{} is {} in the {} shader, but {} in the {} shader", describePlace(input.place),
                   describeNumber(*output), nameOf(producer.stage), describeNumber(input), nameOf(consumer.stage));

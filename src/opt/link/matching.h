@@ -5,8 +5,10 @@
 
 namespace wavecc::opt {
 
-// Fails unless each location that the consumer reads is declared by the producer, with numbers of the same kind.
-void checkInterface(const ir::Shader& producer, const ir::Shader& consumer, const PlaceSet& read);
+// Of the locations that the consumer reads, it warns of each that the producer lacks, and fails at one that holds
+// another kind of number there.
+void checkInterface(const ir::Shader& producer, const ir::Shader& consumer, const PlaceSet& read,
+                    WarningSink& warnings);
 
 // Gives both stages the whole set.
 void mergeTessellationModes(ir::TessellationModes& control, ir::TessellationModes& evaluation);

@@ -13,7 +13,8 @@ namespace {
 using namespace ir;
 
 bool canTrim(const Instruction& instruction) {
-  return (instruction.op == Op::ImageSample || instruction.op == Op::ImageLoad) && instruction.type != Type::B32;
+  return (instruction.op == Op::ImageSample || instruction.op == Op::ImageLoad) && instruction.type != Type::B32 &&
+         !imageAccessOf(instruction).parts.has(ImageAccess::Part::Residency);
 }
 
 // For each value that can be trimmed, one bit for each dword that must stay. Empty if all of them must.

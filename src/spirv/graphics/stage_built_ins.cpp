@@ -65,6 +65,7 @@ constexpr SystemRow kSystemValues[] = {
     {SampleId,      SystemValue::SampleId,      kFragment},
     {SampleMask,    SystemValue::SampleMask,    kFragment},
     {Layer,         SystemValue::Layer,         kFragment},
+    {ShadingRateKHR,              SystemValue::ShadingRate,         kFragment},
     {BaryCoordNoPerspAMD,         SystemValue::LinearCenter,        kFragment, 2},
     {BaryCoordNoPerspCentroidAMD, SystemValue::LinearCentroid,      kFragment, 2},
     {BaryCoordNoPerspSampleAMD,   SystemValue::LinearSample,        kFragment, 2},

@@ -84,7 +84,7 @@ void readTexel(Context& context, const Instruction& in) {
   Texel texel = locate(context, in, image, 4, operands);
   const unsigned count = texelType(context, in).scalarCount;
   texel.access.components = uint8_t(lowBits(count));
-  const bool mayChange = in.opcode() == OpImageRead && !image.type.isAttachment;
+  const bool mayChange = (in.opcode() == OpImageRead || in.opcode() == OpImageSparseRead) && !image.type.isAttachment;
   const Marks marks = mayChange ? marksOfImage(context, image.descriptor) : Mark::NonWritable;
   const ir::Flags flags = flagsOf(ir::Space::Buffer, marks, operands.options);
   defineTexel(context, in, emit(context.builder, Op::ImageLoad, ir::typeOfBits(32 * count), texel, flags));
@@ -123,6 +123,9 @@ void readTexelAccess(Context& context, const Instruction& in) {
   switch (in.opcode()) {
     case OpImageWrite: return writeTexel(context, in);
     case OpImageTexelPointer: return readTexelPointer(context, in);
+    case OpImageSparseTexelsResident:
+      return context.defineScalar(in, context.resultType(in, Category::Bool, 1),
+                                  context.builder.emit(Op::Eq, context.index(in, 3), context.builder.word(0)));
     case OpFragmentMaskFetchAMD:
       return context.defineScalar(in, context.resultType(in, Category::Integer, 1, 32),
                                   context.builder.word(kIdentityFragmentMask));

@@ -32,7 +32,7 @@ class AddressList {
 
 // The result type of an instruction that gives components of a texel.
 const Type& texelType(const Context& context, const Instruction& in);
-// Makes the result from the leading dwords of `texel`.
+// Makes the result from the leading dwords of `texel`. That of a sparse instruction must be an image access.
 void defineTexel(Context& context, const Instruction& in, Value texel);
 
 }  // namespace wavecc::spirv

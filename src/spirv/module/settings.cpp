@@ -17,7 +17,7 @@ struct CapabilityRange {
   Capability last = first;
 };
 
-// Those of sparse images are here too: they do no harm until the entry point reaches such an instruction.
+// Some allow more than the reader knows, which does no harm until the entry point reaches it.
 constexpr CapabilityRange kAcceptedCapabilities[] = {
     {Capability::Matrix, Capability::Tessellation},
     {Capability::Float16Buffer, Capability::UniformDecoration},

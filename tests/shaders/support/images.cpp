@@ -33,6 +33,7 @@ Shader imageShader(const std::string& glsl) {
 #extension GL_AMD_shader_fragment_mask : enable
 #extension GL_AMD_shader_image_load_store_lod : enable
 #extension GL_AMD_texture_gather_bias_lod : enable
+#extension GL_ARB_sparse_texture2 : enable
 #extension GL_ARB_sparse_texture_clamp : enable
 #extension GL_EXT_samplerless_texture_functions : enable
 #extension GL_EXT_shader_image_load_formatted : enable

@@ -16,6 +16,8 @@ using Inputs = EnumSet<PixelInput>;
 
 constexpr uint32_t kMostParameters = 32;
 constexpr uint32_t kSamplePositions = 128;  // In the ring table.
+constexpr BitField kAncillaryRateX{2, 2};
+constexpr BitField kAncillaryRateY{4, 2};
 constexpr BitField kAncillarySample{8, 4};
 constexpr BitField kAncillaryLayer{16, 13};
 
@@ -105,6 +107,15 @@ Value PixelInputs::systemValue(ir::SystemValue which) {
       return builder_.emit(Op::And, covered, builder_.emit(Op::Shl, builder_.word(1), ancillary(kAncillarySample)));
     }
     case ViewIndex: return state_.multiview ? ancillary(kAncillaryLayer) : builder_.word(0);
+    case ShadingRate: {
+      // A fragment is at most two pixels across, which Vulkan calls 4 in x and 1 in y.
+      const auto bitFor = [&](BitField rate, uint32_t bit) {
+        const Value isDouble = builder_.emit(Op::Eq, ancillary(rate), builder_.word(1));
+        return builder_.emit(Op::Select, isDouble, builder_.word(bit), builder_.word(0));
+      };
+      const Value across = bitFor(kAncillaryRateX, 4);
+      return builder_.emit(Op::Or, across, bitFor(kAncillaryRateY, 1));
+    }
     case Layer: return ancillary(kAncillaryLayer);
     case PerspectiveSample:
     case PerspectiveCenter:
