@@ -167,6 +167,7 @@ class Interpreter {
       case Space::PushConstant: memory = &machine_.pushConstants; break;
       case Space::ConstantData: memory = &constantData_; break;
       case Space::Local: memory = &locals_.at(base); break;
+      case Space::Generic: fail("is generic");
       case Space::None: fail("has no space");
     }
     if (address >= memory->size() || bytes > memory->size() - address) fail("is out of range");
