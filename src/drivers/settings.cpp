@@ -9,7 +9,7 @@ namespace wavecc::drivers {
 namespace {
 
 // In the order of Debug.
-constexpr std::string_view kDebugWords[] = {"messages", "validate", "stats", "ir", "asm"};
+constexpr std::string_view kDebugWords[] = {"messages", "validate", "stats", "ir", "asm", "parts", "demote", "zeronan"};
 
 std::string_view variable(const char* name, const char* otherwise = "") {
   const char* value = std::getenv(name);
@@ -29,7 +29,8 @@ EnumSet<Debug> debugWords() {
     rest.remove_prefix(std::min(word.size() + 1, rest.size()));
     const auto* found = std::ranges::find(kDebugWords, word);
     if (found == std::end(kDebugWords))
-      reject("WAVECC_DEBUG", "some of messages, validate, stats, ir and asm, with commas between");
+      reject("WAVECC_DEBUG",
+             "some of messages, validate, stats, ir, asm, parts, demote and zeronan, with commas between");
     words |= Debug(found - kDebugWords);
   }
   return words;

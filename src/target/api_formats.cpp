@@ -67,9 +67,11 @@ constexpr ApiFormat kFormats[] = {
     {122, "B10G11R11_UFLOAT_PACK32", Rg11B10Float},
     {123, "E5B9G9R9_UFLOAT_PACK32",  Rgb9E5Float},
     {124, "D16_UNORM",          R16Unorm, kRgba, kDepth},
+    {125, "X8_D24_UNORM_PACK32", R32Float, kRgba, kDepth},  // The hardware has no depth of 24 bits.
     {126, "D32_SFLOAT",         R32Float, kRgba, kDepth},
     {127, "S8_UINT",            R8Uint,   kRgba, kStencil},
     {128, "D16_UNORM_S8_UINT",  R16Unorm, kRgba, kDepth | kStencil},
+    {129, "D24_UNORM_S8_UINT",  R32Float, kRgba, kDepth | kStencil},
     {130, "D32_SFLOAT_S8_UINT", R32Float, kRgba, kDepth | kStencil},
     {1000340000, "A4R4G4B4_UNORM_PACK16", Rgba4Unorm, kBgra},
     {1000340001, "A4B4G4R4_UNORM_PACK16", Rgba4Unorm},

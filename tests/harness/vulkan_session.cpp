@@ -25,13 +25,6 @@ VkBool32 hear(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsM
   return VK_FALSE;
 }
 
-std::string manifestOf(const SessionOptions& options) {
-  if (!options.lavapipe) return WAVECC_ICD;
-  for (const auto& file : std::filesystem::directory_iterator("/usr/share/vulkan/icd.d"))
-    if (file.path().filename().string().starts_with("lvp_icd")) return file.path();
-  throw std::runtime_error("lavapipe is not installed");
-}
-
 // A device gets those that it offers, with all their features.
 constexpr struct {
   const char* name;
@@ -55,6 +48,7 @@ constexpr struct {
     {"VK_EXT_vertex_input_dynamic_state", FEATURES(VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT)},
     {"VK_KHR_fragment_shader_barycentric", FEATURES(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR)},
     {"VK_KHR_pipeline_executable_properties", FEATURES(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR)},
+    {"VK_KHR_swapchain"},
 #undef FEATURES
 };
 
@@ -87,6 +81,13 @@ void setEnvironment(const SessionOptions& options) {
 }
 
 }  // namespace
+
+std::string manifestOf(const SessionOptions& options) {
+  if (!options.lavapipe) return WAVECC_ICD;
+  for (const auto& file : std::filesystem::directory_iterator("/usr/share/vulkan/icd.d"))
+    if (file.path().filename().string().starts_with("lvp_icd")) return file.path();
+  throw std::runtime_error("lavapipe is not installed");
+}
 
 VkResult check(VkResult result) {
   if (result < 0) throw result;
@@ -122,9 +123,17 @@ Session::Session(const SessionOptions& options) : robust_(options.robust) {
   owned_.reserve(kMostObjects);  // So that taking ownership cannot fail.
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
   const char* layer = "VK_LAYER_KHRONOS_validation";
-  const char* extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_DEBUG_REPORT_EXTENSION_NAME};
-  const VkInstanceCreateInfo info{
-      VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, nullptr, 0, &application, options.validate, &layer, 2, extensions};
+  const char* extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_DEBUG_REPORT_EXTENSION_NAME,
+                              VK_KHR_SURFACE_EXTENSION_NAME, "VK_KHR_xlib_surface",
+                              VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME};
+  const VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  nullptr,
+                                  0,
+                                  &application,
+                                  options.validate,
+                                  &layer,
+                                  options.lavapipe ? 4U : 5U,
+                                  extensions};
   check(vkCreateInstance(&info, nullptr, &instance));
 
   const VkDebugUtilsMessengerCreateInfoEXT messenger{
@@ -291,13 +300,14 @@ Program Session::program(const Words& module, const TestBuffer& output, const Pi
   return made;
 }
 
-VkCommandBuffer Session::record(const Recorder& recorder, VkCommandBufferLevel level) {
+VkCommandBuffer Session::record(const Recorder& recorder, VkCommandBufferLevel level,
+                                const VkCommandBufferInheritanceInfo& inheritance) {
   VkCommandPool pool = make(vkCreateCommandPool, vkDestroyCommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO});
   const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool, level, 1};
   VkCommandBuffer commands = nullptr;
   check(vkAllocateCommandBuffers(device, &info, &commands));
-  const VkCommandBufferInheritanceInfo inheritance{VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
-  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, 0, &inheritance};
+  const VkCommandBufferUsageFlags usage = inheritance.renderPass ? VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT : 0;
+  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, usage, &inheritance};
   check(vkBeginCommandBuffer(commands, &begin));
   recorder(commands);
   check(vkEndCommandBuffer(commands));

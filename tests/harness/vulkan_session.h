@@ -32,6 +32,9 @@ struct SessionOptions {
   bool lavapipe = false;  // In place of our driver.
 };
 
+// For VK_DRIVER_FILES.
+std::string manifestOf(const SessionOptions& options);
+
 struct TestBuffer {
   Words read() const { return {words.begin(), words.end()}; }
   VkDescriptorBufferInfo range(VkDeviceSize offset = 0, VkDeviceSize size = VK_WHOLE_SIZE) const {
@@ -105,7 +108,9 @@ class Session {
   // Its set 0 holds `output` at binding 0.
   Program program(const Words& module, const TestBuffer& output, const PipelineOptions& options = {});
 
-  VkCommandBuffer record(const Recorder& recorder, VkCommandBufferLevel level = VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+  VkCommandBuffer record(const Recorder& recorder, VkCommandBufferLevel level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+                         const VkCommandBufferInheritanceInfo& inheritance = {
+                             VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO});
   VkResult submit(VkCommandBuffer commands, VkFence fence = nullptr) const;
   void run(const Recorder& recorder);
   void dispatch(const Program& program, uint32_t groups = 1);

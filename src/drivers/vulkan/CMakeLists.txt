@@ -2,7 +2,7 @@ find_package(Vulkan REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(wavecc_vulkan MODULE ${sources})
-target_link_libraries(wavecc_vulkan PRIVATE wavecc_drivers Vulkan::Headers Threads::Threads)
+target_link_libraries(wavecc_vulkan PRIVATE wavecc_drivers Vulkan::Headers Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(wavecc_vulkan PRIVATE VK_NO_PROTOTYPES)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -48,11 +48,11 @@ TEST(Device, AFeatureThatIsNotReportedIsRefused) {
   const Session session({.validate = false});
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};
-  const VkPhysicalDeviceFeatures geometry{.geometryShader = VK_TRUE};
+  const VkPhysicalDeviceFeatures sparse{.sparseBinding = VK_TRUE};
   const VkPhysicalDeviceProtectedMemoryFeatures secret{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROTECTED_MEMORY_FEATURES,
                                                        nullptr, VK_TRUE};
   for (VkDeviceCreateInfo info :
-       {VkDeviceCreateInfo{.pEnabledFeatures = &geometry}, VkDeviceCreateInfo{.pNext = &secret}}) {
+       {VkDeviceCreateInfo{.pEnabledFeatures = &sparse}, VkDeviceCreateInfo{.pNext = &secret}}) {
     info.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO;
     info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queue;
@@ -68,10 +68,9 @@ TEST(Device, OnlyEnabledExtensionsHaveCommands) {
   EXPECT_FALSE(session.find<PFN_vkVoidFunction>("vkWaitSemaphoresKHR"));
 }
 
-TEST(Device, GraphicsIsRefusedWithAMessage) {
+TEST(Device, AnAbsentCommandIsRefusedWithAMessage) {
   Session session({.validate = false});
-  EXPECT_EQ(resultOf([&] { session.record([](VkCommandBuffer commands) { vkCmdDraw(commands, 3, 1, 0, 0); }); }),
-            VK_ERROR_FEATURE_NOT_PRESENT);
+  EXPECT_EQ(vkQueueBindSparse(session.queue, 0, nullptr, nullptr), VK_ERROR_FEATURE_NOT_PRESENT);
   ASSERT_EQ(session.messages.size(), 1U);
   EXPECT_TRUE(session.messages[0].starts_with("unsupported: "));
 }

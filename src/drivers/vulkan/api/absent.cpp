@@ -1,7 +1,5 @@
-// The core commands for what the device does not report: graphics, sparse binding and YCbCr conversion. They must
+// The commands for what the device does not report: sparse binding, YCbCr conversion, and some dynamic state. They must
 // exist, but no valid program reaches them, so each says what is wrong and fails.
-#include <algorithm>
-
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/commands/command_buffer.h"
 #include "drivers/vulkan/device/device.h"
@@ -16,9 +14,8 @@ Device& deviceOf(VkQueue queue) { return Queue::from(queue)->device; }
 Device& deviceOf(VkCommandBuffer commands) { return CommandBuffer::from(commands)->device; }
 
 [[noreturn]] void refuse(Device& device) {
-  report(device.physical.instance, {Severity::Error, "unsupported",
-                                    "the device has only compute and transfers, with no graphics, sparse binding or "
-                                    "YCbCr conversion"});
+  report(device.physical.instance,
+         {Severity::Error, "unsupported", "the command needs a feature that the device lacks"});
   throw Failure{VK_ERROR_FEATURE_NOT_PRESENT};
 }
 
@@ -30,66 +27,24 @@ struct Absent<Result (*)(First, Rest...)> {
   static void call(First first, Rest... /*unused*/) { refuse(deviceOf(first)); }
 };
 
-void createGraphicsPipelines(Device& device, VkPipelineCache /*cache*/, uint32_t count,
-                             const VkGraphicsPipelineCreateInfo* /*infos*/, const VkAllocationCallbacks* /*callbacks*/,
-                             VkPipeline* pipelines) {
-  std::fill_n(pipelines, count, VK_NULL_HANDLE);
-  refuse(device);
-}
+constexpr const char* kExtended3 = VK_EXT_EXTENDED_DYNAMIC_STATE_3_EXTENSION_NAME;
 
 #define ABSENT(command) WAVECC_ENTRY(command, Absent<PFN_##command>::call)
 const EntryPoint kEntryPoints[] = {
-    ABSENT(vkCmdBeginRenderPass),
-    ABSENT(vkCmdBeginRenderPass2),
-    ABSENT(vkCmdBeginRendering),
-    ABSENT(vkCmdBindIndexBuffer),
-    ABSENT(vkCmdBindVertexBuffers),
-    ABSENT(vkCmdBindVertexBuffers2),
-    ABSENT(vkCmdClearAttachments),
-    ABSENT(vkCmdDraw),
-    ABSENT(vkCmdDrawIndexed),
-    ABSENT(vkCmdDrawIndexedIndirect),
-    ABSENT(vkCmdDrawIndexedIndirectCount),
-    ABSENT(vkCmdDrawIndirect),
-    ABSENT(vkCmdDrawIndirectCount),
-    ABSENT(vkCmdEndRenderPass),
-    ABSENT(vkCmdEndRenderPass2),
-    ABSENT(vkCmdEndRendering),
-    ABSENT(vkCmdNextSubpass),
-    ABSENT(vkCmdNextSubpass2),
-    ABSENT(vkCmdSetBlendConstants),
-    ABSENT(vkCmdSetCullMode),
-    ABSENT(vkCmdSetDepthBias),
-    ABSENT(vkCmdSetDepthBiasEnable),
-    ABSENT(vkCmdSetDepthBounds),
-    ABSENT(vkCmdSetDepthBoundsTestEnable),
-    ABSENT(vkCmdSetDepthCompareOp),
-    ABSENT(vkCmdSetDepthTestEnable),
-    ABSENT(vkCmdSetDepthWriteEnable),
-    ABSENT(vkCmdSetFrontFace),
-    ABSENT(vkCmdSetLineWidth),
-    ABSENT(vkCmdSetPrimitiveRestartEnable),
-    ABSENT(vkCmdSetPrimitiveTopology),
-    ABSENT(vkCmdSetRasterizerDiscardEnable),
-    ABSENT(vkCmdSetScissor),
-    ABSENT(vkCmdSetScissorWithCount),
-    ABSENT(vkCmdSetStencilCompareMask),
-    ABSENT(vkCmdSetStencilOp),
-    ABSENT(vkCmdSetStencilReference),
-    ABSENT(vkCmdSetStencilTestEnable),
-    ABSENT(vkCmdSetStencilWriteMask),
-    ABSENT(vkCmdSetViewport),
-    ABSENT(vkCmdSetViewportWithCount),
-    ABSENT(vkCreateFramebuffer),
-    ABSENT(vkCreateRenderPass),
-    ABSENT(vkCreateRenderPass2),
     ABSENT(vkCreateSamplerYcbcrConversion),
-    ABSENT(vkGetRenderAreaGranularity),
-    ABSENT(vkQueueBindSparse),
-    WAVECC_ENTRY(vkCreateGraphicsPipelines, createGraphicsPipelines),
-    WAVECC_NOTHING_TO_DO(vkDestroyFramebuffer),
-    WAVECC_NOTHING_TO_DO(vkDestroyRenderPass),
     WAVECC_NOTHING_TO_DO(vkDestroySamplerYcbcrConversion),
+    ABSENT(vkQueueBindSparse),
+    ABSENT(vkCmdSetPatchControlPointsEXT).in(VK_EXT_EXTENDED_DYNAMIC_STATE_2_EXTENSION_NAME),
+    ABSENT(vkCmdSetColorBlendAdvancedEXT).in(kExtended3),
+    ABSENT(vkCmdSetConservativeRasterizationModeEXT).in(kExtended3),
+    ABSENT(vkCmdSetExtraPrimitiveOverestimationSizeEXT).in(kExtended3),
+    ABSENT(vkCmdSetLineRasterizationModeEXT).in(kExtended3),
+    ABSENT(vkCmdSetLineStippleEnableEXT).in(kExtended3),
+    ABSENT(vkCmdSetProvokingVertexModeEXT).in(kExtended3),
+    ABSENT(vkCmdSetRasterizationSamplesEXT).in(kExtended3),
+    ABSENT(vkCmdSetRasterizationStreamEXT).in(kExtended3),
+    ABSENT(vkCmdSetSampleLocationsEnableEXT).in(kExtended3),
+    ABSENT(vkCmdSetTessellationDomainOriginEXT).in(kExtended3),
 };
 #undef ABSENT
 

@@ -7,6 +7,8 @@
 
 namespace wavecc::vulkan {
 
+constexpr uint32_t flagIf(bool condition, uint32_t flag) { return condition ? flag : 0; }
+
 // The structure of that type in a pNext chain, or null. T is const for a chain of inputs.
 template <typename T>
 T* findInChain(const void* chain, VkStructureType type) {

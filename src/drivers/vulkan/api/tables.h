@@ -6,25 +6,32 @@
 namespace wavecc::vulkan {
 
 EntryPoints absentEntryPoints();
+EntryPoints bindingEntryPoints();
 EntryPoints bufferEntryPoints();
 EntryPoints commandPoolEntryPoints();
 EntryPoints computeEntryPoints();
 EntryPoints descriptorPoolEntryPoints();
 EntryPoints descriptorUpdateEntryPoints();
 EntryPoints deviceEntryPoints();
+EntryPoints drawEntryPoints();
+EntryPoints dynamicStateEntryPoints();
 EntryPoints eventEntryPoints();
 EntryPoints instanceEntryPoints();
 EntryPoints layoutEntryPoints();
 EntryPoints memoryEntryPoints();
 EntryPoints messageEntryPoints();
 EntryPoints physicalDeviceEntryPoints();
-EntryPoints pipelineCacheEntryPoints();
 EntryPoints pipelineEntryPoints();
+EntryPoints pipelineCacheEntryPoints();
 EntryPoints privateDataEntryPoints();
 EntryPoints queryEntryPoints();
+EntryPoints renderPassEntryPoints();
+EntryPoints renderingEntryPoints();
 EntryPoints shaderInfoEntryPoints();
 EntryPoints signalEntryPoints();
 EntryPoints submitEntryPoints();
+EntryPoints surfaceEntryPoints();
+EntryPoints swapchainEntryPoints();
 EntryPoints transferEntryPoints();
 
 // The function of a command that has nothing to do on this device.

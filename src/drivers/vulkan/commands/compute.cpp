@@ -1,17 +1,15 @@
-// Binds state and dispatches: the steps of "Launching an executable" in docs/embedding.md.
+// Dispatches: the steps of "Launching an executable" in docs/embedding.md.
 #include <optional>
 
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/commands/command_buffer.h"
 #include "drivers/vulkan/commands/execution.h"
-#include "drivers/vulkan/descriptors/set.h"
 #include "drivers/vulkan/device/device.h"
-#include "drivers/vulkan/device/messages.h"
+#include "drivers/vulkan/images/decoded_views.h"
 #include "drivers/vulkan/pipelines/pipeline.h"
 #include "drivers/vulkan/resources/buffer.h"
 #include "runner/launch.h"
 #include "support/diagnostic.h"
-#include "target/registers.h"
 
 namespace wavecc::vulkan {
 namespace {
@@ -19,25 +17,20 @@ namespace {
 using emulator::Extent;
 
 uint64_t valueOf(const wavecc_argument& argument, const Execution& execution, const emulator::Dispatch& dispatch) {
-  const uint64_t bound = execution.boundMemory.address;
   switch (argument.kind) {
     case WAVECC_ARGUMENT_SCRATCH_BASE: return dispatch.scratchAddress;
-    case WAVECC_ARGUMENT_DESCRIPTOR_SET: return execution.bound().sets.at(argument.index);
-    case WAVECC_ARGUMENT_DESCRIPTOR_SET_TABLE: return bound + offsetof(BoundState, sets);
-    case WAVECC_ARGUMENT_DYNAMIC_DESCRIPTORS: return bound + offsetof(BoundState, dynamicDescriptors);
-    case WAVECC_ARGUMENT_PUSH_CONSTANT_POINTER: return bound + offsetof(BoundState, pushConstants);
-    case WAVECC_ARGUMENT_PUSH_CONSTANT: return execution.bound().pushConstants.at(argument.index);
     case WAVECC_ARGUMENT_WORKGROUP_COUNT: return dispatch.groupCount.at(argument.index);
-    default: failUnsupported(Origin::Unknown, "the shader takes an argument of unknown kind {}", argument.kind);
+    default: return execution.resourceArgument(VK_PIPELINE_BIND_POINT_COMPUTE, argument);
   }
 }
 
 void launch(Execution& execution, Extent firstGroup, Extent groupCount) {
   if (!groupCount[0] || !groupCount[1] || !groupCount[2]) return;
-  if (!execution.pipeline) failInvalid(Origin::Unknown, "a dispatch has no pipeline");
+  if (!execution.computePipeline) failInvalid(Origin::Unknown, "a dispatch has no pipeline");
   Device& device = execution.device;
-  const runner::Executable& shader = execution.pipeline->executable;
-  emulator::Dispatch dispatch = runner::dispatchOf(shader, device.chip, execution.pipeline->code.address, groupCount);
+  const Shader& loaded = *execution.computePipeline->shaders[0];
+  const runner::Executable& shader = loaded.executable;
+  emulator::Dispatch dispatch = runner::dispatchOf(shader, device.chip, loaded.code.address, groupCount);
   dispatch.firstGroup = firstGroup;
 
   std::optional<GpuAllocation> scratch;
@@ -48,52 +41,12 @@ void launch(Execution& execution, Extent firstGroup, Extent groupCount) {
     if (argument.file == WAVECC_USER_SGPR)
       runner::setUserData(dispatch, argument, valueOf(argument, execution, dispatch));
 
-  if (const std::optional<emulator::Fault> fault = device.gpu.run(dispatch).fault) {
-    const std::string text = runner::Outcome{.fault = fault, .location = shader.locate(fault->offset)}.message();
-    report(device.physical.instance,
-           {Severity::Error, "emulator", text.c_str(), VK_OBJECT_TYPE_PIPELINE, execution.pipeline});
-    throw Failure{VK_ERROR_DEVICE_LOST};
-  }
+  device.decodedViews->refresh();
+  if (const std::optional<emulator::Fault> fault = device.gpu.run(dispatch).fault)
+    loseDevice(device, *execution.computePipeline, *fault, &loaded);
   uint64_t invocations = 1;
   for (unsigned axis = 0; axis < 3; ++axis) invocations *= uint64_t{groupCount[axis]} * shader.workgroupSize[axis];
-  execution.invocations += invocations;
-}
-
-void bindPipeline(CommandBuffer& commands, VkPipelineBindPoint /*point*/, const Pipeline* pipeline) {
-  commands.record([pipeline](Execution& execution) { execution.pipeline = pipeline; });
-}
-
-BufferDescriptor moved(BufferDescriptor words, uint32_t offset) {
-  const BitField high = target::buffer_descriptor::kWord1AddressHigh;
-  const uint64_t address = (uint64_t{high.get(words[1])} << 32 | words[0]) + offset;
-  words[0] = uint32_t(address);
-  words[1] = high.put(uint32_t(address >> 32));
-  return words;
-}
-
-void bindSets(CommandBuffer& commands, VkPipelineBindPoint /*point*/, const PipelineLayout& layout, uint32_t firstSet,
-              uint32_t count, const VkDescriptorSet* sets, uint32_t /*offsetCount*/, const uint32_t* offsets) {
-  for (uint32_t number = firstSet; number < firstSet + count; ++number) {
-    const DescriptorSet& set = *DescriptorSet::from(sets[number - firstSet]);
-    commands.record([number, pointer = uint32_t(set.memory.address)](Execution& execution) {
-      execution.bound().sets[number] = pointer;
-    });
-    uint32_t index = layout.firstDynamic.at(number);
-    for (const BufferDescriptor& descriptor : set.dynamic)
-      commands.record([place = index++, words = moved(descriptor, *offsets++)](Execution& execution) {
-        execution.bound().dynamicDescriptors.at(place) = words;
-      });
-  }
-}
-
-void pushConstants(CommandBuffer& commands, VkPipelineLayout /*layout*/, VkShaderStageFlags stages, uint32_t offset,
-                   uint32_t size, const void* values) {
-  if (!(stages & VK_SHADER_STAGE_COMPUTE_BIT)) return;
-  if (uint64_t{offset} + size > kPushConstantBytes) throw Failure{VK_ERROR_UNKNOWN};
-  commands.record(
-      [offset, bytes = commands.keep(std::span(static_cast<const std::byte*>(values), size))](Execution& execution) {
-        std::memcpy(&execution.bound().pushConstants[offset / 4], bytes.data(), bytes.size());
-      });
+  execution.counters[kComputeCounter] += invocations;
 }
 
 void dispatchBase(CommandBuffer& commands, uint32_t firstX, uint32_t firstY, uint32_t firstZ, uint32_t x, uint32_t y,
@@ -112,9 +65,6 @@ void dispatchIndirect(CommandBuffer& commands, const Buffer& buffer, VkDeviceSiz
 }
 
 const EntryPoint kEntryPoints[] = {
-    WAVECC_ENTRY(vkCmdBindPipeline, bindPipeline),
-    WAVECC_ENTRY(vkCmdBindDescriptorSets, bindSets),
-    WAVECC_ENTRY(vkCmdPushConstants, pushConstants),
     WAVECC_ENTRY(vkCmdDispatch, dispatch),
     WAVECC_ENTRY(vkCmdDispatchBase, dispatchBase).in("VK_KHR_device_group"),
     WAVECC_ENTRY(vkCmdDispatchIndirect, dispatchIndirect),

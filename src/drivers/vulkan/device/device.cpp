@@ -3,6 +3,9 @@
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/features.h"
 #include "drivers/vulkan/device/slab_heap.h"
+#include "drivers/vulkan/graphics/parts.h"
+#include "drivers/vulkan/graphics/rings.h"
+#include "drivers/vulkan/images/decoded_views.h"
 #include "drivers/vulkan/queue/queue.h"
 #include "isa/encode.h"
 #include "wavecc/wavecc.h"
@@ -12,11 +15,12 @@ namespace {
 
 constexpr SlabHeap::Kind kDescriptorSlabs = {"descriptor sets", emulator::Placement::Window, 1 << 16, 32};
 
-// A wave that strays out of its code, or a prefetch, meets the end-of-code marker.
+// A wave that strays out of its code, or a prefetch, meets the end-of-code marker. Code lies in the window, since
+// one part finds the next by a 32-bit pointer.
 SlabHeap::Kind codeSlabs(const target::Chip& chip) {
   uint32_t marker[isa::kMaxInstructionWords];
   isa::encode(chip, 64, isa::Instruction{.opcode = isa::Opcode::s_code_end, .encoding = isa::Encoding::Sopp}, marker);
-  return {"shader code", emulator::Placement::Anywhere, 1 << 18, 256, marker[0]};
+  return {"shader code", emulator::Placement::Window, 1 << 18, 256, marker[0]};
 }
 
 wavecc_compiler* createCompiler(const Settings& settings) {
@@ -68,6 +72,8 @@ Device::Device(const HostMemory& memory, PhysicalDevice& physicalDevice, const V
       compiler(createCompiler(physical.instance.settings), wavecc_destroy_compiler),
       code(create<SlabHeap>(host, gpu, codeSlabs(chip))),
       descriptors(create<SlabHeap>(host, gpu, kDescriptorSlabs)),
+      decodedViews(create<DecodedViews>(host, gpu)),
+      parts(create<Parts>(host, *this)),
       queue(create<Queue>(host, *this)) {}
 
 Device::~Device() = default;

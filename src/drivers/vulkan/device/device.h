@@ -8,7 +8,10 @@ struct wavecc_compiler;
 
 namespace wavecc::vulkan {
 
+class DecodedViews;
+class Parts;
 class Queue;
+class Rings;
 class SlabHeap;
 
 struct Device : Object<Device, VkDevice> {
@@ -24,6 +27,9 @@ struct Device : Object<Device, VkDevice> {
   const std::unique_ptr<wavecc_compiler, void (*)(wavecc_compiler*)> compiler;
   const Owned<SlabHeap> code;
   const Owned<SlabHeap> descriptors;
+  const Owned<DecodedViews> decodedViews;
+  const Owned<Parts> parts;
+  Owned<Rings> rings;
   const Owned<Queue> queue;
   std::mutex privateDataMutex;
 };

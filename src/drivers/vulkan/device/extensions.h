@@ -3,6 +3,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <bitset>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -13,6 +14,8 @@ enum class ExtensionLevel : uint8_t { Instance, Device };
 
 class ExtensionSet {
  public:
+  static constexpr size_t kMost = 128;
+
   // Throws Failure for a name that is not offered.
   ExtensionSet(ExtensionLevel level, std::span<const char* const> names);
 
@@ -20,7 +23,7 @@ class ExtensionSet {
 
  private:
   ExtensionLevel level_;
-  uint64_t rows_ = 0;
+  std::bitset<kMost> rows_;
 };
 
 VkResult enumerateExtensions(ExtensionLevel level, uint32_t& count, VkExtensionProperties* properties);

@@ -19,6 +19,19 @@ struct Features {
   VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT moreFloatAtomics;
   VkPhysicalDeviceShaderClockFeaturesKHR clocks;
   VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniformFlow;
+  VkPhysicalDeviceColorWriteEnableFeaturesEXT writeEnable;
+  VkPhysicalDeviceDepthClipControlFeaturesEXT clipControl;
+  VkPhysicalDeviceDepthClipEnableFeaturesEXT clipEnable;
+  VkPhysicalDeviceExtendedDynamicStateFeaturesEXT dynamic;
+  VkPhysicalDeviceExtendedDynamicState2FeaturesEXT dynamic2;
+  VkPhysicalDeviceExtendedDynamicState3FeaturesEXT dynamic3;
+  VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT dynamicInput;
+  VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT divisors;
+  VkPhysicalDeviceIndexTypeUint8FeaturesEXT byteIndices;
+  VkPhysicalDevicePrimitiveTopologyListRestartFeaturesEXT listRestart;
+  VkPhysicalDeviceProvokingVertexFeaturesEXT provoking;
+  VkPhysicalDeviceTransformFeedbackFeaturesEXT feedback;
+  VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentrics;
   ReconvergenceFeatures reconvergence;
   RotateFeatures rotate;
 };
@@ -27,8 +40,29 @@ struct Features {
 constexpr Features kFeatures = {
     .v10 = {
         .robustBufferAccess = VK_TRUE,
+        .fullDrawIndexUint32 = VK_TRUE,
         .imageCubeArray = VK_TRUE,
+        .independentBlend = VK_TRUE,
+        .geometryShader = VK_TRUE,
+        .tessellationShader = VK_TRUE,
+        .sampleRateShading = VK_TRUE,
+        .dualSrcBlend = VK_TRUE,
+        .logicOp = VK_TRUE,
+        .multiDrawIndirect = VK_TRUE,
+        .drawIndirectFirstInstance = VK_TRUE,
+        .depthClamp = VK_TRUE,
+        .depthBiasClamp = VK_TRUE,
+        .fillModeNonSolid = VK_TRUE,
+        .depthBounds = VK_TRUE,
+        .wideLines = VK_TRUE,
+        .largePoints = VK_TRUE,
+        .alphaToOne = VK_TRUE,
+        .multiViewport = VK_TRUE,
+        .occlusionQueryPrecise = VK_TRUE,
         .pipelineStatisticsQuery = VK_TRUE,
+        .vertexPipelineStoresAndAtomics = VK_TRUE,
+        .fragmentStoresAndAtomics = VK_TRUE,
+        .shaderTessellationAndGeometryPointSize = VK_TRUE,
         .shaderImageGatherExtended = VK_TRUE,
         .shaderStorageImageExtendedFormats = VK_TRUE,
         .shaderStorageImageMultisample = VK_TRUE,
@@ -38,19 +72,29 @@ constexpr Features kFeatures = {
         .shaderSampledImageArrayDynamicIndexing = VK_TRUE,
         .shaderStorageBufferArrayDynamicIndexing = VK_TRUE,
         .shaderStorageImageArrayDynamicIndexing = VK_TRUE,
+        .shaderClipDistance = VK_TRUE,
+        .shaderCullDistance = VK_TRUE,
         .shaderFloat64 = VK_TRUE,
         .shaderInt64 = VK_TRUE,
         .shaderInt16 = VK_TRUE,
+        .variableMultisampleRate = VK_TRUE,
+        .inheritedQueries = VK_TRUE,
     },
     .v11 = {
         .storageBuffer16BitAccess = VK_TRUE,
         .uniformAndStorageBuffer16BitAccess = VK_TRUE,
         .storagePushConstant16 = VK_TRUE,
+        .storageInputOutput16 = VK_TRUE,
+        .multiview = VK_TRUE,
+        .multiviewGeometryShader = VK_TRUE,
+        .multiviewTessellationShader = VK_TRUE,
         .variablePointersStorageBuffer = VK_TRUE,
         .variablePointers = VK_TRUE,
+        .shaderDrawParameters = VK_TRUE,
     },
     .v12 = {
         .samplerMirrorClampToEdge = VK_TRUE,
+        .drawIndirectCount = VK_TRUE,
         .storageBuffer8BitAccess = VK_TRUE,
         .uniformAndStorageBuffer8BitAccess = VK_TRUE,
         .storagePushConstant8 = VK_TRUE,
@@ -59,12 +103,14 @@ constexpr Features kFeatures = {
         .shaderFloat16 = VK_TRUE,
         .shaderInt8 = VK_TRUE,
         .descriptorIndexing = VK_TRUE,
+        .shaderInputAttachmentArrayDynamicIndexing = VK_TRUE,
         .shaderUniformTexelBufferArrayDynamicIndexing = VK_TRUE,
         .shaderStorageTexelBufferArrayDynamicIndexing = VK_TRUE,
         .shaderUniformBufferArrayNonUniformIndexing = VK_TRUE,
         .shaderSampledImageArrayNonUniformIndexing = VK_TRUE,
         .shaderStorageBufferArrayNonUniformIndexing = VK_TRUE,
         .shaderStorageImageArrayNonUniformIndexing = VK_TRUE,
+        .shaderInputAttachmentArrayNonUniformIndexing = VK_TRUE,
         .shaderUniformTexelBufferArrayNonUniformIndexing = VK_TRUE,
         .shaderStorageTexelBufferArrayNonUniformIndexing = VK_TRUE,
         .descriptorBindingUniformBufferUpdateAfterBind = VK_TRUE,
@@ -79,6 +125,7 @@ constexpr Features kFeatures = {
         .runtimeDescriptorArray = VK_TRUE,
         .samplerFilterMinmax = VK_TRUE,
         .scalarBlockLayout = VK_TRUE,
+        .imagelessFramebuffer = VK_TRUE,
         .uniformBufferStandardLayout = VK_TRUE,
         .shaderSubgroupExtendedTypes = VK_TRUE,
         .separateDepthStencilLayouts = VK_TRUE,
@@ -88,6 +135,8 @@ constexpr Features kFeatures = {
         .vulkanMemoryModel = VK_TRUE,
         .vulkanMemoryModelDeviceScope = VK_TRUE,
         .vulkanMemoryModelAvailabilityVisibilityChains = VK_TRUE,
+        .shaderOutputViewportIndex = VK_TRUE,
+        .shaderOutputLayer = VK_TRUE,
         .subgroupBroadcastDynamicId = VK_TRUE,
     },
     .v13 = {
@@ -96,10 +145,13 @@ constexpr Features kFeatures = {
         .descriptorBindingInlineUniformBlockUpdateAfterBind = VK_TRUE,
         .pipelineCreationCacheControl = VK_TRUE,
         .privateData = VK_TRUE,
+        .shaderDemoteToHelperInvocation = VK_TRUE,
+        .shaderTerminateInvocation = VK_TRUE,
         .subgroupSizeControl = VK_TRUE,
         .computeFullSubgroups = VK_TRUE,
         .synchronization2 = VK_TRUE,
         .shaderZeroInitializeWorkgroupMemory = VK_TRUE,
+        .dynamicRendering = VK_TRUE,
         .shaderIntegerDotProduct = VK_TRUE,
         .maintenance4 = VK_TRUE,
     },
@@ -134,6 +186,60 @@ constexpr Features kFeatures = {
     },
     .uniformFlow = {
         .shaderSubgroupUniformControlFlow = VK_TRUE,
+    },
+    .writeEnable = {
+        .colorWriteEnable = VK_TRUE,
+    },
+    .clipControl = {
+        .depthClipControl = VK_TRUE,
+    },
+    .clipEnable = {
+        .depthClipEnable = VK_TRUE,
+    },
+    .dynamic = {
+        .extendedDynamicState = VK_TRUE,
+    },
+    .dynamic2 = {
+        .extendedDynamicState2 = VK_TRUE,
+        .extendedDynamicState2LogicOp = VK_TRUE,
+    },
+    .dynamic3 = {
+        .extendedDynamicState3DepthClampEnable = VK_TRUE,
+        .extendedDynamicState3PolygonMode = VK_TRUE,
+        .extendedDynamicState3SampleMask = VK_TRUE,
+        .extendedDynamicState3AlphaToCoverageEnable = VK_TRUE,
+        .extendedDynamicState3AlphaToOneEnable = VK_TRUE,
+        .extendedDynamicState3LogicOpEnable = VK_TRUE,
+        .extendedDynamicState3ColorBlendEnable = VK_TRUE,
+        .extendedDynamicState3ColorBlendEquation = VK_TRUE,
+        .extendedDynamicState3ColorWriteMask = VK_TRUE,
+        .extendedDynamicState3DepthClipEnable = VK_TRUE,
+        .extendedDynamicState3DepthClipNegativeOneToOne = VK_TRUE,
+    },
+    .dynamicInput = {
+        .vertexInputDynamicState = VK_TRUE,
+    },
+    .divisors = {
+        .vertexAttributeInstanceRateDivisor = VK_TRUE,
+        .vertexAttributeInstanceRateZeroDivisor = VK_TRUE,
+    },
+    .byteIndices = {
+        .indexTypeUint8 = VK_TRUE,
+    },
+    .listRestart = {
+        .primitiveTopologyListRestart = VK_TRUE,
+        .primitiveTopologyPatchListRestart = VK_TRUE,
+    },
+    .provoking = {
+        .provokingVertexLast = VK_TRUE,
+        .transformFeedbackPreservesProvokingVertex = VK_TRUE,
+    },
+    .feedback = {
+        .transformFeedback = VK_TRUE,
+        .geometryStreams = VK_TRUE,
+    },
+    .barycentrics = {
+        .fragmentShaderBarycentric = VK_TRUE,
     },
     .reconvergence = {
         .maximal = VK_TRUE,
@@ -189,6 +295,19 @@ constexpr Excerpt kExcerpts[] = {
     ROW(SHADER_ATOMIC_FLOAT_2_FEATURES_EXT, moreFloatAtomics, shaderBufferFloat16Atomics, sparseImageFloat32AtomicMinMax),
     ROW(SHADER_CLOCK_FEATURES_KHR, clocks, shaderSubgroupClock, shaderDeviceClock),
     ROW(SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR, uniformFlow, shaderSubgroupUniformControlFlow, shaderSubgroupUniformControlFlow),
+    ROW(COLOR_WRITE_ENABLE_FEATURES_EXT, writeEnable, colorWriteEnable, colorWriteEnable),
+    ROW(DEPTH_CLIP_CONTROL_FEATURES_EXT, clipControl, depthClipControl, depthClipControl),
+    ROW(DEPTH_CLIP_ENABLE_FEATURES_EXT, clipEnable, depthClipEnable, depthClipEnable),
+    ROW(EXTENDED_DYNAMIC_STATE_FEATURES_EXT, dynamic, extendedDynamicState, extendedDynamicState),
+    ROW(EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT, dynamic2, extendedDynamicState2, extendedDynamicState2PatchControlPoints),
+    ROW(EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT, dynamic3, extendedDynamicState3TessellationDomainOrigin, extendedDynamicState3ShadingRateImageEnable),
+    ROW(VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT, dynamicInput, vertexInputDynamicState, vertexInputDynamicState),
+    ROW(VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT, divisors, vertexAttributeInstanceRateDivisor, vertexAttributeInstanceRateZeroDivisor),
+    ROW(INDEX_TYPE_UINT8_FEATURES_EXT, byteIndices, indexTypeUint8, indexTypeUint8),
+    ROW(PRIMITIVE_TOPOLOGY_LIST_RESTART_FEATURES_EXT, listRestart, primitiveTopologyListRestart, primitiveTopologyPatchListRestart),
+    ROW(PROVOKING_VERTEX_FEATURES_EXT, provoking, provokingVertexLast, transformFeedbackPreservesProvokingVertex),
+    ROW(TRANSFORM_FEEDBACK_FEATURES_EXT, feedback, transformFeedback, geometryStreams),
+    ROW(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, barycentrics, fragmentShaderBarycentric, fragmentShaderBarycentric),
     {kReconvergenceFeaturesType, offsetof(Features, reconvergence), offsetof(Features, reconvergence) + sizeof(ReconvergenceFeatures)},
     {kRotateFeaturesType, offsetof(Features, rotate), offsetof(Features, rotate) + sizeof(RotateFeatures)},
 };

@@ -16,6 +16,13 @@ constexpr uint32_t kPushConstantBytes = 256;
 constexpr uint32_t kLargestWorkgroup = 1024;
 constexpr uint32_t kBufferAlignment = 16;
 constexpr uint32_t kTexelBufferAlignment = 4;
+constexpr uint32_t kVertexAttributes = 32;
+constexpr uint32_t kVertexBindings = 32;
+constexpr uint32_t kFeedbackBuffers = 4;
+constexpr uint32_t kStreams = 4;
+constexpr float kWidestPoint = 255;  // Or line.
+constexpr VkSampleCountFlags kSampleCounts =
+    VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_2_BIT | VK_SAMPLE_COUNT_4_BIT | VK_SAMPLE_COUNT_8_BIT;
 
 VkPhysicalDeviceLimits limitsOf(const target::Chip& chip);
 

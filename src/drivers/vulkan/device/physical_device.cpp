@@ -11,10 +11,11 @@ namespace {
 
 constexpr const char* kProperties2 = "VK_KHR_get_physical_device_properties2";
 
-constexpr VkQueueFamilyProperties kQueueFamily = {.queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
-                                                  .queueCount = 1,
-                                                  .timestampValidBits = 64,
-                                                  .minImageTransferGranularity = {1, 1, 1}};
+constexpr VkQueueFamilyProperties kQueueFamily = {
+    .queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
+    .queueCount = 1,
+    .timestampValidBits = 64,
+    .minImageTransferGranularity = {1, 1, 1}};
 
 constexpr VkPhysicalDeviceMemoryProperties kMemory = {
     .memoryTypeCount = 1,

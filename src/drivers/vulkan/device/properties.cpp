@@ -19,6 +19,22 @@ struct Properties {
   VkPhysicalDeviceVulkan11Properties v11;
   VkPhysicalDeviceVulkan12Properties v12;
   VkPhysicalDeviceVulkan13Properties v13;
+  VkPhysicalDeviceTransformFeedbackPropertiesEXT feedback = {
+      .maxTransformFeedbackStreams = kStreams,
+      .maxTransformFeedbackBuffers = kFeedbackBuffers,
+      .maxTransformFeedbackBufferSize = kLargestAllocation,
+      .maxTransformFeedbackStreamDataSize = 512,
+      .maxTransformFeedbackBufferDataSize = 512,
+      .maxTransformFeedbackBufferDataStride = 512,
+      .transformFeedbackQueries = VK_TRUE,
+      .transformFeedbackStreamsLinesTriangles = VK_TRUE,
+      .transformFeedbackRasterizationStreamSelect = VK_TRUE,
+      .transformFeedbackDraw = VK_TRUE,
+  };
+  VkPhysicalDeviceProvokingVertexPropertiesEXT provoking = {.provokingVertexModePerPipeline = VK_TRUE};
+  VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT divisors = {.maxVertexAttribDivisor = UINT32_MAX};
+  VkPhysicalDeviceExtendedDynamicState3PropertiesEXT dynamic3 = {};
+  VkPhysicalDeviceFragmentShaderBarycentricPropertiesKHR barycentrics = {};
 };
 
 // clang-format off
@@ -46,6 +62,11 @@ constexpr Excerpt kExcerpts[] = {
     ROW(SHADER_INTEGER_DOT_PRODUCT_PROPERTIES, v13, integerDotProduct8BitUnsignedAccelerated, integerDotProductAccumulatingSaturating64BitMixedSignednessAccelerated),
     ROW(TEXEL_BUFFER_ALIGNMENT_PROPERTIES, v13, storageTexelBufferOffsetAlignmentBytes, uniformTexelBufferOffsetSingleTexelAlignment),
     ROW(MAINTENANCE_4_PROPERTIES, v13, maxBufferSize, maxBufferSize),
+    ROW(TRANSFORM_FEEDBACK_PROPERTIES_EXT, feedback, maxTransformFeedbackStreams, transformFeedbackDraw),
+    ROW(PROVOKING_VERTEX_PROPERTIES_EXT, provoking, provokingVertexModePerPipeline, transformFeedbackPreservesTriangleFanProvokingVertex),
+    ROW(VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT, divisors, maxVertexAttribDivisor, maxVertexAttribDivisor),
+    ROW(EXTENDED_DYNAMIC_STATE_3_PROPERTIES_EXT, dynamic3, dynamicPrimitiveTopologyUnrestricted, dynamicPrimitiveTopologyUnrestricted),
+    ROW(FRAGMENT_SHADER_BARYCENTRIC_PROPERTIES_KHR, barycentrics, triStripVertexOrderIndependentOfProvokingVertex, triStripVertexOrderIndependentOfProvokingVertex),
 };
 #undef ROW
 // clang-format on
@@ -56,8 +77,11 @@ constexpr VkSubgroupFeatureFlags kSubgroupOperations =
     VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT | kSubgroupRotateBits;
 
 constexpr VkPhysicalDeviceVulkan11Properties kVersion11 = {
-    .subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT,
+    .subgroupSupportedStages = VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT,
     .subgroupSupportedOperations = kSubgroupOperations,
+    .subgroupQuadOperationsInAllStages = VK_TRUE,
+    .maxMultiviewViewCount = 8,
+    .maxMultiviewInstanceIndex = INT32_MAX,
     .maxPerSetDescriptors = kMostDescriptors,
     .maxMemoryAllocationSize = kLargestAllocation,
 };
@@ -98,9 +122,14 @@ constexpr VkPhysicalDeviceVulkan12Properties kVersion12 = {
     .maxDescriptorSetUpdateAfterBindSampledImages = kMostDescriptors,
     .maxDescriptorSetUpdateAfterBindStorageImages = kMostDescriptors,
     .maxDescriptorSetUpdateAfterBindInputAttachments = kMostDescriptors,
+    .supportedDepthResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+    .supportedStencilResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+    .independentResolveNone = VK_TRUE,
+    .independentResolve = VK_TRUE,
     .filterMinmaxSingleComponentFormats = VK_TRUE,
     .filterMinmaxImageComponentMapping = VK_TRUE,
     .maxTimelineSemaphoreValueDifference = UINT64_MAX,
+    .framebufferIntegerColorSampleCounts = kSampleCounts,
 };
 
 constexpr VkPhysicalDeviceVulkan13Properties kVersion13 = {

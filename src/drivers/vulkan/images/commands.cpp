@@ -1,6 +1,5 @@
 // Records copies, clears, blits and resolves. The templates serve both versions of a command's structures.
 #include <algorithm>
-#include <bit>
 
 #include "drivers/vulkan/commands/command_buffer.h"
 #include "drivers/vulkan/images/hooks.h"
@@ -11,21 +10,8 @@
 namespace wavecc::vulkan {
 namespace {
 
-template <typename Visit>
-void forEachAspect(VkImageAspectFlags aspects, Visit visit) {
-  for (; aspects; aspects &= aspects - 1) visit(aspects & -aspects);
-}
-
 TexelBox boxOf(const Image& image, VkImageAspectFlags aspect, const VkImageSubresourceLayers& part) {
-  const Plane plane = image.plane(aspect);
-  const target::LevelLayout level = target::levelLayout(plane.shape, part.mipLevel);
-  return {.origin = &image.bound.bytes[plane.offset + part.baseArrayLayer * plane.layerPitch + level.offset],
-          .size = {level.size[0], level.size[1], level.size[2] * part.layerCount},
-          .texelPitch = level.texelPitch,
-          .rowPitch = int64_t(level.rowPitch),
-          .slicePitch = int64_t(image.type == VK_IMAGE_TYPE_3D ? level.slicePitch : plane.layerPitch),
-          .format = plane.shape.format,
-          .swizzle = image.format.swizzle};
+  return image.box(aspect, part.mipLevel, part.baseArrayLayer, part.layerCount);
 }
 
 // A copy between a 3D image and an array has both counts, and they are equal.
@@ -44,8 +30,10 @@ void copyWithBuffer(CommandBuffer& commands, const Buffer& buffer, const Image& 
     inBuffer.origin = buffer.range(region.bufferOffset).bytes.data();
     inBuffer.rowPitch = inImage.texelPitch * std::max(region.bufferRowLength, size[0]);
     inBuffer.slicePitch = inBuffer.rowPitch * std::max(region.bufferImageHeight, size[1]);
-    commands.record([from = isUpload ? inBuffer : inImage, to = isUpload ? inImage : inBuffer, size](Execution&) {
-      copyTexels(from, to, size);
+    const bool converts = part.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT && normalisedDepthBits(image.format) == 24;
+    const auto copy = !converts ? copyTexels : isUpload ? widenDepth : narrowDepth;
+    commands.record([copy, from = isUpload ? inBuffer : inImage, to = isUpload ? inImage : inBuffer, size](Execution&) {
+      copy(from, to, size);
     });
   }
 }
@@ -115,14 +103,6 @@ void blit(CommandBuffer& commands, const Image& source, VkImageLayout /*sourceLa
 void blit2(CommandBuffer& commands, const VkBlitImageInfo2& info) {
   blit(commands, *Image::from(info.srcImage), info.srcImageLayout, *Image::from(info.dstImage), info.dstImageLayout,
        info.regionCount, info.pRegions, info.filter);
-}
-
-target::Texel texelOf(const VkClearColorValue& value, VkImageAspectFlags /*aspect*/) {
-  return std::bit_cast<target::Texel>(value);
-}
-
-target::Texel texelOf(const VkClearDepthStencilValue& value, VkImageAspectFlags aspect) {
-  return {aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? std::bit_cast<uint32_t>(value.depth) : value.stencil & 0xff};
 }
 
 template <typename Value>

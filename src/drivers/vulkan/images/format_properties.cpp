@@ -1,4 +1,4 @@
-// What each format can be used for. All images are linear, so the tiling makes no difference.
+// What each format can be used for. All images are linear, so the tiling makes almost no difference.
 #include <bit>
 
 #include "drivers/vulkan/api/structures.h"
@@ -16,14 +16,19 @@ using target::NumericType;
 constexpr VkFormatFeatureFlags2 kWithoutFormat =
     VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT | VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
 
-// No feature stands for a use as an attachment, since there are no graphics.
+constexpr VkFormatFeatureFlags2 kAttachment =
+    VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT;
+
 constexpr struct {
   VkImageUsageFlags usage;
   VkFormatFeatureFlags2 feature;
 } kUsages[] = {{VK_IMAGE_USAGE_TRANSFER_SRC_BIT, VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT},
                {VK_IMAGE_USAGE_TRANSFER_DST_BIT, VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT},
                {VK_IMAGE_USAGE_SAMPLED_BIT, VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT},
-               {VK_IMAGE_USAGE_STORAGE_BIT, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT}};
+               {VK_IMAGE_USAGE_STORAGE_BIT, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT},
+               {VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT},
+               {VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT},
+               {VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT, kAttachment}};
 
 constexpr VkImageCreateFlags kCreateFlags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
                                             VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_ALIAS_BIT |
@@ -31,8 +36,17 @@ constexpr VkImageCreateFlags kCreateFlags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT |
 
 bool hasAtomics(uint32_t format) { return format == VK_FORMAT_R32_UINT || format == VK_FORMAT_R32_SINT; }
 
-VkFormatFeatureFlags2 imageFeatures(const FormatMapping* format) {
+VkFormatFeatureFlags2 attachmentFeatures(const FormatMapping& format) {
+  if (format.aspects != VK_IMAGE_ASPECT_COLOR_BIT) return VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT;
+  if (format.hardware == target::Format::Rg4Unorm || format.hardware == target::Format::Rgb9E5Float) return 0;
+  return VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT |
+         (info(format.hardware).isInteger() ? 0 : VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT);
+}
+
+VkFormatFeatureFlags2 imageFeatures(VkFormat number, VkImageTiling tiling) {
+  const FormatMapping* format = findFormat(number);
   if (!format || !info(format->hardware).suitsImages()) return 0;
+  if (tiling == VK_IMAGE_TILING_LINEAR && normalisedDepthBits(*format) == 24) return 0;  // The host would see floats.
   const target::FormatInfo& texels = info(format->hardware);
   VkFormatFeatureFlags2 features = VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT |
                                    VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT;
@@ -40,33 +54,35 @@ VkFormatFeatureFlags2 imageFeatures(const FormatMapping* format) {
     features |=
         VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_MINMAX_BIT;
   if (format->aspects & VK_IMAGE_ASPECT_DEPTH_BIT) features |= VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT;
-  features |= VK_FORMAT_FEATURE_2_BLIT_SRC_BIT | VK_FORMAT_FEATURE_2_BLIT_DST_BIT;
+  features |= VK_FORMAT_FEATURE_2_BLIT_SRC_BIT | VK_FORMAT_FEATURE_2_BLIT_DST_BIT | attachmentFeatures(*format);
   if (format->aspects == VK_IMAGE_ASPECT_COLOR_BIT && texels.type != NumericType::Srgb &&
       texels.type != NumericType::SharedExponent)
     features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | kWithoutFormat;
-  // Amber asks this of its default framebuffer's format even for a compute script, which never makes that framebuffer.
-  if (format->number == VK_FORMAT_B8G8R8A8_UNORM) features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
   return hasAtomics(format->number) ? features | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT : features;
 }
 
-VkFormatFeatureFlags2 bufferFeatures(const FormatMapping* format) {
-  if (!format || format->aspects != VK_IMAGE_ASPECT_COLOR_BIT || !info(format->hardware).suitsBuffers()) return 0;
-  return VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT | VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | kWithoutFormat |
+VkFormatFeatureFlags2 bufferFeatures(VkFormat number) {
+  const FormatMapping* format = target::findApiFormat(number);
+  if (format && format->type() == NumericType::Srgb && format->suitsTexels())
+    return VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
+  if (!format || !format->suitsVertices()) return 0;
+  if (!format->suitsTexels()) return VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
+  return VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT | VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT |
+         VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | kWithoutFormat |
          (hasAtomics(format->number) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0);
 }
 
 void getFormat(VkPhysicalDevice /*device*/, VkFormat format, VkFormatProperties& properties) {
-  constexpr VkFormatFeatureFlags kOlderBits = 0x7fffffff;
-  const auto image = VkFormatFeatureFlags(imageFeatures(findFormat(format)) & kOlderBits);
-  properties = {image, image, VkFormatFeatureFlags(bufferFeatures(findFormat(format)) & kOlderBits)};
+  const auto older = [](VkFormatFeatureFlags2 features) { return VkFormatFeatureFlags(features & 0x7fffffff); };
+  properties = {older(imageFeatures(format, VK_IMAGE_TILING_LINEAR)),
+                older(imageFeatures(format, VK_IMAGE_TILING_OPTIMAL)), older(bufferFeatures(format))};
 }
 
 void getFormat2(VkPhysicalDevice device, VkFormat format, VkFormatProperties2& properties) {
   getFormat(device, format, properties.formatProperties);
-  if (auto* wide = findInChain<VkFormatProperties3>(properties.pNext, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3)) {
-    wide->linearTilingFeatures = wide->optimalTilingFeatures = imageFeatures(findFormat(format));
-    wide->bufferFeatures = bufferFeatures(findFormat(format));
-  }
+  if (auto* wide = findInChain<VkFormatProperties3>(properties.pNext, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3))
+    *wide = {wide->sType, wide->pNext, imageFeatures(format, VK_IMAGE_TILING_LINEAR),
+             imageFeatures(format, VK_IMAGE_TILING_OPTIMAL), bufferFeatures(format)};
 }
 
 VkExtent3D largestExtent(const VkPhysicalDeviceLimits& limits, VkImageType type) {
@@ -78,7 +94,7 @@ VkExtent3D largestExtent(const VkPhysicalDeviceLimits& limits, VkImageType type)
 VkResult getImageFormat(const PhysicalDevice& device, VkFormat format, VkImageType type, VkImageTiling tiling,
                         VkImageUsageFlags usage, VkImageCreateFlags flags, VkImageFormatProperties& properties) {
   properties = {};
-  const VkFormatFeatureFlags2 features = imageFeatures(findFormat(format));
+  const VkFormatFeatureFlags2 features = imageFeatures(format, tiling);
   // With extended usage, a view of another format may have the feature.
   for (const auto& [each, feature] : kUsages)
     if ((features & feature) || (flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT)) usage &= ~each;

@@ -13,6 +13,11 @@ const FormatMapping* findFormat(VkFormat format) {
   return row && row->suitsTexels() ? row : nullptr;
 }
 
+uint32_t normalisedDepthBits(const FormatMapping& format) {
+  if (format.number == VK_FORMAT_X8_D24_UNORM_PACK32 || format.number == VK_FORMAT_D24_UNORM_S8_UINT) return 24;
+  return format.hardware == target::Format::R16Unorm && (format.aspects & VK_IMAGE_ASPECT_DEPTH_BIT) ? 16 : 0;
+}
+
 const FormatMapping& requireFormat(VkFormat format) {
   if (const FormatMapping* row = findFormat(format)) return *row;
   throw Failure{VK_ERROR_FORMAT_NOT_SUPPORTED};

@@ -15,4 +15,12 @@ const FormatMapping* findFormat(VkFormat format);
 // Throws a Failure instead.
 const FormatMapping& requireFormat(VkFormat format);
 
+// Zero for floats. Depth of 24 bits is kept as floats, and converted when it is copied to or from a buffer.
+uint32_t normalisedDepthBits(const FormatMapping& format);
+
+template <typename Visit>
+void forEachAspect(VkImageAspectFlags aspects, Visit visit) {
+  for (; aspects; aspects &= aspects - 1) visit(aspects & -aspects);
+}
+
 }  // namespace wavecc::vulkan

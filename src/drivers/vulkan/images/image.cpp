@@ -1,7 +1,9 @@
 #include "drivers/vulkan/images/image.h"
 
+#include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/device/device.h"
 #include "drivers/vulkan/images/hooks.h"
+#include "drivers/vulkan/presentation/swapchain.h"
 
 namespace wavecc::vulkan {
 
@@ -24,6 +26,18 @@ Plane Image::plane(VkImageAspectFlags aspect) const {
 uint64_t Image::bytes() const {
   const Plane last = plane(format.aspects & VK_IMAGE_ASPECT_STENCIL_BIT);
   return last.offset + layers * last.layerPitch;
+}
+
+TexelBox Image::box(VkImageAspectFlags aspect, uint32_t level, uint32_t firstLayer, uint32_t layerCount) const {
+  const Plane own = plane(aspect);
+  const target::LevelLayout layout = target::levelLayout(own.shape, level);
+  return {.origin = &bound.bytes[own.offset + firstLayer * own.layerPitch + layout.offset],
+          .size = {layout.size[0], layout.size[1], layout.size[2] * layerCount},
+          .texelPitch = layout.texelPitch,
+          .rowPitch = int64_t(layout.rowPitch),
+          .slicePitch = int64_t(type == VK_IMAGE_TYPE_3D ? layout.slicePitch : own.layerPitch),
+          .format = own.shape.format,
+          .swizzle = format.swizzle};
 }
 
 VkImageSubresourceRange Image::resolve(VkImageSubresourceRange range) const {
@@ -60,8 +74,15 @@ void bindMemory(VkDevice /*device*/, Image& image, const DeviceMemory& memory, V
 }
 
 void bindMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo* infos) {
-  for (const VkBindImageMemoryInfo& info : std::span(infos, count))
-    bindMemory(device, *Image::from(info.image), *DeviceMemory::from(info.memory), info.memoryOffset);
+  for (const VkBindImageMemoryInfo& info : std::span(infos, count)) {
+    Image& image = *Image::from(info.image);
+    if (const auto* shared = findInChain<const VkBindImageMemorySwapchainInfoKHR>(
+            info.pNext, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR)) {
+      image.bound = memoryOfSwapchain(shared->swapchain, shared->imageIndex);
+    } else {
+      bindMemory(device, image, *DeviceMemory::from(info.memory), info.memoryOffset);
+    }
+  }
 }
 
 void getLayout(VkDevice /*device*/, const Image& image, const VkImageSubresource& subresource,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drivers/vulkan/images/formats.h"
+#include "drivers/vulkan/images/texel_box.h"
 #include "drivers/vulkan/resources/memory.h"
 #include "target/image_layout.h"
 
@@ -19,6 +20,7 @@ struct Image : Object<Image, VkImage> {
   // Of one aspect.
   Plane plane(VkImageAspectFlags aspect) const;
   uint64_t bytes() const;
+  TexelBox box(VkImageAspectFlags aspect, uint32_t level, uint32_t firstLayer, uint32_t layerCount) const;
 
   // With the true counts in place of "remaining".
   VkImageSubresourceRange resolve(VkImageSubresourceRange range) const;

@@ -12,6 +12,8 @@ using target::Texel;
 using Position = std::array<int32_t, 3>;
 using Point = std::array<double, 3>;
 
+constexpr uint32_t kFarthest24 = 0xffffff;
+
 class WeightedSum {
  public:
   void add(const Texel& texel, double weight) {
@@ -33,6 +35,16 @@ void forEachTexel(const target::Extent& size, Visit visit) {
   for (int32_t slice = 0; slice < int32_t(size[2]); ++slice)
     for (int32_t y = 0; y < int32_t(size[1]); ++y)
       for (int32_t x = 0; x < int32_t(size[0]); ++x) visit(x, y, slice);
+}
+
+template <typename From, typename Change>
+void convert(const TexelBox& from, const TexelBox& to, const target::Extent& size, Change change) {
+  forEachTexel(size, [&](int32_t x, int32_t y, int32_t slice) {
+    From value;
+    std::memcpy(&value, from.at(x, y, slice), sizeof value);
+    const auto changed = change(value);
+    std::memcpy(to.at(x, y, slice), &changed, sizeof changed);
+  });
 }
 
 Position positionOf(VkOffset3D offset) { return {offset.x, offset.y, offset.z}; }
@@ -68,6 +80,12 @@ TexelBox TexelBox::from(VkOffset3D corner) const {
   return rest;
 }
 
+Texel texelOf(const VkClearColorValue& value, VkImageAspectFlags /*aspect*/) { return std::bit_cast<Texel>(value); }
+
+Texel texelOf(const VkClearDepthStencilValue& value, VkImageAspectFlags aspect) {
+  return {aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? std::bit_cast<uint32_t>(value.depth) : value.stencil & 0xff};
+}
+
 void copyTexels(const TexelBox& from, const TexelBox& to, const target::Extent& size) {
   forEachTexel({1, size[1], size[2]}, [&](int32_t x, int32_t y, int32_t slice) {
     std::memmove(to.at(x, y, slice), from.at(x, y, slice), size[0] * from.texelPitch);
@@ -76,17 +94,28 @@ void copyTexels(const TexelBox& from, const TexelBox& to, const target::Extent& 
 
 // Integers are not averaged: one sample stands for all.
 void resolveTexels(const TexelBox& from, const TexelBox& to, const target::Extent& size) {
+  if (info(from.format).isInteger()) return copyFirstSamples(from, to, size);
   const int64_t samples = from.texelPitch / to.texelPitch;
   forEachTexel(size, [&](int32_t x, int32_t y, int32_t slice) {
-    if (info(from.format).isInteger()) {
-      std::memcpy(to.at(x, y, slice), from.at(x, y, slice), to.texelPitch);
-      return;
-    }
     WeightedSum sum;
     for (int64_t sample = 0; sample < samples; ++sample)
       sum.add(target::unpackTexel(from.format, from.at(x, y, slice) + sample * to.texelPitch), 1.0 / double(samples));
     target::packTexel(to.format, sum.result(), to.at(x, y, slice));
   });
+}
+
+void copyFirstSamples(const TexelBox& from, const TexelBox& to, const target::Extent& size) {
+  forEachTexel(size, [&](int32_t x, int32_t y, int32_t slice) {
+    std::memcpy(to.at(x, y, slice), from.at(x, y, slice), to.texelPitch);
+  });
+}
+
+void widenDepth(const TexelBox& from, const TexelBox& to, const target::Extent& size) {
+  convert<uint32_t>(from, to, size, [](uint32_t depth) { return float((depth & kFarthest24) / double{kFarthest24}); });
+}
+
+void narrowDepth(const TexelBox& from, const TexelBox& to, const target::Extent& size) {
+  convert<float>(from, to, size, [](float depth) { return uint32_t(std::lround(depth * double{kFarthest24})); });
 }
 
 void fillTexels(const TexelBox& box, const Texel& components) {

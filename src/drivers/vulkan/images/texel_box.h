@@ -29,8 +29,15 @@ struct TexelBox {
 // Opposite corners, in either order.
 using Corners = std::array<VkOffset3D, 2>;
 
+target::Texel texelOf(const VkClearColorValue& value, VkImageAspectFlags aspect);
+target::Texel texelOf(const VkClearDepthStencilValue& value, VkImageAspectFlags aspect);
+
 void copyTexels(const TexelBox& from, const TexelBox& to, const target::Extent& size);
 void resolveTexels(const TexelBox& from, const TexelBox& to, const target::Extent& size);
+void copyFirstSamples(const TexelBox& from, const TexelBox& to, const target::Extent& size);
+// From depth of 24 bits to floats, and back.
+void widenDepth(const TexelBox& from, const TexelBox& to, const target::Extent& size);
+void narrowDepth(const TexelBox& from, const TexelBox& to, const target::Extent& size);
 void fillTexels(const TexelBox& box, const target::Texel& components);
 void blitTexels(const TexelBox& from, const Corners& source, const TexelBox& to, const Corners& destination,
                 VkFilter filter);

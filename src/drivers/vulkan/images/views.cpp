@@ -1,10 +1,13 @@
-// Image views, buffer views and samplers. Each is only its descriptor's words.
+// Image views, buffer views and samplers.
+#include "drivers/vulkan/images/views.h"
+
+#include <optional>
+
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/device/device.h"
+#include "drivers/vulkan/images/decoded_views.h"
 #include "drivers/vulkan/images/hooks.h"
-#include "drivers/vulkan/images/image.h"
 #include "drivers/vulkan/resources/buffer.h"
-#include "target/image_descriptors.h"
 
 namespace wavecc::vulkan {
 namespace {
@@ -28,23 +31,13 @@ target::Swizzle compose(const target::Swizzle& format, const VkComponentMapping&
   return {select(view.r, 0), select(view.g, 1), select(view.b, 2), select(view.a, 3)};
 }
 
-target::ImageDescription describe(const VkImageViewCreateInfo& info) {
-  const Image& image = *Image::from(info.image);
-  const FormatMapping& format = requireFormat(info.format);
-  const VkImageSubresourceRange range = image.resolve(info.subresourceRange);
-  Plane plane = image.plane(range.aspectMask);
-  plane.shape.format = format.of(range.aspectMask);
-  ImageType type = kViewTypes[info.viewType];
-  if (plane.shape.samples > 1) type = type == ImageType::D2 ? ImageType::Multisampled : ImageType::MultisampledArray;
-  return {.address = image.bound.address + plane.offset,
-          .type = type,
-          .shape = plane.shape,
-          .firstLevel = range.baseMipLevel,
-          .levelCount = range.levelCount,
-          .firstLayer = range.baseArrayLayer,
-          .layerCount = range.layerCount,
-          .swizzle = compose(format.swizzle, info.components),
-          .isAlphaFirst = format.swizzle[3] == Select::X};
+// A flat view of a 3D image has a layer for each slice.
+VkImageSubresourceRange rangeOf(const Image& image, const VkImageViewCreateInfo& info) {
+  VkImageSubresourceRange range = info.subresourceRange;
+  if (image.type == VK_IMAGE_TYPE_3D && info.viewType != VK_IMAGE_VIEW_TYPE_3D &&
+      range.layerCount == VK_REMAINING_ARRAY_LAYERS)
+    range.layerCount = target::levelLayout(image.shape, range.baseMipLevel).size[2] - range.baseArrayLayer;
+  return image.resolve(range);
 }
 
 // Filters, comparisons and reductions have the hardware's numbers. Each border colour comes as a float and as an
@@ -68,18 +61,6 @@ target::SamplerDescription describe(const VkSamplerCreateInfo& info) {
           .isUnnormalised = info.unnormalizedCoordinates != VK_FALSE};
 }
 
-struct ImageView : Object<ImageView, VkImageView> {
-  ImageView(const HostMemory& memory, const Device& device, const VkImageViewCreateInfo& info) : Object(memory) {
-    target::ImageDescription description = describe(info);
-    sampled = target::imageDescriptor(device.chip, description);
-    if (description.type == ImageType::Cube) description.type = ImageType::D2Array;
-    storage = target::imageDescriptor(device.chip, description);
-  }
-
-  target::ImageDescriptor sampled;
-  target::ImageDescriptor storage;
-};
-
 struct Sampler : Object<Sampler, VkSampler> {
   Sampler(const HostMemory& memory, const Device& /*device*/, const VkSamplerCreateInfo& info)
       : Object(memory), words(target::samplerDescriptor(describe(info))) {}
@@ -92,9 +73,13 @@ struct BufferView : Object<BufferView, VkBufferView> {
     const FormatMapping& format = requireFormat(info.format);
     const GpuSpan range = Buffer::from(info.buffer)->range(info.offset, info.range);
     const auto texels = uint32_t(range.bytes.size() / target::info(format.hardware).bytes());
-    words = target::typedBufferDescriptor(device.chip, range.address, texels, format.hardware, format.swizzle);
+    if (!target::info(format.hardware).suitsBuffers())
+      copy.emplace(*device.decodedViews, range.address, texels, format.hardware);
+    words = target::typedBufferDescriptor(device.chip, copy ? copy->decoded.address : range.address, texels,
+                                          copy ? DecodedViews::kFormat : format.hardware, format.swizzle);
   }
 
+  std::optional<DecodedViews::Copy> copy;
   std::array<uint32_t, 4> words;
 };
 
@@ -109,9 +94,49 @@ const EntryPoint kEntryPoints[] = {
 
 }  // namespace
 
+ImageView::ImageView(const HostMemory& memory, const Device& device, const VkImageViewCreateInfo& info)
+    : Object(memory),
+      image(*Image::from(info.image)),
+      format(requireFormat(info.format)),
+      type(info.viewType),
+      range(rangeOf(image, info)) {
+  target::ImageDescription description = describe(range.aspectMask);
+  description.swizzle = compose(format.swizzle, info.components);
+  sampled = target::imageDescriptor(device.chip, description);
+  if (description.type == ImageType::Cube) description.type = ImageType::D2Array;
+  storage = target::imageDescriptor(device.chip, description);
+}
+
+target::ImageDescription ImageView::describe(VkImageAspectFlags aspect) const {
+  Plane plane = image.plane(aspect);
+  plane.shape.format = format.of(aspect);
+  ImageType own = kViewTypes[type];
+  if (plane.shape.samples > 1) own = own == ImageType::D2 ? ImageType::Multisampled : ImageType::MultisampledArray;
+  return {.address = image.bound.address + plane.offset,
+          .type = own,
+          .shape = plane.shape,
+          .firstLevel = range.baseMipLevel,
+          .levelCount = range.levelCount,
+          .firstLayer = range.baseArrayLayer,
+          .layerCount = range.layerCount,
+          .swizzle = format.swizzle,
+          .isAlphaFirst = format.swizzle[3] == Select::X};
+}
+
+TexelBox ImageView::box(VkImageAspectFlags aspect, uint32_t layer, const VkRect2D& part) const {
+  TexelBox texels = image.box(aspect, range.baseMipLevel, 0, image.layers)
+                        .from({part.offset.x, part.offset.y, int32_t(range.baseArrayLayer + layer)});
+  texels.size = {part.extent.width, part.extent.height, 1};
+  texels.format = format.of(aspect);
+  texels.swizzle = format.swizzle;
+  return texels;
+}
+
 std::array<uint32_t, 8> descriptorOf(VkImageView view, VkDescriptorType type) {
   if (!view) return {};
-  return type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? ImageView::from(view)->storage : ImageView::from(view)->sampled;
+  return type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+             ? ImageView::from(view)->storage
+             : ImageView::from(view)->sampled;
 }
 
 std::array<uint32_t, 4> descriptorOf(VkSampler sampler) {

@@ -14,11 +14,26 @@
 namespace wavecc::vulkan {
 namespace {
 
+constexpr size_t kMostStages = 5;
+
+// It points into itself.
+struct Stage {
+  Stage(const HostMemory& host, const Device& device, const VkPipelineShaderStageCreateInfo& info,
+        VkPipelineCreateFlags flags);
+
+  const ShaderModule& source;
+  const VkShaderStageFlagBits kind;
+  HostVector<wavecc_specialisation> values;
+  HostVector<const wavecc_specialisation*> pointers;
+  wavecc_module module;
+  wavecc_stage stage;
+};
+
 // What the compiler's callbacks work on.
 struct Job {
   Device& device;
   PipelineCache* cache;
-  const ShaderModule& module;
+  std::array<std::optional<Stage>, kMostStages> stages;
   Compiled compiled;
   VkResult result = VK_SUCCESS;
 };
@@ -39,13 +54,16 @@ Result guarded(void* user, Record* record) {
 void takeDiagnostic(Job& job, const wavecc_diagnostic& diagnostic) {
   const std::string place = runner::Location::copyOf(*diagnostic.location).text();
   const std::string text = place + (place.empty() ? "" : ": ") + diagnostic.message;
+  const ShaderModule* module = nullptr;
+  for (const std::optional<Stage>& each : job.stages)
+    if (each && (&each->stage == diagnostic.location->stage || !job.stages[1])) module = &each->source;
   report(job.device.physical.instance,
          {diagnostic.level == WAVECC_LEVEL_ERROR ? Severity::Error : Severity::Performance, "compiler", text.c_str(),
-          VK_OBJECT_TYPE_SHADER_MODULE, &job.module});
+          module ? VK_OBJECT_TYPE_SHADER_MODULE : VK_OBJECT_TYPE_UNKNOWN, module});
 }
 
 void takeExecutable(Job& job, const wavecc_executable& executable) {
-  job.compiled.executable = runner::Executable::copyOf(executable);
+  job.compiled.executables.push_back(runner::Executable::copyOf(executable));
 }
 
 void lookUp(Job& job, wavecc_cache_entry& entry) { job.compiled.cacheHit = job.cache->lookUp(entry); }
@@ -67,22 +85,34 @@ wavecc_callbacks callbacksFor(Job& job) {
   return callbacks;
 }
 
-struct Specialisations {
-  Specialisations(const HostMemory& host, const VkSpecializationInfo* info) : values(host), pointers(host) {
-    if (!info) return;
-    for (const VkSpecializationMapEntry& entry : std::span(info->pMapEntries, info->mapEntryCount)) {
+uint32_t waveSizeFor(const Device& device, const VkPipelineShaderStageCreateInfo& stage) {
+  const auto* required = findInChain<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
+      stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
+  return required ? required->requiredSubgroupSize : device.physical.waveSize;
+}
+
+Stage::Stage(const HostMemory& host, const Device& device, const VkPipelineShaderStageCreateInfo& info,
+             VkPipelineCreateFlags flags)
+    : source(*ShaderModule::from(info.module)), kind(info.stage), values(host), pointers(host) {
+  if (const VkSpecializationInfo* given = info.pSpecializationInfo)
+    for (const VkSpecializationMapEntry& entry : std::span(given->pMapEntries, given->mapEntryCount)) {
       uint64_t bits = 0;
-      std::memcpy(&bits, static_cast<const std::byte*>(info->pData) + entry.offset, std::min(entry.size, sizeof bits));
+      std::memcpy(&bits, static_cast<const std::byte*>(given->pData) + entry.offset, std::min(entry.size, sizeof bits));
       values.push_back({sizeof(wavecc_specialisation), entry.constantID, bits});
     }
-    for (const wavecc_specialisation& value : values) pointers.push_back(&value);
-  }
-
-  HostVector<wavecc_specialisation> values;
-  HostVector<const wavecc_specialisation*> pointers;
-};
-
-constexpr uint32_t flagIf(bool condition, uint32_t flag) { return condition ? flag : 0; }
+  for (const wavecc_specialisation& value : values) pointers.push_back(&value);
+  module = {.size = sizeof module, .data = source.words.data(), .bytes = 4 * source.words.size()};
+  stage = {
+      .size = sizeof stage,
+      .flags = flagIf(flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT, WAVECC_STAGE_NO_OPTIMISATION) |
+               flagIf(device.robustBuffers, WAVECC_STAGE_ROBUST_BUFFERS) |
+               (info.stage & VK_SHADER_STAGE_ALL_GRAPHICS) * WAVECC_STAGE_VERTEX,  // Both list the stages in one order.
+      .module = &module,
+      .entry_point = info.pName,
+      .specialisations = pointers.data(),
+      .specialisation_count = uint32_t(pointers.size()),
+      .wave_size = waveSizeFor(device, info)};
+}
 
 // Each output costs time, so only those that someone could ask for are made.
 uint32_t outputsFor(const Device& device, VkPipelineCreateFlags flags) {
@@ -97,18 +127,15 @@ uint32_t outputsFor(const Device& device, VkPipelineCreateFlags flags) {
                 WAVECC_OUTPUT_DISASSEMBLY);
 }
 
-uint32_t waveSizeFor(const Device& device, const VkPipelineShaderStageCreateInfo& stage) {
-  const auto* required = findInChain<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
-      stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
-  return required ? required->requiredSubgroupSize : device.physical.waveSize;
-}
-
 // In one write, so that those of several threads do not mix.
-void dump(const Job& job, const char* entryPoint, EnumSet<Debug> debug) {
+void dump(const Job& job, const runner::Executable& executable, EnumSet<Debug> debug) {
   if (!debug.hasAny({Debug::Statistics, Debug::Ir, Debug::Assembly})) return;
-  const runner::Executable& executable = job.compiled.executable;
-  std::string text = "wavecc: " + executable.name + " '" + entryPoint + "'";
-  if (!job.module.debugName.empty()) text += std::string(" of ") + job.module.debugName.data();
+  std::string text = "wavecc: " + executable.name;
+  for (const std::optional<Stage>& each : job.stages) {
+    if (!each || !(each->kind & stagesOf(executable))) continue;
+    text += std::string(" '") + each->stage.entry_point + "'";
+    if (!each->source.debugName.empty()) text += std::string(" of ") + each->source.debugName.data();
+  }
   text += "\n";
   if (debug.has(Debug::Ir)) text += executable.ir;
   if (debug.has(Debug::Assembly)) text += executable.disassembly;
@@ -127,45 +154,57 @@ VkResult resultOf(wavecc_status status) {
   }
 }
 
+void finish(const Job& job, wavecc_status status) {
+  const VkResult result = job.result == VK_SUCCESS ? resultOf(status) : job.result;
+  if (result != VK_SUCCESS) throw Failure{result};
+  for (const runner::Executable& executable : job.compiled.executables)
+    dump(job, executable, job.device.physical.instance.settings.debug);
+}
+
 }  // namespace
 
-Compiled compile(const HostMemory& host, Device& device, PipelineCache* cache,
-                 const VkComputePipelineCreateInfo& info) {
+VkShaderStageFlags stagesOf(const runner::Executable& executable) {
+  if (!executable.graphics) return VK_SHADER_STAGE_COMPUTE_BIT;
+  return executable.stages / WAVECC_KIND_VERTEX;  // Both list the stages in one order.
+}
+
+Compiled compile(const HostMemory& host, Device& device, PipelineCache* cache, const CompileRequest& request) {
   const EnumSet<Debug> debug = device.physical.instance.settings.debug;
-  Job job{device, cache, *ShaderModule::from(info.stage.module)};
   const HostMemory temporary = host.child(nullptr, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND);
-  const Specialisations specialisations(temporary, info.stage.pSpecializationInfo);
-  const wavecc_module module{
-      .size = sizeof module, .data = job.module.words.data(), .bytes = 4 * job.module.words.size()};
-  const wavecc_stage stage{
-      .size = sizeof stage,
-      .flags = flagIf(info.flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT, WAVECC_STAGE_NO_OPTIMISATION) |
-               flagIf(device.robustBuffers, WAVECC_STAGE_ROBUST_BUFFERS),
-      .module = &module,
-      .entry_point = info.stage.pName,
-      .specialisations = specialisations.pointers.data(),
-      .specialisation_count = uint32_t(specialisations.pointers.size()),
-      .wave_size = waveSizeFor(device, info.stage)};
-  const wavecc_stage* const stages[] = {&stage};
-  const HostVector<const wavecc_binding*>& bindings = PipelineLayout::from(info.layout)->pointers;
+  Job job{device, cache};
+  std::array<const wavecc_stage*, kMostStages> stages;
+  uint32_t count = 0;
+  for (const VkPipelineShaderStageCreateInfo& info : request.stages) {
+    if (request.dropsFragmentStage && info.stage == VK_SHADER_STAGE_FRAGMENT_BIT) continue;
+    stages.at(count) = &job.stages.at(count).emplace(temporary, device, info, request.flags).stage;
+    ++count;
+  }
+  const HostVector<const wavecc_binding*>& bindings = PipelineLayout::from(request.layout)->pointers;
   const wavecc_layout layout{sizeof layout, uint32_t(bindings.size()), bindings.data()};
   const std::string chip(device.chip.name);
-  const wavecc_pipeline pipeline{.size = sizeof pipeline,
-                                 .flags = flagIf(debug.has(Debug::Validate), WAVECC_PIPELINE_VALIDATE) |
-                                          flagIf(info.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
-                                                 WAVECC_PIPELINE_CACHED_ONLY),
-                                 .chip = chip.c_str(),
-                                 .stages = stages,
-                                 .stage_count = 1,
-                                 .outputs = outputsFor(device, info.flags),
-                                 .layout = &layout,
-                                 .address_window = Gpu::kAddressWindow};
+  const wavecc_pipeline pipeline{
+      .size = sizeof pipeline,
+      .flags =
+          flagIf(debug.has(Debug::Validate), WAVECC_PIPELINE_VALIDATE) |
+          flagIf(request.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT, WAVECC_PIPELINE_CACHED_ONLY),
+      .chip = chip.c_str(),
+      .stages = stages.data(),
+      .stage_count = count,
+      .outputs = outputsFor(device, request.flags),
+      .layout = &layout,
+      .address_window = Gpu::kAddressWindow,
+      .graphics = request.graphics};
   const wavecc_callbacks callbacks = callbacksFor(job);
-  const wavecc_status status = wavecc_compile(device.compiler.get(), &pipeline, &callbacks);
-  if (job.result == VK_SUCCESS) job.result = resultOf(status);
-  if (job.result != VK_SUCCESS) throw Failure{job.result};
-  dump(job, info.stage.pName, debug);
+  finish(job, wavecc_compile(device.compiler.get(), &pipeline, &callbacks));
   return std::move(job.compiled);
+}
+
+runner::Executable compilePart(Device& device, std::string_view key, const wavecc_graphics_state& state) {
+  Job job{device, nullptr};
+  const wavecc_part part{sizeof part, outputsFor(device, 0), key.data(), key.size(), &state};
+  const wavecc_callbacks callbacks = callbacksFor(job);
+  finish(job, wavecc_compile_part(device.compiler.get(), &part, &callbacks));
+  return std::move(job.compiled.executables.at(0));
 }
 
 }  // namespace wavecc::vulkan

@@ -1,6 +1,8 @@
 // Calls the compiler. This is the part of the driver that any embedder writes.
 #pragma once
 
+#include <span>
+
 #include "drivers/vulkan/api/host_memory.h"
 #include "runner/executable.h"
 
@@ -9,12 +11,23 @@ namespace wavecc::vulkan {
 struct Device;
 class PipelineCache;
 
+struct CompileRequest {
+  VkPipelineCreateFlags flags;
+  std::span<const VkPipelineShaderStageCreateInfo> stages;
+  VkPipelineLayout layout;
+  const wavecc_graphics_state* graphics = nullptr;
+  bool dropsFragmentStage = false;
+};
+
 struct Compiled {
-  runner::Executable executable;
+  std::vector<runner::Executable> executables;
   bool cacheHit = false;  // In the application's cache.
 };
 
-// It reports diagnostics, and throws if there is no executable. `cache` may be null.
-Compiled compile(const HostMemory& host, Device& device, PipelineCache* cache, const VkComputePipelineCreateInfo& info);
+VkShaderStageFlags stagesOf(const runner::Executable& executable);
+
+// These report diagnostics, and throw if there is no executable. `cache` may be null.
+Compiled compile(const HostMemory& host, Device& device, PipelineCache* cache, const CompileRequest& request);
+runner::Executable compilePart(Device& device, std::string_view key, const wavecc_graphics_state& state);
 
 }  // namespace wavecc::vulkan

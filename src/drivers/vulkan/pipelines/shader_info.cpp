@@ -1,9 +1,11 @@
 // What tools can learn of a compiled shader: VK_KHR_pipeline_executable_properties and VK_AMD_shader_info.
+#include <algorithm>
 #include <cstring>
 
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/device.h"
+#include "drivers/vulkan/pipelines/compile.h"
 #include "drivers/vulkan/pipelines/pipeline.h"
 
 namespace wavecc::vulkan {
@@ -27,21 +29,26 @@ VkResult giveText(const std::string& text, size_t& size, void* to) {
 
 VkResult getProperties(VkDevice /*device*/, const VkPipelineInfoKHR& info, uint32_t& count,
                        VkPipelineExecutablePropertiesKHR* properties) {
-  const runner::Executable& executable = Pipeline::from(info.pipeline)->executable;
   Enumeration list(count, properties);
-  if (VkPipelineExecutablePropertiesKHR* item = list.next()) {
-    item->stages = VK_SHADER_STAGE_COMPUTE_BIT;
-    item->subgroupSize = executable.waveSize;
-    copyText(item->name, executable.name.c_str());
-    copyText(item->description, ("Machine code for " + executable.chip).c_str());
-  }
+  for (const Owned<Shader>& shader : Pipeline::from(info.pipeline)->shaders)
+    if (VkPipelineExecutablePropertiesKHR* item = list.next()) {
+      const runner::Executable& executable = shader->executable;
+      item->stages = stagesOf(executable);
+      item->subgroupSize = executable.waveSize;
+      copyText(item->name, executable.name.c_str());
+      copyText(item->description, ("Machine code for " + executable.chip).c_str());
+    }
   return list.result();
+}
+
+const runner::Executable& executableOf(const VkPipelineExecutableInfoKHR& info) {
+  return Pipeline::from(info.pipeline)->shaders.at(info.executableIndex)->executable;
 }
 
 VkResult getStatistics(VkDevice /*device*/, const VkPipelineExecutableInfoKHR& info, uint32_t& count,
                        VkPipelineExecutableStatisticKHR* statistics) {
   Enumeration list(count, statistics);
-  for (const runner::Statistic& statistic : Pipeline::from(info.pipeline)->executable.statistics)
+  for (const runner::Statistic& statistic : executableOf(info).statistics)
     if (VkPipelineExecutableStatisticKHR* item = list.next()) {
       copyText(item->name, statistic.name.c_str());
       copyText(item->description, statistic.description.c_str());
@@ -64,7 +71,7 @@ constexpr Representation kRepresentations[] = {
 
 VkResult getRepresentations(VkDevice /*device*/, const VkPipelineExecutableInfoKHR& info, uint32_t& count,
                             VkPipelineExecutableInternalRepresentationKHR* representations) {
-  const runner::Executable& executable = Pipeline::from(info.pipeline)->executable;
+  const runner::Executable& executable = executableOf(info);
   Enumeration list(count, representations);
   bool whole = true;
   for (const Representation& row : kRepresentations)
@@ -80,7 +87,7 @@ VkResult getRepresentations(VkDevice /*device*/, const VkPipelineExecutableInfoK
 VkShaderStatisticsInfoAMD resourcesOf(const runner::Executable& executable, const target::Limits& limits) {
   const wavecc_registers& registers = executable.registers;
   return {
-      .shaderStageMask = VK_SHADER_STAGE_COMPUTE_BIT,
+      .shaderStageMask = stagesOf(executable),
       .resourceUsage = {.numUsedVgprs = registers.vgprs,
                         .numUsedSgprs = registers.sgprs,
                         .ldsSizePerLocalWorkGroup = limits.ldsPerWorkgroup,
@@ -95,15 +102,17 @@ VkShaderStatisticsInfoAMD resourcesOf(const runner::Executable& executable, cons
 
 VkResult getShaderInfo(const Device& device, const Pipeline& pipeline, VkShaderStageFlagBits stage,
                        VkShaderInfoTypeAMD type, size_t& size, void* data) {
-  const runner::Executable& executable = pipeline.executable;
-  if (stage != VK_SHADER_STAGE_COMPUTE_BIT) return VK_ERROR_FEATURE_NOT_PRESENT;
+  const auto shader =
+      std::ranges::find_if(pipeline.shaders, [=](const auto& each) { return stagesOf(each->executable) & stage; });
+  if (shader == pipeline.shaders.end()) return VK_ERROR_FEATURE_NOT_PRESENT;
+  const runner::Executable& executable = (*shader)->executable;
   switch (type) {
     case VK_SHADER_INFO_TYPE_STATISTICS_AMD: {
       const VkShaderStatisticsInfoAMD resources = resourcesOf(executable, device.chip.limits);
       return giveBytes(&resources, sizeof resources, size, data);
     }
     case VK_SHADER_INFO_TYPE_BINARY_AMD:
-      return giveBytes(pipeline.code.bytes.data(), 4 * executable.code.size(), size, data);
+      return giveBytes(executable.code.data(), 4 * executable.code.size(), size, data);
     case VK_SHADER_INFO_TYPE_DISASSEMBLY_AMD: return giveText(executable.disassembly, size, data);
     default: return VK_ERROR_FEATURE_NOT_PRESENT;
   }

@@ -1,4 +1,5 @@
-// Timestamps, which are the host's nanoseconds, and counts of compute invocations.
+// Timestamps, which are the host's nanoseconds, and the growth of an execution's counters.
+#include <algorithm>
 #include <bit>
 
 #include "drivers/vulkan/api/tables.h"
@@ -10,28 +11,27 @@
 namespace wavecc::vulkan {
 namespace {
 
-constexpr VkQueryPipelineStatisticFlags kInvocations = VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
-
 struct Query {
   Counter available = 0;
-  uint64_t value = 0;
+  Counters values{};  // Its results come first. While it is active, these are the counters at its start.
 };
 
 struct QueryPool : Object<QueryPool, VkQueryPool> {
   QueryPool(const HostMemory& memory, Device& /*device*/, const VkQueryPoolCreateInfo& info)
-      : Object(memory), queries(info.queryCount, host) {
-    if (info.queryType != VK_QUERY_TYPE_PIPELINE_STATISTICS) return;
-    valueCount = std::popcount(info.pipelineStatistics);
-    valueIndex = info.pipelineStatistics & kInvocations ? std::popcount(info.pipelineStatistics & (kInvocations - 1))
-                                                        : valueCount;
+      : Object(memory), queries(info.queryCount, host), counters(countersOf(info)) {}
+
+  static uint32_t countersOf(const VkQueryPoolCreateInfo& info) {
+    switch (info.queryType) {
+      case VK_QUERY_TYPE_PIPELINE_STATISTICS: return info.pipelineStatistics << kStatisticCounters;
+      case VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT: return 3 << kStreamCounters;
+      default: return 1 << kSampleCounter;  // A timestamp is one number too.
+    }
   }
 
   std::span<Query> range(uint32_t first, uint32_t count) { return std::span(queries).subspan(first, count); }
 
   HostVector<Query> queries;
-  // A result is several numbers, and all but this one are statistics of graphics, which stay zero.
-  uint32_t valueIndex = 0;
-  uint32_t valueCount = 1;
+  const uint32_t counters;  // A bit for each that is a result, with stream 0.
 };
 
 // Gives whether all were available.
@@ -39,12 +39,13 @@ bool writeResults(const QueryPool& pool, std::span<const Query> queries, std::by
                   VkQueryResultFlags flags) {
   const size_t width = flags & VK_QUERY_RESULT_64_BIT ? 8 : 4;
   const auto put = [&](uint32_t index, uint64_t value) { std::memcpy(to + index * width, &value, width); };
+  const uint32_t valueCount = std::popcount(pool.counters);
   bool all = true;
   for (const Query& query : queries) {
     const bool available = query.available;
     if (available || (flags & VK_QUERY_RESULT_PARTIAL_BIT))
-      for (uint32_t i = 0; i < pool.valueCount; ++i) put(i, available && i == pool.valueIndex ? query.value : 0);
-    if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) put(pool.valueCount, available);
+      for (uint32_t i = 0; i < valueCount; ++i) put(i, available ? query.values[i] : 0);
+    if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) put(valueCount, available);
     all &= available;
     to += stride;
   }
@@ -69,25 +70,43 @@ void recordReset(CommandBuffer& commands, QueryPool* pool, uint32_t first, uint3
   commands.record([=](Execution&) { resetQueries(VK_NULL_HANDLE, *pool, first, count); });
 }
 
-void finish(Execution& execution, Query& query, uint64_t value) {
-  query.value = value;
-  execution.device.queue->set(query.available, 1);
+// With multiview, a query takes one place for each view. The first holds the total.
+void finish(Execution& execution, QueryPool& pool, uint32_t index, const Counters& results) {
+  const uint32_t places = std::max(std::popcount(execution.drawing.rendering.viewMask), 1);
+  for (uint32_t i = 0; i < places; ++i) {
+    Query& query = pool.queries.at(index + i);
+    query.values = i == 0 ? results : Counters();
+    execution.device.queue->set(query.available, 1);
+  }
 }
 
-void recordBegin(CommandBuffer& commands, QueryPool& pool, uint32_t index, VkQueryControlFlags /*flags*/) {
-  commands.record([query = &pool.queries.at(index)](Execution& execution) { query->value = execution.invocations; });
+void recordBeginIndexed(CommandBuffer& commands, QueryPool& pool, uint32_t index, VkQueryControlFlags /*flags*/,
+                        uint32_t /*stream*/) {
+  commands.record([query = &pool.queries.at(index)](Execution& execution) { query->values = execution.counters; });
 }
 
-void recordEnd(CommandBuffer& commands, QueryPool& pool, uint32_t index) {
-  commands.record([query = &pool.queries.at(index)](Execution& execution) {
-    finish(execution, *query, execution.invocations - query->value);
+void recordEndIndexed(CommandBuffer& commands, QueryPool* pool, uint32_t index, uint32_t stream) {
+  commands.record([=](Execution& execution) {
+    Counters results{};
+    for (uint32_t rest = pool->counters << 2 * stream, i = 0; rest; rest &= rest - 1) {
+      const uint32_t counter = std::countr_zero(rest);
+      results[i++] = execution.counters.at(counter) - pool->queries.at(index).values[counter];
+    }
+    finish(execution, *pool, index, results);
   });
 }
 
+void recordBegin(CommandBuffer& commands, QueryPool& pool, uint32_t index, VkQueryControlFlags flags) {
+  recordBeginIndexed(commands, pool, index, flags, 0);
+}
+
+void recordEnd(CommandBuffer& commands, QueryPool* pool, uint32_t index) { recordEndIndexed(commands, pool, index, 0); }
+
 template <typename Stage>
-void recordTimestamp(CommandBuffer& commands, Stage /*stage*/, QueryPool& pool, uint32_t index) {
-  commands.record([query = &pool.queries.at(index)](Execution& execution) {
-    finish(execution, *query, std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+void recordTimestamp(CommandBuffer& commands, Stage /*stage*/, QueryPool* pool, uint32_t index) {
+  commands.record([=](Execution& execution) {
+    const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
+    finish(execution, *pool, index, {uint64_t(now.count())});
   });
 }
 
@@ -106,6 +125,8 @@ const EntryPoint kEntryPoints[] = {
     WAVECC_ENTRY(vkCmdResetQueryPool, recordReset),
     WAVECC_ENTRY(vkCmdBeginQuery, recordBegin),
     WAVECC_ENTRY(vkCmdEndQuery, recordEnd),
+    WAVECC_ENTRY(vkCmdBeginQueryIndexedEXT, recordBeginIndexed).in("VK_EXT_transform_feedback"),
+    WAVECC_ENTRY(vkCmdEndQueryIndexedEXT, recordEndIndexed).in("VK_EXT_transform_feedback"),
     WAVECC_ENTRY(vkCmdWriteTimestamp, recordTimestamp<VkPipelineStageFlagBits>),
     WAVECC_ENTRY(vkCmdWriteTimestamp2, recordTimestamp<VkPipelineStageFlags2>).in("VK_KHR_synchronization2"),
     WAVECC_ENTRY(vkCmdCopyQueryPoolResults, recordCopy),

@@ -10,7 +10,7 @@ namespace wavecc::vulkan {
 Queue::Queue(const HostMemory& memory, Device& parent)
     : Object(memory),
       device(parent),
-      boundMemory_(parent.gpu, "push constants", sizeof(BoundState), emulator::Placement::Window) {}
+      tableMemory_(parent.gpu, "push constants", sizeof(ShaderTables), emulator::Placement::Window) {}
 
 VkResult Queue::submit(std::span<const Step> steps) {
   std::unique_lock lock(mutex_);
@@ -60,8 +60,8 @@ bool Queue::take(Step step, std::unique_lock<std::mutex>& lock) {
 
 bool Queue::resume(const CommandBuffer& commands) noexcept {
   if (!execution_) {
-    execution_.emplace(Execution{device, boundMemory_});
-    execution_->bound() = {};  // A set that was never bound then faults.
+    execution_.emplace(Execution{device, tableMemory_});
+    execution_->tables() = {};  // A set that was never bound then faults.
     nextCommand_ = 0;
   }
   const auto lose = [this](const char* cause) {
@@ -75,7 +75,9 @@ bool Queue::resume(const CommandBuffer& commands) noexcept {
       ++nextCommand_;
     }
   } catch (const Failure& failure) {
-    lose(failure.result == VK_ERROR_DEVICE_LOST ? nullptr : "a command ran out of device memory");
+    lose(failure.result == VK_ERROR_DEVICE_LOST ? nullptr : "a command could not compile a prolog or an epilog");
+  } catch (const OutOfGpuMemory&) {
+    lose("a command ran out of device memory");
   } catch (const std::exception& error) {
     lose(error.what());
   }

@@ -63,7 +63,7 @@ class Queue : public Object<Queue, VkQueue> {
   std::atomic<bool> lost_ = false;
 
   // Only the thread that is advancing touches these.
-  const GpuAllocation boundMemory_;
+  const GpuAllocation tableMemory_;
   std::optional<Execution> execution_;
   size_t nextCommand_ = 0;
 };
