@@ -32,8 +32,9 @@ struct KernelLaunch {
   uint64_t printfBuffer = 0;             // The address of a wavecc_printf_header. Without one, a printf faults.
 };
 
-// Copies the object's image into a new region, relocates it, and gives its address.
-uint64_t loadCodeObject(Memory& memory, const object::CodeObject& object);
+// Copies the object's image into a new region, relocates it, and gives its address. With 32-bit pointers, it must lie
+// in the window.
+uint64_t loadCodeObject(Memory& memory, const object::CodeObject& object, Placement placement = Placement::Anywhere);
 
 // Throws an Error if the launch does not suit the kernel.
 Result runKernel(Memory& memory, const object::CodeObject& object, uint64_t loadAddress, const object::Kernel& kernel,

@@ -30,6 +30,7 @@ wavecc_status receive(void* user, const wavecc_code_object* object) {
   auto& compilation = static_cast<KernelCompilation&>(*static_cast<Compilation*>(user));
   const std::span file(static_cast<const std::byte*>(object->data), object->bytes);
   compilation.chip = object->chip;
+  compilation.pointerBits = object->pointer_bits;
   compilation.codeObject.assign(file.begin(), file.end());
   for (const wavecc_kernel* kernel : std::span(object->kernels, object->kernel_count))
     compilation.kernels.push_back(copyOf(*kernel, file));

@@ -42,6 +42,7 @@ struct Kernel {
 // It has no executables.
 struct KernelCompilation : Compilation {
   std::string chip;
+  uint32_t pointerBits = 64;
   std::vector<std::byte> codeObject;
   std::vector<Kernel> kernels;
 };

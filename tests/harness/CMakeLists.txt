@@ -11,6 +11,8 @@ wavecc_harness(ir_interpreter wavecc_ir)
 wavecc_harness(scratch_folder wavecc_frontend)
 wavecc_harness(ir_program wavecc_runner)
 wavecc_harness(edge_values wavecc_ir)
+wavecc_harness(kernels wavecc_frontend wavecc_runner wavecc_check)
+target_compile_options(wavecc_harness_kernels PRIVATE -O0)
 
 find_package(glslang REQUIRED)
 wavecc_harness(glsl glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)

@@ -126,7 +126,7 @@ class BodyReader {
       context_.spend(in, 1);
       setOrigin(in);
       if (in.opcode() == OpVariable) {
-        declareLocal(context_, in, plan_.isPlain(in.result()));
+        declareLocal(context_, in, plan_);
       } else {
         readKernelInstruction(context_, in);
         if (!builder_.reachable()) return;

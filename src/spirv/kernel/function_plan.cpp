@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spirv/limits.h"
+
 namespace wavecc::spirv {
 namespace {
 
@@ -34,15 +36,18 @@ FunctionPlan::FunctionPlan(const KernelModule& source, const Function& code, Are
 void FunctionPlan::findVariables(const KernelModule& source, const Instruction& in) {
   if (in.opcode() == OpVariable) {
     const Type& type = source.types.pointee(in, in[1]);
-    if (!isUniform(type)) return;
     indices_[in.result()] = variables_.size();
-    variables_.push({&type, true});
-  } else if (in.opcode() == OpBitcast && !graph.dispatches) {
-    // Past a dispatch, the cast might have to be a value.
+    variables_.push({&type, type.packedBytes, isUniform(type)});
+  } else if (in.opcode() == OpBitcast) {
     const uint32_t* found = indices_.find(in[3]);
     if (!found || source.types.named(in, in[1]).kind != Type::Kind::Pointer) return;
-    const uint32_t index = *found;
-    indices_[in.result()] = index;
+    const uint32_t index = indices_[in.result()] = uint32_t{*found};
+    Variable& variable = variables_[index];
+    variable.bytes = std::max(variable.bytes, source.types.pointee(in, in[1]).packedBytes);
+    variable.isPlain &= !graph.dispatches;  // Past a dispatch, the cast has to be a value.
+  } else if (in.opcode() == OpLifetimeStart) {
+    const uint32_t* index = indices_.find(in[1]);
+    if (index && in[2] <= kMaxSpaceBytes) variables_[*index].bytes = std::max(variables_[*index].bytes, in[2]);
   }
 }
 
@@ -89,6 +94,11 @@ void FunctionPlan::escape(const Instruction& in, uint32_t firstWord, uint32_t en
 bool FunctionPlan::isPlain(uint32_t variableId) const {
   const uint32_t* index = indices_.find(variableId);
   return index && variables_[*index].isPlain;
+}
+
+uint32_t FunctionPlan::bytesOf(uint32_t variableId) const {
+  const uint32_t* index = indices_.find(variableId);
+  return index ? variables_[*index].bytes : 0;
 }
 
 }  // namespace wavecc::spirv

@@ -12,6 +12,8 @@ class FunctionPlan {
   // Whether the variable is only ever loaded and stored, component for component, and so needs no memory. Unoptimised
   // code keeps nearly every value in such a variable.
   bool isPlain(uint32_t variableId) const;
+  // clang 22 may declare a variable with the type of its first element. Its casts and its lifetime then tell the size.
+  uint32_t bytesOf(uint32_t variableId) const;
 
   const Function& function;
   FlowGraph graph;
@@ -19,6 +21,7 @@ class FunctionPlan {
  private:
   struct Variable {
     const Type* type;
+    uint32_t bytes;
     bool isPlain;
   };
 

@@ -159,16 +159,17 @@ uint32_t pointeeAlignment(const Context& context, const Instruction& pointer) {
   return std::max(stated, context.types.pointee(pointer, pointer[1]).packedAlignment);
 }
 
-void declareLocal(Context& context, const Instruction& variable, bool isPlain) {
+void declareLocal(Context& context, const Instruction& variable, const FunctionPlan& plan) {
   if (storageOf(variable) != StorageClass::Function)
     variable.invalid("a {} variable cannot be declared here", nameOf(storageOf(variable)));
   const Type& type = context.types.pointee(variable, variable[1]);
   Pointer pointer{.kind = Pointer::Kind::Variables};
-  if (isPlain) {
+  if (plan.isPlain(variable.result())) {
     pointer.resource = context.builder.declare(type.scalar).index();
     for (uint32_t i = 1; i < paddedScalarCount(type); ++i) context.builder.declare(type.scalar);
   } else {
-    pointer = makeLocal(context, variable, type.packedBytes, generousAlignment(context, variable, type));
+    const uint32_t bytes = std::max(type.packedBytes, plan.bytesOf(variable.result()));
+    pointer = makeLocal(context, variable, bytes, generousAlignment(context, variable, type));
   }
   if (hasInitializer(variable)) storeAs(context, variable, pointer, context.object(variable, 4, type));
   context.define(variable, pointer);

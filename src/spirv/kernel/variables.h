@@ -2,11 +2,11 @@
 #pragma once
 
 #include "spirv/context.h"
+#include "spirv/kernel/function_plan.h"
 
 namespace wavecc::spirv {
 
-// A variable of a function. FunctionPlan says what a plain one is.
-void declareLocal(Context& context, const Instruction& variable, bool isPlain);
+void declareLocal(Context& context, const Instruction& variable, const FunctionPlan& plan);
 
 // Shared memory, a built-in, or a variable of the program, which this initialises on its first use in any kernel.
 void declareGlobal(Context& context, const Instruction& variable);

@@ -1,0 +1,1 @@
+wavecc_test(kernels wavecc_harness_kernels wavecc_harness_scratch_folder ${CMAKE_DL_LIBS})

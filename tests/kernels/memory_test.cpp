@@ -1,0 +1,13 @@
+#include <gtest/gtest.h>
+
+#include "lanes.h"
+
+namespace wavecc::test {
+namespace {
+
+TEST(Memory, PointersBehaveAsOnTheHost) { expectSameAsHost({readSource("pointers.cl")}); }
+
+TEST(Memory, LayoutsAndVariablesAreAsOnTheHost) { expectSameAsHost({readSource("layout.cl")}); }
+
+}  // namespace
+}  // namespace wavecc::test
