@@ -52,6 +52,9 @@ namespace rsrc2_hs {
 constexpr BitField kLdsBlocks{18, 9};  // Of rsrc2::kLdsBlockBytes.
 }  // namespace rsrc2_hs
 
+// Whether a wave of the hull stage is told its index. Otherwise each vertex is told its number in the workgroup.
+constexpr bool hullKnowsItsWave(const Chip& chip) { return chip.generation >= Generation::Gfx11; }
+
 namespace rsrc1_gs {
 constexpr BitField kWgpMode{27, 1};
 constexpr BitField kPrimitiveVgprs{29, 2};  // From v0. With 3, v4 is set too.
@@ -69,6 +72,7 @@ constexpr BitField kLoadProvokingVertex{27, 1};  // An SGPR after the primitive 
 
 namespace rsrc2_ps {
 constexpr BitField kExtraLdsBlocks{8, 8};
+constexpr uint32_t ldsBlockBytes(const Chip& chip) { return chip.generation >= Generation::Gfx11 ? 1024 : 512; }
 }  // namespace rsrc2_ps
 
 // ---- Before the rasteriser ------------------------------------------------------------------------------------------
@@ -121,10 +125,12 @@ constexpr BitField kPrimitiveGroupSize{21, 9};    // From gfx11.
 }  // namespace ge_cntl
 
 namespace vgt_gs_onchip_cntl {
+constexpr bool exists(const Chip& chip) { return chip.generation < Generation::Gfx11; }
 constexpr uint32_t kAddress = 0x28a44;
 constexpr BitField kVertices{0, 11};
 constexpr BitField kPrimitives{11, 11};
 constexpr BitField kInstancedPrimitives{22, 10};
+constexpr uint32_t kFewestVertices = 29;
 }  // namespace vgt_gs_onchip_cntl
 
 namespace vgt_gs_instance_cnt {

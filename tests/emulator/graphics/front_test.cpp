@@ -101,8 +101,8 @@ void expectTiling(const TessellatorMode& mode, const TessellationLevels& levels)
 }
 
 TEST(Tessellator, TilesTheDomainOnceWithTheOuterLevelsSegments) {
-  std::mt19937 random(5);
   for (uint32_t round = 0; round < 240; ++round) {
+    std::mt19937 random(round);
     constexpr Spacing kSpacings[] = {Spacing::Integer, Spacing::FractionalOdd, Spacing::FractionalEven};
     TessellationLevels levels;
     for (float& level : levels) level = float(1 + random() % (round < 6 ? 280 : 28)) / 4;

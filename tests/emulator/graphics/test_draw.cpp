@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <cmath>
 #include <map>
 #include <stdexcept>
 
@@ -244,7 +245,7 @@ std::string TestDraw::picture(uint32_t layer) {
     if (y > 0) text += ' ';
     for (uint32_t x = 0; x < kSide; ++x) {
       const float red = texel<Floats>(colour, x, y, 0, layer)[0];
-      text += red == 0 ? '.' : char('0' + red + 0.5);
+      text += red == 0 ? '.' : char('0' + std::lround(red));
     }
   }
   return text;

@@ -32,7 +32,7 @@ class TestDraw {
   // A vertex that lands at these window coordinates.
   static Vertex at(float x, float y, Floats colour = {1, 1, 1, 1}, float depth = 0.5, float w = 1);
   // A clockwise triangle that covers the window.
-  void cover(Floats colour = {1, 1, 1, 1}, float depth = 0.5);
+  void cover(Floats value = {1, 1, 1, 1}, float z = 0.5);
 
   // Replaces text that must be in one of the programs.
   void edit(std::string_view from, std::string_view to);

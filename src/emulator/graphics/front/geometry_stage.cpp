@@ -59,13 +59,14 @@ void GeometryStage::readLimits() {
     splitsInvocations_ = vgt_gs_instance_cnt::kWorkgroupForEach.get(instancing);
     amplification_ = std::max(ge_ngg_subgrp_cntl::kAmplification.get(registers.get(ge_ngg_subgrp_cntl::kAddress)), 1U);
   }
-  if (!context_.chip.has(Feature::AttributeRing)) {
+  if (vgt_gs_onchip_cntl::exists(context_.chip)) {
     const uint32_t onChip = registers.get(vgt_gs_onchip_cntl::kAddress);
     mostVertices_ = vgt_gs_onchip_cntl::kVertices.get(onChip);
     mostPrimitives_ = vgt_gs_onchip_cntl::kPrimitives.get(onChip);
     requireState(vgt_gs_onchip_cntl::kInstancedPrimitives.get(onChip) == mostPrimitives_ * invocations_,
                  "VGT_GS_ONCHIP_CNTL disagrees with the number of invocations");
-    requireState(mostVertices_ >= kReuseDepth - 1, "this chip needs room for 29 vertices in a workgroup");
+    requireState(mostVertices_ >= vgt_gs_onchip_cntl::kFewestVertices,
+                 "VGT_GS_ONCHIP_CNTL has room for too few vertices");
   }
   const uint32_t together = splitsInvocations_ ? 1 : invocations_;
   requireState(mostPrimitives_ && invocations_ && mostVertices_ <= kMostStageLanes &&

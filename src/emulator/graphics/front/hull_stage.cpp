@@ -91,7 +91,7 @@ void HullStage::placeInRings() {
 }
 
 void HullStage::setInputs(Wave& wave) const {
-  const bool knowsWave = context_.chip.has(Feature::ArchitectedScratch);
+  const bool knowsWave = hullKnowsItsWave(context_.chip);
   const uint32_t controlPoints = patches_.size() * outputPoints_;
   wave.scalars[2] = offchipOffset_;
   wave.scalars[3] = wave.scalars[3] << 16 | mergedLaneCounts(wave, indices_.size(), controlPoints);

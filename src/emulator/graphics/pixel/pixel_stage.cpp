@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "support/float_environment.h"
-#include "target/registers.h"
 
 namespace wavecc::emulator {
 namespace {
@@ -22,8 +21,7 @@ constexpr BitField kParameterPlace{0, 31};  // The bits of the primitive mask th
 StageShape shapeOf(const DrawContext& context) {
   const uint32_t waveSize =
       spi_ps_in_control::kWave32.get(context.registers.get(spi_ps_in_control::kAddress)) ? 32 : 64;
-  const uint32_t ldsBlock =
-      context.chip.has(Feature::AttributeRing) ? 2 * rsrc2::kLdsBlockBytes : rsrc2::kLdsBlockBytes;
+  const uint32_t ldsBlock = rsrc2_ps::ldsBlockBytes(context.chip);
   return {.name = "pixel",
           .registers = kPixelProgram,
           .waveSize = waveSize,

@@ -142,7 +142,7 @@ double Rasteriser::depthBias(const Shape& triangle) const {
   const bool isFront = primitive_.facts.isFront;
   if (!(isFront ? su::kFrontBias : su::kBackBias).get(mode_)) return 0;
   const uint32_t format = registers_.get(kFormat);
-  int exponent = int8_t(kFormatNegatedBits.get(format));
+  auto exponent = int(signExtend(kFormatNegatedBits.get(format), kFormatNegatedBits.width));
   if (kFormatIsFloat.get(format)) {
     double deepest = 0x1p-126;
     for (const WindowVertex& vertex : projected_) deepest = std::max(deepest, std::fabs(vertex.values[Depth]));
