@@ -9,6 +9,8 @@ namespace {
 
 // Between integers, clang takes the signedness of a conversion from the destination alone. So those become casts, after
 // a clamp if they saturate. `part` selects a component of a vector.
+//
+// It guesses the element of an async copy from other uses of the pointers, so those become loops.
 constexpr std::string_view kText = R"(#pragma clang system_header
 #define __wavecc_least(T) ((T)-1 < 0 ? (long)(~0UL << (8 * sizeof(T) - 1)) : 0L)
 #define __wavecc_greatest(T) (~0UL >> (64 - 8 * sizeof(T) + ((T)-1 < 0)))
@@ -21,6 +23,17 @@ constexpr std::string_view kText = R"(#pragma clang system_header
   __auto_type __value = (__VA_ARGS__); \
   __builtin_choose_expr(__builtin_classify_type(__value part) == __builtin_classify_type(0.0f), builtin(__value), \
                         cast(limit(__value, __typeof__(__value part), To), To##count)); })
+
+#define async_work_group_strided_copy(to, from, count, stride, event) ({ \
+  __auto_type __to = (to); __auto_type __from = (from); size_t __count = (count), __stride = (stride); \
+  bool __gathers = __builtin_types_compatible_p(__typeof__(__to), __local __typeof_unqual__(*__to)*); \
+  uint __width = get_local_size(0), __height = get_local_size(1); \
+  for (uint __i = (get_local_id(2) * __height + get_local_id(1)) * __width + get_local_id(0); __i < (uint)__count; \
+       __i += __width * __height * (uint)get_local_size(2)) \
+    __builtin_memcpy(__to + (__gathers ? __i : __i * __stride), __from + (__gathers ? __i * __stride : __i), sizeof *__to); \
+  event_t __event = (event); __event; })
+#define async_work_group_copy(to, from, count, event) async_work_group_strided_copy(to, from, count, 1, event)
+#define wait_group_events(count, events) ((void)(count), (void)(events), barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE))
 
 #define vloada_half3(offset, ...) vload_half3(0, (__VA_ARGS__) + 4 * (size_t)(offset))
 #define read_imageh(...) __builtin_convertvector(read_imagef(__VA_ARGS__), half4)

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "spirv/images/kernel_images.h"
+#include "spirv/instructions/opencl/opencl.h"
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/kernel/access.h"
 #include "spirv/kernel/built_ins.h"
@@ -144,6 +145,9 @@ bool readBuiltInCall(Context& context, const Instruction& call, std::string_view
   } else if (const Fence* fence = findRow(kFences, plain)) {
     using enum ir::Barrier::Ordering;
     context.builder.barrier({fence->execution, fence->memory, {Acquire, Release, SharedMemory, DeviceMemory}});
+  } else if (plain.starts_with("convert_half") || plain.starts_with("convert_float") ||
+             plain.starts_with("convert_double")) {
+    opencl::readConversionCall({context, call}, plain, parameters);
   } else if (plain == "get_image_channel_order") {
     readKernelImage(context, call);
   } else {

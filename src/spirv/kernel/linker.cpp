@@ -94,8 +94,8 @@ uint32_t Linker::list(uint32_t number) {
 
 uint32_t Linker::addPrintfFormat(std::string_view text) {
   if (const uint32_t* id = formatIds_.find(text)) return *id;
-  formats_.push(keep(arena, text));
-  formatIds_.add(formats_.back(), formats_.size());
+  formats_.push(keep(arena, fmt::format("{}:{}", formats_.size() + 1, text)));
+  formatIds_.add(formats_.back().substr(formats_.back().size() - text.size()), formats_.size());
   return formats_.size();
 }
 

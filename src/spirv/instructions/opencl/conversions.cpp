@@ -99,6 +99,24 @@ Real narrow(Real x, ir::Type type, Mode mode) {
   return stepAway(truncated, differs(back, x), x < 0.0, mode);
 }
 
+// The name ends in the rounding, and the last letter of the parameters says what the source is.
+void readConversionCall(const Site& site, std::string_view name, std::string_view parameters) {
+  constexpr std::string_view kSuffixes[] = {"_rte", "_rtz", "_rtp", "_rtn"};  // By FPRoundingMode.
+  const auto& [context, in] = site;
+  Mode mode = Mode::RTE;
+  for (unsigned i = 0; i < std::size(kSuffixes); ++i)
+    if (name.ends_with(kSuffixes[i])) mode = Mode(i);
+  const Type& type = context.resultType(in, Category::Float);
+  const bool takesFloats = context.object(in, 4).type->category == Category::Float;
+  const Object source = context.numbers(in, 4, takesFloats ? Category::Float : Category::Integer, type.scalarCount);
+  const bool isSigned = std::string_view("acsil").find(parameters.back()) != std::string_view::npos;
+  context.define(in, type, [&](uint32_t i) {
+    const Term x{&site, source[i]};
+    return (takesFloats ? narrow(Real(x), type.scalar, mode) : integerToFloat(Bits(x), isSigned, type.scalar, mode))
+        .value;
+  });
+}
+
 void readConversion(const Site& site) {
   const auto& [context, in] = site;
   const spv::Op opcode = in.opcode();

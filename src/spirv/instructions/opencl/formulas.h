@@ -16,6 +16,7 @@ struct Results {
 Real library(std::string_view name, Real x);
 Real library(std::string_view name, Real x, Real y);
 Real library(std::string_view name, Real x, Bits n);
+Real oddLibrary(std::string_view name, Real x);  // For a function whose -0 it would lose.
 Results logGamma(Real x);
 
 // basic_math.cpp
@@ -56,9 +57,12 @@ Real nativeTan(Real x);
 Real sin(Real x);
 Real cos(Real x);
 Real tan(Real x);
+Real sinPi(Real x);
+Real cosPi(Real x);
+Real tanPi(Real x);
 Results sinCos(Real x);
 
-// gamma.cpp
+// gamma.cpp, of a double.
 Real gamma(Real x);
 
 // geometry.cpp

@@ -59,14 +59,13 @@ Real byStirling(Real x) {
 
 Real gamma(Real x) {
   ir::Builder& builder = x.builder();
-  const Real wide = convert(x, ir::Type::B64);
-  Mutable result(wide);
-  builder.beginIf((fabs(wide) < kStirlingFrom).value);
-  result.set(byRecurrence(wide));
+  Mutable result(x);
+  builder.beginIf((fabs(x) < kStirlingFrom).value);
+  result.set(byRecurrence(x));
   builder.beginElse();
-  result.set(byStirling(wide));
+  result.set(byStirling(x));
   builder.end();
-  return select((x < 0.0) & (trunc(x) == x), kNan, convert(result.get(), x.type()));
+  return select((x < 0.0) & (trunc(x) == x), kNan, result.get());
 }
 
 }  // namespace wavecc::spirv::opencl

@@ -27,6 +27,10 @@ Real library(std::string_view name, Real x) { return call(name, x); }
 Real library(std::string_view name, Real x, Real y) { return call(name, x, y.isDouble() ? "d" : "f", {{&y.value, 1}}); }
 Real library(std::string_view name, Real x, Bits n) { return call(name, x, "i", {{&n.value, 1}}); }
 
+Real oddLibrary(std::string_view name, Real x) {
+  return x.isDouble() ? select(x == 0.0, x, call(name, x)) : call(name, x);
+}
+
 Results logGamma(Real x) {
   const auto& [context, in] = *x.site;
   const Pointer sign = makeLocal(context, in, sizeof(int32_t), alignof(int32_t));

@@ -32,6 +32,7 @@ enum class Width : uint8_t {
   Own,
   Widened,  // A half is worked on as a float.
   Single,   // So is a double.
+  Double,   // Where libclc misses the limit for floats.
 };
 using enum Width;
 
@@ -63,23 +64,23 @@ constexpr Row kRows[] = {
     ROW(Asin,          Unary,               Widened, library("asin", x)),
     ROW(Asinh,         Unary,               Widened, library("asinh", x)),
     ROW(Asinpi,        Unary,               Widened, library("asinpi", x)),
-    ROW(Atan,          Unary,               Widened, library("atan", x)),
+    ROW(Atan,          Unary,               Widened, oddLibrary("atan", x)),
     ROW(Atan2,         Binary,              Widened, library("atan2", x, y)),
     ROW(Atanh,         Unary,               Widened, library("atanh", x)),
-    ROW(Atanpi,        Unary,               Widened, library("atanpi", x)),
+    ROW(Atanpi,        Unary,               Widened, oddLibrary("atanpi", x)),
     ROW(Atan2pi,       Binary,              Widened, library("atan2pi", x, y)),
     ROW(Cbrt,          Unary,               Widened, cbrt(x)),
     ROW(Ceil,          Unary,               Own,     apply(Op::FCeil, x)),
     ROW(Copysign,      Binary,              Own,     copySign(x, y)),
     ROW(Cos,           Unary,               Widened, cos(x)),
     ROW(Cosh,          Unary,               Widened, library("cosh", x)),
-    ROW(Cospi,         Unary,               Widened, library("cospi", x)),
-    ROW(Erfc,          Unary,               Widened, library("erfc", x)),
-    ROW(Erf,           Unary,               Widened, library("erf", x)),
+    ROW(Cospi,         Unary,               Widened, cosPi(x)),
+    ROW(Erfc,          Unary,               Double,  library("erfc", x)),
+    ROW(Erf,           Unary,               Widened, oddLibrary("erf", x)),
     ROW(Exp,           Unary,               Widened, exp(x)),
     ROW(Exp2,          Unary,               Widened, exp2(x)),
     ROW(Exp10,         Unary,               Widened, exp10(x)),
-    ROW(Expm1,         Unary,               Widened, library("expm1", x)),
+    ROW(Expm1,         Unary,               Widened, oddLibrary("expm1", x)),
     ROW(Fabs,          Unary,               Own,     fabs(x)),
     ROW(Fdim,          Binary,              Own,     positiveDifference(x, y)),
     ROW(Floor,         Unary,               Own,     apply(Op::FFloor, x)),
@@ -117,12 +118,12 @@ constexpr Row kRows[] = {
     ROW(Sin,           Unary,               Widened, sin(x)),
     ROW(Sincos,        StoresFloat,         Widened, sinCos(x)),
     ROW(Sinh,          Unary,               Widened, library("sinh", x)),
-    ROW(Sinpi,         Unary,               Widened, library("sinpi", x)),
+    ROW(Sinpi,         Unary,               Widened, sinPi(x)),
     ROW(Sqrt,          Unary,               Widened, sqrt(x)),
     ROW(Tan,           Unary,               Widened, tan(x)),
     ROW(Tanh,          Unary,               Widened, library("tanh", x)),
-    ROW(Tanpi,         Unary,               Widened, library("tanpi", x)),
-    ROW(Tgamma,        Unary,               Widened, gamma(x)),
+    ROW(Tanpi,         Unary,               Widened, tanPi(x)),
+    ROW(Tgamma,        Unary,               Double,  gamma(x)),
     ROW(Trunc,         Unary,               Own,     trunc(x)),
 
     ROW(Half_cos,      Unary,               Single,  cos(x)),
@@ -174,6 +175,11 @@ static_assert([] {
   return true;
 }());
 
+ir::Type workingType(Width width, ir::Type given) {
+  if (width == Own) return given;
+  return width == Double || (width == Widened && given == ir::Type::B64) ? ir::Type::B64 : ir::Type::B32;
+}
+
 uint32_t floatArgumentsOf(Shape shape) {
   if (shape == Binary || shape == BinaryStoresInteger) return 2;
   return shape == Ternary ? 3 : shape == FromInteger ? 0 : 1;
@@ -187,9 +193,7 @@ void readMath(const Site& site) {
   const Type& type = row.shape == ToInteger ? context.resultType(in, Category::Integer, 0, 32)
                                             : context.resultType(in, Category::Float);
   const Type& floats = row.shape == ToInteger ? *context.numbers(in, kFirstArgument, Category::Float).type : type;
-  const ir::Type working = row.width == Own      ? floats.scalar
-                           : row.width == Single ? ir::Type::B32
-                                                 : std::max(floats.scalar, ir::Type::B32);
+  const ir::Type working = workingType(row.width, floats.scalar);
 
   const uint32_t count = floatArgumentsOf(row.shape);
   const bool takesInteger = row.shape == WithInteger || row.shape == FromInteger;

@@ -41,6 +41,9 @@ void readPrintf(const Site& site);
 void readConversion(const Site& site);
 void readAsyncCopy(const Site& site);
 
+// A call of a conversion to floats, which clang-22 leaves for halves and for a type to itself.
+void readConversionCall(const Site& site, std::string_view name, std::string_view parameters);
+
 // conversions.cpp: to a narrower float.
 Real narrow(Real x, ir::Type type, spv::FPRoundingMode mode);
 

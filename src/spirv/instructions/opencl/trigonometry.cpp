@@ -99,7 +99,7 @@ Real nativeCos(Real x) { return apply(Op::FCosTurns, x * (0.5 / pi)); }
 Real nativeTan(Real x) { return nativeSin(x) * apply(Op::FRcp, nativeCos(x)); }
 
 Real sin(Real x) {
-  if (x.isDouble()) return library("sin", x);
+  if (x.isDouble()) return oddLibrary("sin", x);
   return isRelaxed(x) ? nativeSin(x) : sineOf(reduce(x), x);
 }
 
@@ -109,11 +109,21 @@ Real cos(Real x) {
 }
 
 Real tan(Real x) {
-  if (x.isDouble()) return library("tan", x);
+  if (x.isDouble()) return oddLibrary("tan", x);
   if (isRelaxed(x)) return nativeTan(x);
   const auto [rest, quadrant] = reduce(x);
   const Real tangent = oddSeries(rest, kTangent);
   return negateBy(select(isOdd(quadrant), apply(Op::FRcp, -tangent), tangent), Bits(x));
+}
+
+// libclc gives the zeros of these three the wrong signs.
+Real sinPi(Real x) { return select(isFinite(x) & (trunc(x) == x), copySign(0.0, x), library("sinpi", x)); }
+Real cosPi(Real x) { return library("cospi", x) + 0.0; }
+
+Real tanPi(Real x) {
+  const Real half = x * 0.5;
+  const Real zero = copySign(0.0, select(trunc(half) == half, x, -x));
+  return select(isFinite(x) & (trunc(x) == x), zero, library("tanpi", x));
 }
 
 Results sinCos(Real x) {
