@@ -18,6 +18,7 @@ constexpr Cost costOf(Op op, bool byConstant) {
     case Op::Argument:
     case Op::SystemValue:
     case Op::Load:
+    case Op::Input:
     case Op::Collect:
     case Op::Extract:
     case Op::AnyExtend:

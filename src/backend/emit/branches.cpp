@@ -12,6 +12,8 @@ using enum isa::Opcode;
 // Running this many instructions without lanes costs about as much as the branch that would skip them.
 constexpr uint32_t kCheaperThanBranch = 10;
 constexpr uint32_t kMostLabelsInARow = 64;
+// These set SCC if their result is not zero.
+constexpr isa::Opcode kTestingResult[] = {s_and_b32, s_or_b32, s_xor_b32, s_lshl_b32, s_lshr_b32, s_bfe_u32};
 constexpr uint32_t kLongestLook = 12;
 constexpr isa::RegisterRange kExec{isa::Operand::ExecLo, 2};
 
@@ -47,7 +49,7 @@ class BranchSimplifier {
   void run() {
     for (uint32_t i = items_.size(); i-- > 0;) {
       const Item item = items_[i];
-      if (item.role == Role::Branch ? !simplify(item) : !isDeadExecWrite(item)) items_[--kept_] = item;
+      if (item.role == Role::Branch ? !simplify(item) : !isDeadExecWrite(item) && !dropsTest(i)) items_[--kept_] = item;
     }
     std::copy(items_.begin() + kept_, items_.end(), items_.begin());
     items_.truncate(items_.size() - kept_);
@@ -79,6 +81,19 @@ class BranchSimplifier {
     Item& next = items_[kept_];
     if (opcode == s_branch || next.instruction.opcode != s_branch || !isNext(branch.label, kept_ + 1)) return false;
     next.instruction.opcode = inverseBranch(opcode);
+    return true;
+  }
+
+  // A branch needs no comparison with zero of what the instruction before has just tested by itself.
+  bool dropsTest(uint32_t index) {
+    const isa::Instruction& test = items_[index].instruction;
+    if (test.opcode != s_cmp_eq_u32 && test.opcode != s_cmp_lg_u32) return false;
+    isa::Opcode& branch = items_[kept_].instruction.opcode;
+    const isa::Instruction& before = items_[index - (index > 0)].instruction;
+    if ((branch != s_cbranch_scc0 && branch != s_cbranch_scc1) || test.sources[1] != isa::Operand::Zero ||
+        std::ranges::count(kTestingResult, before.opcode) == 0 || before.results[0] != test.sources[0])
+      return false;
+    if (test.opcode == s_cmp_eq_u32) branch = inverseBranch(branch);
     return true;
   }
 

@@ -43,6 +43,16 @@ Source derivative(Selection& selection, const ir::Instruction& instruction) {
   return selection.vector(v_sub_f16, {value, base});
 }
 
+// A message is made of fields, and the last of them can be joined in M0 itself.
+void setMessage(Selection& selection, Value message) {
+  const ir::Instruction* both = selection.peek(message, Op::Or);
+  if (both && !selection.isVgpr(selection.use(message))) {
+    selection.scalar(s_or_b32, {selection.use(both->operands[0]), selection.use(both->operands[1])}, kM0);
+  } else {
+    selection.scalar(s_mov_b32, {selection.use(message)}, kM0);
+  }
+}
+
 isa::Opcode wholeQuadOpcode(const Function& function) { return function.waveSize == 64 ? s_wqm_b64 : s_wqm_b32; }
 
 }  // namespace
@@ -195,7 +205,7 @@ Source GraphicsSelector::select(const ir::Instruction& instruction, bool inDiver
     case Op::StoreRecord: return selectRecordAccess(selection_, instruction);
     case Op::Export: addExport(std::bit_cast<ir::Export>(instruction.immediate), dwordsOf(selection_, operand)); break;
     case Op::SendMessage:
-      selection_.scalar(s_mov_b32, {selection_.use(operand)}, kM0);
+      setMessage(selection_, operand);
       selection_.append(s_sendmsg, {}, {}, withImmediate(int32_t(instruction.immediate)));
       break;
     case Op::AddToCounter:

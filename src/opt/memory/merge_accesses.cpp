@@ -23,6 +23,7 @@ struct Limits {
 constexpr Limits kStore = {16, 0};
 constexpr Limits kLoad = {16, 3};
 constexpr Limits kScalarLoad = {32, 8};
+constexpr Limits kScalarBufferLoad = {64, 16};  // A matrix, even if a column goes unused.
 
 struct Run {
   std::span<const Access> members;
@@ -34,6 +35,17 @@ struct Run {
 using RunId = Id<struct RunTag>;
 
 bool isDeviceSpace(Space space) { return space == Space::Buffer || space == Space::Global; }
+
+// As a descriptor, a push constant, a kernel's argument or a uniform buffer's member has. The load will be scalar.
+bool hasFixedAddress(const Function& function, const Instruction& load) {
+  const auto isPlaceless = [&](Value value) { return has(function[value].op, Trait::Placeless); };
+  const Instruction& base = function[load.base()];
+  if (!isPlaceless(load.offset())) return false;
+  if (load.space == Space::Buffer && base.op == Op::Load)
+    return base.space == Space::Global && hasFixedAddress(function, base);
+  return (base.op == Op::Collect || base.op == Op::Argument) &&
+         std::ranges::all_of(function.operands(base), isPlaceless);
+}
 
 // Cuts one group.
 class Cutter {
@@ -49,7 +61,8 @@ class Cutter {
       modulus_ = function[member.position].alignment();
       aligned_ = uint32_t(member.start);
     }
-    if (first_.flags.has(Flag::ReadOnly) && modulus_ >= 4 && hasFixedAddress(function)) limits_ = kScalarLoad;
+    if (first_.flags.has(Flag::ReadOnly) && modulus_ >= 4 && hasFixedAddress(function, first_))
+      limits_ = first_.space == Space::Buffer ? kScalarBufferLoad : kScalarLoad;
   }
 
   // The longest run at the start of `rest`.
@@ -72,14 +85,6 @@ class Cutter {
   }
 
  private:
-  // As a descriptor, a push constant or a kernel's argument has. The load will be a scalar one.
-  bool hasFixedAddress(const Function& function) const {
-    const auto isPlaceless = [&](Value value) { return has(function[value].op, Trait::Placeless); };
-    const Instruction& base = function[first_.base()];
-    return isPlaceless(first_.offset()) && (base.op == Op::Collect || base.op == Op::Argument) &&
-           std::ranges::all_of(function.operands(base), isPlaceless);
-  }
-
   uint32_t alignmentAt(int64_t start) const { return 1U << std::countr_zero((uint32_t(start) - aligned_) | modulus_); }
 
   Type typeFor(uint32_t bytes, uint32_t alignment) const {

@@ -57,8 +57,13 @@ Value FloatMath::copySign(Value magnitude, Value sign) const {
 }
 
 Value FloatMath::dot(const Value* a, const Value* b, uint32_t count, uint32_t strideOfA) const {
-  Value sum = multiply(a[0], b[0]);
-  for (uint32_t i = 1; i < count; ++i) sum = multiplyAdd(a[i * strideOfA], b[i], sum);
+  // A point's last coordinate is often one. Its term then needs no multiplication, if it comes first.
+  const auto isOne = [&](Value value) { return value == number(value, 1); };
+  const uint32_t last = count - 1;
+  const uint32_t first = isOne(a[last * strideOfA]) || isOne(b[last]) ? last : 0;
+  Value sum = multiply(a[first * strideOfA], b[first]);
+  for (uint32_t i = 0; i < count; ++i)
+    if (i != first) sum = multiplyAdd(a[i * strideOfA], b[i], sum);
   return sum;
 }
 

@@ -56,7 +56,7 @@ class EvaluationStage final : public StageCopy {
     InterfaceAccess run = access;
     run.place -= component - first;
     const Value patch = merged.vgpr(PatchInWorkgroup, {UINT8_MAX, UINT8_MAX});
-    ir::Address address = tessellation_.offchipAddress(merged, merged.sgpr(kOffchipSgpr), patch, run);
+    ir::Address address = tessellation_.offchipAddress(merged, merged.ringOffset(kOffchipSgpr), patch, run);
     address.flags |= {ir::Flag::ReadOnly, ir::Flag::Coherent};
     const Value loaded = builder.load(ir::typeOfBits(32 * count), address);
     return count == 1 ? loaded : builder.extract(ir::Type::B32, loaded, 4 * (component - first));

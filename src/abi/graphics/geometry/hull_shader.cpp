@@ -85,7 +85,7 @@ class ControlStage final : public StageCopy {
   void write(const InterfaceAccess& access, Value data) override {
     if (tessellation_.ldsOutputs.places.has(access.place)) builder.store(ldsOutput(access), data);
     if (tessellation_.offchip.places.has(access.place))
-      builder.store(tessellation_.offchipAddress(merged, merged.sgpr(OffchipOffset), patch(), access), data);
+      builder.store(tessellation_.offchipAddress(merged, merged.ringOffset(OffchipOffset), patch(), access), data);
     const Slot slot = ir::slotOf(access.place);
     if (slot == Slot::OuterLevels || slot == Slot::InnerLevels) writeFactor(access, data);
   }
@@ -98,7 +98,7 @@ class ControlStage final : public StageCopy {
     builder.beginIf(merged.emit(Op::ULt, level, levelsOf(slot)));
     if (factors_.isReversed) level = merged.emit(Op::Xor, level, 1);
     const Value first = builder.emit(Op::Add, merged.emit(Op::Mul, patch(), 4 * (factors_.outer + factors_.inner)),
-                                     merged.sgpr(FactorOffset));
+                                     merged.ringOffset(FactorOffset));
     ir::Address address{ir::Space::Buffer,
                         merged.ringDescriptor(MergedShader::Ring::TessellationFactors),
                         first,

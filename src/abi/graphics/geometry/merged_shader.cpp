@@ -125,6 +125,11 @@ void MergedShader::meetInLds() {
   builder.barrier({ir::Reach::Workgroup, ir::Reach::Workgroup, {Acquire, Release, SharedMemory}});
 }
 
+// No ring is so large that an offset within a block could wrap.
+Value MergedShader::ringOffset(unsigned sgprNumber) {
+  return arguments.require(ArgumentKind::StageSgpr, sgprNumber, {INT32_MAX, INT32_MAX});
+}
+
 Value MergedShader::ringDescriptor(Ring ring) {
   return builder.load(ir::Type::B128, {ir::Space::Global,
                                        arguments.require(ArgumentKind::RingTable),

@@ -47,6 +47,7 @@ class MergedShader {
   ir::Value vgpr(unsigned number, ir::Bounds bounds = {}) {
     return arguments.require(ArgumentKind::StageVgpr, number, bounds);
   }
+  ir::Value ringOffset(unsigned sgprNumber);
   ir::Value ringDescriptor(Ring ring);
   ir::Value viewIndex();
 
