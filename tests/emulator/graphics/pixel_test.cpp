@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "test_draw.h"
 
 namespace wavecc::emulator {
@@ -38,6 +40,40 @@ TEST(PixelStage, GivesHelperLanesTheirInputsForDerivatives) {
               "v_mov_b32 v25, v20\n v_sub_f32 v20, v25, v25 quad_perm:[0,0,2,2]\n v_mul_f32 v20, -1.0, v20");
     ASSERT_EQ(test.fault(), "");
     EXPECT_THAT(test.picture(), StartsWith("........ .3...... ........"));
+  }
+}
+
+// Red is the place of the primitive's first vertex among the three that I and J weigh. The rest are their values.
+TEST(PixelStage, SaysWhereTheFirstVertexIs) {
+  using namespace spi_ps_input_cntl;
+  const Vertex corners[] = {TestDraw::at(0, 0, {1}), TestDraw::at(16, 0, {2}), TestDraw::at(0, 16, {3})};
+  std::set<float> places;
+  for (uint32_t first = 0; first < 3; ++first) {
+    TestDraw test(kRdna2Wave32);
+    test.vertices = {corners[first], corners[(first + 1) % 3], corners[(first + 2) % 3]};
+    test.registers.set(kAddress, kFlat.put(1) | kOffsetSpecial);
+    test.addBits(kPixelProgram.rsrc1, rsrc1_ps::kLoadProvokingVertex.put(1));
+    test.edit("; colour", test.loadParameter(21, 'x', 0) + test.loadParameter(22, 'x', 1) +
+                              test.loadParameter(23, 'x', 2) + "s_and_b32 s1, s1, 3\n v_cvt_f32_u32 v20, s1");
+    ASSERT_EQ(test.fault(), "");
+    const Floats seen = test.colourAt(0, 0);
+    EXPECT_EQ(seen.at(1 + size_t(seen[0])), corners[first].colour[0]);
+    places.insert(seen[0]);
+  }
+  EXPECT_EQ(places.size(), 3);
+}
+
+TEST(PixelStage, LeavesOutTheCentroidsOfWhollyCoveredQuadsUnlessToldNotTo) {
+  for (const bool isAllowed : {true, false}) {
+    TestDraw test(kRdna2Wave32, 4);
+    test.cover();
+    setInputs(test, {PixelInput::PerspectiveCentroid});
+    test.addBits(spi_ps_in_control::kAddress, spi_ps_in_control::kNoCentroidShortcut.put(!isAllowed));
+    test.edit("; colour", "v_mov_b32 v20, v0\n v_mov_b32 v21, v2\n v_lshrrev_b32 v22, 31, s0\n v_cvt_f32_u32 v22, v22");
+    ASSERT_EQ(test.fault(), "");
+    const Floats seen = test.colourAt(2, 2);
+    EXPECT_EQ(seen[0] != seen[1], isAllowed);
+    EXPECT_EQ(seen[2], isAllowed);
   }
 }
 
@@ -114,6 +150,24 @@ TEST(OutputMerger, MasksSamplesByRegisterAndByAlpha) {
   test.registers.set(kPaScAaMask, 0xe);
   ASSERT_EQ(test.fault(), "");
   for (uint32_t sample = 0; sample < 4; ++sample) EXPECT_EQ(test.colourAt(0, 0, sample)[0], sample == 1);
+}
+
+TEST(OutputMerger, TakesStencilAndSampleMaskFromAPackedExport) {
+  using namespace db_shader_control;
+  for (const Configuration& configuration : {kRdna2Wave32, kRdna3Wave32}) {
+    TestDraw test(configuration, 8);
+    test.cover();
+    for (uint32_t pixel = 0; pixel < 4; ++pixel) test.registers.set(paScAaSampleLocs(pixel, 4), 0);
+    test.registers.set(kSpiShaderZFormat, uint32_t(ExportFormat::Uint16));
+    test.addBits(kAddress, kStencilExport.put(1) | kMaskExport.put(1));
+    test.registers.set(db_depth_control::kAddress, 1 | uint32_t(Comparison::Always) << 8);
+    test.registers.set(db_stencil_control::kAddress, uint32_t(StencilOperation::Replace) << 4);
+    test.registers.set(db_stencilrefmask::kAddress, 0xffff01);
+    test.edit("; colour", std::string("v_mov_b32 v8, 0x2a0000\n v_mov_b32 v9, 0x82\n exp mrtz ") +
+                              (test.isRdna3 ? "v8, v9, off, off" : "v8, v8, v9, v9 compr"));
+    ASSERT_EQ(test.fault(), "");
+    EXPECT_EQ(test.texel<uint64_t>(test.stencil, 3, 3), 0x2a00000000002a00);
+  }
 }
 
 TEST(ColourTarget, BlendsByEachFactor) {
