@@ -52,10 +52,6 @@ std::vector<uint32_t> toSpirv(const std::string& source, Toolchain toolchain) {
   return wordsOf(runTool("llvm-spirv-15", {"-o", "-"}, runTool("clang-15", arguments, source)));
 }
 
-std::vector<uint32_t> assembleSpirv(const std::string& text) {
-  return wordsOf(runTool("spirv-as", {"-o", "-", "-"}, text));
-}
-
 runner::KernelCompilation compileKernels(runner::KernelRequest request) {
   static const runner::Compiler compiler;
   request.settings.flags |= WAVECC_PROGRAM_VALIDATE;

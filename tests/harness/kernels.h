@@ -21,7 +21,6 @@ std::string runTool(const std::string& name, std::vector<std::string> arguments,
 
 // The source is OpenCL C 2.0, and goes to the toolchain just as it is.
 std::vector<uint32_t> toSpirv(const std::string& source, Toolchain toolchain = {});
-std::vector<uint32_t> assembleSpirv(const std::string& text);
 
 // Compiles with validation. A 32-bit pointer reaches the emulator's window.
 runner::KernelCompilation compileKernels(runner::KernelRequest request);

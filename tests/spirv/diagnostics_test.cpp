@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <pthread.h>
 
 #include <spirv/unified1/spirv.hpp11>
 
@@ -141,22 +140,7 @@ Words nestedSwitches(int depth) {
 }
 
 std::optional<Error> errorOnSmallStack(const Words& words) {
-  struct Job {
-    const Words& words;
-    std::optional<Error> error;
-  } job{words};
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 1 << 20);
-  pthread_t thread;
-  const auto run = [](void* data) -> void* {
-    static_cast<Job*>(data)->error = errorOf(static_cast<Job*>(data)->words);
-    return nullptr;
-  };
-  EXPECT_EQ(pthread_create(&thread, &attributes, run, &job), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
-  return job.error;
+  return onSmallStack([&] { return errorOf(words); });
 }
 
 TEST(Limits, NestingIsRefusedBeforeASmallStackRunsOut) {

@@ -1,5 +1,7 @@
 #include "spirv/modules.h"
 
+#include <pthread.h>
+
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -7,6 +9,8 @@
 #include "frontend/translate.h"
 #include "harness/ir_interpreter.h"
 #include "ir/verify.h"
+#include "opt/passes.h"
+#include "spirv/kernel_program.h"
 
 namespace wavecc::spirv {
 
@@ -97,6 +101,45 @@ std::optional<Error> errorOf(const Words& words, const ReadOptions& options) {
   } catch (const Error& error) {
     return error;
   }
+}
+
+std::optional<Error> errorOfKernels(const std::vector<Words>& modules, ir::Effort effort) {
+  struct : WarningSink {
+    void warn(Origin, const std::string&) override {}
+  } silence;
+  try {
+    Arena arena;
+    KernelProgram program(arena, std::vector<std::span<const uint32_t>>(modules.begin(), modules.end()),
+                          {.effort = effort});
+    for (uint32_t kernel = 0; kernel < program.kernels().size(); ++kernel) {
+      ir::Shader shader(arena);
+      const ir::Function function = program.read(kernel, shader);
+      ir::verify(function);
+      ir::verify(opt::resolvePointers(function, effort, silence));
+    }
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  }
+}
+
+std::optional<Error> onSmallStack(const std::function<std::optional<Error>()>& work) {
+  struct Job {
+    const std::function<std::optional<Error>()>& work;
+    std::optional<Error> error;
+  } job{work};
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 1 << 20);
+  pthread_t thread;
+  const auto run = [](void* data) -> void* {
+    static_cast<Job*>(data)->error = static_cast<Job*>(data)->work();
+    return nullptr;
+  };
+  if (pthread_create(&thread, &attributes, run, &job) != 0) throw std::runtime_error("no thread could be started");
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  return job.error;
 }
 
 }  // namespace wavecc::spirv

@@ -1,6 +1,7 @@
 // Makes small modules, reads them, and runs what comes out.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,5 +43,10 @@ struct Reading {
 };
 
 std::optional<Error> errorOf(const Words& words, const ReadOptions& options = {});
+// Links the modules, and takes each kernel as far as its pointers are resolved.
+std::optional<Error> errorOfKernels(const std::vector<Words>& modules, ir::Effort effort = ir::Effort::Simplify);
+
+// The stack has 1 MiB.
+std::optional<Error> onSmallStack(const std::function<std::optional<Error>()>& work);
 
 }  // namespace wavecc::spirv

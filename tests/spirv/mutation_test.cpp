@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <random>
 
+#include "frontend/opencl.h"
 #include "frontend/translate.h"
 #include "spirv/modules.h"
 
@@ -31,8 +32,16 @@ void mutate(Words& words, const Words& starts, std::mt19937& random) {
   }
 }
 
-void checkMutants(const Words& original) {
-  ASSERT_FALSE(errorOf(original)) << errorOf(original)->what();
+std::optional<Error> readShader(const Words& words, unsigned long seed) {
+  return errorOf(words, {.effort = ir::Effort(seed % 2), .discardDemotes = seed % 4 < 2});
+}
+
+std::optional<Error> readKernels(const Words& words, unsigned long seed) {
+  return errorOfKernels({words}, ir::Effort(seed % 2));
+}
+
+void checkMutants(const Words& original, decltype(readShader) read = readShader) {
+  ASSERT_FALSE(read(original, 1)) << read(original, 1)->what();
   Words starts;
   for (uint32_t offset = kHeaderWords; offset < original.size(); offset += original[offset] >> 16)
     starts.push_back(offset);
@@ -44,7 +53,7 @@ void checkMutants(const Words& original) {
     std::mt19937 random(seed);
     Words words = original;
     for (unsigned changes = 1 + seed % 3; changes > 0; --changes) mutate(words, starts, random);
-    const std::optional<Error> error = errorOf(words, {.effort = ir::Effort(seed % 2), .discardDemotes = seed % 4 < 2});
+    const std::optional<Error> error = read(words, seed);
     ASSERT_TRUE(!error || error->kind() != Error::Kind::Internal) << "seed " << seed << ": " << error->what();
     accepted += !error;
   }
@@ -62,6 +71,17 @@ TEST(Mutation, OfImages) { checkMutants(frontend::compileGlsl(readShaderFile("im
 TEST(Mutation, OfGraphicsStages) {
   for (const char* name : {"interface.frag", "interface.tesc"})
     checkMutants(frontend::compileGlsl(readShaderFile(name), {}, name));
+}
+
+TEST(Mutation, OfKernels) {
+  for (const bool optimise : {false, true}) {
+    const frontend::OpenClModule module = frontend::compileOpenCl({.text = readShaderFile("many_features.cl"),
+                                                                   .options = {{"-cl-std=CL2.0"}, optimise},
+                                                                   .pointerBits = optimise ? 64U : 32U,
+                                                                   .useCache = false});
+    ASSERT_FALSE(module.words.empty()) << module.log;
+    checkMutants(module.words, readKernels);
+  }
 }
 
 TEST(Mutation, OfControlFlow) { checkMutants(assemble({readShaderFile("exits.spvasm"), "%ulong = OpTypeInt 64 0"})); }

@@ -35,6 +35,9 @@ constexpr std::string_view kText = R"(#pragma clang system_header
 #define async_work_group_copy(to, from, count, event) async_work_group_strided_copy(to, from, count, 1, event)
 #define wait_group_events(count, events) ((void)(count), (void)(events), barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE))
 
+// As in C, an `inline` function that is not inlined would be left undefined.
+#define inline inline __attribute__((always_inline))
+
 #define vloada_half3(offset, ...) vload_half3(0, (__VA_ARGS__) + 4 * (size_t)(offset))
 #define read_imageh(...) __builtin_convertvector(read_imagef(__VA_ARGS__), half4)
 #define write_imageh(image, place, ...) write_imagef(image, place, convert_float4(__VA_ARGS__))

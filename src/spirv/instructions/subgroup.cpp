@@ -47,8 +47,9 @@ class SubgroupReader {
     if (in.opcode() >= OpSubgroupBallotKHR && in.opcode() <= OpSubgroupReadInvocationKHR &&
         in.opcode() != OpGroupNonUniformRotateKHR)
       return;
-    if (spv::Scope(context.integerConstant(in, first_++)) != spv::Scope::Subgroup)
-      in.invalid("its scope must be Subgroup");
+    if (spv::Scope(context.integerConstant(in, first_++)) == spv::Scope::Subgroup) return;
+    if (context.kernel) in.unsupported("only the scope Subgroup is supported");
+    in.invalid("its scope must be Subgroup");
   }
 
   void read() {

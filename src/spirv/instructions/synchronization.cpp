@@ -109,6 +109,9 @@ void readBarrier(Context& context, const Instruction& in) {
                       .ordering = orderingsAt(context, in, 2 + isControl)};
   if (barrier.execution == Reach::Device) in.invalid("its execution scope is wider than a workgroup");
 
+  // clang 22 drops the flags of a barrier() if they are not constant.
+  if (context.kernel && isControl && !barrier.ordering.hasAny(kMemories)) barrier.ordering |= kMemories;
+
   // Older front ends leave out what GLSL implies: that barriers order both ways, and that barrier() covers shared
   // memory.
   if (!context.vulkanMemoryModel) {

@@ -76,7 +76,6 @@ void readQuery(Context& context, const Instruction& call, spv::BuiltIn builtIn) 
   context.defineScalar(call, type, value);
 }
 
-// Those of OpenCL 1.x, after "atomic_" or "atom_". They are relaxed.
 struct Atomic {
   std::string_view name;
   Op op;
@@ -98,17 +97,48 @@ constexpr Atomic kAtomics[] = {
     {"cmpxchg", Op::AtomicCompareExchange},
 };
 
-void readAtomicCall(Context& context, const Instruction& call, const Atomic& atomic, std::string_view parameters) {
+// Takes the name without "atomic_" or "atom_".
+const Atomic* findAtomic(std::string_view name) {
+  if (name.starts_with("fetch_")) name = name.substr(name.find('_') + 1);
+  return findRow(kAtomics, name.substr(0, name.find("_explicit")));
+}
+
+// The type that the first parameter points to is the first small letter after its qualifiers.
+bool isSigned(std::string_view parameters) {
+  constexpr std::string_view kAtomic = "_Atomic";
+  if (const size_t start = parameters.find(kAtomic); start != std::string_view::npos)
+    parameters.remove_prefix(start + kAtomic.size());
+  const size_t type = parameters.find_first_of("ijlm");
+  return type != std::string_view::npos && (parameters[type] == 'i' || parameters[type] == 'l');
+}
+
+void fenceAll(ir::Builder& builder, ir::Reach execution, ir::Reach memory) {
+  using enum ir::Barrier::Ordering;
+  builder.barrier({execution, memory, {Acquire, Release, SharedMemory, DeviceMemory}});
+}
+
+// Those of OpenCL 1.x are relaxed. The later ones get the strongest order, whichever they ask for.
+void readAtomicCall(Context& context, const Instruction& call, const Atomic& atomic, MangledName callee) {
   ir::Builder& builder = context.builder;
   const Type& type = context.resultType(call);
   if (type.kind != Type::Kind::Scalar || type.width() < 32) call.invalid("an atomic needs 32 or 64 bits");
+  if (type.category == Category::Float && atomic.op != Op::AtomicExchange)
+    call.unsupported("{} is not supported for floats", callee.name);
   const auto operand = [&](uint32_t index) { return context.object(call, kFirstArgument + index, type)[0]; };
-  const Op op = parameters.ends_with('i') || parameters.ends_with('l') ? atomic.signedOp : atomic.op;
+  const Op op = isSigned(callee.parameters) ? atomic.signedOp : atomic.op;
   Value data = atomic.constant ? builder.constant(type.scalar, uint64_t(int64_t{atomic.constant})) : operand(1);
   if (atomic.name == "sub") data = builder.emit(Op::Sub, builder.constant(type.scalar, 0), data);
   if (op == Op::AtomicCompareExchange) data = builder.collect(operand(2), data);
   const ir::Address address = kernelAddress(context, call, context.pointer(call, kFirstArgument), type.packedBytes);
+  const bool isOrdered = callee.name.starts_with("atomic_fetch_");
+  if (isOrdered) fenceAll(builder, ir::Reach::Invocation, ir::Reach::Device);
   context.defineScalar(call, type, builder.access(op, type.scalar, address, data));
+  if (isOrdered) fenceAll(builder, ir::Reach::Invocation, ir::Reach::Device);
+}
+
+void readGetFence(Context& context, const Instruction& call) {
+  constexpr uint32_t kLocalFence = 1, kGlobalFence = 2;
+  readFenceQuery(context, call, kFirstArgument, kLocalFence, kGlobalFence);
 }
 
 struct Fence {
@@ -138,13 +168,14 @@ bool readBuiltInCall(Context& context, const Instruction& call, std::string_view
   if (parameters.empty()) return false;
 
   const bool isAtomic = plain.starts_with("atomic_") || plain.starts_with("atom_");
-  if (const Atomic* atomic = isAtomic ? findRow(kAtomics, plain.substr(plain.find('_') + 1)) : nullptr) {
-    readAtomicCall(context, call, *atomic, parameters);
+  if (const Atomic* atomic = isAtomic ? findAtomic(plain.substr(plain.find('_') + 1)) : nullptr) {
+    readAtomicCall(context, call, *atomic, {plain, parameters});
   } else if (const Query* query = findRow(kQueries, plain)) {
     readQuery(context, call, query->builtIn);
   } else if (const Fence* fence = findRow(kFences, plain)) {
-    using enum ir::Barrier::Ordering;
-    context.builder.barrier({fence->execution, fence->memory, {Acquire, Release, SharedMemory, DeviceMemory}});
+    fenceAll(context.builder, fence->execution, fence->memory);
+  } else if (plain == "get_fence") {
+    readGetFence(context, call);
   } else if (plain.starts_with("convert_half") || plain.starts_with("convert_float") ||
              plain.starts_with("convert_double")) {
     opencl::readConversionCall({context, call}, plain, parameters);

@@ -117,15 +117,6 @@ Value isIn(Context& context, Value bits, spv::StorageClass storage) {
   return builder.emit(Op::And, isBelow(ir::kSharedAperture), builder.emit(Op::Not, isBelow(ir::kScratchAperture)));
 }
 
-void readFenceQuery(Context& context, const Instruction& in) {
-  ir::Builder& builder = context.builder;
-  const Type& type = context.resultType(in, Category::Integer, 1, 32);
-  const Value isShared = isIn(context, bitsOperand(context, in, 3), spv::StorageClass::Workgroup);
-  const Value shared = builder.word(uint32_t(spv::MemorySemanticsMask::WorkgroupMemory));
-  const Value global = builder.word(uint32_t(spv::MemorySemanticsMask::CrossWorkgroupMemory));
-  context.defineScalar(in, type, builder.emit(Op::Select, isShared, shared, global));
-}
-
 bool readBitcast(Context& context, const Instruction& in) {
   const Type& type = context.resultType(in);
   const Type& from = context.knownPointer(in, in[3]) ? context.resultType(context.module.definition(in, in[3]))
@@ -275,6 +266,14 @@ void readCheckedCast(Context& context, const Instruction& in, uint32_t word) {
   defineFromBits(context, in, builder.emit(Op::Select, fits, bits, builder.constant(builder.typeOf(bits), 0)));
 }
 
+void readFenceQuery(Context& context, const Instruction& in, uint32_t word, uint32_t ifShared, uint32_t otherwise) {
+  ir::Builder& builder = context.builder;
+  const Type& type = context.resultType(in, Category::Integer, 1, 32);
+  const Value isShared = isIn(context, bitsOperand(context, in, word), spv::StorageClass::Workgroup);
+  const Value shared = builder.word(ifShared);
+  context.defineScalar(in, type, builder.emit(Op::Select, isShared, shared, builder.word(otherwise)));
+}
+
 bool readKernelPointerInstruction(Context& context, const Instruction& in) {
   switch (in.opcode()) {
     case OpAccessChain:
@@ -284,7 +283,10 @@ bool readKernelPointerInstruction(Context& context, const Instruction& in) {
     case OpPtrCastToGeneric:
     case OpGenericCastToPtr: readCast(context, in); return true;
     case OpGenericCastToPtrExplicit: readCheckedCast(context, in, 3); return true;
-    case OpGenericPtrMemSemantics: readFenceQuery(context, in); return true;
+    case OpGenericPtrMemSemantics:
+      readFenceQuery(context, in, 3, uint32_t(spv::MemorySemanticsMask::WorkgroupMemory),
+                     uint32_t(spv::MemorySemanticsMask::CrossWorkgroupMemory));
+      return true;
     case OpBitcast: return readBitcast(context, in);
     case OpConvertPtrToU: {
       const Type& type = context.resultType(in, Category::Integer, 1);

@@ -32,6 +32,9 @@ Value nullPointer(Context& context, const Type& type);
 // The result is the generic pointer at `word`, or null if that is not in the result's space.
 void readCheckedCast(Context& context, const Instruction& in, uint32_t word);
 
+// The result is one of two numbers, by whether the generic pointer at `word` is into shared memory.
+void readFenceQuery(Context& context, const Instruction& in, uint32_t word, uint32_t ifShared, uint32_t otherwise);
+
 // Access chains, casts and comparisons. Gives false for any other instruction.
 bool readKernelPointerInstruction(Context& context, const Instruction& in);
 
