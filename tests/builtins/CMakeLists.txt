@@ -1,1 +1,1 @@
-wavecc_test(builtins wavecc_harness_edge_values wavecc_frontend wavecc_runner wavecc_check)
+wavecc_test(builtins wavecc_harness_edge_values wavecc_harness_kernels)

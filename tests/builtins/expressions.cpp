@@ -11,7 +11,6 @@
 
 #include "harness/edge_values.h"
 #include "ir/evaluate.h"
-#include "program.h"
 
 namespace wavecc::test {
 namespace {
@@ -85,14 +84,14 @@ std::vector<Operands> sampleOperands(const NumberType& type) {
   return samples;
 }
 
-std::vector<std::vector<uint64_t>> evaluate(const std::vector<Expression>& expressions, unsigned configuration) {
+std::vector<std::vector<uint64_t>> evaluate(const std::vector<Expression>& expressions, const Build& build) {
   std::string source;
   for (size_t i = 0; i < expressions.size(); ++i) {
     const auto& [text, operands, result] = expressions[i];
     source += fmt::format(kKernel, fmt::arg("index", i), fmt::arg("result", result.name),
                           fmt::arg("type", operands.name), fmt::arg("bits", operands.bitsName), fmt::arg("text", text));
   }
-  Program program(source, emulator::kConfigurations[configuration], "-cl-std=CL3.0");
+  Program program(source, build);
 
   std::map<std::string, std::pair<uint64_t, uint32_t>> inputs;
   std::vector<std::vector<uint64_t>> results;
@@ -104,11 +103,11 @@ std::vector<std::vector<uint64_t>> evaluate(const std::vector<Expression>& expre
       count = uint32_t(samples.size());
     }
     const size_t bytes = ir::bytesOf(result.width);
-    const uint64_t output = program.memory.allocate("results", count * bytes);
+    const uint64_t output = program.allocate(count * bytes);
     program.run(fmt::format("k{}", results.size()), {input, output}, count, kLanesPerGroup);
-    const std::byte* next = program.memory.view(output, count * bytes).data();
-    for (uint64_t& bits : results.emplace_back(count)) std::memcpy(&bits, std::exchange(next, next + bytes), bytes);
-    program.memory.release(output);
+    const std::vector<std::byte> packed = program.download<std::byte>(output, count * bytes);
+    std::vector<uint64_t>& widened = results.emplace_back(count);
+    for (size_t i = 0; i < count; ++i) std::memcpy(&widened[i], &packed[i * bytes], bytes);
   }
   return results;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ir/op.h"
+#include "program.h"
 
 namespace wavecc::test {
 
@@ -44,6 +45,6 @@ using Operands = std::array<uint64_t, 4>;  // The bits of x, y, z and n.
 std::vector<Operands> sampleOperands(const NumberType& type);
 
 // The bits of each expression's results, for the samples of its type.
-std::vector<std::vector<uint64_t>> evaluate(const std::vector<Expression>& expressions, unsigned configuration);
+std::vector<std::vector<uint64_t>> evaluate(const std::vector<Expression>& expressions, const Build& build);
 
 }  // namespace wavecc::test

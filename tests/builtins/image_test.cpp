@@ -71,9 +71,10 @@ kernel void formats(global int* out, read_only image1d_buffer_t line) {
 })";
 
 TEST(Images, AreSampledReadWrittenAndMeasured) {
-  for (const auto& [configuration, options] :
-       {std::pair(emulator::kRdna2Wave32, ""), std::pair(emulator::kRdna3Wave64, "-cl-opt-disable")}) {
-    Program program(kSource, configuration, options);
+  for (const Build& build :
+       {Build(), Build{emulator::kRdna3Wave64, "-cl-opt-disable"}, Build{.toolchain = harness::Toolchain{15, 2}}}) {
+    Program program(kSource, build);
+    const emulator::Configuration& configuration = build.configuration;
     const Image flat(program, configuration.chip(), D2, {4, 2, 1});
     const Image stack(program, configuration.chip(), D2Array, {5, 2, 1}, 3);
     const Image box(program, configuration.chip(), D3, {2, 3, 4});
@@ -82,7 +83,7 @@ TEST(Images, AreSampledReadWrittenAndMeasured) {
                                                                         .minFilter = target::Filter::Linear,
                                                                         .addressModes = {edge, edge, edge},
                                                                         .isUnnormalised = true});
-    const uint64_t out = program.memory.allocate("out", 64);
+    const uint64_t out = program.allocate(64);
 
     program.run("sample", {out, flat.argument, stack.argument, box.argument, program.upload(std::vector{linear})});
     EXPECT_THAT(program.download<float>(out, 10), ElementsAre(4, 0, 1, 12, 3, 7.25, 13, 2002, 2011, 322));
@@ -97,8 +98,8 @@ TEST(Images, ReportEveryFormatByOpenClsNumber) {
   const std::vector<std::pair<uint32_t, int>> orders = {WAVECC_CHANNEL_ORDERS(ROW)},
                                               types = {WAVECC_CHANNEL_TYPES(ROW)};
 #undef ROW
-  Program program(kSource, emulator::kRdna3Wave32);
-  const uint64_t out = program.memory.allocate("out", 16);
+  Program program(kSource, {emulator::kRdna3Wave32});
+  const uint64_t out = program.allocate(16);
   const auto descriptor = target::typedBufferDescriptor(
       emulator::kRdna3Wave32.chip(), program.upload(std::vector{5, 6, -7}), 3, target::Format::R32Sint);
   for (size_t i = 0; i < orders.size(); ++i) {

@@ -73,9 +73,8 @@ constexpr Row kRows[] = {
 // Gives the bits of the result, or nothing where OpenCL allows any.
 using Reference = std::function<std::optional<uint64_t>(const Operands&)>;
 
-void check(const std::vector<Expression>& expressions, const std::vector<Reference>& references,
-           unsigned configuration) {
-  const std::vector<std::vector<uint64_t>> results = evaluate(expressions, configuration);
+void check(const std::vector<Expression>& expressions, const std::vector<Reference>& references, const Build& build) {
+  const std::vector<std::vector<uint64_t>> results = evaluate(expressions, build);
   for (size_t index = 0; index < expressions.size(); ++index) {
     const auto& [text, from, to] = expressions[index];
     const std::vector<Operands> samples = sampleOperands(from);
@@ -100,8 +99,10 @@ TEST(Integers, EveryFunctionOfEveryTypeIsExact) {
       references.emplace_back([&](const Operands& bits) { return uint64_t(row.reference(argumentsOf(type, bits))); });
     }
   }
-  check(expressions, references, 0);
+  check(expressions, references, {.options = "-cl-std=CL3.0"});
 }
+
+const Build kOtherToolchain = {.toolchain = harness::Toolchain{15, 0}};
 
 struct Rounding {
   const char* suffix;
@@ -129,8 +130,8 @@ TEST(Conversions, RoundInEveryDirectionAndSaturate) {
   std::vector<Expression> expressions;
   std::vector<Reference> references;
   const auto add = [&](const NumberType& from, const NumberType& to, const Rounding& rounding, bool saturates) {
-    const char* suffix = from.precision || to.precision ? rounding.suffix : "";
-    expressions.push_back({fmt::format("convert_{}{}{}(x)", to.name, saturates ? "_sat" : "", suffix), from, to});
+    expressions.push_back(
+        {fmt::format("convert_{}{}{}(x)", to.name, saturates ? "_sat" : "", rounding.suffix), from, to});
     references.emplace_back([&, saturates](const Operands& bits) {
       const long double value = from.valueOf(bits[0]);
       return to.precision ? roundToFloat(to, value, rounding) : roundToInteger(to, value, rounding, saturates);
@@ -146,9 +147,23 @@ TEST(Conversions, RoundInEveryDirectionAndSaturate) {
       }
     }
   }
-  for (const NumberType& from : kIntegerTypes)
-    for (const NumberType& to : kIntegerTypes) add(from, to, kRoundings[0], true);
-  check(expressions, references, 1);
+  check(expressions, references, {emulator::kRdna2Wave64});
+}
+
+// The front end makes casts of these, and llvm-spirv makes SPIR-V's own saturating instructions.
+TEST(Conversions, SaturateBetweenIntegers) {
+  std::vector<Expression> expressions;
+  std::vector<Reference> references;
+  for (const NumberType& from : kIntegerTypes) {
+    for (const NumberType& to : kIntegerTypes) {
+      const char* form = from.width < to.width ? "convert_{}_sat(x)" : "convert_{}2_sat((T2)(1, x)).y";
+      expressions.push_back({fmt::format(fmt::runtime(form), to.name), from, to});
+      references.emplace_back(
+          [&](const Operands& bits) { return roundToInteger(to, from.valueOf(bits[0]), kRoundings[0], true); });
+    }
+  }
+  check(expressions, references, {});
+  check(expressions, references, kOtherToolchain);
 }
 
 TEST(Conversions, HalvesAreStoredWithEveryRounding) {
@@ -158,7 +173,7 @@ TEST(Conversions, HalvesAreStoredWithEveryRounding) {
     for (const Rounding& rounding : kRoundings) {
       for (const auto& [store, load] : {std::pair("vstore_half{}(x, 3, h)", "vload_half2(1, h).y"),
                                         std::pair("vstore_half3{}((T3)(0, x, 0), 1, h)", "vload_half(4, h)"),
-                                        std::pair("vstorea_half3{}((T3)(x, 0, 0), 1, h)", "vloada_half4(1, h).x")}) {
+                                        std::pair("vstorea_half3{}((T3)(x, 0, 0), 1, h)", "vloada_half3(1, h).x")}) {
         const std::string text = fmt::format("({{ ushort8 room = 0; half* h = (half*)&room; {}; {}; }})",
                                              fmt::format(fmt::runtime(store), rounding.suffix), load);
         expressions.push_back({text, from, kHalf});
@@ -167,7 +182,8 @@ TEST(Conversions, HalvesAreStoredWithEveryRounding) {
       }
     }
   }
-  check(expressions, references, 2);
+  check(expressions, references, {emulator::kRdna3Wave32});
+  check(expressions, references, kOtherToolchain);
 }
 
 }  // namespace

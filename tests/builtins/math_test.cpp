@@ -123,7 +123,7 @@ constexpr Row kRows[] = {
     ROW("hypot(x, y)",            4,        hypotl(x, y)),
     ROW("ilogb(x)",               kExact,   x == 0 ? INT32_MIN : std::isfinite(x) ? ilogbl(x) : INT32_MAX),
     ROW("ldexp(x, n)",            kRounded, ldexpl(x, n)),
-    ROW("lgamma(x)",              16,       within(x, 3, 1e30, lgammal(x))),  // OpenCL sets no limit.
+    ROW("lgamma(x)",              16,       x > 3 || fabsl(x) < 0.5 ? lgammal(x) : kAnything),  // OpenCL sets no limit.
     ROW("(lgamma_r(x, &e), e)",   kExact,   x < 0 && x != floorl(x) ? copysignl(1, sinPi(x)) : within(x, 0, 1e30, 1)),
     ROW("log(x)",                 3,        logl(x)),
     ROW("log2(x)",                3,        log2l(x)),
@@ -214,6 +214,21 @@ constexpr Row kFloatRows[] = {
     ROW("fast_normalize((T2)(x, y)).x", 8192, within(hypotl(x, y), 1e-18, 1e18, x / hypotl(x, y))),
 };
 
+// Away from zeros of the functions, an absolute error of 2^-11 is within the limit.
+constexpr Row kOrdinaryRows[] = {
+    ROW("x / y",                  2.5,      x > 1e-9 && x < 1e9 ? within(y, 1e-9, 1e9, x / y) : kAnything),
+    ROW("sin(x)",                 8192,     within(x, 0.6, 2.5, sinl(x))),
+    ROW("cos(x)",                 8192,     within(x, -1, 1, cosl(x))),
+    ROW("tan(x)",                 8192,     within(x, 0.6, 1, tanl(x))),
+    ROW("asin(x)",                4,        within(x, 1e-9, 1, asinl(x))),
+    ROW("sinh(x)",                4,        within(x, 1e-9, 80, sinhl(x))),
+    ROW("exp(x)",                 3,        within(x, -80, 80, expl(x))),
+    ROW("exp2(x)",                3,        within(x, -80, 80, exp2l(x))),
+    ROW("log(x)",                 3,        within(x, 1e-37, 1e38, logl(x))),
+    ROW("sqrt(x)",                3,        within(x, 1e-37, 1e38, sqrtl(x))),
+    ROW("pow(x, 2.4f)",           16,       within(x, 1e-9, 1e9, powl(x, 2.4F))),
+};
+
 constexpr Row kRoundedRows[] = {
     ROW("x / y",                  kRounded, x / y),
     ROW("x / 3",                  kRounded, x / 3),
@@ -231,10 +246,10 @@ double errorOf(const NumberType& type, Real actual, Real expected) {
   return double(fabsl(std::clamp(actual, -limit, limit) - bounded) / type.lastPlace(bounded));
 }
 
-void check(const NumberType& type, std::span<const Row> rows, unsigned configuration) {
+void check(const NumberType& type, std::span<const Row> rows, const Build& build) {
   std::vector<Expression> expressions;
   for (const Row& row : rows) expressions.push_back({row.text, type, kDouble});
-  const std::vector<std::vector<uint64_t>> results = evaluate(expressions, configuration);
+  const std::vector<std::vector<uint64_t>> results = evaluate(expressions, build);
   const std::vector<Operands> samples = sampleOperands(type);
   for (size_t index = 0; index < rows.size(); ++index) {
     double worst = -1;
@@ -258,16 +273,25 @@ void check(const NumberType& type, std::span<const Row> rows, unsigned configura
 TEST(Maths, HalvesAreWithinOpenClsLimits) {
   std::vector<Row> rows(std::begin(kRows), std::end(kRows));
   for (Row& row : rows) row.limit = std::min(row.limit, 1.0);  // No function of halves has a tighter one.
-  check(kHalf, rows, 0);
+  check(kHalf, rows, {emulator::kRdna2Wave32});
 }
 
-TEST(Maths, FloatsAreWithinOpenClsLimits) { check(kFloat, kRows, 1); }
-TEST(Maths, DoublesAreWithinOpenClsLimits) { check(kDouble, kRows, 2); }
-TEST(Maths, TheQuickFunctionsOfFloatsAreNearEnough) { check(kFloat, kFloatRows, 3); }
+TEST(Maths, FloatsAreWithinOpenClsLimits) { check(kFloat, kRows, {emulator::kRdna2Wave64}); }
+TEST(Maths, DoublesAreWithinOpenClsLimits) { check(kDouble, kRows, {emulator::kRdna3Wave32}); }
+TEST(Maths, TheQuickFunctionsOfFloatsAreNearEnough) { check(kFloat, kFloatRows, {emulator::kRdna3Wave64}); }
+
+TEST(Maths, TheOtherToolchainAndNarrowPointersGiveTheSamePrecision) {
+  check(kFloat, kRows, {.configuration = emulator::kRdna3Wave32, .toolchain = harness::Toolchain{15, 0, 32}});
+}
+
+TEST(Maths, RelaxedAndFlushingProgramsKeepOrdinaryResults) {
+  check(kFloat, kOrdinaryRows, {.options = "-cl-fast-relaxed-math"});
+  check(kFloat, kOrdinaryRows, {.options = "-cl-denorms-are-zero"});
+}
 
 TEST(Maths, HalvesAndDoublesDivideAndTakeRootsWithOneRounding) {
-  check(kHalf, kRoundedRows, 2);
-  check(kDouble, kRoundedRows, 3);
+  check(kHalf, kRoundedRows, {emulator::kRdna3Wave32});
+  check(kDouble, kRoundedRows, {emulator::kRdna3Wave64});
 }
 
 }  // namespace

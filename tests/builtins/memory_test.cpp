@@ -19,8 +19,9 @@ TEST(Printf, FormatsEveryKindOfArgument) {
       printf("%v2hhd %v3hu %.1v4hlf %v2ld\n", (char2)(-i, 3), (ushort3)(1, i, 65535), (float4)(0.5f, i, 2, 3), (long2)(-1, i));
       printf("end");
     })";
-  for (const char* options : {"", "-cl-opt-disable"}) {
-    Program program(kSource, emulator::kRdna2Wave32, options);
+  for (const Build& build :
+       {Build(), Build{.options = "-cl-opt-disable"}, Build{.toolchain = harness::Toolchain{15, 0, 32}}}) {
+    Program program(kSource, build);
     EXPECT_EQ(program.run("print", {program.upload(std::vector{2})}),
               "a:b\\ 100% text|   ab||c -2 0x20000000000 0.25\n-2,3 1,2,65535 0.5,2.0,2.0,3.0 -1,2\nend");
   }
@@ -28,18 +29,16 @@ TEST(Printf, FormatsEveryKindOfArgument) {
 
 TEST(Printf, FailsInTheLanesWhoseRecordsDoNotFit) {
   Program program(R"(kernel void print(global int* out) { out[get_global_id(0)] = printf("%c", 'x'); })",
-                  emulator::kRdna3Wave64);
+                  {emulator::kRdna3Wave64});
   program.printfBytes = 8 + 70 * 8 + 4;
-  const uint64_t out = program.memory.allocate("out", 4 * 100);
+  const uint64_t out = program.allocate(4 * 100);
   EXPECT_EQ(program.run("print", {out}, 100, 100), std::string(70, 'x'));
   EXPECT_EQ(std::ranges::count(program.download<int>(out, 100), 0), 70);
   EXPECT_EQ(std::ranges::count(program.download<int>(out, 100), -1), 30);
 }
 
 TEST(Printf, RefusesAStringThatIsChosenAtRunTime) {
-  const auto compile = [] {
-    Program(R"(kernel void k(constant char* s) { printf("%s!", s); })", emulator::kRdna2Wave32);
-  };
+  const auto compile = [] { Program(R"(kernel void k(constant char* s) { printf("%s!", s); })"); };
   EXPECT_THAT(compile, testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("string literal")));
 }
 
@@ -62,8 +61,8 @@ TEST(AsyncCopies, GatherAndScatterWithAnyWorkgroup) {
   for (int i = 0; i < 150; ++i) std::copy_n(&in[4 * (i < 100 ? 2 * i : 100 + i)], 4, &expected[4 * 3 * (149 - i)]);
   for (const auto& [text, lanes] :
        {std::pair(source, 70U), std::pair(withoutMacros, 1U), std::pair(withoutMacros, 100U)}) {
-    Program program(text, emulator::kRdna2Wave32);
-    const uint64_t out = program.memory.allocate("out", 2 * expected.size());
+    Program program(text);
+    const uint64_t out = program.allocate(2 * expected.size());
     program.run("reverse", {program.upload(in), out}, lanes, lanes);
     std::vector<int16_t> actual = program.download<int16_t>(out, expected.size());
     for (size_t padding = 3; padding < actual.size(); padding += 4) actual[padding] = expected[padding];
@@ -83,9 +82,9 @@ TEST(Vectors, MoveAtAnyElementAndGiveEachComponentItsOwnResults) {
       vstore3(whole, 2, reals);
       frexp(vload3(0, reals), (global int3*)(out + 8));
     })",
-                  emulator::kRdna3Wave32);
+                  {emulator::kRdna3Wave32});
   const uint64_t in = program.upload(std::vector<int8_t>{0, 1, 2, 3, -4, 5, 6, 31, 8, 9, 10, 11, 12, 13, 14, 15, 16});
-  const uint64_t out = program.memory.allocate("out", 48);
+  const uint64_t out = program.allocate(48);
   const uint64_t reals = program.upload(std::vector<float>{1.5, -2.25, 8, 0, 0, 0, 0, 0, 0});
   program.run("k", {in, out, reals});
   EXPECT_THAT(program.download<int>(out, 11), ElementsAre(1, 0, 1, -4, 5, 6, 16, 0, 1, 2, 4));

@@ -1,42 +1,35 @@
-// OpenCL C, compiled for one chip and wave size, checked for hazards, and loaded on the emulator.
+// OpenCL C, compiled for one chip and wave size, and loaded on the emulator.
 #pragma once
 
-#include <cstring>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "emulator/configurations.h"
-#include "emulator/kernel_launch.h"
+#include "harness/kernels.h"
 
 namespace wavecc::test {
 
-// Throws if the source does not compile, or a launch faults.
-class Program {
- public:
-  Program(const std::string& source, emulator::Configuration configuration, const std::string& options = "");
+struct Build {
+  emulator::Configuration configuration = emulator::kRdna2Wave32;
+  const char* options = "";
+  std::optional<harness::Toolchain> toolchain;  // In place of our front end.
+};
 
-  template <typename Element>
-  uint64_t upload(const std::vector<Element>& elements) {
-    return memory.upload("buffer", std::as_bytes(std::span(elements)));
-  }
-  template <typename Element>
-  std::vector<Element> download(uint64_t address, size_t count) const {
-    std::vector<Element> elements(count);
-    std::memcpy(elements.data(), memory.view(address, count * sizeof(Element)).data(), count * sizeof(Element));
-    return elements;
-  }
+class Program : public harness::LoadedKernels {
+ public:
+  explicit Program(const std::string& source, const Build& build = {});
+
+  uint64_t allocate(size_t bytes) { return upload(std::vector<std::byte>(bytes)); }
 
   // Every argument is an address. Gives what the kernel printed.
-  std::string run(const std::string& kernel, const std::vector<uint64_t>& arguments, uint32_t lanes = 1,
+  std::string run(const std::string& name, const std::vector<uint64_t>& arguments, uint32_t lanes = 1,
                   uint32_t lanesPerGroup = 1);
 
-  emulator::Memory memory;
   size_t printfBytes = 1024;
 
  private:
-  object::CodeObject object_;
-  uint64_t address_;
+  std::vector<std::string> formats_;
 };
 
 }  // namespace wavecc::test

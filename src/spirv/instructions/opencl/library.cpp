@@ -35,7 +35,9 @@ Results logGamma(Real x) {
   const auto& [context, in] = *x.site;
   const Pointer sign = makeLocal(context, in, sizeof(int32_t), alignof(int32_t));
   const Real logarithm = call("lgamma_r", x, "Pi", {.pointer = &sign});
-  return {logarithm, {x.site, loadScalarAt(context, in, sign, 0, ir::Type::B32)}};
+  // Near zero, where gamma is 1 / x, libclc's function of floats goes astray.
+  const Real mended = x.isDouble() ? logarithm : select(fabs(x) < 0x1p-30, -log(fabs(x)), logarithm);
+  return {mended, {x.site, loadScalarAt(context, in, sign, 0, ir::Type::B32)}};
 }
 
 }  // namespace wavecc::spirv::opencl
