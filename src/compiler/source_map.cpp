@@ -34,7 +34,7 @@ class SourceComments final : public isa::Annotator {
 
 }  // namespace
 
-Vector<CodeRange> findCodeRanges(const backend::Program& program, Arena& arena) {
+Vector<CodeRange> findCodeRanges(const backend::Program& program, const target::Chip& chip, Arena& arena) {
   Vector<CodeRange> ranges(arena);
   uint32_t word = 0;
   for (uint32_t index = 0; index < program.instructions.size(); ++index) {
@@ -43,7 +43,7 @@ Vector<CodeRange> findCodeRanges(const backend::Program& program, Arena& arena) 
     const Origin origin = program.origins[index];
     if (ranges.empty() || ranges.back().origin != origin) ranges.push({4 * word, origin});
     word += instruction.dual == isa::DualSlot::X ? isa::encodedDualSize(instruction, program.instructions[index + 1])
-                                                 : isa::encodedSize(instruction);
+                                                 : isa::encodedSize(chip, instruction);
   }
   if (word != program.executableWords)
     failInternal(Origin::Unknown, "the instructions take {} words, but the code has {}", word, program.executableWords);
@@ -52,7 +52,7 @@ Vector<CodeRange> findCodeRanges(const backend::Program& program, Arena& arena) 
 
 std::string disassembleWithSource(const backend::Program& program, const ir::Shader& shader, const target::Chip& chip,
                                   Locator& locator) {
-  const Vector<CodeRange> ranges = findCodeRanges(program, *shader.arena);
+  const Vector<CodeRange> ranges = findCodeRanges(program, chip, *shader.arena);
   SourceComments comments(ranges, locator);
   // The shaders of a pipeline may share a file.
   const std::string prefix = shader.stage > ir::Stage::Kernel ? fmt::format(".L{}_", unsigned(shader.stage)) : ".L";

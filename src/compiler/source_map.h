@@ -12,7 +12,7 @@ struct CodeRange {
   Origin origin;
 };
 
-Vector<CodeRange> findCodeRanges(const backend::Program& program, Arena& arena);
+Vector<CodeRange> findCodeRanges(const backend::Program& program, const target::Chip& chip, Arena& arena);
 
 // Assembly for llvm-mc, with a comment wherever the source line changes.
 std::string disassembleWithSource(const backend::Program& program, const ir::Shader& shader, const target::Chip& chip,

@@ -43,13 +43,14 @@ class RegisterRanges {
 inline unsigned sourceDwords(const Instruction& instruction, unsigned index, unsigned waveSize) {
   if (instruction.encoding == Encoding::Mimg) return imageSourceDwords(instruction, index);
   if (index == 1 && isBuffer(instruction.encoding))
-    return instruction.modifiers.offsetEnable + instruction.modifiers.indexEnable;
+    return instruction.modifiers.offsetEnable + instruction.modifiers.indexEnable + 2 * instruction.modifiers.address64;
   if (index == 1 && instruction.encoding == Encoding::Global && instruction.sources[0] != Operand::None) return 1;
   return dwords(info(instruction.opcode).sources[index], waveSize);
 }
 
 inline unsigned resultDwords(const Instruction& instruction, unsigned index, unsigned waveSize) {
   if (instruction.encoding == Encoding::Mimg && index == 0) return imageResultDwords(instruction);
+  if (index == 1 && instruction.results[1] != Operand::None) return waveSize / 32;
   return dwords(info(instruction.opcode).results[index], waveSize);
 }
 

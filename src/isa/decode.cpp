@@ -1,5 +1,7 @@
 #include "isa/decode.h"
 
+#include <algorithm>
+
 #include "isa/constants.h"
 #include "isa/encode.h"
 #include "isa/graphics.h"
@@ -12,37 +14,56 @@ namespace {
 
 using namespace layout;
 
+// Within a family, some chips give a number the second meaning.
+constexpr std::pair<Opcode, Opcode> kTwins[] = {
+    {Opcode::v_fma_mix_f32, Opcode::v_mad_mix_f32},          {Opcode::v_fma_mixlo_f16, Opcode::v_mad_mixlo_f16},
+    {Opcode::v_fma_mixhi_f16, Opcode::v_mad_mixhi_f16},      {Opcode::v_fma_dx9_zero_f32, Opcode::v_mad_legacy_f32},
+    {Opcode::v_fmac_dx9_zero_f32, Opcode::v_mac_legacy_f32},
+};
+
+constexpr unsigned mostOpcodes(unsigned encoding) {
+  unsigned width = 0;
+  for (unsigned family = 0; family < kFamilyCount; ++family)
+    width = std::max<unsigned>(width, kFormats[encoding][Family(family)].opcode.width);
+  return 1 << width;
+}
+
 // From an encoding and a number back to the opcode.
 class OpcodeIndex {
  public:
   consteval OpcodeIndex() {
-    for (unsigned i = 1; i < kEncodingCount; ++i) starts_[i] = starts_[i - 1] + (1 << kFormats[i - 1].opcode.width);
+    for (unsigned i = 1; i < kEncodingCount; ++i) starts_[i] = starts_[i - 1] + mostOpcodes(i - 1);
     for (auto& opcodes : opcodes_) opcodes.fill(Opcode::Count);
     dualOpcodes_.fill(Opcode::Count);
     const std::array<OpcodeInfo, kOpcodeCount> rows = makeOpcodeTable();
-    for (unsigned i = 0; i < kOpcodeCount; ++i) add(Opcode(i), rows[i]);
+    for (unsigned i = kOpcodeCount; i-- > 0;) add(Opcode(i), rows[i]);
   }
 
-  Opcode find(Family family, Encoding encoding, unsigned number) const {
-    return opcodes_[unsigned(family)][starts_[unsigned(encoding)] + number];
+  Opcode find(const target::Chip& chip, Encoding encoding, unsigned number) const {
+    const Opcode opcode = opcodes_[unsigned(familyOf(chip))][starts_[unsigned(encoding)] + number];
+    if (opcode == Opcode::Count || hasOpcode(chip, opcode)) return opcode;
+    for (const auto& [later, earlier] : kTwins)
+      if (later == opcode && hasOpcode(chip, earlier)) return earlier;
+    return Opcode::Count;
   }
   Opcode findDual(unsigned number) const { return dualOpcodes_[number]; }
 
  private:
   static constexpr unsigned kSize = [] {
     unsigned size = 0;
-    for (const Format& format : kFormats) size += 1 << format.opcode.width;
+    for (unsigned i = 0; i < kEncodingCount; ++i) size += mostOpcodes(i);
     return size;
   }();
 
   constexpr void add(Opcode opcode, const OpcodeInfo& row) {
     if (row.canBeDualY()) dualOpcodes_[row.dualNumber] = opcode;
-    for (unsigned family = 0; family < kFamilyCount; ++family) {
-      const unsigned number = row.numbers[family];
-      if (number == OpcodeInfo::kNoNumber) continue;
-      opcodes_[family][starts_[unsigned(row.encoding)] + number] = opcode;
-      if (row.hasVop3Form())
-        opcodes_[family][starts_[unsigned(Encoding::Vop3)] + vop3Base(row.encoding) + number] = opcode;
+    for (unsigned index = 0; index < kFamilyCount; ++index) {
+      if (row.numbers[index] == OpcodeInfo::kNoNumber) continue;
+      const auto family = Family(index);
+      const Encoding own = row.encodingIn(family);
+      opcodes_[index][starts_[unsigned(own)] + row.numberIn(family)] = opcode;
+      if (row.hasVop3Form(family))
+        opcodes_[index][starts_[unsigned(Encoding::Vop3)] + vop3Base(family, own) + row.numberIn(family)] = opcode;
     }
   }
 
@@ -55,11 +76,12 @@ constexpr OpcodeIndex kOpcodeIndex;
 
 std::optional<Encoding> encodingOf(Family family, uint32_t word) {
   using enum Encoding;
-  for (const Encoding encoding : {Vop1, Vopc, Vop2, Vop3, Sopp, Sop1, Sopc, Sopk, Sop2, Smem, Vop3p, Ds, Mubuf, Mimg,
-                                  Exp, Vintrp, Vinterp, LdsDirect, Mtbuf})
-    if (formatOf(encoding).matches(word)) return encoding;
+  for (const Encoding encoding : {Vop1, Vopc, Vop2, Vop3p, Vop3, Sopp, Sop1, Sopc, Sopk, Sop2, Smem, Ds, Mtbuf, Mubuf,
+                                  Mimg, Exp, Vintrp, Vinterp, LdsDirect})
+    if (formatOf(family, encoding).matches(word)) return encoding;
+  if (family >= Gfx12 && mimg::kSampleFormat.matches(word)) return Mimg;
   const uint32_t segment = flat::kSegment[family].get(word);
-  if (formatOf(Flat).matches(word) && segment < std::size(flat::kSegments)) return flat::kSegments[segment];
+  if (formatOf(family, Flat).matches(word) && segment < std::size(flat::kSegments)) return flat::kSegments[segment];
   return std::nullopt;
 }
 
@@ -80,7 +102,7 @@ class FieldReader {
       : chip_(chip),
         family_(familyOf(chip)),
         words_(words),
-        bits_(word(0) | uint64_t{word(1)} << 32),
+        bits_(word(0) | Bits{word(1)} << 32 | Bits{word(2)} << 64),
         opcode_(info(instruction.opcode)),
         instruction_(instruction),
         modifiers_(instruction.modifiers) {}
@@ -108,7 +130,7 @@ class FieldReader {
       case Encoding::Mimg: image(); break;
       default: flatMemory();
     }
-    return finish(formatOf(instruction_.encoding).words);
+    return finish(formatOf(family_, instruction_.encoding).words);
   }
 
   bool readDualHalf(unsigned slot) {
@@ -150,8 +172,10 @@ class FieldReader {
 
   void scalar() {
     setResult(0, operand(salu::kResult));
-    for (unsigned i = 0; i < 2; ++i) setSource(i, operand(salu::kSources[i]));
-    if (opcode_.has(Trait::Immediate)) modifiers_.immediate = salu::kSources[0].get(bits_);
+    setSource(0, operand(salu::kSources[0]));
+    setSource(vop::secondSource(instruction_.opcode), operand(salu::kSources[1]));
+    if (opcode_.sourceCount == 3) impliedOperands();
+    if (opcode_.has(Trait::Immediate)) modifiers_.immediate = salu::kSources[opcode_.sourceCount].get(bits_);
   }
 
   void scalarWithImmediate() {
@@ -163,20 +187,35 @@ class FieldReader {
   }
 
   void scalarMemory() {
-    setResult(0, operand(smem::kData));
+    setResult(0, operand(smem::kData[family_]));
     if (!opcode_.has(Trait::Load)) return;
-    setSource(0, operand(smem::kBase.get(bits_) * 2));
-    setSource(1, unlessNull(operand(smem::kScalarOffset)));
-    modifiers_.immediate = int32_t(signExtend(smem::kOffset.get(bits_), smem::kOffset.width));
-    modifiers_.glc = smem::kGlc[family_].get(bits_);
-    modifiers_.dlc = smem::kDlc[family_].get(bits_);
+    setSource(0, operand(smem::kBase[family_].get(bits_) * 2));
+    cacheBits(smem::kCache[family_]);
+    const Field field = smem::kOffset[family_];
+    const uint32_t offset = field.get(bits_);
+    if (family_ >= Gfx10 || smem::kHasBothOffsets[family_].get(bits_))
+      setSource(1, unlessNull(operand(smem::kScalarOffset[family_])));
+    if (family_ >= Gfx10 || smem::kIsImmediate[family_].get(bits_)) {
+      modifiers_.immediate = int32_t(family_ == Gfx6   ? 4 * offset
+                                     : family_ == Gfx8 ? offset
+                                                       : signExtend(offset, field.width));
+    } else if (family_ == Gfx6 && offset == uint32_t(Operand::Literal)) {
+      modifiers_.immediate = int32_t(4 * word(1));
+      isKnown_ &= smem::needsLiteral(family_, instruction_);
+    } else {
+      isKnown_ &= offset < uint32_t(Operand::Zero) && instruction_.sources[1] == Operand::None;
+      setSource(1, operand(offset & 0x7f));
+    }
   }
+
+  bool namesSecondMask() const { return family_ < Gfx10 && opcode_.has(Trait::WritesExec); }
 
   // The operands for which a short encoding has no field.
   void impliedOperands() {
     if (opcode_.results[0] == OperandType::Mask && instruction_.results[0] == Operand::None)
       setResult(0, opcode_.has(Trait::WritesExec) ? Operand::ExecLo : Operand::VccLo);
     setResult(1, Operand::VccLo);
+    if (namesSecondMask() && instruction_.results[1] == Operand::None) instruction_.results[1] = Operand::VccLo;
     if (opcode_.sources[2] == OperandType::Mask) setSource(2, Operand::VccLo);
     if (opcode_.has(Trait::Accumulates)) setSource(2, instruction_.results[0]);
     if (const unsigned constant = vop::constantSource(instruction_.opcode)) setSource(constant, Operand::Literal);
@@ -192,7 +231,8 @@ class FieldReader {
     if (instruction_.encoding != Encoding::Vopc)
       setResult(0, opcode_.has(Trait::ScalarResult) ? operand(vop::kResult) : vector(vop::kResult));
     if (instruction_.encoding != Encoding::Vop1)
-      setSource(vop::secondSource(instruction_.opcode), vector(vop::kSource1));
+      setSource(vop::secondSource(instruction_.opcode),
+                opcode_.has(Trait::CrossLane) ? operand(vop::kSource1) : vector(vop::kSource1));
     source0AndExtension(vop::kSource0.get(bits_), word(1));
     if (chip_.has(target::Feature::True16)) {
       splitHalf(instruction_.results[0], opcode_.results[0], 3);
@@ -206,13 +246,14 @@ class FieldReader {
     setResult(0, opcode_.has(Trait::WritesExec) ? Operand::ExecLo
                  : isScalar                     ? operand(vop3::kResult)
                                                 : vector(vop3::kResult));
-    isKnown_ &= !isScalar || isScalarRegister(instruction_.results[0]);
+    if (namesSecondMask()) instruction_.results[1] = operand(vop3::kResult);
+    isKnown_ &= !isScalar || isScalarRegister(instruction_.results[namesSecondMask()]);
     source0AndExtension(vop3::kSources[0].get(bits_), word(2));
     isKnown_ &= modifiers_.extension != Extension::Sdwa;
     setSource(1, operand(vop3::kSources[1]));
     setSource(2, opcode_.has(Trait::Accumulates) ? instruction_.results[0] : operand(vop3::kSources[2]));
     modifiers_.negate = vop3::kNegate.get(bits_);
-    modifiers_.clamp = vop3::kClamp.get(bits_);
+    modifiers_.clamp = (family_ > Gfx6 || opcode_.results[1] == OperandType::None) && vop3::kClamp[family_].get(bits_);
 
     if (instruction_.encoding == Encoding::Vop3p) {
       modifiers_.absolute = vop3::kAbsolute.get(bits_);
@@ -225,7 +266,7 @@ class FieldReader {
     setResult(1, operand(vop3::kMaskResult));
     if (opcode_.results[1] != OperandType::None) return;
     modifiers_.absolute = vop3::kAbsolute.get(bits_);
-    modifiers_.opsel = vop3::kOpsel.get(bits_) & (opcode_.has(Trait::Accumulates) ? 0b1011 : 0b1111);
+    modifiers_.opsel = vop3::kOpsel[family_].get(bits_) & (opcode_.has(Trait::Accumulates) ? 0b1011 : 0b1111);
   }
 
   void source0AndExtension(uint32_t source0, uint32_t extension) {
@@ -269,8 +310,8 @@ class FieldReader {
     modifiers_.absolute = perSource(sdwa::kAbsolute, bits);
     modifiers_.signExtend = perSource(sdwa::kSignExtend, bits);
     if (instruction_.encoding == Encoding::Vopc) {
-      if (sdwa::kHasMaskResult.get(bits) && !opcode_.has(Trait::WritesExec))
-        setResult(0, operand(sdwa::kMaskResult.get(bits)));
+      if (family_ > Gfx8 && sdwa::kHasMaskResult.get(bits) && (namesSecondMask() || !opcode_.has(Trait::WritesExec)))
+        instruction_.results[namesSecondMask()] = operand(sdwa::kMaskResult.get(bits));
       return;
     }
     modifiers_.resultSelect = SdwaSelect(sdwa::kResultSelect.get(bits));
@@ -284,6 +325,7 @@ class FieldReader {
     ParameterControl control{.dword = uint8_t(parameter::kDword.get(bits_))};
     const bool isLoad = instruction_.encoding == Encoding::LdsDirect;
     if (isLoad) control.valuWait = parameter::kValuWait.get(bits_);
+    control.skipsMemoryWait = parameter::kSkipsMemoryWait[family_].get(bits_);
     if (instruction_.opcode == Opcode::v_interp_mov_f32) control.vertex = parameter::kSource.get(bits_);
     modifiers_.immediate = immediateOf(control);
     setResult(0, vector(isLoad ? parameter::kLoaded : parameter::kResult));
@@ -299,8 +341,8 @@ class FieldReader {
       isKnown_ &= isVgpr(instruction_.sources[i]);
     }
     modifiers_.negate = vop3::kNegate.get(bits_);
-    modifiers_.clamp = vop3::kClamp.get(bits_);
-    modifiers_.opsel = vop3::kOpsel.get(bits_);
+    modifiers_.clamp = vop3::kClamp[family_].get(bits_);
+    modifiers_.opsel = vop3::kOpsel[family_].get(bits_);
     modifiers_.immediate = parameter::kExportWait.get(bits_);
   }
 
@@ -320,71 +362,94 @@ class FieldReader {
     setResult(0, vector(ds::kResult));
     for (unsigned i = 0; i < 3; ++i) setSource(i, vector(ds::kSources[i]));
     modifiers_.immediate = ds::kOffset.get(bits_);
-    modifiers_.gds = ds::kGds.get(bits_);
+    modifiers_.gds = ds::kGds[family_].get(bits_);
   }
 
-  void cacheBitsAndResult(const CacheFields& fields, Field result) {
+  void cacheBits(const CacheFields& fields) {
     modifiers_.glc = fields.glc.get(bits_);
     modifiers_.slc = fields.slc.get(bits_);
     modifiers_.dlc = fields.dlc.get(bits_);
+    modifiers_.scope = Scope(fields.scope.get(bits_));
+  }
+
+  void cacheBitsAndResult(const CacheFields& fields, Field result) {
+    cacheBits(fields);
     if (!opcode_.has(Trait::Atomic) || modifiers_.glc) setResult(0, vector(result));
   }
 
   void buffer() {
     if (opcode_.sourceCount == 0) return;
     const bool isTyped = instruction_.encoding == Encoding::Mtbuf;
+    const uint32_t offset = mubuf::kOffset[family_].get(bits_);
     isKnown_ &= !(isTyped ? mubuf::kTypedOpcodeHigh : mubuf::kToLds)[family_].get(bits_) &&
                 !mubuf::kFailureStatus[family_].get(bits_);
-    cacheBitsAndResult(mubuf::kCache[family_], mubuf::kData);
-    modifiers_.immediate = mubuf::kOffset.get(bits_) | (isTyped ? mubuf::kFormat.get(bits_) << kBufferFormatShift : 0);
+    cacheBitsAndResult(mubuf::cacheOf(family_, instruction_.encoding), mubuf::kData[family_]);
+    modifiers_.immediate = offset | (isTyped ? mubuf::kFormat[family_].get(bits_) << kBufferFormatShift : 0);
     modifiers_.offsetEnable = mubuf::kOffsetEnable[family_].get(bits_);
     modifiers_.indexEnable = mubuf::kIndexEnable[family_].get(bits_);
-    setSource(0, operand(mubuf::kDescriptor.get(bits_) * 4));
-    if (modifiers_.offsetEnable || modifiers_.indexEnable) setSource(1, vector(mubuf::kAddress));
-    setSource(2, operand(mubuf::kScalarOffset));
-    setSource(3, vector(mubuf::kData));
+    modifiers_.address64 = mubuf::kAddress64[family_].get(bits_);
+    setSource(0, operand(mubuf::kDescriptor[family_].get(bits_) * 4));
+    if (modifiers_.offsetEnable || modifiers_.indexEnable || modifiers_.address64)
+      setSource(1, vector(mubuf::kAddress[family_]));
+    setSource(2, operand(mubuf::kScalarOffset[family_]));
+    setSource(3, vector(mubuf::kData[family_]));
+  }
+
+  // As the bytes of Instruction::literal.
+  uint32_t furtherAddresses() const {
+    if (family_ < Gfx12) return word(2);
+    uint32_t numbers = 0;
+    for (unsigned i = 0; i < std::size(mimg::kFurtherAddresses); ++i)
+      numbers |= mimg::kFurtherAddresses[i].get(bits_) << 8 * i;
+    return usesSampler(instruction_) ? (numbers & 0xffffff) | ((numbers >> 16) + 1) << 24 : numbers;
   }
 
   void image() {
     const uint32_t addressWords = mimg::kAddressWords[family_].get(bits_);
-    isKnown_ &= addressWords <= 1 && !mimg::kShortDescriptor.get(bits_) && !mimg::kLodWarning[family_].get(bits_) &&
-                !mimg::kOpcodeHigh[family_].get(bits_);
-    cacheBitsAndResult(mimg::kCache[family_], mimg::kData);
-    modifiers_.immediate = packImageControl({.components = uint8_t(mimg::kComponents.get(bits_)),
-                                             .dimension = ImageDimension(mimg::kDimension[family_].get(bits_)),
-                                             .isUnnormalised = mimg::kUnnormalised[family_].get(bits_) != 0,
-                                             .hasStatus = mimg::kFailureStatus[family_].get(bits_) != 0,
-                                             .address16 = mimg::kAddress16[family_].get(bits_) != 0,
-                                             .data16 = mimg::kData16[family_].get(bits_) != 0,
-                                             .isScattered = addressWords != 0});
-    setSource(0, operand(mimg::kDescriptor.get(bits_) * 4));
-    setSource(1, vector(mimg::kAddress));
+    setSource(0, operand(mubuf::kDescriptor[family_].get(bits_) * 4));
+    setSource(1, vector(mimg::kAddress[family_]));
     setSource(2, operand(mimg::kSampler[family_].get(bits_) * 4));
-    setSource(3, vector(mimg::kData));
-    const unsigned others = imageAddressDwords(instruction_.opcode, imageControl(instruction_)) - 1;
-    if (addressWords) instruction_.literal = word(2) & lowBits(8 * others);
+    setSource(3, vector(mubuf::kData[family_]));
+    const bool samples = usesSampler(instruction_);
+    isKnown_ &= addressWords <= 1 && !mimg::kShortDescriptor[family_].get(bits_) &&
+                !mimg::kLodWarning[family_].get(bits_) && !mimg::kOpcodeHigh[family_].get(bits_) &&
+                (family_ < Gfx12 || samples == mimg::kSampleFormat.matches(word(0)));
+    cacheBitsAndResult(mimg::kCache[family_], mubuf::kData[family_]);
+    ImageControl control = {.components = uint8_t(mimg::kComponents[family_].get(bits_)),
+                            .dimension = mimg::kDeclaresArray[family_].get(bits_)
+                                             ? ImageDimension::D1Array
+                                             : ImageDimension(mimg::kDimension[family_].get(bits_)),
+                            .isUnnormalised = mimg::kUnnormalised[family_].get(bits_) != 0,
+                            .hasStatus = mimg::failureStatus(family_, samples).get(bits_) != 0,
+                            .address16 = mimg::kAddress16[family_].get(bits_) != 0,
+                            .data16 = mimg::kData16[family_].get(bits_) != 0};
+    const unsigned others = imageAddressDwords(instruction_.opcode, control) - 1;
+    control.isScattered = family_ >= Gfx12 ? others : addressWords;
+    modifiers_.immediate = packImageControl(control);
+    if (control.isScattered) instruction_.literal = furtherAddresses() & lowBits(8 * others);
   }
 
   void flatMemory() {
     isKnown_ &= !flat::kToLds[family_].get(bits_);
-    cacheBitsAndResult(flat::kCache[family_], flat::kResult);
-    const Field offset = flat::kOffset[family_];
-    modifiers_.immediate = int32_t(signExtend(offset.get(bits_), offset.width));
-    const bool isOffsetOnly = flat::kBase.get(bits_) == flat::kScratchOffsetOnly;
-    if (!isOffsetOnly) setSource(0, unlessNull(operand(flat::kBase)));
+    cacheBitsAndResult(flat::kCache[family_], flat::kResult[family_]);
+    if (const Field offset = flat::kOffset[family_]; offset.width && opcode_.sourceCount)
+      modifiers_.immediate = int32_t(signExtend(offset.get(bits_), offset.width));
+    const bool isOff = flat::kBase[family_].get(bits_) == flat::kOff;
+    if (!isOff) setSource(0, unlessNull(operand(flat::kBase[family_])));
     bool hasAddress = true;
     if (instruction_.encoding == Encoding::Scratch) {
       const Field flag = flat::kScratchHasAddress[family_];
-      hasAddress = flag.width ? flag.get(bits_) : !isOffsetOnly && instruction_.sources[0] == Operand::None;
+      hasAddress =
+          flag.width ? flag.get(bits_) : (!isOff || family_ == Gfx9) && instruction_.sources[0] == Operand::None;
     }
-    if (hasAddress) setSource(1, vector(flat::kAddress));
-    setSource(3, vector(flat::kData));
+    if (hasAddress) setSource(1, vector(flat::kAddress[family_]));
+    setSource(3, vector(flat::kData[family_]));
   }
 
   const target::Chip& chip_;
   Family family_;
   std::span<const uint32_t> words_;
-  uint64_t bits_;
+  Bits bits_;
   const OpcodeInfo& opcode_;
   Instruction& instruction_;
   Modifiers& modifiers_;
@@ -410,10 +475,9 @@ bool decodeSingle(const target::Chip& chip, std::span<const uint32_t> words, Dec
   if (!encoding) return false;
   Instruction& instruction = decoded.slots[0];
   instruction.encoding = *encoding;
-  instruction.opcode =
-      kOpcodeIndex.find(familyOf(chip), *encoding, opcodeField(familyOf(chip), *encoding).get(words[0]));
+  instruction.opcode = kOpcodeIndex.find(chip, *encoding, formatOf(familyOf(chip), *encoding).opcode.get(words[0]));
   if (instruction.opcode == Opcode::Count || !FieldReader(chip, words, instruction).read()) return false;
-  decoded.words = encodedSize(instruction);
+  decoded.words = encodedSize(chip, instruction);
   return true;
 }
 

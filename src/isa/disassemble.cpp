@@ -26,7 +26,8 @@ class Disassembler {
         code_(words.first(std::min(words.size(), options.executableWords))),
         data_(words.subspan(code_.size())),
         labels_(code_.size() + 1, kNoLabel) {
-    encode(chip, waveSize, Instruction{.opcode = Opcode::s_code_end, .encoding = Encoding::Sopp}, padding_);
+    if (hasOpcode(chip, Opcode::s_code_end))
+      encode(chip, waveSize, Instruction{.opcode = Opcode::s_code_end, .encoding = Encoding::Sopp}, padding_);
   }
 
   std::string run() {
@@ -85,7 +86,9 @@ class Disassembler {
   // The length of the run of s_code_end here, up to any label.
   size_t paddingAt(size_t position) const {
     size_t end = position;
-    while (end < code_.size() && code_[end] == padding_[0] && (end == position || labels_[end] == kNoLabel)) ++end;
+    while (padding_[0] && end < code_.size() && code_[end] == padding_[0] &&
+           (end == position || labels_[end] == kNoLabel))
+      ++end;
     return end - position;
   }
 

@@ -16,7 +16,7 @@ unsigned encode(const target::Chip& chip, unsigned waveSize, const Instruction& 
 unsigned encodeDual(const target::Chip& chip, const Instruction& x, const Instruction& y, uint32_t* words);
 
 // In words, as encode and encodeDual would return.
-unsigned encodedSize(const Instruction& instruction);
+unsigned encodedSize(const target::Chip& chip, const Instruction& instruction);
 unsigned encodedDualSize(const Instruction& x, const Instruction& y);
 
 }  // namespace wavecc::isa

@@ -3,27 +3,31 @@
 namespace wavecc::isa {
 namespace {
 
+using enum Family;
+
 constexpr unsigned kAttributes = 33;
 
 struct TargetRange {
   uint8_t first, count;
-  std::array<bool, kFamilyCount> exists;
+  Family since, until;
   char name[16];
 };
 
 constexpr TargetRange kTargets[] = {
-    {0, 8, {true, true}, "mrt"},
-    {ExportControl::kDepth, 1, {true, true}, "mrtz"},
-    {ExportControl::kNull, 1, {true, false}, "null"},
-    {ExportControl::kPosition0, 5, {true, true}, "pos"},
-    {ExportControl::kPrimitive, 1, {true, true}, "prim"},
-    {ExportControl::kDualSource0, 2, {false, true}, "dual_src_blend"},
-    {ExportControl::kParameter0, 32, {true, false}, "param"},
+    {0, 8, Gfx6, Gfx12, "mrt"},
+    {ExportControl::kDepth, 1, Gfx6, Gfx12, "mrtz"},
+    {ExportControl::kNull, 1, Gfx6, Gfx10, "null"},
+    {ExportControl::kPosition0, 4, Gfx6, Gfx12, "pos"},
+    {ExportControl::kPosition0 + 4, 1, Gfx10, Gfx12, "pos4"},
+    {ExportControl::kPrimitive, 1, Gfx10, Gfx12, "prim"},
+    {ExportControl::kDualSource0, 2, Gfx11, Gfx12, "dual_src_blend"},
+    {ExportControl::kParameter0, 32, Gfx6, Gfx10, "param"},
 };
 
 const TargetRange* findTarget(const target::Chip& chip, unsigned target) {
   for (const TargetRange& range : kTargets)
-    if (target - range.first < range.count && range.exists[unsigned(familyOf(chip))]) return &range;
+    if (target - range.first < range.count && familyOf(chip) >= range.since && familyOf(chip) <= range.until)
+      return &range;
   return nullptr;
 }
 
@@ -40,12 +44,13 @@ const char* whyIllegalExport(const target::Chip& chip, const Instruction& instru
   return nullptr;
 }
 
-const char* whyIllegalParameter(const Instruction& instruction) {
+const char* whyIllegalParameter(const target::Chip& chip, const Instruction& instruction) {
   const ParameterControl control = parameterControl(instruction);
   if (control.dword / 4 >= kAttributes) return "there is no such attribute";
   const unsigned lastVertex = instruction.opcode == Opcode::v_interp_mov_f32 ? ParameterControl::kP0 : 0;
   const unsigned longestWait = instruction.encoding == Encoding::LdsDirect ? ParameterControl::kNoValuWait : 0;
-  return control.vertex > lastVertex || control.valuWait > longestWait || control.padding
+  return control.vertex > lastVertex || control.valuWait > longestWait ||
+                 control.skipsMemoryWait > (familyOf(chip) >= Gfx12)
              ? "the immediate is out of range"
              : nullptr;
 }
@@ -80,7 +85,7 @@ const char* whyIllegalGraphics(const target::Chip& chip, const Instruction& inst
     if (opcode.sources[i] != OperandType::None && !isVgpr(instruction.sources[i])) return "the sources must be VGPRs";
   if (opcode.has(Trait::Accumulates) && instruction.sources[2] != instruction.results[0])
     return "the accumulator must be the result";
-  return isLong ? whyIllegalInterpolation(instruction) : whyIllegalParameter(instruction);
+  return isLong ? whyIllegalInterpolation(instruction) : whyIllegalParameter(chip, instruction);
 }
 
 }  // namespace wavecc::isa

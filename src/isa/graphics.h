@@ -25,8 +25,8 @@ struct ParameterControl {
 
   uint8_t dword = 0;  // Four times the attribute, plus the channel.
   uint8_t vertex = 0;
-  uint8_t valuWait = 0;  // Of lds_param_load: how many vector ALU instructions may stay unfinished.
-  uint8_t padding = 0;
+  uint8_t valuWait = 0;         // Of lds_param_load: how many vector ALU instructions may stay unfinished.
+  uint8_t skipsMemoryWait = 0;  // Of gfx12's ds_param_load: 1 if memory instructions may still be reading VGPRs.
 };
 
 // The immediate of v_interp_p10_f32 and its kin is a wait for the export counter, and this is none.
@@ -42,7 +42,7 @@ constexpr ParameterControl parameterControl(const Instruction& instruction) {
 }
 
 // The immediate of a typed buffer access has its format above its offset.
-constexpr unsigned kBufferFormatShift = 12;
+constexpr unsigned kBufferFormatShift = 24;
 constexpr uint32_t bufferOffset(const Instruction& instruction) {
   return instruction.modifiers.immediate & ((1 << kBufferFormatShift) - 1);
 }

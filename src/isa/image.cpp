@@ -13,7 +13,7 @@ constexpr unsigned kFirstImageOpcode = unsigned(Opcode::image_load);
 
 constexpr ImageInfo kImageInfo[] = {
 #define LIST(...) {__VA_ARGS__}
-#define IMAGE(name, gfx10, gfx11, kind, parts) {ImageKind::kind, LIST parts},
+#define IMAGE(name, gfx6, gfx8, gfx9, gfx10, gfx11, gfx12, kind, parts) {ImageKind::kind, LIST parts},
 #include "isa/opcodes/image.def"
 #undef LIST
 };
@@ -73,9 +73,17 @@ const char* whyIllegalImageControl(const target::Chip& chip, const Instruction& 
   const bool needsLevels = usesSampler(instruction) || (kind != ImageKind::Query && parts.has(Lod));
   if (needsLevels && control.dimension >= ImageDimension::Multisampled)
     return "a multisampled image takes no sampler and no level";
+  const Family family = familyOf(chip);
+  if ((control.address16 || control.data16) && family < Family::Gfx9) return "the chip has no packed image operands";
+  if (control.isUnnormalised && family >= Family::Gfx12 && !usesSampler(instruction))
+    return "only a sample takes unorm";
   if (!control.isScattered) return nullptr;
+  if (!chip.has(target::Feature::ScatteredAddresses)) return "the address must be a run of registers";
   const unsigned dwords = imageAddressDwords(instruction.opcode, control);
   if (dwords == 1) return "an address of one register cannot be scattered";
+  if (family >= Family::Gfx12 && usesSampler(instruction) && dwords >= kMostScatteredRanges &&
+      instruction.literal >> 24 != (instruction.literal >> 16 & 0xff) + 1)
+    return "a sample's address has only four ranges";
   return dwords > kMostScatteredRanges && familyOf(chip) < Family::Gfx11 ? "the scattered address is too long"
                                                                          : nullptr;
 }

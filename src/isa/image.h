@@ -25,6 +25,12 @@ constexpr DimensionInfo kDimensions[] = {{"1D", 1, 1},      {"2D", 2, 2},       
 
 constexpr const DimensionInfo& info(ImageDimension dimension) { return kDimensions[unsigned(dimension)]; }
 
+// Without Feature::ScatteredAddresses, an instruction says only this of its dimension. The decoder then gives D1 or
+// D1Array, and the descriptor decides how long the address is.
+constexpr bool declaresArray(ImageDimension dimension) {
+  return dimension >= ImageDimension::Cube && dimension != ImageDimension::Multisampled;
+}
+
 // An image instruction has no offset, so Modifiers::immediate holds this.
 struct ImageControl {
   // dmask: the components that are moved, in adjacent registers. A gather names one, and gets four values. An atomic
@@ -39,7 +45,8 @@ struct ImageControl {
 };
 
 // From gfx11, the last of these is a run that holds the rest of the address. gfx10's longer forms are not in the
-// tables.
+// tables. On gfx12 the decoder gives every address of several dwords as scattered, and with a sampler the last must
+// follow the one before it.
 constexpr unsigned kMostScatteredRanges = 5;
 
 constexpr int32_t packImageControl(ImageControl control) {

@@ -38,12 +38,20 @@ enum class Operand : uint16_t {
 constexpr Operand sgpr(unsigned index) { return Operand(index); }
 constexpr Operand vgpr(unsigned index) { return Operand(unsigned(Operand::Vgpr0) + index); }
 constexpr Operand operator+(Operand first, unsigned distance) { return Operand(unsigned(first) + distance); }
+// Before gfx10, the numbers from Limits::sgprs to VccLo are the pairs FLAT_SCRATCH (from gfx7) and XNACK_MASK (from
+// gfx8). Before gfx9, the first four from Ttmp0 are the pairs TBA and TMA.
+constexpr Operand flatScratch(Family family) { return Operand(family == Family::Gfx6 ? 104 : 102); }
+constexpr Operand firstTrapTemporary(Family family) { return Operand::Ttmp0 + (family < Family::Gfx9 ? 4 : 0); }
+
 constexpr bool isScalarRegister(Operand operand) { return operand < Operand::Zero; }
 constexpr bool isVgpr(Operand operand) { return operand >= Operand::Vgpr0 && operand != Operand::None; }
 constexpr unsigned vgprIndex(Operand operand) { return unsigned(operand) - unsigned(Operand::Vgpr0); }
 
 // The extra word that a vector ALU instruction may carry.
 enum class Extension : uint8_t { None, Dpp16, Dpp8, Sdwa };
+
+// Who must see a memory access, with Feature::ScopedCaches.
+enum class Scope : uint8_t { ComputeUnit, ShaderEngine, Device, System };
 
 // The immediate of s_sendmsg that frees a wave's VGPRs while its stores finish, from gfx11.
 constexpr int32_t kDeallocateVgprsMessage = 3;
@@ -76,6 +84,7 @@ struct Modifiers {
   uint8_t opselHigh : 3 = 0;  // VOP3P only. Plain packed maths sets the bit of each source.
   bool clamp : 1 = false;
 
+  // With Feature::ScopedCaches, these are bits 0 to 2 of the temporal hint. An atomic still returns a value with glc.
   bool glc : 1 = false;
   bool slc : 1 = false;
   bool dlc : 1 = false;
@@ -85,7 +94,9 @@ struct Modifiers {
   bool boundControl : 1 = false;
   bool fetchInactive : 1 = false;
 
-  Extension extension = Extension::None;
+  Extension extension : 2 = Extension::None;
+  Scope scope : 2 = Scope::ComputeUnit;
+  bool address64 : 1 = false;  // MUBUF addr64.
   uint8_t rowMask : 4 = 0xf;
   uint8_t bankMask : 4 = 0xf;
   std::array<SdwaSelect, 2> sourceSelect = {SdwaSelect::Dword, SdwaSelect::Dword};
@@ -102,7 +113,8 @@ struct Modifiers {
 //                    sources[0] where it is read
 //   vector ALU       results[0], results[1] for a carry or other mask beside it, sources in assembly order. The VCC
 //                    of a short encoding is spelled out. An accumulator (v_fmac, v_dot4c) is sources[2], equal to
-//                    results[0]. The constant of v_fmaak and v_fmamk is Literal. v_cmpx has ExecLo as results[0].
+//                    results[0]. The constant of v_fmaak and v_fmamk is Literal. v_cmpx has ExecLo as results[0],
+//                    and before gfx10 a second mask as results[1].
 //                    v_permlane16 has fetch-inactive and bound-control in bits 0 and 1 of opsel
 //   SMEM             results[0] = data; sources = base, scalar offset or None
 //   DS               results[0] = data; sources = address, data0, data1

@@ -7,7 +7,7 @@ namespace {
 
 // Each opcode's name and older name, end to end, so that the loader has no pointers to relocate.
 constexpr char kNameText[] =
-#define OPCODE(name, native, gfx10, gfx11, results, sources, traits, olderName) #name olderName
+#define OPCODE(name, native, gfx6, gfx8, gfx9, gfx10, gfx11, gfx12, results, sources, traits, olderName) #name olderName
 #include "isa/opcodes/all.def"
     ;
 
@@ -19,7 +19,7 @@ struct NamePlace {
 
 constexpr auto kNamePlaces = [] {
   std::array<NamePlace, kOpcodeCount> places = {{
-#define OPCODE(name, native, gfx10, gfx11, results, sources, traits, olderName) \
+#define OPCODE(name, native, gfx6, gfx8, gfx9, gfx10, gfx11, gfx12, results, sources, traits, olderName) \
   {sizeof(#name) - 1, sizeof(olderName) - 1},
 #include "isa/opcodes/all.def"
   }};
@@ -32,6 +32,16 @@ constexpr auto kNamePlaces = [] {
   return places;
 }();
 
+constexpr struct {
+  Opcode opcode;
+  Family family;
+  char mnemonic[29];
+} kSpellings[] = {
+#define SPELLED(name, family, mnemonic) {Opcode::name, Family::family, mnemonic},
+#include "isa/opcodes/spellings.def"
+#undef SPELLED
+};
+
 }  // namespace
 
 constinit const std::array<OpcodeInfo, kOpcodeCount> kOpcodeInfo = makeOpcodeTable();
@@ -42,6 +52,8 @@ std::string_view name(Opcode opcode) {
 }
 
 std::string_view mnemonic(const target::Chip& chip, Opcode opcode) {
+  for (const auto& row : kSpellings)
+    if (row.opcode == opcode && row.family == familyOf(chip)) return row.mnemonic;
   const NamePlace place = kNamePlaces[unsigned(opcode)];
   if (familyOf(chip) >= Family::Gfx11 || place.olderLength == 0) return name(opcode);
   return {kNameText + place.start + place.length, place.olderLength};

@@ -20,6 +20,7 @@ enum class Opcode : uint16_t {
 
 constexpr unsigned kOpcodeCount = unsigned(Opcode::Count);
 
+// Smem is also gfx6's SMRD, and Mubuf to Scratch are also the three-word encodings of gfx12.
 // Dual issue is no encoding of its own: each half keeps its Vop1 or Vop2, and has a DualSlot.
 enum class Encoding : uint8_t {
   Sop1,
@@ -131,16 +132,20 @@ enum class Trait : uint8_t {
 using Traits = EnumSet<Trait>;
 
 // Generations that share opcode numbers and bit layouts.
-enum class Family : uint8_t { Gfx10, Gfx11 };
+enum class Family : uint8_t { Gfx6, Gfx8, Gfx9, Gfx10, Gfx11, Gfx12 };
 
-constexpr unsigned kFamilyCount = 2;
+constexpr unsigned kFamilyCount = 6;
 
 constexpr Family familyOf(const target::Chip& chip) {
-  return chip.generation >= target::Generation::Gfx11 ? Family::Gfx11 : Family::Gfx10;
+  using enum Family;
+  constexpr Family kOfGeneration[] = {Gfx6, Gfx6, Gfx8, Gfx9, Gfx10, Gfx10, Gfx11, Gfx11, Gfx12};
+  return kOfGeneration[unsigned(chip.generation)];
 }
 
 struct OpcodeInfo {
   static constexpr uint16_t kNoNumber = 0xffff;
+  static constexpr uint16_t kAsVop2 = 0x4000, kAsVop3 = 0x8000;  // In a number.
+  static constexpr uint8_t kNoFeature = 0xff;
   static constexpr uint8_t kNoDualNumber = 0xff;
   static constexpr uint8_t kFirstYOnlyDualNumber = 16;
 
@@ -148,7 +153,8 @@ struct OpcodeInfo {
   std::array<uint16_t, kFamilyCount> numbers{};
   // Gives the same result with the first two sources exchanged: itself if commutative, Opcode::Count if none does.
   Opcode swapped = Opcode::Count;
-  Encoding encoding{};
+  Encoding encoding{};         // On gfx11, or on the last family that has it.
+  uint8_t needs = kNoFeature;  // A target::Feature.
   uint8_t dualNumber = kNoDualNumber;
   std::array<OperandType, 2> results{};
   // The width of a vector address depends on the other operands: see sourceDwords.
@@ -158,8 +164,14 @@ struct OpcodeInfo {
 
   constexpr bool has(Trait trait) const { return traits.has(trait); }
   constexpr bool canSwapSources() const { return swapped != Opcode::Count; }
-  constexpr bool hasVop3Form() const {
-    return encoding == Encoding::Vop3 || (isShortVectorAlu(encoding) && !has(Trait::ShortOnly));
+  constexpr unsigned numberIn(Family family) const { return numbers[unsigned(family)] & ~(kAsVop2 | kAsVop3); }
+  constexpr Encoding encodingIn(Family family) const {
+    const unsigned marks = numbers[unsigned(family)] & (kAsVop2 | kAsVop3);
+    return marks == kAsVop2 ? Encoding::Vop2 : marks == kAsVop3 ? Encoding::Vop3 : encoding;
+  }
+  constexpr bool hasVop3Form(Family family) const {
+    const Encoding own = encodingIn(family);
+    return own == Encoding::Vop3 || (isShortVectorAlu(own) && !traits.hasAny({Trait::ShortOnly, Trait::CrossLane}));
   }
   constexpr bool canBeDualX() const { return dualNumber < kFirstYOnlyDualNumber; }
   constexpr bool canBeDualY() const { return dualNumber != kNoDualNumber; }
@@ -170,7 +182,9 @@ extern const std::array<OpcodeInfo, kOpcodeCount> kOpcodeInfo;
 inline const OpcodeInfo& info(Opcode opcode) { return kOpcodeInfo[unsigned(opcode)]; }
 
 inline bool hasOpcode(const target::Chip& chip, Opcode opcode) {
-  return info(opcode).numbers[unsigned(familyOf(chip))] != OpcodeInfo::kNoNumber;
+  const OpcodeInfo& row = info(opcode);
+  return row.numbers[unsigned(familyOf(chip))] != OpcodeInfo::kNoNumber &&
+         (row.needs == OpcodeInfo::kNoFeature || chip.has(target::Feature(row.needs)));
 }
 
 // As the enumerator is spelled.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iterator>
 
 #include "isa/accesses.h"
@@ -39,14 +40,30 @@ std::string_view specialName(Operand operand, unsigned count) {
   }
 }
 
-void appendRegisters(std::string& text, Operand first, unsigned count) {
+// The pairs that only GCN has.
+std::string_view olderPairName(Family family, Operand operand) {
+  const auto pair = Operand(unsigned(operand) & ~1U);
+  if (family >= Family::Gfx10) return {};
+  if (pair >= flatScratch(family) && pair < Operand::VccLo)
+    return pair == flatScratch(family) ? "flat_scratch" : "xnack_mask";
+  if (pair >= Operand::Ttmp0 && pair < firstTrapTemporary(family)) return pair == Operand::Ttmp0 ? "tba" : "tma";
+  return {};
+}
+
+void appendRegisters(std::string& text, Family family, Operand first, unsigned count) {
+  if (const std::string_view pair = olderPairName(family, first); !pair.empty()) {
+    text.append(pair).append(count > 1 ? "" : unsigned(first) % 2 ? "_hi" : "_lo");
+    return;
+  }
   if (const std::string_view special = specialName(first, count); !special.empty()) {
     text += special;
     return;
   }
-  const Operand base = isVgpr(first) ? Operand::Vgpr0 : first >= Operand::Ttmp0 ? Operand::Ttmp0 : Operand::Sgpr0;
+  const Operand base = isVgpr(first)             ? Operand::Vgpr0
+                       : first >= Operand::Ttmp0 ? firstTrapTemporary(family)
+                                                 : Operand::Sgpr0;
   const unsigned index = unsigned(first) - unsigned(base);
-  text += base == Operand::Vgpr0 ? "v" : base == Operand::Ttmp0 ? "ttmp" : "s";
+  text += base == Operand::Vgpr0 ? "v" : base == Operand::Sgpr0 ? "s" : "ttmp";
   text += count > 1 ? fmt::format("[{}:{}]", index, index + count - 1) : std::to_string(index);
 }
 
@@ -79,6 +96,7 @@ class Printer {
   Printer(std::string& text, const target::Chip& chip, unsigned waveSize, const Instruction& instruction)
       : text_(text),
         chip_(chip),
+        family_(familyOf(chip)),
         waveSize_(waveSize),
         opcode_(info(instruction.opcode)),
         instruction_(instruction),
@@ -103,6 +121,8 @@ class Printer {
       image();
     } else if (opcode_.sourceCount) {
       vectorMemory();
+    } else {
+      cacheBits();
     }
   }
 
@@ -128,7 +148,7 @@ class Printer {
       return;
     }
     text_ += name;
-    const bool hasTwoForms = isShortVectorAlu(opcode_.encoding) && opcode_.hasVop3Form();
+    const bool hasTwoForms = isShortVectorAlu(opcode_.encodingIn(family_)) && opcode_.hasVop3Form(family_);
     const bool isLong = !isShortVectorAlu(instruction_.encoding);
     if (modifiers_.extension == Extension::Sdwa) {
       text_ += "_sdwa";
@@ -146,9 +166,9 @@ class Printer {
   }
 
   void result(unsigned index) {
-    if (opcode_.results[index] == OperandType::None) return;
+    if (opcode_.results[index] == OperandType::None && instruction_.results[index] == Operand::None) return;
     separate();
-    appendRegisters(text_, instruction_.results[index], resultDwords(instruction_, index, waveSize_));
+    appendRegisters(text_, family_, instruction_.results[index], resultDwords(instruction_, index, waveSize_));
     half(instruction_.results[index], opcode_.results[index], 3);
   }
 
@@ -175,7 +195,7 @@ class Printer {
     } else if (isInlineFloat(operand)) {
       text_ += kFloatNames[unsigned(operand) - unsigned(Operand::Half)];
     } else {
-      appendRegisters(text_, operand, width);
+      appendRegisters(text_, family_, operand, width);
       half(operand, opcode_.sources[index], index);
     }
   }
@@ -207,8 +227,7 @@ class Printer {
       separate();
       text_ += "null";
     } else if (!isSopk || opcode_.results[0] == OperandType::None) {
-      source(0);
-      source(1);
+      for (unsigned i = 0; i < (opcode_.has(Trait::Accumulates) ? 2 : 3); ++i) source(i);
     }
     if (opcode_.has(Trait::Immediate) && !isSetRegister) immediate(label);
   }
@@ -301,7 +320,9 @@ class Printer {
     source(0);
     if (instruction_.opcode == Opcode::v_interp_mov_f32) append(", p{}", (control.vertex + 1) % 3 * 10);
     append(", attr{}.{}", control.dword / 4, "xyzw"[control.dword % 4]);
-    if (instruction_.encoding == Encoding::LdsDirect) append(" wait_vdst:{}", control.valuWait);
+    if (instruction_.encoding == Encoding::LdsDirect)
+      append(" wait_{}vdst:{}", family_ >= Family::Gfx12 ? "va_" : "", control.valuWait);
+    if (family_ >= Family::Gfx12) append(" wait_vm_vsrc:{}", control.skipsMemoryWait);
   }
 
   void exportOperands() {
@@ -314,6 +335,10 @@ class Printer {
   }
 
   void cacheBits() {
+    if (chip_.has(target::Feature::ScopedCaches)) {
+      text_ += cachePolicyText(instruction_);
+      return;
+    }
     flag(modifiers_.glc, "glc");
     flag(modifiers_.slc, "slc");
     flag(modifiers_.dlc, "dlc");
@@ -328,7 +353,7 @@ class Printer {
     if (!opcode_.has(Trait::Load)) return;
     source(0);
     if (instruction_.sources[1] == Operand::None) {
-      append(", {:#x}", modifiers_.immediate);
+      append(", {:#x}", family_ == Family::Gfx6 ? modifiers_.immediate / 4 : modifiers_.immediate);
     } else {
       source(1);
       offset("offset", modifiers_.immediate);
@@ -351,21 +376,32 @@ class Printer {
   void image() {
     const ImageControl control = imageControl(instruction_);
     opcode_.has(Trait::Load) ? result(0) : source(3);
-    const char* before = control.isScattered ? ", [" : ", ";
-    for (const RegisterRange range : imageAddressRanges(instruction_)) {
-      text_ += before;
-      appendRegisters(text_, range.first, range.count);
-      before = ", ";
-    }
-    if (control.isScattered) text_ += ']';
+    imageAddress(control);
     source(0);
     source(2);
-    append(" dmask:{:#x} dim:SQ_RSRC_IMG_{}", unsigned{control.components}, info(control.dimension).name);
+    append(" dmask:{:#x}", unsigned{control.components});
+    const bool namesDimension = chip_.has(target::Feature::ScatteredAddresses);
+    if (namesDimension) append(" dim:SQ_RSRC_IMG_{}", info(control.dimension).name);
     flag(control.isUnnormalised, "unorm");
     cacheBits();
     flag(control.address16, "a16");
     flag(control.hasStatus, "tfe");
+    flag(!namesDimension && declaresArray(control.dimension), "da");
     flag(control.data16, "d16");
+  }
+
+  void imageAddress(ImageControl control) {
+    const unsigned dwords = imageAddressDwords(instruction_.opcode, control);
+    const bool isList = control.isScattered || (family_ >= Family::Gfx12 && dwords > 1);
+    const unsigned most = kMostScatteredRanges - (family_ >= Family::Gfx12 && usesSampler(instruction_));
+    const unsigned count = isList ? std::min(dwords, most) : 1;
+    for (unsigned i = 0; i < count; ++i) {
+      text_ += isList && i == 0 ? ", [" : ", ";
+      const Operand first =
+          control.isScattered && i ? vgpr(uint8_t(instruction_.literal >> 8 * (i - 1))) : instruction_.sources[1] + i;
+      appendRegisters(text_, family_, first, i + 1 < count ? 1 : dwords - i);
+    }
+    if (isList) text_ += ']';
   }
 
   void vectorMemory() {
@@ -374,10 +410,11 @@ class Printer {
       opcode_.has(Trait::Load) ? result(0) : source(3);
       source(1);
       source(0);
-      instruction_.sources[2] == Operand::None ? append(", 0") : source(2);
+      instruction_.sources[2] == Operand::None ? append(", {}", family_ >= Family::Gfx12 ? "null" : "0") : source(2);
       if (isTyped) append(" format:{}", bufferFormat(instruction_));
       flag(modifiers_.indexEnable, "idxen");
       flag(modifiers_.offsetEnable, "offen");
+      flag(modifiers_.address64, "addr64");
     } else {
       if (instruction_.results[0] != Operand::None) result(0);
       for (const unsigned index : {1, 3, 0}) source(index);
@@ -388,6 +425,7 @@ class Printer {
 
   std::string& text_;
   const target::Chip& chip_;
+  Family family_;
   unsigned waveSize_;
   const OpcodeInfo& opcode_;
   const Instruction& instruction_;
@@ -410,13 +448,19 @@ std::string toString(const target::Chip& chip, unsigned waveSize, const Instruct
 
 bool canSpell(const target::Chip& chip, const Instruction& instruction) {
   const OpcodeInfo& opcode = info(instruction.opcode);
+  if (chip.has(target::Feature::ScopedCaches) && cachePolicyText(instruction).find('?') != std::string::npos)
+    return false;
   if (opcode.has(Trait::ScalarResult) && instruction.results[0] == Operand::M0) return false;
   if (instruction.encoding == Encoding::Mimg && imageControl(instruction).hasStatus &&
       imageControl(instruction).data16 && name(instruction.opcode).starts_with("image_gather"))
     return false;
   if (instruction.opcode == Opcode::v_pk_fmac_f16 && isInlineFloat(instruction.sources[0])) return false;
+  for (const Operand result : instruction.results)
+    if (olderPairName(familyOf(chip), result) == "xnack_mask") return false;
   for (unsigned i = 0; i < opcode.sourceCount; ++i) {
     const Operand source = instruction.sources[i];
+    if (familyOf(chip) == Family::Gfx6 && is16Bit(opcode.sources[i]) && isInlineConstant(source)) return false;
+    if (olderPairName(familyOf(chip), source) == "xnack_mask") return false;
     if (source == Operand::Literal && !canSpellLiteral(chip, instruction, i)) return false;
     if (instruction.opcode == Opcode::v_cndmask_b16 && (instruction.modifiers.opsel >> i & 1) && !isVgpr(source))
       return false;
@@ -426,7 +470,7 @@ bool canSpell(const target::Chip& chip, const Instruction& instruction) {
 
 std::string registerName(Operand first, unsigned count) {
   std::string text;
-  appendRegisters(text, first, count);
+  appendRegisters(text, Family::Gfx10, first, count);
   return text;
 }
 

@@ -14,6 +14,14 @@ constexpr char kDependencyNames[][20] = {
     "TRANS32_DEP_2", "TRANS32_DEP_3", "FMA_ACCUM_CYCLE_1", "SALU_CYCLE_1", "SALU_CYCLE_2", "SALU_CYCLE_3"};
 constexpr char kSkipNames[][8] = {"SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"};
 
+// For loads, stores and atomics.
+constexpr char kHintNames[][8][20] = {
+    {"", "LOAD_NT", "LOAD_HT", "LOAD_LU", "LOAD_NT_RT", "LOAD_RT_NT", "LOAD_NT_HT", "?"},
+    {"", "STORE_NT", "STORE_HT", "STORE_WB", "STORE_NT_RT", "STORE_RT_NT", "STORE_NT_HT", "STORE_NT_WB"},
+    {"", "ATOMIC_RETURN", "ATOMIC_NT", "ATOMIC_NT_RETURN", "?", "?", "?", "?"},
+};
+constexpr char kScopeNames[][4] = {"CU", "SE", "DEV", "SYS"};
+
 constexpr BitField kHardwareRegister{0, 6};
 constexpr BitField kHardwareRegisterShift{6, 5};
 constexpr BitField kHardwareRegisterWidth{11, 5};  // One less.
@@ -46,9 +54,9 @@ std::string waitText(const target::Chip& chip, uint16_t immediate) {
   return terms.text();
 }
 
-std::string dependencyWaitText(uint16_t immediate) {
+std::string dependencyWaitText(const target::Chip& chip, uint16_t immediate) {
   const DependencyWait wait = unpackDependencyWait(immediate);
-  if (packDependencyWait(wait) != immediate) return {};
+  if (packDependencyWait(wait) != immediate || !chip.has(target::Feature::Rdna2Opcodes)) return {};
   constexpr DependencyWait kNone;
   Terms terms(" ");
   terms.addCount("depctr_hold_cnt", wait.hold, kNone.hold);
@@ -76,10 +84,10 @@ std::string delayText(uint16_t immediate) {
 std::string symbolicText(const target::Chip& chip, Opcode opcode, uint16_t immediate) {
   switch (opcode) {
     case Opcode::s_waitcnt: return waitText(chip, immediate);
-    case Opcode::s_waitcnt_depctr: return dependencyWaitText(immediate);
+    case Opcode::s_waitcnt_depctr: return dependencyWaitText(chip, immediate);
     case Opcode::s_delay_alu: return delayText(immediate);
     case Opcode::s_sendmsg:
-      if (immediate == kAllocateExportsMessage) return "sendmsg(MSG_GS_ALLOC_REQ)";
+      if (immediate == kAllocateExportsMessage && chip.has(target::Feature::Ngg)) return "sendmsg(MSG_GS_ALLOC_REQ)";
       return familyOf(chip) >= Family::Gfx11 && immediate == kDeallocateVgprsMessage ? "sendmsg(MSG_DEALLOC_VGPRS)"
                                                                                      : "";
     case Opcode::s_getreg_b32:
@@ -96,6 +104,24 @@ std::string symbolicText(const target::Chip& chip, Opcode opcode, uint16_t immed
 std::string immediateText(const target::Chip& chip, Opcode opcode, uint16_t immediate) {
   if (std::string text = symbolicText(chip, opcode, immediate); !text.empty()) return text;
   return immediate < 10 ? std::to_string(immediate) : fmt::format("{:#x}", immediate);
+}
+
+std::string cachePolicyText(const Instruction& instruction) {
+  constexpr unsigned kBypass = 3;
+  const Modifiers& modifiers = instruction.modifiers;
+  const OpcodeInfo& opcode = info(instruction.opcode);
+  const unsigned hint = modifiers.glc | modifiers.slc << 1 | modifiers.dlc << 2;
+  const unsigned kind = opcode.has(Trait::Atomic) ? 2 : opcode.has(Trait::Store);
+  const bool bypasses = hint == kBypass && kind < 2 && modifiers.scope == Scope::System;
+  std::string text;
+  if (hint)
+    text = fmt::format(" th:TH_{}", !opcode.sourceCount ? "?"
+                                    : !bypasses         ? kHintNames[kind][hint]
+                                    : kind              ? "STORE_BYPASS"
+                                                        : "LOAD_BYPASS");
+  if (modifiers.scope != Scope::ComputeUnit)
+    text += fmt::format(" scope:SCOPE_{}", kScopeNames[unsigned(modifiers.scope)]);
+  return text;
 }
 
 }  // namespace wavecc::isa

@@ -17,8 +17,12 @@ struct CounterField {
 
 constexpr Counter kPackedCounters[] = {Counter::Vm, Counter::Exp, Counter::Lgkm};
 constexpr CounterField kCounterFields[kFamilyCount][kCounterCount] = {
+    {{{0, 4}}, {{4, 3}}, {{8, 4}}},
+    {{{0, 4}}, {{4, 3}}, {{8, 4}}},
+    {{{0, 4}, {14, 2}}, {{4, 3}}, {{8, 4}}},
     {{{0, 4}, {14, 2}}, {{4, 3}}, {{8, 6}}, {{0, 6}}},
     {{{10, 6}}, {{0, 3}}, {{4, 6}}, {{0, 6}}},
+    {{{10, 6}}, {{0, 3}}, {{4, 6}}, {{0, 6}}, {{0, 6}}, {{0, 5}}},
 };
 
 constexpr struct {
@@ -45,6 +49,16 @@ Wait waitForOne(const target::Chip& chip, Counter counter, const Instruction& in
   const auto count = uint16_t(instruction.modifiers.immediate);
   const bool isKnown = instruction.sources[0] == Operand::Null || instruction.sources[0] == Operand::None;
   if (isKnown && count < counterMaximum(chip, counter)) wait[counter] = count;
+  return wait;
+}
+
+// The low byte is for LDS.
+Wait waitForTwo(const target::Chip& chip, Counter other, const Instruction& instruction) {
+  Wait wait;
+  for (const auto& [counter, shift] : {std::pair(Counter::Lgkm, 0), std::pair(other, 8)})
+    if (const unsigned most = counterMaximum(chip, counter), count = instruction.modifiers.immediate >> shift & most;
+        count < most)
+      wait[counter] = count;
   return wait;
 }
 
@@ -75,11 +89,19 @@ Wait unpackWaitcnt(const target::Chip& chip, uint16_t immediate) {
 std::optional<Wait> waitOf(const target::Chip& chip, const Instruction& instruction) {
   switch (instruction.opcode) {
     case Opcode::s_waitcnt: return unpackWaitcnt(chip, instruction.modifiers.immediate);
-    case Opcode::s_waitcnt_vmcnt: return waitForOne(chip, Counter::Vm, instruction);
-    case Opcode::s_waitcnt_expcnt: return waitForOne(chip, Counter::Exp, instruction);
-    case Opcode::s_waitcnt_lgkmcnt: return waitForOne(chip, Counter::Lgkm, instruction);
-    case Opcode::s_waitcnt_vscnt: return waitForOne(chip, Counter::Vs, instruction);
-    case Opcode::s_wait_idle: return Wait{{0, 0, 0, 0}};
+    case Opcode::s_waitcnt_vmcnt:
+    case Opcode::s_wait_loadcnt: return waitForOne(chip, Counter::Vm, instruction);
+    case Opcode::s_waitcnt_expcnt:
+    case Opcode::s_wait_expcnt: return waitForOne(chip, Counter::Exp, instruction);
+    case Opcode::s_waitcnt_lgkmcnt:
+    case Opcode::s_wait_dscnt: return waitForOne(chip, Counter::Lgkm, instruction);
+    case Opcode::s_waitcnt_vscnt:
+    case Opcode::s_wait_storecnt: return waitForOne(chip, Counter::Vs, instruction);
+    case Opcode::s_wait_samplecnt: return waitForOne(chip, Counter::Sample, instruction);
+    case Opcode::s_wait_kmcnt: return waitForOne(chip, Counter::Km, instruction);
+    case Opcode::s_wait_loadcnt_dscnt: return waitForTwo(chip, Counter::Vm, instruction);
+    case Opcode::s_wait_storecnt_dscnt: return waitForTwo(chip, Counter::Vs, instruction);
+    case Opcode::s_wait_idle: return Wait{{0, 0, 0, 0, 0, 0}};
     default: return std::nullopt;
   }
 }

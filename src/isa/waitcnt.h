@@ -9,10 +9,11 @@
 
 namespace wavecc::isa {
 
-// The counters of unfinished memory operations. Vs, for stores, has an instruction of its own, s_waitcnt_vscnt.
-enum class Counter : uint8_t { Vm, Exp, Lgkm, Vs };
+// The counters of unfinished memory operations. Vs counts stores, with Feature::StoreCounter. The last two need
+// Feature::SplitCounters, where Vm is loadcnt, Lgkm is dscnt, Vs is storecnt, and Km counts scalar loads and messages.
+enum class Counter : uint8_t { Vm, Exp, Lgkm, Vs, Sample, Km };
 
-constexpr unsigned kCounterCount = 4;
+constexpr unsigned kCounterCount = 6;
 
 // The largest value of a counter. Waiting for it is not waiting.
 unsigned counterMaximum(const target::Chip& chip, Counter counter);
@@ -20,14 +21,14 @@ unsigned counterMaximum(const target::Chip& chip, Counter counter);
 // For each counter, how many operations may stay unfinished.
 struct Wait {
   static constexpr uint8_t kNoWait = 0xff;
-  std::array<uint8_t, kCounterCount> counts = {kNoWait, kNoWait, kNoWait, kNoWait};
+  std::array<uint8_t, kCounterCount> counts = {kNoWait, kNoWait, kNoWait, kNoWait, kNoWait, kNoWait};
 
   constexpr uint8_t& operator[](Counter counter) { return counts[unsigned(counter)]; }
   constexpr uint8_t operator[](Counter counter) const { return counts[unsigned(counter)]; }
   constexpr bool operator==(const Wait&) const = default;
 };
 
-// The immediate of s_waitcnt, which has no room for Vs. A count at or above the maximum is kNoWait.
+// The immediate of s_waitcnt, which has room only for the first three. A count at or above the maximum is kNoWait.
 uint16_t packWaitcnt(const target::Chip& chip, Wait wait);
 Wait unpackWaitcnt(const target::Chip& chip, uint16_t immediate);
 

@@ -31,6 +31,35 @@ enum class Feature : uint8_t {
   InstructionPrefetchSize,  // RSRC3 says how much code to fetch at launch.
   AttributeRing,            // Parameters reach the rasteriser through memory, and not by exports.
   ImplicitAllocation,       // An NGG shader that passes its primitives through need not ask for export space.
+
+  // Instructions that only some chips of a family have; isa/opcodes/availability.def lists them.
+  Gfx7Opcodes,
+  MultiplyAdd,
+  Rdna2Opcodes,
+  DotProducts,
+  FusedAccumulate,
+  UnfusedMix,
+  ScalarFloats,
+
+  HalfArithmetic,        // 16-bit integers and floats.
+  Dpp,                   // A vector instruction can read its first source from another lane.
+  RowBroadcasts,         // DPP can reach across rows, and there is no v_permlane.
+  FastFma,               // A fused multiply-add is as quick as a multiplication.
+  IeeeModeBit,           // RSRC1 chooses how NaNs are handled.
+  Address64,             // A buffer access can take a 64-bit address for each lane.
+  FlatAddressing,        // One address space reaches global, shared and scratch memory.
+  SegmentAddressing,     // There are global and scratch instructions, and registers that give the apertures.
+  LdsBoundInM0,          // LDS accesses are checked against M0.
+  GlobalDataShare,       // GDS.
+  ScatteredAddresses,    // An image instruction's address need not be a run of registers, and it names its dimension.
+  WorkgroupProcessors,   // A workgroup may spread over two compute units.
+  SplitCounters,         // Samples and scalar loads have counters of their own, and each counter an instruction.
+  SplitBarriers,         // A barrier is a signal and a wait.
+  ScopedCaches,          // An access names a scope and a hint, in place of GLC, SLC and DLC.
+  IdsInTrapTemporaries,  // Workgroup ids arrive in ttmp7 and ttmp9, and the wave's index in ttmp8.
+  MergedStages,          // LS and HS are one program, and so are ES and GS.
+  Ngg,                   // The geometry stage can export primitives itself.
+  LegacyStages,          // There is a hardware VS stage, with its own transform feedback.
 };
 
 // docs/hardware.md describes each one.
@@ -50,6 +79,27 @@ enum class Erratum : uint8_t {
   LdsDirectValu,
   LdsDirectMemory,
   LateAttributeStores,
+  ManualWaitStates,
+  SmrdAfterSaluWrite,
+  VcczAfterScalarLoad,
+  UncheckedScalarOffset,
+  NegativeLdsBase,
+  LimitedSineDomain,
+  FixedSgprCount,
+  UnsignedAlphaFetch,
+  UnclampedIntegerTargets,
+  DepthExportMask,
+  ShiftedLsVgprs,
+  VmemToScalarWrite,
+  SmemToVectorWrite,
+  VcmpxExecWar,
+  LdsBranchVmemWar,
+  ScatteredAddressBugs,
+  BranchOffset3f,
+  FlatOffsetIgnored,
+  EmptyNggGroup,
+  ExportPriority,
+  ValuReadSgpr,
 };
 
 struct Limits {
@@ -68,7 +118,7 @@ struct Limits {
 
 struct Chip {
   std::string_view name;      // As LLVM spells it: "gfx1030".
-  std::string_view codeName;  // "navi21".
+  std::string_view codeName;  // "navi21". Several are separated by commas.
   std::string_view products;  // Separated by commas.
   Generation generation;
   uint8_t elfMachine;  // EF_AMDGPU_MACH.
@@ -80,9 +130,14 @@ struct Chip {
   constexpr bool has(Erratum erratum) const { return errata.has(erratum); }
 };
 
+// Every chip whose code wavecc can read.
 std::span<const Chip> chips();
+
+// Whether it can also compile and run code for the chip.
+bool isSupported(const Chip& chip);
 
 // Finds a chip by name, code name or product. Letter case, spaces and punctuation do not matter.
 const Chip* findChip(std::string_view name);
+const Chip* findSupportedChip(std::string_view name);
 
 }  // namespace wavecc::target

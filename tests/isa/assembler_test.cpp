@@ -9,6 +9,7 @@
 #include "isa/decode.h"
 #include "isa/disassemble.h"
 #include "isa/encode.h"
+#include "isa/image.h"
 #include "isa/legality.h"
 #include "isa/print.h"
 #include "samples.h"
@@ -27,16 +28,25 @@ class AgainstLlvm : public testing::TestWithParam<Mode> {
     lines_.emplace_back(line, std::vector(words.begin(), words.end()));
   }
 
+  // An absent scalar offset comes back as what stands for it, and some families say less or more of an image's address.
+  bool comesBackTheSame(const Instruction& instruction) const {
+    if (isBuffer(instruction.encoding)) return instruction.sources[2] != Operand::None;
+    if (instruction.encoding != Encoding::Mimg) return true;
+    const ImageControl control = imageControl(instruction);
+    if (familyOf(chip) >= Family::Gfx12) return control.isScattered;
+    return chip.has(target::Feature::ScatteredAddresses) || control.dimension == ImageDimension::D1 ||
+           control.dimension == ImageDimension::D1Array;
+  }
+
   void add(const Instruction& instruction) {
     uint32_t words[kMaxInstructionWords];
     const std::span<const uint32_t> encoded(words, encode(chip, waveSize, instruction, words));
     const std::string line = toString(chip, waveSize, instruction);
-    EXPECT_EQ(encoded.size(), encodedSize(instruction)) << line;
+    EXPECT_EQ(encoded.size(), encodedSize(chip, instruction)) << line;
     const std::optional<Decoded> decoded = decode(chip, encoded);
     ASSERT_TRUE(decoded) << line;
     EXPECT_EQ(decoded->words, encoded.size()) << line;
-    // An absent scalar offset comes back as the zero that stands for it.
-    if (!isBuffer(instruction.encoding) || instruction.sources[2] != Operand::None) {
+    if (comesBackTheSame(instruction)) {
       EXPECT_TRUE(decoded->slots[0] == instruction)
           << line << " became " << toString(chip, waveSize, decoded->slots[0]);
     }
@@ -67,10 +77,12 @@ class AgainstLlvm : public testing::TestWithParam<Mode> {
     }
   }
 
+  bool isFirstMode() const { return waveSize == 32 || !chip.has(target::Feature::Wave32); }
+
   // Wave64 changes only the width of lane masks.
   bool dependsOnMode(Opcode opcode) const {
     const OpcodeInfo& row = info(opcode);
-    return waveSize == 32 || row.has(Trait::ReadsVcc) || row.sources[2] == OperandType::Mask ||
+    return isFirstMode() || row.has(Trait::ReadsVcc) || row.sources[2] == OperandType::Mask ||
            row.results[1] == OperandType::Mask || name(opcode).find("_lt_") != std::string_view::npos;
   }
 
@@ -85,7 +97,7 @@ TEST_P(AgainstLlvm, EveryOpcodeEncodingAndModifierGivesTheSameWords) {
   unsigned legalVariants = 0;
   for (unsigned i = 0; i < kOpcodeCount; ++i) {
     if (!hasOpcode(chip, Opcode(i))) continue;
-    for (const Instruction& plain : plainForms(Opcode(i))) {
+    for (const Instruction& plain : plainForms(chip, Opcode(i))) {
       add(plain);
       if (!dependsOnMode(Opcode(i))) continue;
       for (const Instruction& variant : variantsOf(chip, plain)) {
@@ -95,7 +107,7 @@ TEST_P(AgainstLlvm, EveryOpcodeEncodingAndModifierGivesTheSameWords) {
       }
     }
   }
-  EXPECT_GT(legalVariants, waveSize == 32 ? 15000U : 500U);
+  EXPECT_GT(legalVariants, isFirstMode() ? 8000U : 500U);
   expectSameWords();
 }
 
@@ -106,7 +118,7 @@ TEST_P(AgainstLlvm, DisassemblyOfDamagedCodeAssemblesToTheSameWords) {
   std::vector<uint32_t> code;
   for (unsigned i = 0; i < kOpcodeCount; ++i) {
     if (!hasOpcode(chip, Opcode(i))) continue;
-    for (const Instruction& plain : plainForms(Opcode(i))) {
+    for (const Instruction& plain : plainForms(chip, Opcode(i))) {
       const std::vector<Instruction> variants = variantsOf(chip, plain);
       for (unsigned repeat = 0; repeat < 6; ++repeat) {
         const Instruction& variant = variants[random() % variants.size()];
@@ -131,19 +143,19 @@ TEST_P(AgainstLlvm, DisassemblyOfDamagedCodeAssemblesToTheSameWords) {
   EXPECT_LT(rawLines, size_t(std::ranges::count(text, '\n')) * 2 / 3);
 }
 
-INSTANTIATE_TEST_SUITE_P(Modes, AgainstLlvm,
-                         testing::Values(Mode{"gfx1030", 32}, Mode{"gfx1030", 64}, Mode{"gfx1100", 32},
-                                         Mode{"gfx1100", 64}),
-                         [](const auto& test) {
-                           return test.param.chip + std::string("Wave") + std::to_string(test.param.waveSize);
-                         });
+INSTANTIATE_TEST_SUITE_P(
+    Modes, AgainstLlvm,
+    testing::Values(Mode{"gfx1030", 32}, Mode{"gfx1030", 64}, Mode{"gfx1100", 32}, Mode{"gfx1100", 64},
+                    Mode{"gfx600", 64}, Mode{"gfx700", 64}, Mode{"gfx803", 64}, Mode{"gfx900", 64}, Mode{"gfx906", 64},
+                    Mode{"gfx1010", 32}, Mode{"gfx1151", 32}, Mode{"gfx1201", 32}, Mode{"gfx1201", 64}),
+    [](const auto& test) { return test.param.chip + std::string("Wave") + std::to_string(test.param.waveSize); });
 
 class DualIssueAgainstLlvm : public AgainstLlvm {};
 
 TEST_P(DualIssueAgainstLlvm, EveryPairGivesTheSameWords) {
   std::vector<Instruction> halves;
   for (unsigned i = 0; i < kOpcodeCount; ++i)
-    if (info(Opcode(i)).canBeDualY()) halves.push_back(plainForms(Opcode(i))[0]);
+    if (info(Opcode(i)).canBeDualY() && hasOpcode(chip, Opcode(i))) halves.push_back(plainForms(chip, Opcode(i))[0]);
   const Operand firstSources[] = {sgpr(3), Operand::M0, Operand::Half, Operand::Literal};
 
   std::mt19937 random(GetParam().waveSize);
@@ -178,7 +190,7 @@ TEST_P(DualIssueAgainstLlvm, EveryPairGivesTheSameWords) {
   expectSameWords();
 }
 
-INSTANTIATE_TEST_SUITE_P(Modes, DualIssueAgainstLlvm, testing::Values(Mode{"gfx1100", 32}));
+INSTANTIATE_TEST_SUITE_P(Modes, DualIssueAgainstLlvm, testing::Values(Mode{"gfx1100", 32}, Mode{"gfx1201", 32}));
 
 }  // namespace
 }  // namespace wavecc::isa

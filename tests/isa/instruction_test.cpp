@@ -78,7 +78,8 @@ TEST(Waits, PackAsTheAssemblerDoes) {
         s_waitcnt expcnt(3)
         s_waitcnt_vscnt null, 62
         s_waitcnt_depctr depctr_va_vdst(5) depctr_sa_sdst(0) depctr_vm_vsrc(2))");
-    const Wait expected[] = {{{37, kNo, 21, kNo}}, {{kNo, 3, kNo, kNo}}, {{kNo, kNo, kNo, 62}}};
+    const Wait expected[] = {
+        {{37, kNo, 21, kNo, kNo, kNo}}, {{kNo, 3, kNo, kNo, kNo, kNo}}, {{kNo, kNo, kNo, 62, kNo, kNo}}};
     for (size_t i = 0; i < std::size(expected); ++i) EXPECT_EQ(waitOf(*chip, waits[i]), expected[i]);
     for (size_t i = 0; i < 2; ++i) EXPECT_EQ(packWaitcnt(*chip, expected[i]), waits[i].modifiers.immediate);
     EXPECT_EQ(packDependencyWait({.valuVgprWrites = 5, .memoryVgprReads = 2, .saluSgprWrites = 0}),

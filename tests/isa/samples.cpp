@@ -17,14 +17,20 @@ Operand plainSource(const Instruction& instruction, unsigned index) {
   const Operand scalar = sgpr(32 + 8 * index);
   const Operand vector = vgpr(33 + 6 * index);
   if (instruction.opcode == Opcode::s_setreg_imm32_b32) return Literal;
-  if (instruction.encoding == Encoding::Sopk) return instruction.results[0] == None ? Null : instruction.results[0];
+  if (instruction.encoding == Encoding::Sopk)
+    return instruction.results[0] != None                   ? instruction.results[0]
+           : name(instruction.opcode).starts_with("s_wait") ? Null
+                                                            : scalar;
+  if (opcode.has(Trait::ScalarResult) && opcode.has(Trait::Transcendental)) return scalar;
+  if (instruction.opcode == Opcode::s_barrier_signal) return MinusOne;
+  if (instruction.opcode == Opcode::v_writelane_b32 && index == 1) return M0;
+  if (index && index == layout::vop::constantSource(instruction.opcode)) return Literal;
+  if (index == 2 && opcode.has(Trait::Accumulates)) return instruction.results[0];
   if (instruction.encoding <= Encoding::Smem) return scalar;
   if (instruction.encoding == Encoding::Ds) return vector;
   if (instruction.encoding == Encoding::Scratch && index == 0) return None;
   if (isVectorMemory(instruction.encoding)) return index & 1 ? vector : scalar;
-  if (index && index == layout::vop::constantSource(instruction.opcode)) return Literal;
   if (opcode.sources[index] == OperandType::Mask) return isShortVectorAlu(instruction.encoding) ? VccLo : scalar;
-  if (index == 2 && opcode.has(Trait::Accumulates)) return instruction.results[0];
   return opcode.has(Trait::CrossLane) && (index || instruction.opcode == Opcode::v_writelane_b32) ? scalar : vector;
 }
 
@@ -37,13 +43,15 @@ Operand plainResult(const Instruction& instruction, unsigned index) {
   return hasOneDataField && opcode.has(Trait::Atomic) ? plainSource(instruction, 3) : vgpr(5);
 }
 
-Instruction plainForm(Opcode opcode, Encoding encoding) {
+Instruction plainForm(Family family, Opcode opcode, Encoding encoding) {
   const OpcodeInfo& row = info(opcode);
   Instruction instruction{.opcode = opcode, .encoding = encoding};
   for (unsigned i = 0; i < 2; ++i)
     if (row.results[i] != OperandType::None) instruction.results[i] = plainResult(instruction, i);
   for (unsigned i = 0; i < 4; ++i)
     if (row.sources[i] != OperandType::None) instruction.sources[i] = plainSource(instruction, i);
+  if (family < Family::Gfx10 && row.encoding == Encoding::Vopc && row.has(Trait::WritesExec))
+    instruction.results[1] = encoding == Encoding::Vopc ? VccLo : sgpr(6);
   if (hasLiteral(instruction)) instruction.literal = 0x1234;
   instruction.modifiers.offsetEnable = isBuffer(encoding) && row.sourceCount;
   instruction.modifiers.gds = row.has(Trait::GlobalShare);
@@ -61,7 +69,8 @@ class Variants {
   void varyOperands() {
     for (unsigned i = 0; i < opcode_.sourceCount; ++i) {
       if (opcode_.sources[i] == OperandType::None) continue;
-      for (const Operand source : {sgpr(100), vgpr(200), M0, VccLo, inlineInteger(-3), InverseTwoPi})
+      for (const Operand source : {sgpr(100), sgpr(102), sgpr(104), Ttmp0 + 2, Ttmp0 + 8, vgpr(200), M0, VccLo,
+                                   inlineInteger(-3), InverseTwoPi})
         add().sources[i] = source;
       if (plain_.encoding >= Encoding::Smem && !isVectorAlu(plain_.encoding)) add().sources[i] = None;
       // The second and third are inline constants for some types, and the last is beyond an inline -1 when 64 bits
@@ -123,7 +132,7 @@ class Variants {
     variants_.back().sources[last] = sgpr(9);
     Modifiers& modifiers = add(Extension::Sdwa);
     if (plain_.encoding == Encoding::Vopc) {
-      variants_.back().results[0] = sgpr(10);
+      variants_.back().results[plain_.results[1] != None] = sgpr(10);
     } else {
       modifiers.resultSelect = SdwaSelect::Byte1;
       modifiers.resultUnused = kSdwaPreserve;
@@ -138,6 +147,19 @@ class Variants {
     if (opcode_.has(Trait::Atomic)) toggled.results[0] = None;
     add().modifiers.slc = true;
     add().modifiers.dlc = true;
+    add().modifiers.scope = Scope(1 + unsigned(plain_.opcode) % 3);
+    if (plain_.encoding == Encoding::Smem) {
+      for (const int32_t offset : {range.lowest, range.highest, 0x400}) {
+        add().modifiers.immediate = offset;
+        variants_.back().sources[1] = None;
+      }
+    }
+    if (plain_.encoding == Encoding::Mtbuf) add().modifiers.immediate = 22 << kBufferFormatShift | 8;
+    if (isBuffer(plain_.encoding) && opcode_.sourceCount) {
+      Modifiers& wide = add().modifiers;
+      wide.offsetEnable = false;
+      wide.address64 = true;
+    }
     if (plain_.encoding == Encoding::Ds) add().modifiers.gds = true;
     if (isBuffer(plain_.encoding) && opcode_.sourceCount) add().modifiers.indexEnable = true;
     Instruction& noAddress = add();
@@ -185,7 +207,7 @@ class Variants {
   }
 
   void varyParameter() {
-    for (const ParameterControl control : {ParameterControl{5}, {131}, {14, 1}, {14, 2}, {3, 0, 9}})
+    for (const ParameterControl control : {ParameterControl{5}, {131}, {14, 1}, {14, 2}, {3, 0, 9}, {3, 0, 0, 1}})
       add().modifiers.immediate = immediateOf(control);
   }
 
@@ -210,10 +232,12 @@ class Variants {
 
 }  // namespace
 
-std::vector<Instruction> plainForms(Opcode opcode) {
-  const OpcodeInfo& row = info(opcode);
-  std::vector<Instruction> forms = {plainForm(opcode, row.encoding)};
-  if (row.hasVop3Form() && row.encoding != Encoding::Vop3) forms.push_back(plainForm(opcode, Encoding::Vop3));
+std::vector<Instruction> plainForms(const target::Chip& chip, Opcode opcode) {
+  const Family family = familyOf(chip);
+  const Encoding own = info(opcode).encodingIn(family);
+  std::vector<Instruction> forms = {plainForm(family, opcode, own)};
+  if (info(opcode).hasVop3Form(family) && own != Encoding::Vop3)
+    forms.push_back(plainForm(family, opcode, Encoding::Vop3));
   return forms;
 }
 

@@ -86,7 +86,7 @@ void useAccumulatingForm(const target::Chip& chip, isa::Instruction& instruction
 void shortenVector(const target::Chip& chip, isa::Instruction& instruction) {
   if (instruction.modifiers.negate) useSubtraction(instruction);
   const isa::OpcodeInfo& facts = isa::info(instruction.opcode);
-  if (!facts.hasVop3Form()) return;
+  if (!facts.hasVop3Form(isa::familyOf(chip))) return;
   const bool secondIsVgpr = facts.encoding == Encoding::Vop1 || isa::isVgpr(instruction.sources[1]);
   const bool canSwap = facts.canSwapSources() && isa::isVgpr(instruction.sources[0]);
   if (hasLongModifiers(instruction.modifiers) || !(secondIsVgpr || canSwap) || !masksAreImplicit(instruction) ||

@@ -21,13 +21,15 @@ consteval std::array<OpcodeInfo, kOpcodeCount> makeOpcodeTable() {
   using enum OperandType;
   using enum Trait;
   constexpr uint16_t kNo = OpcodeInfo::kNoNumber;
+  const auto vop2 = [](uint16_t number) { return uint16_t(number | OpcodeInfo::kAsVop2); };
+  const auto vop3 = [](uint16_t number) { return uint16_t(number | OpcodeInfo::kAsVop3); };
 
 #define LIST(...) {__VA_ARGS__}
-#define OPCODE(name, native, gfx10, gfx11, resultTypes, sourceTypes, traitList, olderName) \
-  {.traits = LIST traitList,                                                               \
-   .numbers = {gfx10, gfx11},                                                              \
-   .encoding = Encoding::native,                                                           \
-   .results = LIST resultTypes,                                                            \
+#define OPCODE(name, native, gfx6, gfx8, gfx9, gfx10, gfx11, gfx12, resultTypes, sourceTypes, traitList, olderName) \
+  {.traits = LIST traitList,                                                                                        \
+   .numbers = {gfx6, gfx8, gfx9, gfx10, gfx11, gfx12},                                                              \
+   .encoding = Encoding::native,                                                                                    \
+   .results = LIST resultTypes,                                                                                     \
    .sources = LIST sourceTypes},
   std::array<OpcodeInfo, kOpcodeCount> table = {{
 #include "isa/opcodes/all.def"
@@ -45,6 +47,10 @@ consteval std::array<OpcodeInfo, kOpcodeCount> makeOpcodeTable() {
 #define DUAL(name, number) table[unsigned(Opcode::name)].dualNumber = number;
 #include "isa/opcodes/dual.def"
 #undef DUAL
+
+#define NEEDS(name, feature) table[unsigned(Opcode::name)].needs = uint8_t(target::Feature::feature);
+#include "isa/opcodes/availability.def"
+#undef NEEDS
 
   return table;
 }
