@@ -66,9 +66,10 @@ const wavecc_layout* describeLayout(const abi::Layout& layout, Arena& arena) {
   return lend(arena, wavecc_layout{.binding_count = list.size(), .bindings = list.data()});
 }
 
-Vector<const wavecc_code_range*> describeSourceMap(const backend::Program& program, Locator& locator, Arena& arena) {
+Vector<const wavecc_code_range*> describeSourceMap(const backend::Program& program, const target::Chip& chip,
+                                                   Locator& locator, Arena& arena) {
   Vector<const wavecc_code_range*> list(arena);
-  for (const CodeRange& range : findCodeRanges(program, arena))
+  for (const CodeRange& range : findCodeRanges(program, chip, arena))
     list.push(lend(arena, wavecc_code_range{.code_offset = range.byteOffset,
                                             .location = lend(arena, locator.locate(range.origin))}));
   return list;
@@ -83,7 +84,7 @@ void addRequestedOutputs(wavecc_executable& executable, const Request& request, 
     executable.statistic_count = statistics.size();
   }
   if (request.outputs & WAVECC_OUTPUT_SOURCE_MAP) {
-    const Vector<const wavecc_code_range*> ranges = describeSourceMap(compiled.program, locator, arena);
+    const Vector<const wavecc_code_range*> ranges = describeSourceMap(compiled.program, *request.chip, locator, arena);
     executable.source_map = ranges.data();
     executable.source_map_count = ranges.size();
   }

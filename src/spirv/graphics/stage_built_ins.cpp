@@ -84,12 +84,22 @@ Value remainderOf(ir::Builder& builder, Value first, Value second) {
   return builder.emit(Op::FAdd, builder.emit(Op::FNeg, sum), builder.floating(ir::Type::B32, 1), {}, ir::Flag::Exact);
 }
 
+// The rasteriser numbers a triangle's vertices from where it likes.
+Value weightOfVertex(ir::Builder& builder, const Weights& weights, unsigned vertex) {
+  const auto [i, j] = weights;
+  const Value all[] = {remainderOf(builder, i, j), i, j};
+  Value weight = all[vertex];
+  for (unsigned first = 1; first < 3; ++first)
+    weight = builder.emit(Op::Select,
+                          builder.emit(Op::Eq, builder.systemValue(SystemValue::FirstVertex), builder.word(first)),
+                          all[(first + vertex) % 3], weight);
+  return weight;
+}
+
 Value readBarycentric(ir::Builder& builder, const InterfaceScalar& scalar, const std::array<Weights, 2>* weights) {
   const bool linear = scalar.builtIn == BaryCoordNoPerspKHR;
   const auto declared = SystemValue(unsigned(scalar.weights) + (linear && !scalar.isLinear() ? kPlacesOfWeights : 0));
-  const auto [i, j] = weights ? (*weights)[linear] : weightsOf(builder, declared);
-  if (scalar.component == 0) return remainderOf(builder, i, j);
-  return scalar.component == 1 ? i : j;
+  return weightOfVertex(builder, weights ? (*weights)[linear] : weightsOf(builder, declared), scalar.component);
 }
 
 // None if it is not one that takes code.
@@ -119,7 +129,8 @@ Value readAnyWidth(Context& context, const Instruction& user, const InterfaceSca
   const spv::BuiltIn builtIn = scalar.builtIn;
   for (const SystemRow& row : kSystemValues) {
     if (row.builtIn != builtIn || !row.stages.has(context.shader.stage) || scalar.component >= row.components) continue;
-    if (ir::info(row.first).type == ir::Type::B64) return weightsOf(builder, row.first)[scalar.component];
+    if (ir::info(row.first).type == ir::Type::B64)
+      return weightOfVertex(builder, weightsOf(builder, row.first), scalar.component + 1);
     return builder.systemValue(SystemValue(unsigned(row.first) + scalar.component));
   }
   if (const Value computed = computeBuiltIn(builder, scalar, weights)) return computed;

@@ -29,13 +29,14 @@ struct ImageOptions {
   uint32_t layers = 1;
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
   VkImageAspectFlags aspects = kColour;
+  bool isPlanar = false;
 };
 
 // Its image is in the general layout, which the layer finds slow unless the tiling is linear.
 class TestImage {
  public:
   TestImage(Session& session, const ImageOptions& options) : session_(session), format_(options.format) {
-    const VkImageUsageFlags storage = options.aspects == kColour ? VK_IMAGE_USAGE_STORAGE_BIT : 0;
+    const VkImageUsageFlags storage = options.aspects == kColour && !options.isPlanar ? VK_IMAGE_USAGE_STORAGE_BIT : 0;
     const VkImageTiling tiling = options.samples > 1 ? VK_IMAGE_TILING_OPTIMAL : VK_IMAGE_TILING_LINEAR;
     handle = session.make(
         vkCreateImage, vkDestroyImage,
@@ -76,11 +77,11 @@ class TestImage {
     return buffer.read();
   }
 
-  VkImageView view(VkImageViewType type, const VkImageSubresourceRange& range,
-                   VkComponentMapping components = {}) const {
+  VkImageView view(VkImageViewType type, const VkImageSubresourceRange& range, VkComponentMapping components = {},
+                   const void* chain = nullptr) const {
     return session_.make(
         vkCreateImageView, vkDestroyImageView,
-        {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, nullptr, 0, handle, type, format_, components, range});
+        {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, chain, 0, handle, type, format_, components, range});
   }
 
   VkImage handle;
@@ -228,6 +229,79 @@ void main() {
     session.dispatch(program);
     EXPECT_EQ(output.read(), (Words{0x2000, 0xffffff00, 0x70, 1617})) << gpu;
     EXPECT_EQ(image.download(1, {kColour, 1, 5, 1}, {1, 1, 1}), Words{0xff00}) << gpu;
+  }
+}
+
+// Samples the middle of each texel of the top row, of an image of 4 by 2. Each plane is given whole.
+Words sampleYcbcr(const char* gpu, VkSamplerYcbcrConversionCreateInfo how, const std::vector<Words>& planes,
+                  VkExtent3D chroma) {
+  static const Words kModule = compute(R"(
+layout(binding = 1) uniform sampler2D video;
+void main() { for (int x = 0; x < 4; ++x) result[x] = packUnorm4x8(textureLod(video, vec2(x + 0.5, 0.5) / vec2(4, 2), 0)); })");
+  Session session({.gpu = gpu});
+  const TestImage image(session, {.format = how.format, .extent = {4, 2, 1}, .isPlanar = true});
+  for (uint32_t plane = 0; plane < planes.size(); ++plane)
+    image.upload(planes[plane],
+                 {.imageSubresource = {VkImageAspectFlags{VK_IMAGE_ASPECT_PLANE_0_BIT} << plane, 0, 0, 1},
+                  .imageExtent = plane ? chroma : VkExtent3D{4, 2, 1}});
+  how.sType = VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_CREATE_INFO;
+  const VkSamplerYcbcrConversionInfo link{
+      VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_INFO, nullptr,
+      session.make(vkCreateSamplerYcbcrConversion, vkDestroySamplerYcbcrConversion, how)};
+  constexpr VkSamplerAddressMode kEdge = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  VkSampler sampler = session.make(vkCreateSampler, vkDestroySampler,
+                                   {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, &link, 0, how.chromaFilter, how.chromaFilter,
+                                    VK_SAMPLER_MIPMAP_MODE_NEAREST, kEdge, kEdge, kEdge});
+  constexpr VkDescriptorType kCombined = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+  VkDescriptorSetLayout bindings =
+      session.setLayout({binding(0, kStorage), {1, kCombined, 1, VK_SHADER_STAGE_COMPUTE_BIT, &sampler}});
+  VkPipelineLayout layout = session.pipelineLayout({bindings});
+  const Program program{layout, session.pipeline(kModule, layout), {session.set(bindings)}};
+  const TestBuffer output = session.buffer(Words(4));
+  session.write(program.sets[0], 0, kStorage, {output.range()});
+  const VkDescriptorImageInfo video{nullptr, image.view(VK_IMAGE_VIEW_TYPE_2D, everything(), {}, &link), kGeneral};
+  const VkWriteDescriptorSet write{
+      VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, program.sets[0], 1, 0, 1, kCombined, &video};
+  vkUpdateDescriptorSets(session.device, 1, &write, 0, nullptr);
+  session.dispatch(program);
+  return output.read();
+}
+
+// Lavapipe 22 has no conversions, so these are the colour bars of BT.601 and BT.709, and Vulkan's rule for siting.
+TEST(Images, AreSampledThroughYcbcrConversions) {
+  const auto expectColours = [](const Words& found, const Words& expected) {
+    for (unsigned i = 0; i < 4 * expected.size(); ++i)
+      EXPECT_NEAR(found[i / 4] >> i % 4 * 8 & 0xff, expected[i / 4] >> i % 4 * 8 & 0xff, 1) << "byte " << i;
+  };
+  for (const char* gpu : {"gfx1030", "gfx1100"}) {
+    // Red is 81, 90, 240 and blue 41, 240, 110.
+    expectColours(sampleYcbcr(gpu,
+                              {.format = VK_FORMAT_G8_B8R8_2PLANE_420_UNORM,
+                               .ycbcrModel = VK_SAMPLER_YCBCR_MODEL_CONVERSION_YCBCR_601,
+                               .ycbcrRange = VK_SAMPLER_YCBCR_RANGE_ITU_NARROW,
+                               .xChromaOffset = VK_CHROMA_LOCATION_MIDPOINT},
+                              {{0x29295151, 0}, {0x6ef0f05a}}, {2, 1, 1}),
+                  {0xff0000ff, 0xff0000ff, 0xffff0000, 0xffff0000});
+    // In ten bits, green is 691, 167, 105 and white 940, 512, 512.
+    const auto pair = [](uint32_t first, uint32_t second) { return first << 6 | second << 22; };
+    expectColours(sampleYcbcr(gpu,
+                              {.format = VK_FORMAT_G10X6_B10X6_R10X6_3PLANE_420_UNORM_3PACK16,
+                               .ycbcrModel = VK_SAMPLER_YCBCR_MODEL_CONVERSION_YCBCR_709,
+                               .ycbcrRange = VK_SAMPLER_YCBCR_RANGE_ITU_NARROW,
+                               .xChromaOffset = VK_CHROMA_LOCATION_MIDPOINT},
+                              {{pair(691, 691), pair(940, 64), 0, 0}, {pair(167, 512)}, {pair(105, 512)}}, {2, 1, 1}),
+                  {0xff00ff00, 0xff00ff00, 0xffffffff, 0xff000000});
+    for (const auto& [location, expected] :
+         {std::pair(VK_CHROMA_LOCATION_COSITED_EVEN, Words{0xff001000, 0xff002040, 0xff003080, 0xff004080}),
+          std::pair(VK_CHROMA_LOCATION_MIDPOINT, Words{0xff001000, 0xff002020, 0xff003060, 0xff004080})})
+      expectColours(
+          sampleYcbcr(gpu,
+                      {.format = VK_FORMAT_G8_B8_R8_3PLANE_422_UNORM,
+                       .components = {VK_COMPONENT_SWIZZLE_B, VK_COMPONENT_SWIZZLE_IDENTITY, VK_COMPONENT_SWIZZLE_R},
+                       .xChromaOffset = location,
+                       .chromaFilter = VK_FILTER_LINEAR},
+                      {{0x40302010, 0}, {0x8000}, {0}}, {2, 2, 1}),
+          expected);
   }
 }
 

@@ -18,6 +18,7 @@ constexpr uint32_t kMostParameters = 32;
 constexpr uint32_t kSamplePositions = 128;  // In the ring table.
 constexpr BitField kAncillaryRateX{2, 2};
 constexpr BitField kAncillaryRateY{4, 2};
+constexpr uint32_t kFirstVertices = 1;  // The SGPR after the primitive mask, with two bits for each quad.
 constexpr BitField kAncillarySample{8, 4};
 constexpr BitField kAncillaryLayer{16, 13};
 
@@ -116,6 +117,12 @@ Value PixelInputs::systemValue(ir::SystemValue which) {
       const Value across = bitFor(kAncillaryRateX, 4);
       return builder_.emit(Op::Or, across, bitFor(kAncillaryRateY, 1));
     }
+    case FirstVertex: {
+      const Value twiceQuad = builder_.emit(
+          Op::UShr, builder_.emit(Op::And, builder_.emit(Op::LaneId), builder_.word(~3U)), builder_.word(1));
+      return builder_.emit(Op::UBitField, arguments_.require(ArgumentKind::StageSgpr, kFirstVertices), twiceQuad,
+                           builder_.word(2));
+    }
     case Layer: return ancillary(kAncillaryLayer);
     case PerspectiveSample:
     case PerspectiveCenter:
@@ -206,14 +213,21 @@ void PixelInputs::place(const target::Chip& chip) {
   // Whether anything spills is known only after the arguments are fixed.
   const bool ownScratchSetUp = !chip.has(target::Feature::ArchitectedScratch);
   if (ownScratchSetUp && !has(ArgumentKind::RingTable)) addArgument(arguments, ArgumentKind::RingTable);
-  if (!has(ArgumentKind::StageSgpr)) addArgument(arguments, ArgumentKind::StageSgpr);
-  if (ownScratchSetUp) addArgument(arguments, ArgumentKind::ScratchOffset);
-  unsigned next = placeUserSgprs(arguments, has(ArgumentKind::RingTable) ? 2 : 0);
+  const auto hasSgpr = [&](uint32_t index) {
+    return std::ranges::any_of(
+        arguments, [&](Argument each) { return each.kind == ArgumentKind::StageSgpr && each.index == index; });
+  };
+  if (!hasSgpr(0)) addArgument(arguments, ArgumentKind::StageSgpr);
+  const unsigned primitiveMask = placeUserSgprs(arguments, has(ArgumentKind::RingTable) ? 2 : 0);
+  const bool hasFirstVertices = hasSgpr(kFirstVertices);
   for (Argument& argument : arguments)
-    if (info(argument.kind).file == RegisterFile::SystemSgpr) argument.firstRegister = uint8_t(next++);
+    if (argument.kind == ArgumentKind::StageSgpr) argument.firstRegister = uint8_t(primitiveMask + argument.index);
+  if (ownScratchSetUp)
+    arguments.push({ArgumentKind::ScratchOffset, uint8_t(primitiveMask + 1 + hasFirstVertices), 1, 0});
 
   using namespace target;
   const uint32_t inputs = placeVgprs();
+  shader_.registers.push({kPixelProgram.rsrc1, rsrc1_ps::kLoadProvokingVertex.put(hasFirstVertices)});
   shader_.registers.push({kSpiPsInputEna, inputs});
   shader_.registers.push({kSpiPsInputAddr, inputs});
   shader_.registers.push(

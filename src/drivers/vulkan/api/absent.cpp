@@ -1,4 +1,4 @@
-// The commands for what the device does not report: sparse binding, YCbCr conversion, and some dynamic state. They must
+// The commands for what the device does not report: sparse binding and some dynamic state. They must
 // exist, but no valid program reaches them, so each says what is wrong and fails.
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/commands/command_buffer.h"
@@ -9,7 +9,6 @@
 namespace wavecc::vulkan {
 namespace {
 
-Device& deviceOf(VkDevice device) { return *Device::from(device); }
 Device& deviceOf(VkQueue queue) { return Queue::from(queue)->device; }
 Device& deviceOf(VkCommandBuffer commands) { return CommandBuffer::from(commands)->device; }
 
@@ -31,8 +30,6 @@ constexpr const char* kExtended3 = VK_EXT_EXTENDED_DYNAMIC_STATE_3_EXTENSION_NAM
 
 #define ABSENT(command) WAVECC_ENTRY(command, Absent<PFN_##command>::call)
 const EntryPoint kEntryPoints[] = {
-    ABSENT(vkCreateSamplerYcbcrConversion),
-    WAVECC_NOTHING_TO_DO(vkDestroySamplerYcbcrConversion),
     ABSENT(vkQueueBindSparse),
     ABSENT(vkCmdSetPatchControlPointsEXT).in(VK_EXT_EXTENDED_DYNAMIC_STATE_2_EXTENSION_NAME),
     ABSENT(vkCmdSetColorBlendAdvancedEXT).in(kExtended3),

@@ -48,6 +48,7 @@ constexpr EntryPoints (*kTables[])() = {
     swapchainEntryPoints,
     transferEntryPoints,
     viewEntryPoints,
+    ycbcrEntryPoints,
 };
 
 // The "KHR" of "VK_KHR_maintenance1".

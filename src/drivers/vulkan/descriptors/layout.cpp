@@ -1,6 +1,7 @@
 #include "drivers/vulkan/descriptors/layout.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
@@ -28,6 +29,20 @@ constexpr DescriptorType kTypes[] = {
     {VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK,   WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK,   1},
 };
 // clang-format on
+
+constexpr DescriptorType kConverting = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                        WAVECC_DESCRIPTOR_COMBINED_IMAGE_SAMPLER, WAVECC_YCBCR_DESCRIPTOR_BYTES, false,
+                                        32};
+
+// The compiler takes one for all the elements of a binding.
+wavecc_ycbcr_conversion conversionOf(const VkDescriptorSetLayoutBinding& binding) {
+  if (binding.descriptorType != VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER || !binding.pImmutableSamplers) return {};
+  const wavecc_ycbcr_conversion first = vulkan::conversionOf(binding.pImmutableSamplers[0]);
+  for (VkSampler sampler : std::span(binding.pImmutableSamplers, binding.descriptorCount))
+    if (const wavecc_ycbcr_conversion own = vulkan::conversionOf(sampler); std::memcmp(&own, &first, sizeof own) != 0)
+      throw Failure{VK_ERROR_FEATURE_NOT_PRESENT};
+  return first;
+}
 
 const VkDescriptorSetLayoutBinding* variableBindingOf(const VkDescriptorSetLayoutCreateInfo& info) {
   const auto* flags = findInChain<const VkDescriptorSetLayoutBindingFlagsCreateInfo>(
@@ -77,10 +92,14 @@ SetLayout::SetLayout(const HostMemory& memory, Device& /*device*/, const VkDescr
   std::ranges::sort(sorted, {}, &VkDescriptorSetLayoutBinding::binding);
   for (const VkDescriptorSetLayoutBinding& given : sorted) {
     if (!given.descriptorCount) continue;
-    const DescriptorType& type = descriptorTypeOf(given.descriptorType);
-    const Binding binding = {given.binding, &type, given.descriptorCount,
+    const wavecc_ycbcr_conversion conversion = conversionOf(given);
+    const DescriptorType& type = conversion.size ? kConverting : descriptorTypeOf(given.descriptorType);
+    const Binding binding = {given.binding,
+                             &type,
+                             given.descriptorCount,
                              uint32_t(type.dynamic ? dynamicCount * type.stride : bytes),
-                             type.samplerOffset >= 0 && given.pImmutableSamplers};
+                             type.samplerOffset >= 0 && given.pImmutableSamplers,
+                             conversion};
     if (type.dynamic) {
       dynamicCount += binding.count;
     } else {
@@ -110,10 +129,14 @@ PipelineLayout::PipelineLayout(const HostMemory& memory, Device& /*device*/, con
            .type = each.type->compilerType,
            .count = each.type->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? each.count / 4 : each.count,
            .offset = each.offset + (each.type->dynamic ? dynamicCount * each.type->stride : 0)});
+    for (const Binding& each : layout.bindings) conversions.push_back(each.conversion);
     dynamicCount += layout.dynamicCount;
   }
   if (dynamicCount > kMostDynamicBuffers) throw Failure{VK_ERROR_OUT_OF_DEVICE_MEMORY};
-  for (const wavecc_binding& binding : bindings) pointers.push_back(&binding);
+  for (size_t i = 0; i < bindings.size(); ++i) {
+    if (conversions[i].size) bindings[i].conversion = &conversions[i];
+    pointers.push_back(&bindings[i]);
+  }
 }
 
 EntryPoints layoutEntryPoints() { return kEntryPoints; }

@@ -32,6 +32,7 @@ struct Binding {
   uint32_t count;  // Never zero in a layout.
   uint32_t offset;
   bool immutableSamplers;
+  wavecc_ycbcr_conversion conversion;  // Of size zero for none.
 };
 
 // It may end before the objects that are made from it, so those take copies.
@@ -54,8 +55,9 @@ struct PipelineLayout : Object<PipelineLayout, VkPipelineLayout> {
   PipelineLayout(const HostMemory& memory, Device& device, const VkPipelineLayoutCreateInfo& info);
 
   HostVector<wavecc_binding> bindings{host};
-  HostVector<const wavecc_binding*> pointers{host};  // To each of those.
-  std::array<uint32_t, kMostSets> firstDynamic{};    // Of each set, among the dynamic descriptors of all.
+  HostVector<wavecc_ycbcr_conversion> conversions{host};  // One for each of those.
+  HostVector<const wavecc_binding*> pointers{host};       // To each of those.
+  std::array<uint32_t, kMostSets> firstDynamic{};         // Of each set, among the dynamic descriptors of all.
 };
 
 }  // namespace wavecc::vulkan

@@ -13,6 +13,7 @@
 namespace wavecc::vulkan {
 namespace {
 
+constexpr uint32_t kChromaOffset = 48;  // In an element that converts Y'CbCr.
 constexpr const char* kTemplates = "VK_KHR_descriptor_update_template";
 
 // Walks over the elements of a set. Past the end of a binding, it goes on with the next.
@@ -69,6 +70,7 @@ void writeElement(const target::Chip& chip, const Binding& binding, std::byte* t
     default: {
       const auto image = read<VkDescriptorImageInfo>(from);
       if (type.type != VK_DESCRIPTOR_TYPE_SAMPLER) put(to, descriptorOf(image.imageView, type.type));
+      if (binding.conversion.size) put(to + kChromaOffset, chromaDescriptorsOf(image.imageView));
       if (type.samplerOffset >= 0 && !binding.immutableSamplers)
         put(to + type.samplerOffset, descriptorOf(image.sampler));
     }
@@ -109,7 +111,10 @@ void copyDescriptors(const VkCopyDescriptorSet& copy) {
   for (uint32_t i = 0; i < copy.descriptorCount; ++i) {
     std::byte* to = target.next();
     const Binding& binding = target.binding();
-    std::memcpy(to, source.next(), binding.immutableSamplers ? binding.type->samplerOffset : binding.type->stride);
+    const std::byte* from = source.next();
+    const uint32_t bytes = std::min(binding.type->stride, source.binding().type->stride);
+    std::memcpy(to, from, binding.immutableSamplers ? binding.type->samplerOffset : bytes);
+    if (bytes > kChromaOffset) std::memcpy(to + kChromaOffset, from + kChromaOffset, bytes - kChromaOffset);
   }
 }
 

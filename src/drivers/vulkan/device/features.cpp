@@ -90,6 +90,7 @@ constexpr Features kFeatures = {
         .multiviewTessellationShader = VK_TRUE,
         .variablePointersStorageBuffer = VK_TRUE,
         .variablePointers = VK_TRUE,
+        .samplerYcbcrConversion = VK_TRUE,
         .shaderDrawParameters = VK_TRUE,
     },
     .v12 = {

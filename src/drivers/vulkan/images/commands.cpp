@@ -66,7 +66,8 @@ void transfer(CommandBuffer& commands, const Image& source, VkImageLayout /*sour
   for (const Region& region : std::span(regions, count)) {
     forEachAspect(region.srcSubresource.aspectMask, [&](VkImageAspectFlags aspect) {
       const TexelBox from = boxOf(source, aspect, region.srcSubresource).from(region.srcOffset);
-      const TexelBox to = boxOf(destination, aspect, region.dstSubresource).from(region.dstOffset);
+      const VkImageAspectFlags other = source.planar || destination.planar ? region.dstSubresource.aspectMask : aspect;
+      const TexelBox to = boxOf(destination, other, region.dstSubresource).from(region.dstOffset);
       commands.record(
           [from, to, size = sizeOf(region.extent, region.srcSubresource)](Execution&) { kTransfer(from, to, size); });
     });

@@ -34,6 +34,12 @@ constexpr VkImageCreateFlags kCreateFlags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT |
                                             VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_ALIAS_BIT |
                                             VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
 
+constexpr VkFormatFeatureFlags2 kPlanarFeatures =
+    VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT |
+    VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT |
+    VK_FORMAT_FEATURE_2_MIDPOINT_CHROMA_SAMPLES_BIT | VK_FORMAT_FEATURE_2_COSITED_CHROMA_SAMPLES_BIT |
+    VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER_BIT;
+
 bool hasAtomics(uint32_t format) { return format == VK_FORMAT_R32_UINT || format == VK_FORMAT_R32_SINT; }
 
 VkFormatFeatureFlags2 attachmentFeatures(const FormatMapping& format) {
@@ -44,6 +50,7 @@ VkFormatFeatureFlags2 attachmentFeatures(const FormatMapping& format) {
 }
 
 VkFormatFeatureFlags2 imageFeatures(VkFormat number, VkImageTiling tiling) {
+  if (target::findPlanarFormat(number)) return kPlanarFeatures;
   const FormatMapping* format = findFormat(number);
   if (!format || !info(format->hardware).suitsImages()) return 0;
   if (tiling == VK_IMAGE_TILING_LINEAR && normalisedDepthBits(*format) == 24) return 0;  // The host would see floats.
@@ -110,7 +117,9 @@ VkResult getImageFormat(const PhysicalDevice& device, VkFormat format, VkImageTy
       .maxArrayLayers = type == VK_IMAGE_TYPE_3D ? 1 : limits.maxImageArrayLayers,
       .sampleCounts = hasSamples ? limits.sampledImageColorSampleCounts : VkSampleCountFlags{VK_SAMPLE_COUNT_1_BIT},
       .maxResourceSize = kLargestAllocation};
-  return VK_SUCCESS;
+  if (!target::findPlanarFormat(format)) return VK_SUCCESS;
+  properties = {extent, 1, 1, VK_SAMPLE_COUNT_1_BIT, kLargestAllocation};
+  return type == VK_IMAGE_TYPE_2D ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED;
 }
 
 VkResult getImageFormat2(const PhysicalDevice& device, const VkPhysicalDeviceImageFormatInfo2& info,
@@ -118,6 +127,9 @@ VkResult getImageFormat2(const PhysicalDevice& device, const VkPhysicalDeviceIma
   if (auto* gather = findInChain<VkTextureLODGatherFormatPropertiesAMD>(
           properties.pNext, VK_STRUCTURE_TYPE_TEXTURE_LOD_GATHER_FORMAT_PROPERTIES_AMD))
     gather->supportsTextureGatherLODBiasAMD = VK_TRUE;
+  if (auto* conversion = findInChain<VkSamplerYcbcrConversionImageFormatProperties>(
+          properties.pNext, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES))
+    conversion->combinedImageSamplerDescriptorCount = target::findPlanarFormat(info.format) ? 3 : 1;
   const auto* external = findInChain<const VkPhysicalDeviceExternalImageFormatInfo>(
       info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
   const auto* stencil =

@@ -19,6 +19,8 @@ uint32_t normalisedDepthBits(const FormatMapping& format) {
 }
 
 const FormatMapping& requireFormat(VkFormat format) {
+  if (const target::PlanarFormat* planar = target::findPlanarFormat(format))
+    format = planar->bits == 8 ? VK_FORMAT_R8_UNORM : VK_FORMAT_R16_UNORM;
   if (const FormatMapping* row = findFormat(format)) return *row;
   throw Failure{VK_ERROR_FORMAT_NOT_SUPPORTED};
 }

@@ -4,6 +4,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include "target/api_formats.h"
+#include "target/planar_formats.h"
 
 namespace wavecc::vulkan {
 
@@ -12,7 +13,7 @@ using FormatMapping = target::ApiFormat;
 // Null if the driver lacks it.
 const FormatMapping* findFormat(VkFormat format);
 
-// Throws a Failure instead.
+// Throws a Failure instead. For a format of several planes, it gives that of the first.
 const FormatMapping& requireFormat(VkFormat format);
 
 // Zero for floats. Depth of 24 bits is kept as floats, and converted when it is copied to or from a buffer.

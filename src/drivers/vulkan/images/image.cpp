@@ -10,6 +10,7 @@ namespace wavecc::vulkan {
 Image::Image(const HostMemory& memory, Device& /*device*/, const VkImageCreateInfo& info)
     : Object(memory),
       format(requireFormat(info.format)),
+      planar(target::findPlanarFormat(info.format)),
       type(info.imageType),
       shape{format.hardware,
             {info.extent.width, info.extent.height, info.extent.depth},
@@ -19,12 +20,19 @@ Image::Image(const HostMemory& memory, Device& /*device*/, const VkImageCreateIn
 
 Plane Image::plane(VkImageAspectFlags aspect) const {
   target::ImageShape own = shape;
+  if (aspect & (VK_IMAGE_ASPECT_PLANE_1_BIT | VK_IMAGE_ASPECT_PLANE_2_BIT)) {
+    own.format = planar->planeFormat(1);
+    own.size = {shape.size[0] >> planar->halfWidth, shape.size[1] >> planar->halfHeight, 1};
+    const uint64_t pitch = target::layerPitch(own);
+    return {own, layers * (target::layerPitch(shape) + (aspect == VK_IMAGE_ASPECT_PLANE_2_BIT ? pitch : 0)), pitch};
+  }
   own.format = format.of(aspect);
   return {own, own == shape ? 0 : layers * target::layerPitch(shape), target::layerPitch(own)};
 }
 
 uint64_t Image::bytes() const {
-  const Plane last = plane(format.aspects & VK_IMAGE_ASPECT_STENCIL_BIT);
+  const Plane last = plane(planar ? VK_IMAGE_ASPECT_PLANE_0_BIT << (planar->planes - 1)
+                                  : format.aspects & VK_IMAGE_ASPECT_STENCIL_BIT);
   return last.offset + layers * last.layerPitch;
 }
 

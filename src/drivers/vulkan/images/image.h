@@ -1,4 +1,5 @@
-// An image is one plane in the layout of target/image_layout.h, or a plane of depth and then one of stencil.
+// An image is one plane in the layout of target/image_layout.h, or a plane of depth and then one of stencil, or the
+// planes of a Y'CbCr format in order.
 #pragma once
 
 #include "drivers/vulkan/images/formats.h"
@@ -26,6 +27,7 @@ struct Image : Object<Image, VkImage> {
   VkImageSubresourceRange resolve(VkImageSubresourceRange range) const;
 
   const FormatMapping& format;
+  const target::PlanarFormat* planar;  // Null for any other.
   const VkImageType type;
   const target::ImageShape shape;
   const uint32_t layers;

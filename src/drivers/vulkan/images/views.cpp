@@ -1,6 +1,7 @@
 // Image views, buffer views and samplers.
 #include "drivers/vulkan/images/views.h"
 
+#include <bit>
 #include <optional>
 
 #include "drivers/vulkan/api/structures.h"
@@ -63,9 +64,10 @@ target::SamplerDescription describe(const VkSamplerCreateInfo& info) {
 
 struct Sampler : Object<Sampler, VkSampler> {
   Sampler(const HostMemory& memory, const Device& /*device*/, const VkSamplerCreateInfo& info)
-      : Object(memory), words(target::samplerDescriptor(describe(info))) {}
+      : Object(memory), words(target::samplerDescriptor(describe(info))), conversion(conversionOf(info)) {}
 
   const target::SamplerDescriptor words;
+  const wavecc_ycbcr_conversion conversion;
 };
 
 struct BufferView : Object<BufferView, VkBufferView> {
@@ -105,6 +107,11 @@ ImageView::ImageView(const HostMemory& memory, const Device& device, const VkIma
   sampled = target::imageDescriptor(device.chip, description);
   if (description.type == ImageType::Cube) description.type = ImageType::D2Array;
   storage = target::imageDescriptor(device.chip, description);
+  for (unsigned plane = 1; target::findPlanarFormat(info.format) && plane < image.planar->planes; ++plane) {
+    description = describe(VK_IMAGE_ASPECT_PLANE_0_BIT << plane);
+    description.shape.format = image.planar->planeFormat(plane);
+    chroma[plane - 1] = target::imageDescriptor(device.chip, description);
+  }
 }
 
 target::ImageDescription ImageView::describe(VkImageAspectFlags aspect) const {
@@ -138,6 +145,12 @@ std::array<uint32_t, 8> descriptorOf(VkImageView view, VkDescriptorType type) {
              ? ImageView::from(view)->storage
              : ImageView::from(view)->sampled;
 }
+
+std::array<uint32_t, 16> chromaDescriptorsOf(VkImageView view) {
+  return view ? std::bit_cast<std::array<uint32_t, 16>>(ImageView::from(view)->chroma) : std::array<uint32_t, 16>{};
+}
+
+wavecc_ycbcr_conversion conversionOf(VkSampler sampler) { return Sampler::from(sampler)->conversion; }
 
 std::array<uint32_t, 4> descriptorOf(VkSampler sampler) {
   return sampler ? Sampler::from(sampler)->words : target::SamplerDescriptor{};

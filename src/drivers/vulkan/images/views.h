@@ -20,6 +20,7 @@ struct ImageView : Object<ImageView, VkImageView> {
   const VkImageSubresourceRange range;
   target::ImageDescriptor sampled;
   target::ImageDescriptor storage;
+  std::array<target::ImageDescriptor, 2> chroma = {};
 };
 
 }  // namespace wavecc::vulkan

@@ -1,0 +1,212 @@
+// Fragment shaders against lavapipe: their inputs, helper lanes and discards, and their exports.
+#include <gtest/gtest.h>
+
+#include "graphics/support/scene.h"
+
+namespace wavecc::vulkan {
+namespace {
+
+// `colour` is the input and `o` the output.
+std::string shade(const std::string& body, const std::string& declarations = "") {
+  return "layout(location = 0) in vec4 colour; layout(location = 0) out vec4 o;\n"
+         "layout(binding = 4) uniform sampler2D picture; layout(binding = 0) buffer Data { uint data[]; };\n" +
+         declarations + "\nvoid main() { const ivec2 at = ivec2(gl_FragCoord.xy);\n" + body + "}";
+}
+
+// Passes one `type` with the qualifier, made from `value`.
+Scene passing(const std::string& qualifier, const std::string& type, const std::string& value, const std::string& use) {
+  return {.vertex = "layout(location = 3) " + qualifier + " out " + type +
+                    " v; void main() { int n = gl_VertexIndex;\n" + "gl_Position = kCorners[n]; v = " + type + "(" +
+                    value + "); }",
+          .fragment = "layout(location = 3) " + qualifier + " in " + type + " v; layout(location = 0) out vec4 o;\n" +
+                      "void main() { o = vec4(" + use + "); }"};
+}
+
+const Tolerance kFiltered = {.channel = 0.04, .outliers = 4};
+
+TEST(PixelInputs, FollowTheirQualifiers) {
+  for (const char* qualifier : {"smooth", "noperspective", "flat", "centroid", "sample", "noperspective sample"}) {
+    for (const VkSampleCountFlagBits samples : {VK_SAMPLE_COUNT_1_BIT, VK_SAMPLE_COUNT_4_BIT}) {
+      SCOPED_TRACE(qualifier);
+      Scene scene = passing(qualifier, "vec3", "n == 1, n == 2, 0.25 * n", "v, 1");
+      scene.samples = samples;
+      // Where the centroid of a partly covered pixel lies is the implementation's choice.
+      scene.tolerance = {.channel = qualifier == std::string("centroid") && samples > 1 ? 0.08 : 0.015};
+      expectSame(scene);
+    }
+  }
+}
+
+TEST(PixelInputs, MayHaveAnyWidth) {
+  expectSame(passing("flat", "ivec2", "n - 7, 100000", "v.x / -16.0, v.y == 100000, 0, 1"));
+  expectSame(passing("flat", "dvec2", "n + 1e-10lf, 0.5", "v.x * 5e9lf, v.y, 0, 1"));
+  expectSame(passing("smooth", "f16vec2", "n == 1, 0.25 * n", "v, 0, 1"),
+             passing("smooth", "vec2", "n == 1, 0.25 * n", "v, 0, 1"));
+  expectSame(passing("flat", "int16_t", "n - 3", "int(v) / -4.0"), passing("flat", "int", "n - 3", "v / -4.0"));
+}
+
+// As on RADV, the weights go on in a straight line from the centre, which strong perspective makes a little wrong.
+TEST(PixelInputs, CanBeInterpolatedElsewhere) {
+  expectSame(passing("noperspective", "vec2", "n == 1, n == 2",
+                     "16 * (interpolateAtOffset(v, vec2(0.375, -0.25)) - v) + 0.5, 0, 1"),
+             passing("noperspective", "vec2", "n == 1, n == 2", "6 * dFdx(v) - 4 * dFdy(v) + 0.5, 0, 1"));
+  expectSame(
+      {.fragment = shade("o = interpolateAtOffset(colour, vec2(0.375, -0.25));"), .tolerance = {.channel = 0.035}});
+  for (const char* body : {"o = interpolateAtSample(colour, at.x & 3);", "o = interpolateAtSample(colour, 2);",
+                           "o = vec4(gl_SamplePosition, gl_SampleID / 4.0, gl_SampleMaskIn[0] / 8.0);"})
+    expectSame({.fragment = shade(body), .samples = VK_SAMPLE_COUNT_4_BIT, .tolerance = {.channel = 0.035}});
+}
+
+TEST(PixelInputs, GiveEachVertexAndItsWeight) {
+  // Lavapipe lacks these, but must interpolate to the same.
+  const Scene reference = passing("smooth", "vec3", "n == 1, n == 2, 0.25 * n", "v, 1");
+  Scene scene = reference;
+  scene.fragment = R"(
+    layout(location = 3) pervertexEXT in vec3 v[]; layout(location = 0) out vec4 o;
+    void main() {
+      o = vec4(0, 0, 0, 1);
+      for (int i = 0; i < 3 + int(gl_FragCoord.z); ++i) o.rgb += v[i] * gl_BaryCoordEXT[i];
+    })";
+  expectSame(scene, reference);
+  scene.fragment = R"(
+    layout(location = 3) __explicitInterpAMD in vec3 v; layout(location = 0) out vec4 o;
+    void main() {
+      vec2 w = gl_BaryCoordSmoothAMD;
+      o = vec4(interpolateAtVertexAMD(v, 1) * w.x + interpolateAtVertexAMD(v, 2) * w.y +
+               interpolateAtVertexAMD(v, 0) * (1 - w.x - w.y), 1);
+    })";
+  expectSame(scene, reference);
+}
+
+TEST(PixelInputs, IncludeTheFragmentsPlaceAndFace) {
+  expectSame({.fragment = shade("o = vec4(gl_FragCoord.xy / 32, gl_FragCoord.z, gl_FragCoord.w / 2);")});
+  for (const VkFrontFace face : {VK_FRONT_FACE_CLOCKWISE, VK_FRONT_FACE_COUNTER_CLOCKWISE})
+    expectSame({.fragment = shade("o = vec4(gl_FrontFacing);"),
+                .state = [face](PipelineState& state) { state.raster.frontFace = face; }});
+}
+
+TEST(Quads, GiveDerivativesAndLevelsOfDetail) {
+  expectSame(
+      {.fragment = shade("float f = at.x * at.y / 64.0; o = vec4(dFdxFine(f), dFdyFine(f), fwidthFine(f), 1);")});
+  expectSame(
+      {.fragment = shade("float f = at.x / 4.0 - at.y / 8.0; o = vec4(dFdxCoarse(f), -dFdyCoarse(f), fwidth(f), 1);")});
+  for (const char* body :
+       {"o = texture(picture, gl_FragCoord.xy / 4);", "o = texture(picture, gl_FragCoord.xy / 16, 1);",
+        "o = textureQueryLod(picture, gl_FragCoord.xy / 4).xyxy / 4;"})
+    expectSame({.fragment = shade(body), .tolerance = kFiltered});
+}
+
+// The specification leaves these undefined, but programs rely on them. The reference samples outside the branch.
+TEST(Quads, ServeSamplesInDivergentCode) {
+  const std::string branch = "o = colour; if ((at.x + at.y) % 3 == 0) { data[0] = 1; o = o.gbra * 0.5; } else ";
+  const Scene reference = {
+      .fragment = shade("vec4 t = texture(picture, vec2(gl_FragCoord.x / 4, 0.3));" + branch + "o = t;"),
+      .buffers = {Words(1)}};
+  for (const std::string& body : {"vec2 uv = vec2(gl_FragCoord.x / 4, 0.3);" + branch + "o = texture(picture, uv);",
+                                  branch + "o = texture(picture, vec2(gl_FragCoord.x / 4, 0.3));"})
+    expectSame({.fragment = shade(body), .buffers = {Words(1)}, .tolerance = kFiltered}, reference);
+  expectSame({.fragment = shade(branch + "o = vec4(dFdx(gl_FragCoord.x * 0.75));"), .buffers = {Words(1)}},
+             {.fragment = shade(branch + "o = vec4(0.75);"), .buffers = {Words(1)}});
+}
+
+TEST(Helpers, HaveNoSideEffects) {
+  expectSame({.fragment = shade("atomicAdd(data[0], 1); data[1 + at.x + 32 * at.y] = gl_HelperInvocation ? 7 : 1;"
+                                "o = vec4(dFdx(gl_FragCoord.x / 2));"),
+              .buffers = {Words(1 + kSide * kSide)}});
+}
+
+TEST(Discards, EndOrDemoteTheirLanes) {
+  for (const char* body : {
+           "if (at.x % 3 == 0) discard; o = colour;",
+           "if (at.y < 16) discard; atomicAdd(data[0], 1); o = colour;",
+           "atomicAdd(data[0], 1); discard;",
+           "o = colour; if (at.y > 4) { if (at.x % 2 == 0) discard; o = o.bgra; } atomicAdd(data[0], 1);",
+           "for (int i = 0;; ++i) { if (i == at.x) discard; if (i == at.y) break; atomicAdd(data[0], 1); } o = colour;",
+           "o = colour; if (at.x < 9) return; if (at.y % 2 == 0) discard; o = vec4(1);",
+           "if (at.x % 2 == 0) demote; atomicAdd(data[0], 1); o = vec4(dFdxFine(at.x / 2.0), helperInvocationEXT(), 0, "
+           "1);",
+           "for (int i = 0; i < at.y % 4; ++i) if (at.x % 4 == i) demote; o = vec4(dFdyFine(at.y / 2.0));",
+           "if (at.x / 2 % 2 == 0) discard; o = vec4(dFdx(at.x / 2.0));",
+       }) {
+    SCOPED_TRACE(body);
+    expectSame({.fragment = shade(body), .depthFormat = VK_FORMAT_D32_SFLOAT, .buffers = {Words(1)}, .tolerance = {}});
+  }
+  expectSame({.fragment = "void main() { if (int(gl_FragCoord.x) % 3 == 0) discard; }",
+              .targets = {},
+              .depthFormat = VK_FORMAT_D32_SFLOAT});
+}
+
+TEST(PixelExports, SuitEveryKindOfTarget) {
+  const auto fill = [](const char* type, const char* value, std::vector<VkFormat> targets) {
+    std::string declarations, body;
+    for (size_t i = 0; i < targets.size(); ++i) {
+      declarations += "layout(location = " + std::to_string(i) + ") out " + type + " o" + std::to_string(i) + ";";
+      body += "o" + std::to_string(i) + " = " + type + "(" + value + ");";
+    }
+    expectSame({.fragment = "layout(location = 0) in vec4 colour; " + declarations +
+                            "void main() { ivec2 at = ivec2(gl_FragCoord.xy);" + body + "}",
+                .targets = std::move(targets),
+                .tolerance = {.channel = 0.04}});
+  };
+  fill("vec4", "colour * 1.5 - 0.25",
+       {VK_FORMAT_R8_UNORM, VK_FORMAT_B8G8R8A8_SRGB, VK_FORMAT_R16G16_UNORM, VK_FORMAT_R16G16B16A16_SNORM,
+        VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT});
+  fill("vec4", "colour", {VK_FORMAT_R5G6B5_UNORM_PACK16, VK_FORMAT_B10G11R11_UFLOAT_PACK32, VK_FORMAT_R8G8_SNORM});
+  fill("uvec4", "at.x * 8, at.y, at.x + at.y, at.y & 3",
+       {VK_FORMAT_R8G8B8A8_UINT, VK_FORMAT_A2B10G10R10_UINT_PACK32, VK_FORMAT_R16G16_UINT, VK_FORMAT_R32_UINT});
+  fill("ivec4", "at.x * -4, at.y, at.x - at.y, -1",
+       {VK_FORMAT_R8G8B8A8_SINT, VK_FORMAT_R16G16B16A16_SINT, VK_FORMAT_R32G32B32A32_SINT});
+}
+
+TEST(PixelExports, SkipTargetsThatAreAbsentOrNotWritten) {
+  expectSame(
+      {.fragment = "layout(location = 0) in vec4 colour; layout(location = 0) out vec4 lost;"
+                   "layout(location = 2) out vec4 o; void main() { lost = vec4(1); o = colour; }",
+       .targets = {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R32_SFLOAT, VK_FORMAT_R16G16B16A16_UNORM},
+       .state = [](PipelineState& state) { state.targets[0].colorWriteMask = state.targets[1].colorWriteMask = 0; }});
+}
+
+TEST(PixelExports, CarryDepthStencilAndCoverage) {
+  const auto replaceStencil = [](PipelineState& state) {
+    state.depth.stencilTestEnable = VK_TRUE;
+    state.depth.front = state.depth.back = {
+        VK_STENCIL_OP_KEEP, VK_STENCIL_OP_REPLACE, VK_STENCIL_OP_KEEP, VK_COMPARE_OP_ALWAYS, 0xff, 0xff, 9};
+  };
+  for (const char* body : {"gl_FragDepth = at.x / 24.0;", "gl_FragStencilRefARB = at.y * 3;",
+                           "gl_FragDepth = at.x / 40.0; gl_FragStencilRefARB = at.y;"})
+    expectSame({.fragment = shade(std::string("o = colour;") + body),
+                .depthFormat = VK_FORMAT_D32_SFLOAT_S8_UINT,
+                .state = replaceStencil});
+  expectSame({.fragment = shade("o = colour; gl_SampleMask[0] = at.x;"),
+              .samples = VK_SAMPLE_COUNT_4_BIT,
+              .tolerance = {.channel = 2.01 / 255}});
+  // Which samples an alpha between the ends covers is the implementation's choice.
+  for (const char* depth : {"", "gl_FragDepth = 0.5;"})
+    expectSame({.fragment = shade(std::string("o = vec4(colour.rgb, at.x & 1);") + depth),
+                .depthFormat = VK_FORMAT_D32_SFLOAT,
+                .samples = VK_SAMPLE_COUNT_4_BIT,
+                .state = [](PipelineState& state) { state.multisample.alphaToCoverageEnable = VK_TRUE; },
+                .tolerance = {.channel = 2.01 / 255}});
+}
+
+TEST(PixelExports, GiveBlendingItsSecondSource) {
+  for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R32G32B32A32_SFLOAT})
+    expectSame({.fragment = shade("if (at.x % 5 == 0) discard; o = colour; second = vec4(at / 32.0, 0.25, 0.5);",
+                                  "layout(location = 0, index = 1) out vec4 second;"),
+                .targets = {format},
+                .state =
+                    [](PipelineState& state) {
+                      state.targets[0] = {VK_TRUE,
+                                          VK_BLEND_FACTOR_SRC1_COLOR,
+                                          VK_BLEND_FACTOR_ONE_MINUS_SRC1_COLOR,
+                                          VK_BLEND_OP_ADD,
+                                          VK_BLEND_FACTOR_SRC1_ALPHA,
+                                          VK_BLEND_FACTOR_ONE,
+                                          VK_BLEND_OP_ADD,
+                                          0xf};
+                    },
+                .tolerance = {.channel = 2.01 / 255}});
+}
+
+}  // namespace
+}  // namespace wavecc::vulkan
