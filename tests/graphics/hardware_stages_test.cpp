@@ -1,0 +1,95 @@
+// What the compiler makes of stages that are alone, or that pass the hardware's limits. No driver takes part.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "harness/glsl.h"
+#include "runner/compiler.h"
+
+namespace wavecc {
+namespace {
+
+using harness::GlslStage;
+using Sources = std::vector<std::pair<GlslStage, std::string>>;
+
+runner::Compilation compile(const Sources& sources, const char* chip = "gfx1030") {
+  std::vector<std::vector<uint32_t>> modules;
+  for (const auto& [stage, text] : sources) modules.push_back(harness::compileGlsl("#version 460\n" + text, 5, stage));
+  runner::Request request{.module = std::as_bytes(std::span(modules[0])), .chip = chip, .validate = true};
+  for (size_t i = 1; i < modules.size(); ++i) request.otherStages.push_back({std::as_bytes(std::span(modules[i]))});
+  return runner::Compiler().compile(request);
+}
+
+std::optional<uint32_t> registerOf(const runner::Executable& executable, uint32_t address) {
+  const std::vector<uint32_t>& pairs = executable.graphics->registerValues;
+  for (size_t i = 0; i < pairs.size(); i += 2)
+    if (pairs[i] == address) return pairs[i + 1];
+  return std::nullopt;
+}
+
+constexpr const char* kVertex = "void main() { gl_Position = vec4(gl_VertexIndex); }";
+constexpr const char* kControl = R"(
+  layout(vertices = 3) out;
+  void main() { gl_out[gl_InvocationID].gl_Position = gl_in[1].gl_Position; gl_TessLevelOuter[0] = 2; })";
+constexpr const char* kEvaluation = R"(
+  layout(quads, fractional_odd_spacing, cw) in;
+  void main() { gl_Position = gl_in[2].gl_Position * gl_TessCoord.x; })";
+constexpr const char* kLargeGeometry = R"(
+  layout(triangles, invocations = 4) in;
+  layout(points, max_vertices = 100) out;
+  void main() { gl_Position = gl_in[gl_InvocationID % 3].gl_Position; EmitVertex(); })";
+
+// The values are put together from the fields in AMD's register reference.
+TEST(HardwareStages, AStageAloneGetsItsNeighbours) {
+  const struct {
+    GlslStage stage;
+    const char* text;
+    wavecc_hardware_stage hardware;
+    uint32_t address, mask, value;
+    bool fetches;
+  } rows[] = {
+      {GlslStage::Control, kControl, WAVECC_HARDWARE_HULL, 0x28b58, ~0xffU, 4 << 8 | 3 << 14, true},
+      {GlslStage::Evaluation, kEvaluation, WAVECC_HARDWARE_GEOMETRY, 0x28b6c, 0xff, 2 | 2 << 2 | 2 << 5, false},
+      {GlslStage::Geometry, kLargeGeometry, WAVECC_HARDWARE_GEOMETRY, 0x28b90, ~0U, 1 | 4 << 2 | 1U << 31, true},
+  };
+  for (const char* chip : {"gfx1030", "gfx1100"}) {
+    for (const auto& row : rows) {
+      const runner::Compilation compiled = compile({{row.stage, row.text}}, chip);
+      ASSERT_EQ(compiled.executables.size(), 1U) << compiled.log();
+      const runner::Executable& executable = compiled.executables[0];
+      EXPECT_EQ(executable.graphics->stage, row.hardware);
+      EXPECT_EQ(registerOf(executable, row.address).value_or(0) & row.mask, row.value) << row.text;
+      EXPECT_EQ(std::ranges::count(executable.arguments, WAVECC_ARGUMENT_VERTEX_BUFFERS, &wavecc_argument::kind),
+                row.fetches);
+    }
+  }
+}
+
+void expectUnsupported(const runner::Compilation& compiled, const char* words) {
+  EXPECT_EQ(compiled.status, WAVECC_UNSUPPORTED);
+  EXPECT_NE(compiled.log().find(words), std::string::npos) << compiled.log();
+}
+
+TEST(HardwareStages, LimitsAreNamed) {
+  const Sources amplifying = {{GlslStage::Vertex, kVertex},
+                              {GlslStage::Control, kControl},
+                              {GlslStage::Evaluation, kEvaluation},
+                              {GlslStage::Geometry, kLargeGeometry}};
+  expectUnsupported(compile(amplifying), "4 invocations emit 100 vertices each");
+  EXPECT_EQ(compile(amplifying, "gfx1100").status, WAVECC_OK);
+
+  const char* const outputs = "layout(location = 0) out vec4 all[32];\n";
+  const char* const fill = "for (int i = 0; i < 32; ++i) all[i] = gl_Position = vec4(i);";
+  expectUnsupported(
+      compile({{GlslStage::Vertex, fmt::format("{} void main() {{ {} gl_ClipDistance[0] = 1; }}", outputs, fill)}}),
+      "has room for 32");
+  expectUnsupported(
+      compile({{GlslStage::Geometry, fmt::format("layout(points) in; layout(points, max_vertices = 256) out; {}"
+                                                 "void main() {{ {} EmitVertex(); }}",
+                                                 outputs, fill)}}),
+      "bytes of LDS");
+}
+
+}  // namespace
+}  // namespace wavecc
