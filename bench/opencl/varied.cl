@@ -17,7 +17,10 @@ KERNEL(group_sum) {
   sums[lane] = in[I];
   for (uint half_size = get_local_size(0) / 2; half_size; half_size /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (lane < half_size) sums[lane] += sums[lane + half_size];
+    // That emulator reads LDS for inactive lanes too, so every lane needs a valid address.
+    const uint sum = ((volatile local uint*)sums)[lane ^ half_size] + ((volatile local uint*)sums)[lane];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (lane < half_size) sums[lane] = sum;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   out[I] = sums[0];
@@ -35,8 +38,7 @@ KERNEL(private_array) {
   out[I] = table[in[I] % 100];
 }
 
-constant uint primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53};
-KERNEL(constant_table) { out[I] = primes[in[I] & 15] * get_num_groups(0) + get_work_dim(); }
+KERNEL(launch_shape) { out[I] = 1000 * get_global_size(0) + 100 * get_group_id(0) + get_work_dim(); }
 
 KERNEL(bytes) { ((global uchar4*)out)[I] = ((global const uchar4*)in)[I].wzyx + (uchar)n; }
 

@@ -84,6 +84,12 @@ class LoadHoister {
            carried_.size() < kMostCarried;
   }
 
+  // The two halves of a scalar 64-bit sum can move together.
+  bool endsWideSum(uint32_t index) const {
+    return code_[index].opcode == isa::Opcode::s_addc_u32 && code_[index - 1].opcode == isa::Opcode::s_add_u32 &&
+           !isBeforeSccReader(index + 1) && carried_.size() < kMostCarried;
+  }
+
   void carry(uint32_t index, Demand& extra) {
     const Instruction& instruction = code_[index];
     for (const Operand result : function_.results(instruction))
@@ -108,7 +114,10 @@ class LoadHoister {
     uint32_t target = index;
     for (uint32_t i = index - 1; i > lastArguments_ && index - i <= window; --i) {
       if (isNeeded(code_[i])) {
-        if (!canCarry(i)) break;
+        if (endsWideSum(i))
+          carry(i--, extra);
+        else if (!canCarry(i))
+          break;
         carry(i, extra);
         continue;
       }

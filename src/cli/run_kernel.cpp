@@ -59,6 +59,9 @@ class Arguments {
       if (!bytes) failUsage("argument {} is a __local pointer, which takes local:BYTES and not '{}'", index, text);
       return {.localBytes = *bytes};
     }
+    if (declared.kind == "image" || declared.kind == "sampler")
+      failUnsupported(Origin::Unknown, "argument {} is an image or a sampler, which only the OpenCL driver can make",
+                      index);
     const std::string data = loadData(text);
     const std::span<const std::byte> bytes = bytesOf(data);
     if (!declared.isBuffer()) return {.bytes = {bytes.begin(), bytes.end()}};

@@ -15,6 +15,7 @@ constexpr uint32_t kLaunchBudget = 56;
 constexpr uint32_t kScalarBudget = 20;
 // In instructions: how much longer a vector value may live, for each copy that it saves.
 constexpr uint32_t kVectorReach = 128;
+constexpr uint32_t kMostLateSteps = 9;
 
 class Planner {
  public:
@@ -72,8 +73,31 @@ class Planner {
       lastBegin_ = function_.scopes[open_ = marker.scope()].begin;
     if (marker.op == Op::Loop) loops_.push(open_);
     if (marker.op != Op::End) return;
-    if (function_.scopes[open_].kind == Op::Loop) loops_.pop();
+    if (function_.scopes[open_].kind == Op::Loop) stepBeforeExit(loops_.pop());
     open_ = function_.scopes[open_].parent;
+  }
+
+  // Whether the step replaces a phi that is wanted by the exit or after it, so that an early one would cost a copy.
+  bool overwritesTooSoon(const Instruction& exit, Value step) const {
+    const Scope& loop = function_.scopes[exit.scope()];
+    for (const Value phi : function_.phisAfter(loop.begin)) {
+      if (function_[phi].operands[1] != step) continue;
+      uint32_t uses = 0;
+      for (Value user = loop.begin; user < loop.end; user = user + 1)
+        if (user != exit.operands[0]) uses += uint32_t(std::ranges::count(function_.operands(function_[user]), phi));
+      return uses < function_.useCounts[phi];
+    }
+    return false;
+  }
+
+  void stepBeforeExit(ScopeId loop) {
+    const Value end = function_.scopes[loop].end;
+    Value exit = end - 1;
+    while (function_[exit].op == Op::Add && !plan_.leaders[exit] && end < exit + kMostLateSteps) exit = exit - 1;
+    if (function_[exit].op != Op::Exit || function_[exit].scope() != loop) return;
+    for (Value step = exit + 1; step < end; step = step + 1)
+      if (candidateFor(step).value != step || overwritesTooSoon(function_[exit], step)) return;
+    for (Value step = exit + 1; step < end; step = step + 1) move(candidateFor(step), exit, loop);
   }
 
   bool isLaunchValue(const Instruction& instruction) const {

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "embedder.h"
+#include "frontend/opencl.h"
+#include "wavecc/kernels.h"
 
 namespace {
 
@@ -48,6 +50,11 @@ long openFiles() { return std::distance(fs::directory_iterator("/proc/self/fd"),
 
 class Allocation : public OnDisk {
  protected:
+  wavecc_status compileWith(wavecc_compiler* compiler, const wavecc_callbacks* hearing) const {
+    return program.module_count ? wavecc_compile_kernels(compiler, &program, hearing, nullptr)
+                                : wavecc_compile(compiler, &pipeline, hearing);
+  }
+
   // Creates a compiler, compiles while memory is short, compiles again, and destroys the compiler.
   // Tells whether the shortage struck.
   bool attempt(Shortage planned, wavecc_status usual) {
@@ -64,11 +71,11 @@ class Allocation : public OnDisk {
     wavecc_compiler* compiler = nullptr;
     shortage = planned;
     wavecc_status first = wavecc_create_compiler(&options, &compiler);
-    if (compiler) first = wavecc_compile(compiler, &pipeline, &counting);
+    if (compiler) first = compileWith(compiler, &counting);
     const bool struck = std::exchange(shortage, {}).struck;
     if (compiler) {
       EXPECT_EQ(errors, first != WAVECC_OK);
-      EXPECT_EQ(wavecc_compile(compiler, &pipeline, nullptr), usual);
+      EXPECT_EQ(compileWith(compiler, nullptr), usual);
     }
     wavecc_destroy_compiler(compiler);
     const long leaked = liveBlocks - blocks;
@@ -95,6 +102,7 @@ class Allocation : public OnDisk {
   }
 
   int refusals = 0;
+  wavecc_program program{.size = sizeof program, .chip = "gfx1100"};  // In place of the pipeline, if it has a module.
 };
 
 TEST_F(Allocation, OfACompileWithEveryOutput) {
@@ -108,6 +116,20 @@ TEST_F(Allocation, OfACompileWithValidationAndATrace) {
   pipeline.chip = "gfx1100";
   callbacks.trace = [](void*, const wavecc_trace*) {};
   failEach([] {});
+}
+
+TEST_F(Allocation, OfKernelsThatNeedTheMathsLibrary) {
+  const std::vector<uint32_t> words =
+      frontend::compileOpenCl({.text = "kernel void k(global float* p) { *p = erf(*p); }", .useCache = false}).words;
+  moduleRecord = {sizeof moduleRecord, WAVECC_FORMAT_SPIRV, words.data(), 4 * words.size()};
+  const wavecc_module* modules[] = {&moduleRecord};
+  program.modules = modules;
+  program.module_count = 1;
+  options.flags = 0;
+  failEach([] {});
+
+  program.maths_library_folder = scratch.path().c_str();
+  failEach([] {}, WAVECC_UNSUPPORTED);
 }
 
 TEST_F(Allocation, OfACompileThatFails) {

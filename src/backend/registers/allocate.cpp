@@ -18,6 +18,10 @@ bool canAccumulate(isa::Opcode opcode) {
   return opcode == v_fma_f32 || opcode == v_fma_f16 || opcode == v_dot2_f32_f16 || opcode == v_dot4_i32_i8;
 }
 
+bool isLabel(const Instruction& instruction, LabelId label) {
+  return instruction.kind == Kind::Label && instruction.label() == label;
+}
+
 class Allocator {
  public:
   Allocator(const Function& function, const Liveness& liveness, Demand goal, Demand limit)
@@ -41,8 +45,9 @@ class Allocator {
   struct Web {
     Register parent;
     uint32_t plannedPlace = kNoPlace;  // Of a root.
-    uint32_t unplaced : 31 = 1;        // Of a root: how many members are still to be defined.
+    uint32_t unplaced : 30 = 1;        // Of a root: how many members are still to be defined.
     uint32_t feedsCopy : 1 = false;
+    uint32_t feedsBackEdge : 1 = false;
   };
 
   uint32_t slotCount() {
@@ -61,10 +66,14 @@ class Allocator {
     return each;
   }
 
-  void join(Register destination, Operand source) {
-    if (!source.isVirtual() || !source.dead || webs_[source.first()].feedsCopy) return;
+  // A value follows one move, and also one back edge: a loop's result should share a place with its phi.
+  void join(Register destination, Operand source, bool isBackEdge) {
+    if (!source.isVirtual() || !source.dead) return;
     if (function_.bankOf(source) != function_.registers[destination].bank) return;
-    webs_[source.first()].feedsCopy = true;
+    Web& own = webs_[source.first()];
+    if (isBackEdge ? own.feedsBackEdge : own.feedsCopy) return;
+    own.feedsCopy = true;
+    own.feedsBackEdge |= isBackEdge;
     Register root = rootOf(destination);
     Register other = rootOf(source.first());
     if (root == other) return;
@@ -78,8 +87,10 @@ class Allocator {
     const Instruction* handover = nullptr;
     for (uint32_t i = function_.instructions.size(); i-- > 0;) {
       const Instruction& instruction = function_.instructions[i];
+      const bool isBackEdge = instruction.isEdge() && function_.labels[instruction.label()].startsLoop &&
+                              !isLabel(function_.instructions[i + 1], instruction.label());
       if (instruction.kind == Kind::Copy || instruction.isEdge())
-        function_.forEachMove(instruction, [&](Register destination, Operand source) { join(destination, source); });
+        function_.forEachMove(instruction, [&](Register to, Operand source) { join(to, source, isBackEdge); });
       if (instruction.kind == Kind::Handover) handover = &instruction;
     }
     if (handover) planHandover(*handover);

@@ -73,6 +73,7 @@ void ControlFlow::saveExec(Frame& frame) {
 void ControlFlow::beginLoop(ScopeId id) {
   Frame& frame = open(id);
   saveExec(frame);
+  frame.outerZero = std::exchange(selection_.loopZero, selection_.copy(Bank::Vector, constant(0)));
   frame.header = addLabel(scope(id).begin);
   selection_.function.labels[frame.header].startsLoop = true;
   collectArguments(scope(id).begin, 0, false);
@@ -190,6 +191,7 @@ void ControlFlow::exitDivergently(const ir::Instruction& marker, bool always) {
 void ControlFlow::end(ScopeId id) {
   const Frame& frame = frames_[id];
   if (scope(id).kind == Op::Loop) {
+    selection_.loopZero = frame.outerZero;
     collectArguments(scope(id).begin, 1, false);
     addEdge(Kind::Edge, When::Always, frame.header);
     reachable_ = false;

@@ -24,10 +24,11 @@ class ControlFlow {
     bool isDivergent = false;
     bool losesLanes = false;
     LabelId end;
-    LabelId header;    // Of a loop.
-    LabelId otherArm;  // Of an If, until it is reached.
-    Source saved;      // None if nothing runs after the scope.
-    Source entryExec;  // Selection::execCopy when the scope began.
+    LabelId header;     // Of a loop.
+    LabelId otherArm;   // Of an If, until it is reached.
+    Source saved;       // None if nothing runs after the scope.
+    Source entryExec;   // Selection::execCopy when the scope began.
+    Operand outerZero;  // Selection::loopZero outside a loop.
     ir::Value firstEscapingMask;
     std::span<const Operand> elseArguments;  // Of a divergent If with an empty second arm.
   };

@@ -59,6 +59,9 @@ static_assert(std::size(kAtomics) == unsigned(Op::AtomicFMax) - unsigned(Op::Ato
 
 constexpr uint32_t kLargestPairOffset = 255;
 
+// A kernel's scalar loads may be of memory that it goes on to write, and nothing else orders those two.
+bool readsBeforeWriting(const Selection& selection) { return selection.ir.shader->stage == ir::Stage::Kernel; }
+
 // An access, or one of the pieces that a wide one is split into.
 class Access {
  public:
@@ -175,7 +178,10 @@ Access::Address Access::globalAddress(isa::OffsetRange range, int32_t immediate)
     base = add64(selection_, base, Source::constant(uint64_t(distance - near), 2));
     distance = near;
   }
-  if (!selection_.isVgpr(base)) return {selection_.inSgprs(base), selection_.inVgprs(offset), {}, int32_t(distance)};
+  if (!selection_.isVgpr(base)) {
+    if (offset.isConstant() && selection_.loopZero) offset = selection_.loopZero;
+    return {selection_.inSgprs(base), selection_.inVgprs(offset), {}, int32_t(distance)};
+  }
   if (!offset.isConstant()) {
     const Operand low = selection_.vector(v_add_co_u32, {base.slice(0), offset});
     const Operand carry = selection_.lastCarry();
@@ -391,6 +397,8 @@ void describeAccess(const target::Chip& chip, Instruction& access, ir::Flags fla
 Source selectAccess(Selection& selection, const ir::Instruction& instruction) {
   Access access(selection, instruction);
   if (instruction.op == Op::Load) return access.load();
+  if (ir::isAddressed(instruction.space) && readsBeforeWriting(selection))
+    selection.append(Kind::Fence, {}, {}).waitsFor = Queue::Scalar;
   if (instruction.op != Op::Store) return access.atomic();
   access.store();
   return {};
@@ -408,6 +416,7 @@ void selectBarrier(Selection& selection, ir::Barrier barrier) {
   Queues queues;
   if (ordersShared || meets) queues |= Queue::Lds;
   if (ordersDevice) queues |= {Queue::VectorLoad, Queue::Sample, Queue::VectorStore};
+  if (ordersDevice && readsBeforeWriting(selection)) queues |= Queue::Scalar;
   selection.append(Kind::Fence, {}, {}).waitsFor = queues;
   if (meets) selection.append(s_barrier, {}, {});
   if (!ordersDevice || !barrier.ordering.has(Acquire)) return;

@@ -73,6 +73,7 @@ class Selection : public Emitter {
   const ir::Function& ir;
   const opt::Divergence& divergence;
   // A constant or an SGPR that equals EXEC, if one is known. It saves saving EXEC.
+  Operand loopZero;  // A VGPR of 0 from just before the innermost loop, if there is one.
   Source execCopy;
 
  private:

@@ -21,12 +21,22 @@ std::span<const Value> halvesOf(const Selection& selection, Value pair) {
   return selection.ir.operands(*collect);
 }
 
+bool isSignOf(const Selection& selection, Value sign, Value number) {
+  const auto isConstant = [&](Value value, uint64_t bits) { return selection.ir.constantOf(value) == bits; };
+  if (const ir::Instruction* shift = selection.peek(sign, Op::SShr))
+    return shift->operands[0] == number && isConstant(shift->operands[1], 31);
+  // The rules take the sign of a shifted value from the value itself.
+  const ir::Instruction* field = selection.peek(sign, Op::SBitField);
+  const ir::Instruction* shifted = selection.peek(number, Op::Shl);
+  return field && shifted && field->operands[0] == shifted->operands[0] && isConstant(field->operands[2], 1) &&
+         isConstant(field->operands[1], 31 - selection.ir.constantOf(shifted->operands[1]).value_or(32));
+}
+
 std::optional<Product> asShiftedExtension(const Selection& selection, const ir::Instruction& shift) {
   const uint64_t count = selection.ir.constantOf(shift.operands[1]).value_or(UINT64_MAX);
   const std::span<const Value> halves = halvesOf(selection, shift.operands[0]);
   if (count > kLargestShift || halves.empty()) return std::nullopt;
-  const ir::Instruction* sign = selection.peek(halves[1], Op::SShr);
-  const bool isSigned = sign && sign->operands[0] == halves[0] && selection.ir.constantOf(sign->operands[1]) == 31;
+  const bool isSigned = isSignOf(selection, halves[1], halves[0]);
   if (!isSigned && selection.ir.constantOf(halves[1]) != 0) return std::nullopt;
   return Product{selection.use(halves[0]), constant(1U << count), isSigned};
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/rules/lane_offsets.h"
+
 namespace wavecc::ir::rules {
 namespace {
 
@@ -43,6 +45,9 @@ void simplifyGlobal(Builder& builder, Instruction& access) {
     if (total == int32_t(total)) access.immediate = uint32_t(total);
     return total == int32_t(total);
   };
+  if (builder.shader().stage == Stage::Kernel && builder.constantOf(access.offset()) == 0)
+    if (const auto [base, offset] = splitLaneOffset(builder, access.base()); offset)
+      access.operands = {base, offset, access.data()};
   if (const Sum sum = splitSum(builder, access.base()); sum.rest && absorb(sum.constant)) access.operands[0] = sum.rest;
 
   const Instruction base = builder[access.base()];

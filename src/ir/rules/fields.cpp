@@ -5,6 +5,8 @@
 namespace wavecc::ir::rules {
 namespace {
 
+constexpr unsigned kNarrowingDepth = 2;
+
 Value extractFromExtension(Builder& builder, const Instruction& extract, const Instruction& extension) {
   const Value source = extension.operands[0];
   const unsigned sourceBytes = bytesOf(builder.typeOf(source));
@@ -23,12 +25,32 @@ Value extractShifted(Builder& builder, const Instruction& extract, Value source,
   return builder.extract(extract.type, source, uint32_t(first / 8));
 }
 
+bool isExtension(Op op) { return op == Op::ZeroExtend || op == Op::SignExtend || op == Op::AnyExtend; }
+
+// Whether it is 64-bit arithmetic whose low half needs only low halves, and which was made from a narrower number.
+bool isWidened(const Builder& builder, const Instruction& whole, unsigned depth) {
+  const bool isShortShift = whole.op == Op::Shl && builder.constantOf(whole.operands[1]).value_or(32) < 32;
+  const bool isSum = whole.op == Op::Add || whole.op == Op::Sub || whole.op == Op::Mul;
+  if (whole.type != Type::B64 || !(isShortShift || isSum || (whole.op >= Op::And && whole.op <= Op::Xor))) return false;
+  for (unsigned i = 0; i < (isShortShift ? 1 : 2); ++i) {
+    const Instruction& operand = builder[whole.operands[i]];
+    if (isExtension(operand.op) || (depth && isWidened(builder, operand, depth - 1))) return true;
+  }
+  return false;
+}
+
+Value lowHalfOf(Builder& builder, const Instruction& whole) {
+  const Value first = builder.extract(Type::B32, whole.operands[0]);
+  return builder.emit(whole.op, first, builder.extract(Type::B32, whole.operands[1]));
+}
+
 }  // namespace
 
 Value simplifyExtract(Builder& builder, const Instruction& extract) {
   const Instruction whole = builder[extract.operands[0]];
-  if (whole.op == Op::ZeroExtend || whole.op == Op::SignExtend || whole.op == Op::AnyExtend)
-    return extractFromExtension(builder, extract, whole);
+  if (isExtension(whole.op)) return extractFromExtension(builder, extract, whole);
+  if (extract.type == Type::B32 && extract.immediate == 0 && isWidened(builder, whole, kNarrowingDepth))
+    return lowHalfOf(builder, whole);
   if (!has(whole.op, Trait::Pure) || whole.op == Op::Collect || info(whole.op).operandCount < 2) return {};
 
   const auto [source, second, third] = whole.operands;

@@ -31,7 +31,7 @@ class Grouper {
  public:
   explicit Grouper(const Function& function)
       : function_(function),
-        groups_{Vector<Access>(function.arena()), Vector<Redundancy>(function.arena())},
+        groups_{Vector<Access>(function.arena()), Vector<Redundancy>(function.arena()), Value(function.size())},
         device_(function.arena()),
         shared_(function.arena()),
         scratch_(function.arena()),
@@ -45,10 +45,12 @@ class Grouper {
       } else if (isImageAccess(op) && !usesSampler(op) && !function_[value].flags.has(Flag::ReadOnly)) {
         // An image or a texel buffer may share its memory with any buffer.
         device_.fence = value;
-        groups_.writesDeviceMemory |= op != Op::ImageLoad;
+        if (op != Op::ImageLoad) noteChange(value);
       } else if (op == Op::Barrier || has(op, Trait::Structure)) {
         for (Memory* memory : {&device_, &shared_, &scratch_}) memory->fence = value;
         if (op != Op::Barrier) lastBranch_ = value;
+        if (op == Op::Loop && outerLoop_.end <= value) outerLoop_ = function_.scopes[function_[value].scope()];
+        if (op == Op::Barrier && isKernel_) noteChange(value);
       }
     }
     const auto dropped = std::ranges::remove(groups_.members, Value(), &Access::group);
@@ -70,6 +72,11 @@ class Grouper {
     Value storeGroup;         // That the next store of that stream may join.
   };
 
+  void noteChange(Value position) {
+    const Value start = !isKernel_ ? Value(0) : outerLoop_.contains(position) ? outerLoop_.begin : position;
+    groups_.firstChange = std::min(groups_.firstChange, start);
+  }
+
   Memory& memoryOf(Space space) {
     return space == Space::Shared ? shared_ : space == Space::Scratch ? scratch_ : device_;
   }
@@ -78,7 +85,7 @@ class Grouper {
     const Instruction& instruction = function_[position];
     Memory& memory = memoryOf(instruction.space);
     const bool loads = instruction.op == Op::Load;
-    groups_.writesDeviceMemory |= !loads && &memory == &device_;
+    if (!loads && &memory == &device_) noteChange(position);
     if ((!loads && instruction.op != Op::Store) || instruction.flags.hasAny({Flag::Volatile, Flag::Coherent})) {
       memory.fence = position;
       return;
@@ -162,6 +169,8 @@ class Grouper {
   Memory device_, shared_, scratch_;
   HashMap<Value> loadGroups_;  // The latest of each stream.
   Value lastBranch_{0};
+  Scope outerLoop_{.begin = Value(0), .end = Value(0)};  // The latest that lies in no other.
+  bool isKernel_ = function_.shader->stage == Stage::Kernel;
 };
 
 }  // namespace

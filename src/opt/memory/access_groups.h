@@ -27,7 +27,8 @@ struct Redundancy {
 struct AccessGroups {
   Vector<Access> members;  // By group, then by start. Stores of one group do not overlap.
   Vector<Redundancy> redundancies;
-  bool writesDeviceMemory = false;
+  // Loads before this position see device memory as the launch left it. In a shader, that is all of them or none.
+  ir::Value firstChange;
 };
 
 AccessGroups groupAccesses(const ir::Function& function);

@@ -134,7 +134,7 @@ class Merger : public LoweringRebuilder {
       : LoweringRebuilder(function, chip, Effort::Simplify),
         runs_(runs),
         fates_(function.arena(), function.size()),
-        writesDeviceMemory_(groups.writesDeviceMemory) {
+        firstChange_(groups.firstChange) {
     for (uint32_t index = 0; index < runs.size(); ++index)
       for (const Access& member : runs[index].members) fates_[member.position].run = RunId(index);
     for (const Redundancy& redundancy : groups.redundancies) fates_[redundancy.access].store = redundancy.store;
@@ -156,7 +156,7 @@ class Merger : public LoweringRebuilder {
     }
 
     Instruction access = instruction;
-    if (!writesDeviceMemory_ && mayBecomeReadOnly(access)) access.flags |= Flag::ReadOnly;
+    if (old < firstChange_ && mayBecomeReadOnly(access)) access.flags |= Flag::ReadOnly;
     if (!fates_[old].run) return legalizer.emit(access);
 
     Run& run = runs_[fates_[old].run.index()];
@@ -186,7 +186,7 @@ class Merger : public LoweringRebuilder {
 
   std::span<Run> runs_;
   IdVector<Value, Fate> fates_;
-  bool writesDeviceMemory_;
+  Value firstChange_;
 };
 
 }  // namespace
@@ -196,7 +196,7 @@ Function mergeAccesses(const Function& function, const target::Chip& chip) {
   const AccessGroups groups = groupAccesses(function);
   Vector<Run> runs = findRuns(function, chip, groups.members);
   if (runs.empty() && groups.redundancies.empty() &&
-      (groups.writesDeviceMemory || std::ranges::none_of(function.instructions, mayBecomeReadOnly)))
+      std::ranges::none_of(function.instructions.slice(0, groups.firstChange.index()), mayBecomeReadOnly))
     return function;
   return Merger(function, chip, groups, runs).run();
 }

@@ -32,8 +32,11 @@ class Launch {
     return add(first, localId(axis));
   }
   Value globalId(uint32_t axis) {
-    const Value id = widen(idInGrid(axis));
-    return add(id, widen(along(SystemValue::GlobalOffsetX, axis)));
+    // The local id comes last, so that the rest is the scalar unit's work.
+    const Value group = along(SystemValue::WorkgroupIdX, axis);
+    const Value first = widen(multiply(group, size(axis)));
+    const Value shared = add(first, widen(along(SystemValue::GlobalOffsetX, axis)));
+    return add(shared, widen(localId(axis)));
   }
 
   // Counts along x first.
