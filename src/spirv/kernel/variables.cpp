@@ -153,7 +153,8 @@ Pointer placeShared(Context& context, const Instruction& variable) {
 }  // namespace
 
 uint32_t pointeeAlignment(const Context& context, const Instruction& pointer) {
-  const uint32_t stated = context.module.decoration(pointer.result(), spv::Decoration::Alignment).value_or(1);
+  uint32_t stated = context.module.decoration(pointer.result(), spv::Decoration::Alignment).value_or(1);
+  if (stated == uint32_t(-128)) stated = 128;  // clang-22 takes it for a signed byte.
   if (!std::has_single_bit(stated) || stated > kLargestAlignment)
     pointer.unsupported("the alignment {} is not a power of two up to {}", stated, kLargestAlignment);
   return std::max(stated, context.types.pointee(pointer, pointer[1]).packedAlignment);

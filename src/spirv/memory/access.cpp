@@ -103,7 +103,8 @@ AccessOptions readMemoryOperands(const Instruction& in, uint32_t& word) {
   if (mask.has(Bit::Nontemporal)) options.flags |= Flag::NonTemporal;
   if (mask.has(Bit::Aligned)) {
     options.alignment = in[word++];
-    if (!std::has_single_bit(options.alignment)) in.invalid("the alignment {} is no power of two", options.alignment);
+    // Older translators write 0 where they know none.
+    if (std::popcount(options.alignment) > 1) in.invalid("the alignment {} is no power of two", options.alignment);
   }
   for (const Bit scoped : {Bit::MakePointerAvailable, Bit::MakePointerVisible}) {
     if (!mask.has(scoped)) continue;

@@ -155,6 +155,10 @@ const std::string& known(const std::string& text) {
 
 Info getArgumentInfo(Kernel& kernel, cl_uint index, cl_kernel_arg_info name) {
   require(index < kernel.arguments.size(), CL_INVALID_ARG_INDEX);
+  // The options cannot change while the program has a kernel.
+  const Program& program = *kernel.program;
+  require(program.form != Program::Form::Source || program.options.find("-cl-kernel-arg-info") != std::string::npos,
+          CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   const Argument& argument = kernel.arguments[index];
   switch (name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return addressQualifierOf(argument);
