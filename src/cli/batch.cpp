@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <filesystem>
 #include <thread>
 
 #include "cli/failure.h"
@@ -63,7 +64,13 @@ uint32_t usableCores() {
 }
 
 std::vector<Outcome> processAll(const std::vector<formats::Pipeline>& pipelines, const Options& options) {
-  const State state = stateOf(options.compiler);
+  State state = stateOf(options.compiler);
+  // A manifest's line is all of a pipeline, where a file that was merely found may be any part of one.
+  if (!std::filesystem::is_directory(options.input) &&
+      frontend::kindOfName(options.input) == frontend::InputKind::Unknown) {
+    if (!state.graphics) state.graphics = {.flags = WAVECC_GRAPHICS_INFER};
+    if (state.graphics->flags & WAVECC_GRAPHICS_INFER) state.graphics->flags |= WAVECC_GRAPHICS_WHOLE_PIPELINE;
+  }
   std::vector<Outcome> outcomes(pipelines.size());
   Progress progress(pipelines.size());
   std::atomic<size_t> next = 0;

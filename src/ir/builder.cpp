@@ -16,8 +16,10 @@ constexpr uint32_t kLargestAlignment = 1U << 15;
 // Of rules that apply to what other rules make. It bounds the work for one instruction.
 constexpr uint32_t kDeepestNesting = 8;
 
+// A derivative that dominates another has had at least its lanes.
 bool isNumbered(const Instruction& instruction) {
-  return info(instruction.op).traits.hasAny({Trait::Pure, Trait::Pinned}) || instruction.flags.has(Flag::ReadOnly);
+  return instruction.op == Op::Derivative || info(instruction.op).traits.hasAny({Trait::Pure, Trait::Pinned}) ||
+         instruction.flags.has(Flag::ReadOnly);
 }
 
 }  // namespace

@@ -12,6 +12,12 @@ std::string withDirection(std::string text, const std::string& direction) {
   return text;
 }
 
+// For valid SPIR-V that lavapipe or the validation layer warns of.
+void excuse(Frame& frame, std::string_view warning) {
+  std::erase_if(frame.session.objections,
+                [&](const std::string& each) { return each.find(warning) != std::string::npos; });
+}
+
 // `varyings` has a $ for in or out. The vertex shader's body can use the floats `v` and `w`, and the index `n`.
 Scene passing(const std::string& varyings, const std::string& written, const std::string& read) {
   return {.vertex = withDirection(varyings, "out") + R"(
@@ -44,17 +50,22 @@ TEST(Interface, PassesBlocksStructuresMatricesAndComponents) {
                                  last * middle.y + block.pairs[0].first.y, linear.x + middle.x + block.matrix[1].z);)"));
 }
 
+// Lavapipe cannot compile the 16-bit varyings, so it passes the same numbers in 32 bits.
 TEST(Interface, PassesNarrowAndWideNumbers) {
-  expectSame(passing(
-      R"(
+  const auto scene = [](const std::string& types) {
+    return passing(
+        types + R"(
       layout(location = 0) flat $ dvec3 wide;
-      layout(location = 2) flat $ i16vec2 narrow;
-      layout(location = 3) $ f16vec2 halves;
+      layout(location = 2) flat $ Shorts narrow;
+      layout(location = 3) $ Halves halves;
       layout(location = 4) flat $ int64_t large;
       layout(location = 5) $ float plain;)",
-      R"(wide = dvec3(v, 1.0lf + v / 1e12lf, -v); narrow = i16vec2(n - 3, 40); halves = f16vec2(v / 8, w / 4);
-                        large = int64_t(n + 5) << 40; plain = w;)",
-      "o = vec4((wide.y - 1) * 1e12lf + wide.z * 3, narrow.x, halves.x + halves.y, int(large >> 39) + plain);"));
+        R"(wide = dvec3(v, 1.0lf + v / 1e12lf, -v); narrow = Shorts(n - 3, 40); halves = Halves(v / 8, w / 4);
+                      large = int64_t(n + 5) << 40; plain = w;)",
+        "o = vec4((wide.y - 1) * 1e12lf + wide.z * 3, narrow.x, halves.x + halves.y, int(large >> 39) + plain);");
+  };
+  expectSame(scene("#define Shorts i16vec2\n#define Halves f16vec2"),
+             scene("#define Shorts ivec2\n#define Halves vec2"));
 }
 
 TEST(Interface, TakesDynamicIndicesOnBothSides) {
@@ -82,12 +93,15 @@ TEST(Interface, KeepsItsMeaningWhenConstantsAndTwinsAreLinkedAway) {
               "o = vec4(mixed.x + mixed.y * mixed.z, twin * mixed.w, flatTwin, choice == 2 ? linearTwin : unread.x);"));
 }
 
+// Lavapipe misreads a cull distance that has a dynamic index, so it indexes a vector of them.
 TEST(Interface, ReadsBothKindsOfDistanceInTheFragmentShader) {
-  expectSame(
-      passing("$ float gl_ClipDistance[2]; $ float gl_CullDistance[3];",
-              R"(for (int i = 0; i < 3; ++i) gl_CullDistance[(i + n) % 3] = v * ((i + n) % 3 + 1) + w;
-                        gl_ClipDistance[0] = v; gl_ClipDistance[1] = w + 4;)",
-              "o = vec4(gl_ClipDistance[1], gl_CullDistance[at.x % 3], gl_CullDistance[0], gl_ClipDistance[0]);"));
+  const auto scene = [](const std::string& list) {
+    return passing("$ float gl_ClipDistance[2]; $ float gl_CullDistance[3];",
+                   R"(for (int i = 0; i < 3; ++i) gl_CullDistance[(i + n) % 3] = v * ((i + n) % 3 + 1) + w;
+                      gl_ClipDistance[0] = v; gl_ClipDistance[1] = w + 4;)",
+                   "o = vec4(gl_ClipDistance[1], " + list + "[at.x % 3], gl_CullDistance[0], gl_ClipDistance[0]);");
+  };
+  expectSame(scene("gl_CullDistance"), scene("vec3(gl_CullDistance[0], gl_CullDistance[1], gl_CullDistance[2])"));
 }
 
 TEST(Interface, PacksAroundArraysThatTessellationAndGeometryIndex) {
@@ -182,6 +196,7 @@ TEST(Invariant, GivesTwoShadersTheSamePosition) {
   first.draw = [&](Frame& frame, VkCommandBuffer commands) {
     vkCmdDraw(commands, 3, 1, 0, 0);
     frame.bind(commands, second, frame.pipeline(second));
+    excuse(frame, "not allowed on struct members: SpvDecorationInvariant");
     vkCmdDraw(commands, 3, 1, 0, 0);
   };
   expectSame(first);
@@ -220,6 +235,11 @@ TEST(UnusualProducer, MayMakeAFragmentOutputOfAStructureWithAnInitialiser) {
                 OpReturn
                 OpFunctionEnd)",
               .targets = targets,
+              .draw =
+                  [](Frame& frame, VkCommandBuffer commands) {
+                    excuse(frame, "InterfaceTypeMismatch");
+                    vkCmdDraw(commands, 3, 1, 0, 0);
+                  },
               .tolerance = kClose},
              {.fragment = R"(
                 layout(location = 0) in vec4 colour;

@@ -125,15 +125,42 @@ Source selectMixed(Selection& selection, const std::array<Term, 3>& terms, isa::
   return selection.vector(v_fma_mix_f32, {sources[0], sources[1], sources[2]}, modifiers);
 }
 
+// Whether every use of a product is a sum nearby, so that the multiply goes if each absorbs it.
+bool feedsOnlySums(const Selection& selection, Value product) {
+  constexpr uint32_t kMostUses = 4;
+  constexpr uint32_t kWindow = 32;
+  const ir::Function& function = selection.ir;
+  uint32_t missing = function.useCounts[product];
+  if (missing > kMostUses || !selection.hasSameLanes(product) || !selection.isVgpr(selection.use(product)))
+    return false;
+  const auto isTerm = [&](Value value) {
+    return value == product ||
+           (function[value].op == Op::FNeg && function[value].operands[0] == product && function.useCounts[value] == 1);
+  };
+  for (const Value next : IdRange(product + 1, Value(std::min(product.index() + kWindow, function.size())))) {
+    const ir::Instruction& user = function[next];
+    if (has(user.op, ir::Trait::Structure)) break;
+    if (user.op == Op::FAdd && !user.flags.has(ir::Flag::Exact) &&
+        isTerm(user.operands[0]) != isTerm(user.operands[1]) && --missing == 0)
+      return true;
+  }
+  return false;
+}
+
 // Sees a sum, a product or both as a * b + c.
 std::array<Term, 3> multiplyAddTerms(const Selection& selection, const ir::Instruction& instruction) {
   const auto& [a, b, c] = instruction.operands;
   if (instruction.op != Op::FAdd) return {Term{a}, Term{b}, Term{c}};
-  for (unsigned side = 2; side-- > 0 && !instruction.flags.has(ir::Flag::Exact);) {
+  // A product that has no other use comes first.
+  for (unsigned attempt = 4; attempt-- > 0 && !instruction.flags.has(ir::Flag::Exact);) {
+    const unsigned side = attempt % 2;
     const Value addend = instruction.operands[side];
     const Term term = stripSigns(selection, {addend});
-    const ir::Instruction* product = selection.absorb(term.value, Op::FMul);
-    if (!product || product->flags.has(ir::Flag::Exact) || selection.ir.useCounts[addend] > 1) continue;
+    const ir::Instruction* product = selection.peek(term.value, Op::FMul);
+    if (!product || product->flags.has(ir::Flag::Exact)) continue;
+    if (attempt < 2 ? !feedsOnlySums(selection, term.value)
+                    : !selection.absorb(term.value, Op::FMul) || selection.ir.useCounts[addend] > 1)
+      continue;
     return {Term{product->operands[0], term.negate, term.absolute}, Term{product->operands[1], false, term.absolute},
             Term{instruction.operands[1 - side]}};
   }

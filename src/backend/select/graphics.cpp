@@ -32,17 +32,6 @@ constexpr isa::Modifiers withinQuad(int32_t pattern) {
 
 constexpr isa::Modifiers withImmediate(int32_t immediate) { return isa::Modifiers{.immediate = immediate}; }
 
-Source derivative(Selection& selection, const ir::Instruction& instruction) {
-  Operand value = selection.inVgprs(selection.use(instruction.operands[0]));
-  // A 16-bit instruction with DPP might not reach the register.
-  const bool isHalf = instruction.type == ir::Type::B16;
-  const auto [minuend, subtrahend] = kDifferences[instruction.immediate % std::size(kDifferences)];
-  const Operand base = selection.vector(v_mov_b32, {value}, withinQuad(subtrahend));
-  if (!isHalf) return selection.vector(v_sub_f32, {value, base}, withinQuad(minuend));
-  value = selection.vector(v_mov_b32, {value}, withinQuad(minuend));
-  return selection.vector(v_sub_f16, {value, base});
-}
-
 // A message is made of fields, and the last of them can be joined in M0 itself.
 void setMessage(Selection& selection, Value message) {
   const ir::Instruction* both = selection.peek(message, Op::Or);
@@ -88,6 +77,23 @@ void GraphicsSelector::leave() {
   selection_.append(Kind::Label, {}, {}).modifiers.immediate = int32_t(noLanesLeft_->index());
   addExport(lastWord_, {});
   selection_.append(s_endpgm, {}, {});
+}
+
+Source GraphicsSelector::derivative(const ir::Instruction& instruction) {
+  Operand value = selection_.inVgprs(selection_.use(instruction.operands[0]));
+  const auto [minuend, subtrahend] = kDifferences[instruction.immediate % std::size(kDifferences)];
+  // The two coarse derivatives of a value start from the same lane.
+  const bool sharesBase =
+      lastDerivative_ && selection_.hasSameLanes(lastDerivative_) &&
+      selection_[lastDerivative_].operands[0] == instruction.operands[0] &&
+      kDifferences[selection_[lastDerivative_].immediate % std::size(kDifferences)].second == subtrahend;
+  if (!sharesBase) derivativeBase_ = selection_.vector(v_mov_b32, {value}, withinQuad(subtrahend));
+  lastDerivative_ = selection_.position();
+  if (instruction.type != ir::Type::B16)
+    return selection_.vector(v_sub_f32, {value, derivativeBase_}, withinQuad(minuend));
+  // A 16-bit instruction with DPP might not reach the register.
+  value = selection_.vector(v_mov_b32, {value}, withinQuad(minuend));
+  return selection_.vector(v_sub_f16, {value, derivativeBase_});
 }
 
 Operand GraphicsSelector::widenToQuads() {
@@ -182,7 +188,7 @@ void GraphicsSelector::jump(Value address) {
 Source GraphicsSelector::select(const ir::Instruction& instruction, bool inDivergentScope) {
   const Value operand = instruction.operands[0];
   switch (instruction.op) {
-    case Op::Derivative: return derivative(selection_, instruction);
+    case Op::Derivative: return derivative(instruction);
     case Op::AllLanes: break;
     case Op::WholeQuads: return ir::Since(instruction.immediate) == ir::Since::Launch ? launchedLanes_ : widenToQuads();
     case Op::KeepLanes: keepLanes(instruction); break;

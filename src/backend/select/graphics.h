@@ -17,6 +17,7 @@ class GraphicsSelector {
   void leave();
 
  private:
+  Source derivative(const ir::Instruction& instruction);
   Operand widenToQuads();
   void keepLanes(const ir::Instruction& instruction);
   Operand loadQuadParameter(ir::Parameter parameter, bool inDivergentScope);
@@ -29,6 +30,8 @@ class GraphicsSelector {
   const abi::Arguments* handedOn_;
   bool loadsParameters_;
   Operand launchedLanes_;
+  ir::Value lastDerivative_;
+  Operand derivativeBase_;  // What that one subtracted.
   std::optional<LabelId> noLanesLeft_;
   ir::Export lastWord_{};  // What the wave exports there.
   Vector<Operand> passedRegisters_, passedValues_;

@@ -79,7 +79,7 @@ class Selection : public Emitter {
  private:
   IdVector<ir::Value, Source> locations_;
   IdVector<ir::Value, Operand> escapes_;
-  ir::Value position_;
+  ir::Value position_{0};
   ir::Value straightFrom_{0};
 };
 

@@ -131,8 +131,10 @@ void infer(GraphicsRequest& request, std::span<const ir::Function> stages) {
   request.topology = uint32_t(std::ranges::find(kTopologies, Triangles) - kTopologies);
   for (const ir::Function& stage : stages) inferFromStage(*stage.shader, request);
   request.state.primitive = kTopologies[request.topology];
-  if (stages.front().shader->stage == Stage::Vertex && stages.back().shader->stage == Stage::Fragment)
-    request.flags |= WAVECC_GRAPHICS_WHOLE_PIPELINE;
+  const Stage last = stages.back().shader->stage;
+  if (last == Stage::Fragment) request.flags |= WAVECC_GRAPHICS_WHOLE_PIPELINE;
+  if (stages.front().shader->stage != Stage::Vertex || last == Stage::TessellationControl)
+    request.flags &= ~uint32_t{WAVECC_GRAPHICS_WHOLE_PIPELINE};
   request.flags &= ~uint32_t{WAVECC_GRAPHICS_INFER};
 }
 

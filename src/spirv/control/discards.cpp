@@ -1,6 +1,6 @@
-// OpKill and OpTerminateInvocation.
+// OpKill and OpTerminateInvocation, which GLSL's discard becomes before and from SPIR-V 1.6.
 //
-// With the option that makes OpKill demote, the lanes need somewhere to go, though the instruction ends its block.
+// With the option that makes them demote, the lanes need somewhere to go, though the instruction ends its block.
 // Where it ends one arm of a branch, they run the other arm too. Anywhere else they return from the function.
 #include <utility>
 
@@ -19,18 +19,18 @@ constexpr uint32_t kLongestArm = 64;  // In blocks, apart from those of the sele
 
 void FunctionReader::readDiscard(BlockId block, const Instruction& terminator) {
   requireStage(context_, terminator, ir::Stage::Fragment);
-  const bool demotes = terminator.opcode() == OpKill && context_.discardDemotes;
+  const bool demotes = context_.discardDemotes;
   builder_.emit({.op = ir::Op::Discard, .immediate = uint32_t(demotes ? ir::Discard::Demote : ir::Discard::Terminate)});
   if (!demotes || block != demotingBlock_) builder_.exit(demotes ? call_.scope : entryScope_);
 }
 
-// The block with the OpKill that every lane from `start` comes to, unless it leaves the arm.
+// The block with the discard that every lane from `start` comes to, unless it leaves the arm.
 BlockId FunctionReader::findKill(BlockId start) const {
   for (uint32_t count = 0; count < kLongestArm && !blocks_[start].target.open; ++count) {
     const Block& block = module_.blocks[start];
     if (!block.terminator) break;
     const Instruction last = module_.at(block.merge ? block.merge : block.terminator);
-    if (last.opcode() == OpKill) return start;
+    if (last.opcode() == OpKill || last.opcode() == OpTerminateInvocation) return start;
     if (!block.merge && last.opcode() != OpBranch) break;
     start = blockAt(last, 1);
   }
