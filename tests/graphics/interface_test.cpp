@@ -93,7 +93,7 @@ TEST(Interface, KeepsItsMeaningWhenConstantsAndTwinsAreLinkedAway) {
               "o = vec4(mixed.x + mixed.y * mixed.z, twin * mixed.w, flatTwin, choice == 2 ? linearTwin : unread.x);"));
 }
 
-// Lavapipe misreads a cull distance that has a dynamic index, so it indexes a vector of them.
+// Lavapipe reads the fifth distance as the x of the fragment, so it works that one out from the others.
 TEST(Interface, ReadsBothKindsOfDistanceInTheFragmentShader) {
   const auto scene = [](const std::string& list) {
     return passing("$ float gl_ClipDistance[2]; $ float gl_CullDistance[3];",
@@ -101,7 +101,8 @@ TEST(Interface, ReadsBothKindsOfDistanceInTheFragmentShader) {
                       gl_ClipDistance[0] = v; gl_ClipDistance[1] = w + 4;)",
                    "o = vec4(gl_ClipDistance[1], " + list + "[at.x % 3], gl_CullDistance[0], gl_ClipDistance[0]);");
   };
-  expectSame(scene("gl_CullDistance"), scene("vec3(gl_CullDistance[0], gl_CullDistance[1], gl_CullDistance[2])"));
+  expectSame(scene("gl_CullDistance"),
+             scene("vec3(gl_CullDistance[0], gl_CullDistance[1], gl_CullDistance[1] + gl_ClipDistance[0])"));
 }
 
 TEST(Interface, PacksAroundArraysThatTessellationAndGeometryIndex) {
