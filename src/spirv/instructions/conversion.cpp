@@ -105,7 +105,8 @@ void readBitcast(Context& context, const Instruction& in) {
   for (const Type* side : {&type, source.type})
     if (side->category != Integer && side->category != Float && !side->isDeviceAddress())
       in.invalid("it takes only numbers, vectors of them and device addresses");
-  if (type.packedBytes != source.type->packedBytes) in.invalid("its operand and its result differ in size");
+  if (type.scalarCount * type.width() != source.size() * source.type->width())
+    in.invalid("its operand and its result differ in size");
 
   if (type.scalarCount == source.size()) return context.define(in, {&type, source.values});
   ir::Builder& builder = context.builder;

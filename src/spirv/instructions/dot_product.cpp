@@ -28,7 +28,7 @@ Op packedOperation(const Instruction& in, const DotKind& kind, const Type& opera
     return kind.ofBytes;
   }
   if (operand.width() > result.width()) in.invalid("its result is narrower than the components");
-  if (operand.packedBytes != sizeof(uint32_t)) return Op::Nop;
+  if (operand.scalarCount * operand.width() != 32) return Op::Nop;
   if (operand.width() == 8) return kind.ofBytes;
   return result.width() <= 32 ? kind.ofHalves : Op::Nop;
 }

@@ -209,10 +209,6 @@ Type Types::describe(const Instruction& instruction, uint64_t arrayLength) {
 Type Types::describeForKernel(const Instruction& instruction, uint64_t arrayLength) {
   switch (instruction.opcode()) {
     case OpTypeBool: return withBytes(describe(instruction, 0), 1);
-    case OpTypeInt:
-      return std::has_single_bit(instruction[2]) && instruction[2] >= 8 && instruction[2] <= 64
-                 ? describe(instruction, 0)
-                 : Type();
     case OpTypeVector: {
       const Type type = describeVector(instruction);
       return withBytes(type, std::bit_ceil(type.packedBytes));
