@@ -157,6 +157,54 @@ TEST(RenderPass, DepthIsResolvedInAFramebufferWithoutImages) {
   });
 }
 
+TEST(RenderPass, DrawsToLayersOrSlicesOfASmallerLevel) {
+  for (const bool isVolume : {false, true})
+    expectSameFrames([&](Frame& frame) {
+      const VkImageCreateFlags flags = isVolume ? VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT : 0;
+      VkImage image = frame
+                          .makeImage({.flags = flags,
+                                      .format = kColour,
+                                      .extent = {2 * kSide, 2 * kSide, isVolume ? 6U : 1U},
+                                      .mipLevels = 2,
+                                      .arrayLayers = isVolume ? 1U : 3U,
+                                      .samples = VK_SAMPLE_COUNT_1_BIT,
+                                      .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT})
+                          .image;
+      VkImageView view = frame.session.make(vkCreateImageView, vkDestroyImageView,
+                                            {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                             nullptr,
+                                             0,
+                                             image,
+                                             VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                             kColour,
+                                             {},
+                                             {VK_IMAGE_ASPECT_COLOR_BIT, 1, 1, 1, 2}});
+      const VkRenderingAttachmentInfo colour{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                             .imageView = view,
+                                             .imageLayout = kGeneral,
+                                             .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                             .clearValue = kOrange};
+      const VkRenderingInfo info{VK_STRUCTURE_TYPE_RENDERING_INFO, nullptr, 0, kWholePicture, 2, 0, 1, &colour};
+      const Scene scene{.vertex =
+                            "layout(location = 0) out vec4 c; void main() { gl_Position = c = "
+                            "kCorners[gl_VertexIndex]; gl_Layer = 1; }"};
+      const VkImageCopy region{{VK_IMAGE_ASPECT_COLOR_BIT, 1, isVolume ? 0U : 1U, isVolume ? 1U : 2U},
+                               {0, 0, isVolume},
+                               {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 2},
+                               {},
+                               {kSide, kSide, isVolume ? 2U : 1U}};
+      VkImage copy = frame.picture(kColour, VK_SAMPLE_COUNT_1_BIT, 2).image;
+      frame.session.run([&](VkCommandBuffer commands) {
+        vkCmdBeginRendering(commands, &info);
+        frame.bind(commands, scene, frame.pipeline(scene));
+        vkCmdDraw(commands, 3, 1, 0, 0);
+        vkCmdEndRendering(commands);
+      });
+      frame.session.run(
+          [&](VkCommandBuffer commands) { vkCmdCopyImage(commands, image, kGeneral, copy, kGeneral, 1, &region); });
+    });
+}
+
 TEST(RenderPass, SuspendedRenderingClearsAndResolvesOnce) {
   expectSameFrames([](Frame& frame) {
     const VkRenderingAttachmentInfo colour{VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,

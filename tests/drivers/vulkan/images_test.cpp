@@ -32,12 +32,14 @@ struct ImageOptions {
   bool isPlanar = false;
 };
 
-// Its image is in the general layout, which the layer finds slow unless the tiling is linear.
+// Its image is in the general layout, and linear where it can be.
 class TestImage {
  public:
   TestImage(Session& session, const ImageOptions& options) : session_(session), format_(options.format) {
     const VkImageUsageFlags storage = options.aspects == kColour && !options.isPlanar ? VK_IMAGE_USAGE_STORAGE_BIT : 0;
-    const VkImageTiling tiling = options.samples > 1 ? VK_IMAGE_TILING_OPTIMAL : VK_IMAGE_TILING_LINEAR;
+    const VkImageTiling tiling = options.samples > 1 || options.format == VK_FORMAT_D24_UNORM_S8_UINT
+                                     ? VK_IMAGE_TILING_OPTIMAL
+                                     : VK_IMAGE_TILING_LINEAR;
     handle = session.make(
         vkCreateImage, vkDestroyImage,
         {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr,
@@ -175,6 +177,39 @@ VkBufferView bufferView(Session& session, VkFormat format, const Words& contents
   return session.make(vkCreateBufferView, vkDestroyBufferView,
                       {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, nullptr, 0, session.buffer(contents).handle, format,
                        offset, VK_WHOLE_SIZE});
+}
+
+TEST(Images, DepthOf24BitsSurvivesCopies) {
+  Session session;
+  const TestImage image(session,
+                        {.format = VK_FORMAT_D24_UNORM_S8_UINT, .extent = {6, 1, 1}, .aspects = kDepth | kStencil});
+  image.upload({0, 1, 0x7fffff, 0x800001, 0xfffffe, 0xabffffff},
+               {.imageSubresource = {kDepth, 0, 0, 1}, .imageExtent = {6, 1, 1}});
+  EXPECT_EQ(image.download(6, {kDepth, 0, 0, 1}, {6, 1, 1}), (Words{0, 1, 0x7fffff, 0x800001, 0xfffffe, 0xffffff}));
+}
+
+TEST(Images, AnSrgbTexelBufferFollowsItsMemory) {
+  Session session;
+  const TestBuffer source = session.buffer({0, 0}), output = session.buffer({0});
+  VkBufferView texels = session.make(vkCreateBufferView, vkDestroyBufferView,
+                                     {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, nullptr, 0, source.handle,
+                                      VK_FORMAT_B8G8R8A8_SRGB, 0, VK_WHOLE_SIZE});
+  constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+  VkDescriptorSetLayout bindings = session.setLayout({binding(0, kStorage), binding(1, kType)});
+  VkPipelineLayout layout = session.pipelineLayout({bindings});
+  const Words module = compute(
+      "layout(binding = 1) uniform samplerBuffer t; void main() { result[0] = packUnorm4x8(texelFetch(t, 1)); }");
+  const Program program{layout, session.pipeline(module, layout), {session.set(bindings)}};
+  session.write(program.sets[0], 0, kStorage, {output.range()});
+  const VkWriteDescriptorSet write{
+      VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, program.sets[0], 1, 0, 1, kType, nullptr, nullptr, &texels};
+  vkUpdateDescriptorSets(session.device, 1, &write, 0, nullptr);
+  // By sRGB's curve, 0x80 stands for 0.2159, which is 0x37.
+  for (const auto& [stored, expected] : {std::pair(0x80ff0080U, 0x803700ffU), std::pair(0x01008000U, 0x01003700U)}) {
+    source.words[1] = stored;
+    session.dispatch(program);
+    EXPECT_EQ(output.words[0], expected);
+  }
 }
 
 TEST(Images, ReachShadersThroughTheirViews) {

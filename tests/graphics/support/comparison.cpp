@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdlib>
-#include <deque>
+#include <map>
 
 #include "graphics/support/frame.h"
 #include "target/api_formats.h"
@@ -20,30 +20,29 @@ using Channels = std::array<double, 4>;
 constexpr SessionOptions kConfigurations[] = {
     {.validate = false, .lavapipe = true},
     {.gpu = "gfx1030", .wave = "64", .debug = "validate"},
-    {.gpu = "gfx1100", .wave = "64", .debug = "validate", .validate = false},
-    {.gpu = "gfx1030", .wave = "32", .debug = "validate", .validate = false},
+    {.gpu = "gfx1100", .wave = "64", .debug = "validate,parts", .validate = false},
+    {.gpu = "gfx1030", .wave = "32", .debug = "validate,parts", .validate = false},
     {.gpu = "gfx1100", .wave = "32", .debug = "validate", .validate = false},
 };
+
+std::string withComma(const char* words) { return words && *words ? std::string(",") + words : ""; }
 
 // Opening a device takes longer than most scenes, so they stay open until the tests end.
 class Sessions : public testing::Environment {
  public:
-  Session& operator[](size_t index) {
-    while (open_.size() <= index) {
-      SessionOptions options = kConfigurations[open_.size()];
-      const std::string debug = options.debug + moreDebug_;
-      options.debug = debug.c_str();
-      open_.emplace_back(options);
-    }
-    return open_[index];
+  Session& at(size_t index, const std::string& moreDebug) {
+    SessionOptions options = kConfigurations[index];
+    const std::string debug = options.debug + moreDebug + askedDebug_;
+    options.debug = debug.c_str();
+    return open_.try_emplace({index, options.lavapipe ? "" : moreDebug}, options).first->second;
   }
 
   void TearDown() override { open_.clear(); }
 
  private:
   // So that WAVECC_DEBUG=asm shows a scene's code.
-  const std::string moreDebug_ = std::string(",") + (std::getenv("WAVECC_DEBUG") ? std::getenv("WAVECC_DEBUG") : "");
-  std::deque<Session> open_;
+  const std::string askedDebug_ = withComma(std::getenv("WAVECC_DEBUG"));
+  std::map<std::pair<size_t, std::string>, Session> open_;
 };
 
 Sessions& sessions = *static_cast<Sessions*>(testing::AddGlobalTestEnvironment(new Sessions));
@@ -96,8 +95,8 @@ void compareBuffers(const Words& got, const Words& expected, double tolerance) {
 }
 
 // Empty if it failed.
-std::vector<Outcome> outcomesOn(size_t configuration, const std::function<void(Frame&)>& render) {
-  Session& session = sessions[configuration];
+std::vector<Outcome> outcomesOn(size_t configuration, const std::function<void(Frame&)>& render, const char* debug) {
+  Session& session = sessions.at(configuration, withComma(debug));
   std::vector<Outcome> outcomes;
   const VkResult result = resultOf([&] {
     Frame frame(session, kConfigurations[configuration].lavapipe);
@@ -116,8 +115,8 @@ std::vector<Outcome> outcomesOn(size_t configuration, const std::function<void(F
 
 }  // namespace
 
-void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance) {
-  const std::vector<Outcome> expected = outcomesOn(0, render);
+void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance, const char* debug) {
+  const std::vector<Outcome> expected = outcomesOn(0, render, debug);
   ASSERT_TRUE(std::ranges::any_of(expected, [](const Outcome& each) { return each.after != each.before; }))
       << "lavapipe draws nothing, so there is nothing to compare";
   const auto failures = [] {
@@ -127,7 +126,7 @@ void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance
   for (size_t index = 1; index < std::size(kConfigurations) && failures() == failuresBefore; ++index) {
     const SessionOptions& options = kConfigurations[index];
     SCOPED_TRACE(fmt::format("WAVECC_GPU={} WAVECC_WAVE={} WAVECC_DEBUG={}", options.gpu, options.wave, options.debug));
-    const std::vector<Outcome> got = outcomesOn(index, render);
+    const std::vector<Outcome> got = outcomesOn(index, render, debug);
     ASSERT_EQ(got.size(), expected.size());
     for (size_t i = 0; i < got.size(); ++i) {
       SCOPED_TRACE(fmt::format("result {}: {}", i, got[i].name));

@@ -43,7 +43,7 @@ Frame::Frame(Session& owner, bool isLavapipe) : session(owner), onLavapipe(isLav
 
 Picture Frame::makeImage(VkImageCreateInfo info) {
   info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
-  info.imageType = VK_IMAGE_TYPE_2D;
+  info.imageType = info.extent.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D;
   VkImage image = session.make(vkCreateImage, vkDestroyImage, info);
   VkMemoryRequirements needs{};
   vkGetImageMemoryRequirements(session.device, image, &needs);
@@ -58,7 +58,7 @@ Picture Frame::makeImage(VkImageCreateInfo info) {
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
                          nullptr, 0, nullptr, 1, &barrier);
   });
-  const VkImageViewType type = info.arrayLayers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+  const auto type = info.arrayLayers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VkImageViewType(info.imageType);
   VkImageView view =
       session.make(vkCreateImageView, vkDestroyImageView,
                    {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, nullptr, 0, image, type, info.format, {}, all});

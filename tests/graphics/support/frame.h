@@ -44,6 +44,9 @@ class Frame {
   void bind(VkCommandBuffer commands, const Scene& scene, VkPipeline made, const std::vector<Picture>& inputs = {});
   void draw(const Scene& scene);
 
+  // In the general layout, with a view of all of it. It is not compared.
+  Picture makeImage(VkImageCreateInfo info);
+
   std::vector<Outcome> outcomes();
 
   Session& session;
@@ -52,7 +55,6 @@ class Frame {
   VkPipelineCache cache = nullptr;
 
  private:
-  Picture makeImage(VkImageCreateInfo info);
   VkDescriptorImageInfo makeTexture();
   Words download(Picture from, VkImageAspectFlags aspect);
   void watch(const std::string& name, VkFormat format, const std::function<Words()>& read);
@@ -63,6 +65,7 @@ class Frame {
 };
 
 // Runs `render` for lavapipe, and then for each configuration of our driver.
-void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance = {});
+void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance = {},
+                      const char* debug = "");
 
 }  // namespace wavecc::vulkan

@@ -224,7 +224,8 @@ void Frame::draw(const Scene& scene) {
 void expectSame(const Scene& scene) { expectSame(scene, scene); }
 
 void expectSame(const Scene& scene, const Scene& reference) {
-  expectSameFrames([&](Frame& frame) { frame.draw(frame.onLavapipe ? reference : scene); }, scene.tolerance);
+  expectSameFrames([&](Frame& frame) { frame.draw(frame.onLavapipe ? reference : scene); }, scene.tolerance,
+                   scene.debug);
 }
 
 }  // namespace wavecc::vulkan

@@ -98,9 +98,10 @@ struct Scene {
   // In place of the one draw. Rendering has begun, and all of the above is bound.
   std::function<void(Frame&, VkCommandBuffer)> draw;
   Tolerance tolerance;
+  const char* debug = "";  // More words for WAVECC_DEBUG.
 };
 
-// On both chips and both wave sizes.
+// On both chips and both wave sizes, with and without a prolog and an epilog.
 void expectSame(const Scene& scene);
 // For what lavapipe lacks: it draws `reference` instead.
 void expectSame(const Scene& scene, const Scene& reference);
