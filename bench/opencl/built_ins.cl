@@ -9,4 +9,4 @@ BUILT_IN unsigned long get_global_id(unsigned axis) {
   return axis == 0 ? GLOBAL_ID(x, 0) : axis == 1 ? GLOBAL_ID(y, 1) : GLOBAL_ID(z, 2);
 }
 
-BUILT_IN float sqrt(float x) { return __builtin_sqrtf(x); }
+BUILT_IN float sqrt(float x) { return __builtin_elementwise_sqrt(x); }

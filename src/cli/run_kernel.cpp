@@ -65,9 +65,11 @@ class Arguments {
     const std::string data = loadData(text);
     const std::span<const std::byte> bytes = bytesOf(data);
     if (!declared.isBuffer()) return {.bytes = {bytes.begin(), bytes.end()}};
-    const uint64_t address = memory_.upload(fmt::format("argument {}", index), bytes);
+    const bool isShort = declared.size == sizeof(uint32_t);
+    const uint64_t address = memory_.upload(fmt::format("argument {}", index), bytes,
+                                            isShort ? emulator::Placement::Window : emulator::Placement::Anywhere);
     buffers_[index] = memory_.view(address, bytes.size());
-    return emulator::ArgumentValue::of(address);
+    return isShort ? emulator::ArgumentValue::of(uint32_t(address)) : emulator::ArgumentValue::of(address);
   }
 
   emulator::Memory& memory_;
@@ -81,7 +83,7 @@ void runKernel(const object::CodeObject& object, const Options& options) {
   const object::Kernel& kernel = chooseKernel(object, options.compiler.entryPoint);
   requireTarget(options.target, *object.chip, kernel.waveSize());
   emulator::KernelLaunch launch = shapeOf(kernel, options.run);
-  emulator::Memory memory;
+  emulator::Memory memory(uint32_t(options.compiler.kernels.addressWindow >> 32));
   const Arguments arguments(kernel, options.run.arguments, memory);
   launch.arguments = arguments.values();
   const Results results(options, [&](const std::string& key) { return arguments.buffer(key); });
@@ -92,7 +94,7 @@ void runKernel(const object::CodeObject& object, const Options& options) {
     runner::resetPrintfBuffer(printed = memory.view(launch.printfBuffer, kPrintfBytes));
   }
 
-  const uint64_t address = emulator::loadCodeObject(memory, object);
+  const uint64_t address = emulator::loadCodeObject(memory, object, emulator::Placement::Window);
   const emulator::Result result =
       emulator::runKernel(memory, object, address, kernel, launch, emulatorSettings(options));
   if (!printed.empty()) printResult(runner::readPrintfBuffer(printed, object.printfFormats));

@@ -1,5 +1,5 @@
 // Our code objects, as LLVM's tools see them.
-#include <regex>
+#include <algorithm>
 
 #include "command.h"
 
@@ -37,7 +37,8 @@ class CodeObject : public Command {
  protected:
   // Without the lines that depend on the code that a compiler makes.
   std::string describe(const std::string& file) const {
-    const std::regex counts("[sv]gpr_count|next_free_|inst_pref_size|file format|kd>:|AMDGPU Metadata\\)");
+    constexpr std::string_view kLeftOut[] = {"gpr_count",   "next_free_", "inst_pref_size",
+                                             "file format", "kd>:",       "NT_AMDGPU"};
     std::string text;
     for (const std::string command :
          {"llvm-readelf-22 --notes ",
@@ -45,7 +46,8 @@ class CodeObject : public Command {
       const frontend::Outcome outcome = tool(command + file);
       EXPECT_EQ(outcome.errors, "");
       for (const std::string& line : split(outcome.output, '\n'))
-        if (!std::regex_search(line, counts)) text += line + '\n';
+        if (std::ranges::none_of(kLeftOut, [&](std::string_view word) { return contains(line, word); }))
+          text += line + '\n';
     }
     return text;
   }
@@ -91,6 +93,9 @@ TEST_F(CodeObject, WithVariablesIsReadWithoutComplaintAndRuns) {
   EXPECT_PRED2(contains, tool("llvm-readelf-22 --hash-symbols k.hsaco").output, "k.kd");
   EXPECT_EQ(succeed("run k.hsaco --global 1 --arg zeros:12 --arg i32:0 --print 0=i32"), "30\n5\n18\n");
   EXPECT_EQ(succeed("run k.hsaco --global 1 --arg zeros:12 --arg i32:1 --print 0=i32"), "50\n5\n19\n");
+  EXPECT_EQ(succeed("run k.cl --cl-options=-cl-std=CL2.0 --pointer-bits 32 --address-window 0x700000000 --global 1 "
+                    "--arg zeros:12 --arg i32:1 --print 0=i32"),
+            "50\n5\n19\n");
   EXPECT_EQ(succeed(compile + "-o -"), folder.read("k.hsaco"));
 
   const std::string code = assemble(succeed(compile + "-S --stats"), "gfx1030", 32);
