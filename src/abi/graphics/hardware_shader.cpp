@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "abi/graphics/geometry/prolog.h"
+#include "abi/graphics/geometry/vertex/prolog.h"
 #include "abi/graphics/part_key.h"
 #include "abi/graphics/pixel/pixel.h"
 #include "target/graphics_registers.h"

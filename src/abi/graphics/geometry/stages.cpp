@@ -1,5 +1,5 @@
 // Gives each of the API's stages before the rasteriser its place in a hardware stage.
-#include "abi/graphics/geometry/ngg.h"
+#include "abi/graphics/geometry/ngg/ngg.h"
 
 namespace wavecc::abi {
 

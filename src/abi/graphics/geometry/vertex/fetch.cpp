@@ -1,4 +1,4 @@
-#include "abi/graphics/geometry/vertex_fetch.h"
+#include "abi/graphics/geometry/vertex/fetch.h"
 
 #include <algorithm>
 

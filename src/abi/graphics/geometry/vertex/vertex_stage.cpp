@@ -1,9 +1,9 @@
-#include "abi/graphics/geometry/vertex_stage.h"
+#include "abi/graphics/geometry/vertex/vertex_stage.h"
 
 #include <utility>
 
-#include "abi/graphics/geometry/prolog.h"
 #include "abi/graphics/geometry/stage_copy.h"
+#include "abi/graphics/geometry/vertex/prolog.h"
 #include "target/api_formats.h"
 
 namespace wavecc::abi {

@@ -1,6 +1,6 @@
 // The tessellation evaluation shader, as the first half of the geometry stage.
 #include "abi/graphics/geometry/stage_copy.h"
-#include "abi/graphics/geometry/tessellation.h"
+#include "abi/graphics/geometry/tessellation/tessellation.h"
 #include "target/graphics_registers.h"
 
 namespace wavecc::abi {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "abi/graphics/geometry/stage_copy.h"
-#include "abi/graphics/geometry/tessellation.h"
-#include "abi/graphics/geometry/vertex_stage.h"
+#include "abi/graphics/geometry/tessellation/tessellation.h"
+#include "abi/graphics/geometry/vertex/vertex_stage.h"
 #include "target/graphics_registers.h"
 
 namespace wavecc::abi {

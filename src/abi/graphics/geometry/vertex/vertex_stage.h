@@ -1,7 +1,7 @@
 // The vertex shader, as the first half of whichever hardware stage it runs in.
 #pragma once
 
-#include "abi/graphics/geometry/vertex_fetch.h"
+#include "abi/graphics/geometry/vertex/fetch.h"
 
 namespace wavecc::abi {
 

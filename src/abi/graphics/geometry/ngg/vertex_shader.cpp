@@ -1,8 +1,8 @@
 // The geometry stage without a geometry shader: each lane exports the primitive and the vertex that it took in.
 #include <algorithm>
 
-#include "abi/graphics/geometry/feedback.h"
-#include "abi/graphics/geometry/ngg.h"
+#include "abi/graphics/geometry/ngg/feedback.h"
+#include "abi/graphics/geometry/ngg/ngg.h"
 #include "abi/graphics/geometry/vertex_exports.h"
 
 namespace wavecc::abi {

@@ -1,4 +1,4 @@
-#include "abi/graphics/geometry/prolog.h"
+#include "abi/graphics/geometry/vertex/prolog.h"
 
 namespace wavecc::abi {
 

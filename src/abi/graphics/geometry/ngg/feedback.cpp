@@ -1,8 +1,8 @@
-#include "abi/graphics/geometry/feedback.h"
+#include "abi/graphics/geometry/ngg/feedback.h"
 
 #include <algorithm>
 
-#include "abi/graphics/geometry/ngg.h"
+#include "abi/graphics/geometry/ngg/ngg.h"
 
 namespace wavecc::abi {
 namespace {

@@ -2,7 +2,7 @@
 // every other argument where the hardware put it.
 #pragma once
 
-#include "abi/graphics/geometry/vertex_fetch.h"
+#include "abi/graphics/geometry/vertex/fetch.h"
 #include "abi/graphics/part_key.h"
 
 namespace wavecc::abi {

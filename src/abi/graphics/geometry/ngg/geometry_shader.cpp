@@ -2,9 +2,9 @@
 // may have been emitted to, and for the primitive that ends at that vertex.
 #include <algorithm>
 
-#include "abi/graphics/geometry/feedback.h"
-#include "abi/graphics/geometry/geometry_stage.h"
-#include "abi/graphics/geometry/ngg.h"
+#include "abi/graphics/geometry/ngg/feedback.h"
+#include "abi/graphics/geometry/ngg/geometry_stage.h"
+#include "abi/graphics/geometry/ngg/ngg.h"
 #include "abi/graphics/geometry/vertex_exports.h"
 
 namespace wavecc::abi {

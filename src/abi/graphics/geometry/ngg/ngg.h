@@ -2,7 +2,7 @@
 // gives out, and exports at most one of each from a lane. A primitive names its vertices by their lanes.
 #pragma once
 
-#include "abi/graphics/geometry/tessellation.h"
+#include "abi/graphics/geometry/tessellation/tessellation.h"
 
 namespace wavecc::abi {
 

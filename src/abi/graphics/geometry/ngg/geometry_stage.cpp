@@ -1,6 +1,6 @@
-#include "abi/graphics/geometry/geometry_stage.h"
+#include "abi/graphics/geometry/ngg/geometry_stage.h"
 
-#include "abi/graphics/geometry/ngg.h"
+#include "abi/graphics/geometry/ngg/ngg.h"
 #include "abi/graphics/geometry/stage_copy.h"
 
 namespace wavecc::abi {

@@ -1,8 +1,8 @@
-#include "abi/graphics/geometry/ngg.h"
+#include "abi/graphics/geometry/ngg/ngg.h"
 
 #include <algorithm>
 
-#include "abi/graphics/geometry/vertex_stage.h"
+#include "abi/graphics/geometry/vertex/vertex_stage.h"
 #include "ir/hardware.h"
 #include "target/graphics_registers.h"
 

@@ -1,4 +1,4 @@
-#include "abi/graphics/geometry/tessellation.h"
+#include "abi/graphics/geometry/tessellation/tessellation.h"
 
 #include <algorithm>
 
