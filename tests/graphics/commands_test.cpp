@@ -129,6 +129,55 @@ TEST(Commands, BlendingChangesBetweenDraws) {
                   }});
 }
 
+// Ours gets the opposite of each setting from its pipeline, and the setting itself from a command.
+TEST(Commands, OverrideThePipelinesRasterisation) {
+  const VkSampleMask mask = 0b0111;
+  Scene reference{
+      .vertex = R"(layout(location = 0) out vec4 c;
+                               void main() { gl_Position = c = kCorners[gl_VertexIndex % 3]; gl_Position.z *= gl_VertexIndex - 1.5; gl_PointSize = 4; })",
+      .fragment = "layout(location = 0) out vec4 o; void main() { o = vec4(0, 1, 1, gl_FragCoord.x > 16); }",
+      .indices = {0, 1, ~0U, 2, 3, 4},
+      .depthFormat = VK_FORMAT_D32_SFLOAT,
+      .samples = VK_SAMPLE_COUNT_4_BIT};
+  Scene scene = reference;
+  reference.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP;
+  reference.state = [&](PipelineState& state) {
+    state.assembly.primitiveRestartEnable = state.raster.depthClampEnable = state.multisample.alphaToCoverageEnable =
+        VK_TRUE;
+    state.multisample.pSampleMask = &mask;
+    state.depth.depthTestEnable = VK_FALSE;
+  };
+  scene.state = [](PipelineState& state) {
+    state.raster.rasterizerDiscardEnable = state.blend.logicOpEnable = state.depth.depthBoundsTestEnable = VK_TRUE;
+    state.raster.polygonMode = VK_POLYGON_MODE_POINT;
+    state.depth.depthCompareOp = VK_COMPARE_OP_NEVER;
+    state.dynamic = {VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY,
+                     VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE,
+                     VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE,
+                     VK_DYNAMIC_STATE_DEPTH_CLAMP_ENABLE_EXT,
+                     VK_DYNAMIC_STATE_POLYGON_MODE_EXT,
+                     VK_DYNAMIC_STATE_SAMPLE_MASK_EXT,
+                     VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT,
+                     VK_DYNAMIC_STATE_LOGIC_OP_ENABLE_EXT,
+                     VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE,
+                     VK_DYNAMIC_STATE_DEPTH_BOUNDS_TEST_ENABLE};
+  };
+  scene.draw = [&](Frame& frame, VkCommandBuffer commands) {
+    vkCmdSetPrimitiveTopology(commands, reference.topology);
+    vkCmdSetPrimitiveRestartEnable(commands, VK_TRUE);
+    vkCmdSetRasterizerDiscardEnable(commands, VK_FALSE);
+    vkCmdSetDepthTestEnable(commands, VK_FALSE);
+    vkCmdSetDepthBoundsTestEnable(commands, VK_FALSE);
+    WAVECC_COMMAND(frame.session, vkCmdSetDepthClampEnableEXT)(commands, VK_TRUE);
+    WAVECC_COMMAND(frame.session, vkCmdSetPolygonModeEXT)(commands, VK_POLYGON_MODE_FILL);
+    WAVECC_COMMAND(frame.session, vkCmdSetSampleMaskEXT)(commands, scene.samples, &mask);
+    WAVECC_COMMAND(frame.session, vkCmdSetAlphaToCoverageEnableEXT)(commands, VK_TRUE);
+    WAVECC_COMMAND(frame.session, vkCmdSetLogicOpEnableEXT)(commands, VK_FALSE);
+    vkCmdDrawIndexed(commands, 6, 1, 0, 0, 0);
+  };
+  expectSame(scene, reference);
+}
+
 TEST(Commands, APipelineSetsOnlyItsOwnState) {
   expectSame({.state = [](PipelineState& state) { state.scissors[0] = {{0, 0}, {12, kSide}}; },
               .draw =

@@ -1,4 +1,4 @@
-// What the driver does with graphics pipelines that lavapipe cannot show: executables, caches, parts and faults.
+// What the driver does with graphics pipelines beside drawing: executables, caches, parts, options and faults.
 #include <gmock/gmock.h>
 
 #include "graphics/support/frame.h"
@@ -84,6 +84,16 @@ TEST(Driver, PartsAreCompiledOnceForEachState) {
   EXPECT_EQ(executablesCompiledFor({}), 4U);
   EXPECT_EQ(executablesCompiledFor({}), 2U);
   EXPECT_EQ(executablesCompiledFor({.targets = {VK_FORMAT_R32_SFLOAT}}), 3U);
+}
+
+TEST(Driver, DebugWordsDemoteDiscardsAndZeroNans) {
+  const auto sceneWith = [](const std::string& leave, const std::string& green) {
+    return Scene{.fragment = "layout(location = 0) out vec4 o; void main() { if (int(gl_FragCoord.x) % 4 == 0) " +
+                             leave + "; o = vec4(dFdxFine(sin(gl_FragCoord.x)), " + green + ", 0, 1); }",
+                 .targets = {VK_FORMAT_R32G32B32A32_SFLOAT},
+                 .debug = "demote,zeronan"};
+  };
+  expectSame(sceneWith("discard", "uintBitsToFloat(0x7fc00000u + uint(gl_FragCoord.y))"), sceneWith("demote", "0"));
 }
 
 TEST(Driver, AFaultInADrawNamesItsStageAndSource) {

@@ -243,6 +243,22 @@ TEST(FixedFunction, TargetsOfEachChannelOrder) {
               .tolerance = {.channel = 1.01 / 15}});
 }
 
+TEST(FixedFunction, AlphaCoversBeforeItBecomesOne) {
+  const auto sceneWith = [](const std::string& body) {
+    return Scene{
+        .fragment = "layout(location = 0) out vec4 o; void main() { bool left = gl_FragCoord.x < 16; " + body + " }",
+        .samples = VK_SAMPLE_COUNT_4_BIT};
+  };
+  for (const bool covers : {false, true}) {
+    Scene scene = sceneWith("o = vec4(1, 0, 1, left);");
+    scene.state = [=](PipelineState& state) {
+      state.multisample.alphaToOneEnable = VK_TRUE;
+      state.multisample.alphaToCoverageEnable = covers;
+    };
+    expectSame(scene, sceneWith(std::string(covers ? "if (!left) discard;" : "") + "o = vec4(1, 0, 1, 1);"));
+  }
+}
+
 TEST(FixedFunction, SamplesAreCoveredMaskedAndShaded) {
   for (uint32_t choice = 0; choice < 3; ++choice) {
     SCOPED_TRACE(choice);

@@ -135,7 +135,7 @@ class Session {
 #define WAVECC_COMMAND(session, name) (session).find<PFN_##name>(#name)
 
 constexpr VkDescriptorSetLayoutBinding binding(uint32_t number, VkDescriptorType type, uint32_t count = 1) {
-  return {number, type, count, VK_SHADER_STAGE_COMPUTE_BIT};
+  return {number, type, count, VK_SHADER_STAGE_ALL};
 }
 
 constexpr VkDescriptorType kStorage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "harness/glsl.h"
 #include "harness/vulkan_session.h"
 
 namespace {
@@ -51,7 +52,45 @@ VkAllocationCallbacks callbacksFor(Heap& heap) {
           .pfnFree = [](void* user, void* block) { static_cast<Heap*>(user)->release(block); }};
 }
 
-// Makes an object of each kind, and runs a shader. Gives the first error.
+// Its vertex shader runs with no attachments and no rasteriser, after a prolog.
+void recordDraw(Session& session, VkCommandBuffer commands, const Program& program,
+                const VkAllocationCallbacks* callbacks) {
+  static const Words module = harness::compileGlsl(
+      "#version 450\nlayout(binding = 0) buffer B { uint b[]; }; void main() { b[1] = 7; gl_PointSize = 1; }", 5,
+      harness::GlslStage::Vertex);
+  const VkSubpassDescription subpass{};
+  VkRenderPass pass = session.make(vkCreateRenderPass, vkDestroyRenderPass,
+                                   {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &subpass});
+  VkFramebuffer framebuffer =
+      session.make(vkCreateFramebuffer, vkDestroyFramebuffer,
+                   {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, pass, 0, nullptr, 1, 1, 1});
+  const VkPipelineShaderStageCreateInfo stage{
+      .stage = VK_SHADER_STAGE_VERTEX_BIT, .module = session.shader(module), .pName = "main"};
+  const VkPipelineInputAssemblyStateCreateInfo points{};
+  const VkPipelineRasterizationStateCreateInfo raster{.rasterizerDiscardEnable = VK_TRUE};
+  const VkDynamicState input = VK_DYNAMIC_STATE_VERTEX_INPUT_EXT;
+  const VkPipelineDynamicStateCreateInfo dynamic{.dynamicStateCount = 1, .pDynamicStates = &input};
+  const VkGraphicsPipelineCreateInfo info{.stageCount = 1,
+                                          .pStages = &stage,
+                                          .pInputAssemblyState = &points,
+                                          .pRasterizationState = &raster,
+                                          .pDynamicState = &dynamic,
+                                          .layout = program.layout,
+                                          .renderPass = pass};
+  VkPipeline pipeline = nullptr;
+  check(vkCreateGraphicsPipelines(session.device, nullptr, 1, &info, callbacks, &pipeline));
+  const VkRenderPassBeginInfo begin{
+      VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, pass, framebuffer, {{0, 0}, {1, 1}}};
+  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, session.own(vkDestroyPipeline, pipeline));
+  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, program.layout, 0, 1, program.sets.data(), 0,
+                          nullptr);
+  vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+  WAVECC_COMMAND(session, vkCmdSetVertexInputEXT)(commands, 0, nullptr, 0, nullptr);
+  vkCmdDraw(commands, 1, 1, 0, 0);
+  vkCmdEndRenderPass(commands);
+}
+
+// Makes an object of each kind, dispatches and draws. Gives the first error.
 VkResult useEverything(Session& session, const Words& module, const VkAllocationCallbacks* callbacks) try {
   session.openDevice(callbacks);
   const TestBuffer output = session.buffer({0, 0});
@@ -75,10 +114,12 @@ VkResult useEverything(Session& session, const Words& module, const VkAllocation
     vkCmdUpdateBuffer(commands, output.handle, 4, 4, &constant);
     program.bind(commands);
     vkCmdDispatch(commands, 1, 1, 1);
+    recordDraw(session, commands, program, callbacks);
   }),
                        fence));
   check(vkWaitForFences(session.device, 1, &fence, VK_TRUE, UINT64_MAX));
   EXPECT_EQ(output.words[0], 36U);
+  EXPECT_EQ(output.words[1], 7U);
   return VK_SUCCESS;
 } catch (const VkResult& result) {
   return result;
@@ -102,7 +143,7 @@ void failEachInTurn(Heap& heap, const VkAllocationCallbacks* callbacks) {
     left = heap.untilFailure.exchange(0);
     session.closeDevice();
     // The emulator cannot stop half-way through a command buffer and go on later.
-    const bool lost = result == VK_ERROR_DEVICE_LOST && !callbacks && !session.messages.empty();
+    const bool lost = result == VK_ERROR_DEVICE_LOST && !session.messages.empty();
     session.messages.clear();
     ASSERT_EQ(heap.live, before) << "allocation " << turn;
     ASSERT_TRUE(result == VK_SUCCESS || (left <= 0 && (result == VK_ERROR_OUT_OF_HOST_MEMORY || lost)))

@@ -80,12 +80,12 @@ constexpr uint64_t kEpilogFields = kTargetFields | fieldsOf(VK_DYNAMIC_STATE_ALP
 
 bool allDynamic(const PipelineState& state, uint64_t fields) { return (state.dynamicFields & fields) == fields; }
 
-TargetFormats formatsOf(const VkGraphicsPipelineCreateInfo& info) {
+TargetFormats formatsOf(const VkGraphicsPipelineCreateInfo& info, bool rasterises) {
   if (info.renderPass) return formatsOfSubpass(info.renderPass, info.subpass);
   TargetFormats formats{};
   if (const auto* given = findInChain<const VkPipelineRenderingCreateInfo>(
           info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO)) {
-    std::copy_n(given->pColorAttachmentFormats, given->colorAttachmentCount, formats.colours.begin());
+    if (rasterises) std::copy_n(given->pColorAttachmentFormats, given->colorAttachmentCount, formats.colours.begin());
     formats.hasDepthOrStencil =
         given->depthAttachmentFormat != VK_FORMAT_UNDEFINED || given->stencilAttachmentFormat != VK_FORMAT_UNDEFINED;
     formats.viewMask = given->viewMask;
@@ -190,7 +190,7 @@ void read(PipelineState& state, const VkPipelineColorBlendStateCreateInfo& info)
 
 }  // namespace
 
-PipelineState::PipelineState(const VkGraphicsPipelineCreateInfo& info) : formats(formatsOf(info)) {
+PipelineState::PipelineState(const VkGraphicsPipelineCreateInfo& info) {
   if (info.pDynamicState)
     for (const VkDynamicState maker :
          std::span(info.pDynamicState->pDynamicStates, info.pDynamicState->dynamicStateCount))
@@ -213,6 +213,7 @@ PipelineState::PipelineState(const VkGraphicsPipelineCreateInfo& info) : formats
   }
   readIf(std::ranges::any_of(std::span(info.pStages, info.stageCount), isEvaluation), info.pTessellationState);
   readIf(true, info.pRasterizationState);
+  formats = formatsOf(info, rasterises);
   readIf(rasterises, info.pViewportState);
   readIf(rasterises, info.pMultisampleState);
   readIf(rasterises && formats.hasDepthOrStencil, info.pDepthStencilState);
