@@ -110,6 +110,19 @@ TEST_F(Pipeline, BlamesTheStageThatDoesNotMatch) {
   expectRefusal("compile lit.vert missing.frag", 1, "missing.frag: error: cannot read");
 }
 
+// GLSL cannot say this, but DXC's modules do. The third coordinate of a quad is zero.
+TEST_F(Pipeline, TakesTheDomainFromTheControlStage) {
+  folder.write("quad.tesc", "#version 450\nlayout(vertices = 4) out;\nvoid main() {}");
+  folder.write("quad.tese", "#version 450\nlayout(quads) in;\nvoid main() { gl_Position = gl_TessCoord.zzzz; }");
+  tool("glslangValidator -V quad.tesc quad.tese");
+  const std::string mode = "OpExecutionMode %main Quads\n";
+  std::string control = tool("spirv-dis tesc.spv").output;
+  std::string evaluation = tool("spirv-dis tese.spv").output;
+  folder.write("control.spvasm", control.insert(control.find("OpExecutionMode"), mode));
+  folder.write("evaluation.spvasm", evaluation.erase(evaluation.find(mode), mode.size()));
+  EXPECT_PRED2(contains, succeed("compile control.spvasm evaluation.spvasm --print-ir=all"), "Output 0, 0, 0 at 256");
+}
+
 TEST_F(Pipeline, TakesHlsl) {
   const char* source = R"(
     struct Varyings { float4 position : SV_Position; float2 place : TEXCOORD0; };

@@ -14,6 +14,7 @@ namespace {
 struct Linked final : WarningSink {
   explicit Linked(const std::vector<std::string>& sources, const LinkOptions& options = {}) {
     std::vector<ir::Function> stages;
+    stages.reserve(sources.size());
     for (const std::string& source : sources)
       stages.push_back(ir::parse(source, shaders.emplace_back(arena), ir::Effort::Simplify));
     linkStages(stages, options, *this);
