@@ -1,6 +1,7 @@
 #include "abi/graphics/pixel/quad_plan.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "ir/graphics.h"
@@ -49,7 +50,8 @@ class Planner {
       for (const Value use : quadUses_) protect(use, divergence);
     }
     delayInputs();
-    std::ranges::stable_sort(plan_.moves, {}, &QuadPlan::Move::place);
+    std::ranges::sort(plan_.moves, {},
+                      [](const QuadPlan::Move& move) { return std::tuple(move.place, move.value, move.heldUntil); });
     return plan_;
   }
 
