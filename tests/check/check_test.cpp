@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "harness/assembler.h"
+#include "support/diagnostic.h"
 
 namespace wavecc::check {
 namespace {
@@ -253,6 +254,11 @@ TEST(ControlFlow, MustStayInTheCode) {
   const uint32_t entries[] = {0, 4};
   EXPECT_EQ(checkCode(chip, 32, twoKernels).size(), 0U);
   EXPECT_EQ(checkCode(chip, 32, twoKernels, {.entries = entries}).size(), 1U);
+}
+
+TEST(Check, RefusesAChipWhoseRulesItLacks) {
+  const target::Chip& chip = *target::findChip("gfx900");
+  EXPECT_THROW(checkCode(chip, 64, harness::assemble(chip, 64, "s_endpgm")), Error);
 }
 
 }  // namespace
