@@ -9,6 +9,8 @@
 #include <span>
 
 #include "expressions.h"
+#include "frontend/translate.h"
+#include "support/diagnostic.h"
 
 namespace wavecc::test {
 namespace {
@@ -116,6 +118,7 @@ constexpr Row kRows[] = {
     ROW("fmax(x, y)",             kExact,   unlessZeros(a, fmaxl(x, y))),
     ROW("fmin(x, y)",             kExact,   unlessZeros(a, fminl(x, y))),
     ROW("fmod(x, y)",             kExact,   fmodl(x, y)),
+    ROW("fmod((T)-7.5f, (T)2)",   kExact,   -1.5),
     ROW("fract(x, &w)",           kRounded, fraction(a)),
     ROW("(fract(x, &w), w)",      kExact,   floorl(x)),
     ROW("frexp(x, &e)",           kExact,   ldexpl(x, -int(exponentOf(x)))),
@@ -287,6 +290,40 @@ TEST(Maths, TheOtherToolchainAndNarrowPointersGiveTheSamePrecision) {
 TEST(Maths, RelaxedAndFlushingProgramsKeepOrdinaryResults) {
   check(kFloat, kOrdinaryRows, {.options = "-cl-fast-relaxed-math"});
   check(kFloat, kOrdinaryRows, {.options = "-cl-denorms-are-zero"});
+}
+
+TEST(Maths, CorrectlyRoundedFloatsAreRefused) {
+  EXPECT_THROW(Program("", {.options = "-cl-fp32-correctly-rounded-divide-sqrt"}), Error);
+}
+
+// OpenCL C has no way to ask for these two.
+TEST(Maths, CoreRemaindersAreExact) {
+  const std::vector<uint32_t> module = frontend::assembleSpirv(R"(
+    OpCapability Kernel
+    OpCapability Addresses
+    OpMemoryModel Physical64 OpenCL
+    OpEntryPoint Kernel %k "k"
+    %void = OpTypeVoid
+    %float = OpTypeFloat 32
+    %pointer = OpTypePointer CrossWorkgroup %float
+    %signature = OpTypeFunction %void %pointer %pointer
+    %k = OpFunction %void None %signature
+    %a = OpFunctionParameter %pointer
+    %b = OpFunctionParameter %pointer
+    %entry = OpLabel
+    %x = OpLoad %float %a
+    %y = OpLoad %float %b
+    %remainder = OpFRem %float %x %y
+    %modulus = OpFMod %float %x %y
+    OpStore %a %remainder
+    OpStore %b %modulus
+    OpReturn
+    OpFunctionEnd)");
+  harness::LoadedKernels kernels({.modules = {module}});
+  const uint64_t both = kernels.upload(std::vector{-1e30F, 7.25F});
+  kernels.run("k", {.arguments = {kernels.pointer(both), kernels.pointer(both + 4)}});
+  const float remainder = std::fmod(-1e30F, 7.25F);
+  EXPECT_EQ(kernels.download<float>(both, 2), (std::vector{remainder, remainder + 7.25F}));
 }
 
 TEST(Maths, HalvesAndDoublesDivideAndTakeRootsWithOneRounding) {

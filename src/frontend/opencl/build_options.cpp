@@ -8,7 +8,7 @@
 namespace wavecc::frontend {
 namespace {
 
-enum class Effect : uint8_t { ForClang, Ignored, NoOptimisation, FlushDenormals, RelaxedMaths };
+enum class Effect : uint8_t { ForClang, Ignored, NoOptimisation, FlushDenormals, RelaxedMaths, Unsupported };
 
 struct Option {
   std::string_view text;
@@ -25,7 +25,7 @@ constexpr Option kOptions[] = {
     {"-w",                                     Effect::ForClang},
     {"-Werror",                                Effect::ForClang},
     {"-cl-single-precision-constant",          Effect::ForClang},
-    {"-cl-fp32-correctly-rounded-divide-sqrt", Effect::ForClang},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", Effect::Unsupported},
     {"-cl-mad-enable",                         Effect::ForClang},
     {"-cl-no-signed-zeros",                    Effect::ForClang},
     {"-cl-unsafe-math-optimizations",          Effect::ForClang},
@@ -68,6 +68,7 @@ std::vector<std::string> splitWords(std::string_view text) {
 void apply(const std::string& word, BuildOptions& options) {
   const Option* option = std::ranges::find(kOptions, word, &Option::text);
   if (option == std::end(kOptions)) failInvalid(Origin::Unknown, "'{}' is not one of OpenCL's build options", word);
+  if (option->effect == Effect::Unsupported) failUnsupported(Origin::Unknown, "{} is not supported", word);
   if (option->effect == Effect::NoOptimisation) options.optimise = false;
   if (option->effect == Effect::FlushDenormals) options.flushDenormals = true;
   if (option->effect == Effect::RelaxedMaths) options.relaxedMaths = true;

@@ -28,6 +28,7 @@ std::vector<std::string> argumentsFor(const OpenClSource& source) {
                                         "-disable-llvm-verifier",
                                         "-finclude-default-header",
                                         "-fdeclare-opencl-builtins",
+                                        "-Wno-error=incompatible-pointer-types",  // Older compilers only warn.
                                         "-ferror-limit",
                                         "19",
                                         "-cl-std=CL1.2",

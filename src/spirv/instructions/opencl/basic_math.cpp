@@ -1,4 +1,7 @@
 // The functions that take floats apart or compare them, and remainders. They work at every width.
+#include <cmath>
+
+#include "ir/evaluate.h"
 #include "spirv/instructions/opencl/formulas.h"
 
 namespace wavecc::spirv::opencl {
@@ -91,7 +94,13 @@ Results modf(Real x) {
   return {copySign(select(isInfinite(x), 0.0, x - whole), x), whole};
 }
 
-Real fmod(Real x, Real y) { return copySign(divideExactly(fabs(x), fabs(y)).remainder, x); }
+// OpSpecConstantOp may name it, so constants must give a constant rather than a loop.
+Real fmod(Real x, Real y) {
+  const std::optional<uint64_t> a = x.builder().constantOf(x.value);
+  const std::optional<uint64_t> b = x.builder().constantOf(y.value);
+  if (a && b) return x.like(std::fmod(ir::floatValue(x.type(), *a), ir::floatValue(x.type(), *b)));
+  return copySign(divideExactly(fabs(x), fabs(y)).remainder, x);
+}
 
 Results remquo(Real x, Real y) {
   const auto [rest, quotient] = divideExactly(fabs(x), fabs(y));

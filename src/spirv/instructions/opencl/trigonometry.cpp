@@ -10,7 +10,7 @@ namespace {
 using ir::Op;
 using std::numbers::pi;
 
-// In the square of the angle, after the leading terms. From Moshier, "Methods and Programs for Mathematical Functions".
+// In the square of the angle, after the leading terms. They are the coefficients of Stephen Moshier's Cephes.
 constexpr double kSine[] = {-1.9515295891e-4, 8.3321608736e-3, -1.6666654611e-1};
 constexpr double kCosine[] = {2.443315711809948e-5, -1.388731625493765e-3, 4.166664568298827e-2, -0.5, 1};
 constexpr double kTangent[] = {9.38540185543e-3, 3.11992232697e-3, 2.44301354525e-2,
