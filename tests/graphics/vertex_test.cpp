@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <numeric>
-#include <random>
 
 #include "graphics/support/frame.h"
 #include "target/api_formats.h"
@@ -14,9 +13,12 @@ constexpr uint32_t kVertices = 5;
 
 // No half or float in it is infinite, a NaN or denormal, wherever it starts.
 Words plainBytes(size_t words) {
-  std::mt19937 random(7);
+  uint32_t state = 7;
   Words data(words);
-  for (uint32_t& word : data) word = (random() & 0xbbbbbbbb) | 0x04040404;
+  for (uint32_t& word : data) {
+    state = state * 1664525 + 1013904223;
+    word = ((state ^ state >> 16) & 0xbbbbbbbb) | 0x04040404;
+  }
   return data;
 }
 
