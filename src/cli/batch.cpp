@@ -101,7 +101,7 @@ Status batchCommand(const Options& options) {
   uint64_t microseconds = 0;
   for (const Outcome& outcome : processAll(pipelines, options)) {
     table.rows.insert(table.rows.end(), outcome.rows.begin(), outcome.rows.end());
-    compiled += !outcome.rows.empty();
+    compiled += !outcome.rows.empty() || outcome.errors.empty();  // A program may have no kernel.
     failures += !outcome.errors.empty();
     microseconds += outcome.microseconds;
   }

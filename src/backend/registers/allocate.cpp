@@ -185,6 +185,8 @@ class Allocator {
     file.occupy(place);
     if (bank != Bank::Scalar || place < kVcc)
       result_.used[unsigned(bank)] = std::max(result_.used[unsigned(bank)], place + 1);
+    // Once the goal is passed, the registers up to there cost nothing more.
+    if (bank == Bank::Vector) goals_[unsigned(bank)] = std::max(goals_[unsigned(bank)], place + 1);
 
     Web& web = webs_[rootOf(each)];
     if (web.plannedPlace != kNoPlace) file.withdrawPromise(web.plannedPlace);

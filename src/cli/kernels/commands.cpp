@@ -1,5 +1,7 @@
 #include "cli/kernels/commands.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 

@@ -89,6 +89,7 @@ KernelSources::KernelSources(const frontend::Input& first, std::span<const std::
                        .vgpr_limit = wanted.maxVgprs,
                        .address_window = wanted.kernels.addressWindow};
   std::vector<std::span<const std::byte>> modules;
+  modules.reserve(request_.modules.size());
   for (const std::vector<uint32_t>& module : request_.modules) modules.push_back(std::as_bytes(std::span(module)));
   Specialisations given = parseSpecialisations(wanted.specialisations, modules, paths[0], compiler);
   request_.specialisations = std::move(given.values);
