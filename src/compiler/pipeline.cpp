@@ -5,6 +5,16 @@
 namespace wavecc::compiler {
 namespace {
 
+// IR text can say more than a stage may.
+void checkText(const ir::Function& function) {
+  if (function.shader->stage == ir::Stage::Kernel)
+    failUnsupported(Origin::Unknown, "a kernel is no stage of a pipeline");
+  for (const ir::Instruction& each : function.instructions) {
+    if (function.shader->graphics && (each.op == ir::Op::Argument || each.op > ir::Op::Derivative))
+      failInvalid(each.origin, "the input has {}, which only the compiler may place", ir::nameOf(each.op));
+  }
+}
+
 Compiled compileCompute(const Request& request, const Job& job, ir::Function function) {
   const ir::Shader& shader = *function.shader;
   function = job.run(Phase::Linked, job.run(Phase::Read, function));
@@ -27,6 +37,7 @@ Vector<Compiled> compile(const Request& request, std::span<ir::Shader> shaders, 
   for (uint32_t index = 0; index < shaders.size(); ++index) {
     observer.attend(index, {});
     functions.push(job.read(request.stages[index], shaders[index]));
+    if (request.stages[index].source.isText) checkText(functions.back());
     if (shaders.size() > 1 && !shaders[index].graphics)
       failInvalid(Origin::Unknown, "a compute stage must be alone, but the pipeline has {} stages", shaders.size());
   }

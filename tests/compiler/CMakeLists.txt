@@ -2,4 +2,4 @@ wavecc_test(compiler wavecc_harness_ir_program wavecc_harness_assembler wavecc_f
 add_dependencies(compiler_tests wavecc_embed)
 target_compile_definitions(compiler_tests PRIVATE
   WAVECC_LIBRARY="$<TARGET_FILE:wavecc_shared>" WAVECC_EMBED="$<TARGET_FILE:wavecc_embed>"
-  WAVECC_HEADER="${PROJECT_SOURCE_DIR}/include/wavecc/wavecc.h" WAVECC_NM="${CMAKE_NM}")
+  WAVECC_HEADERS="${PROJECT_SOURCE_DIR}/include/wavecc" WAVECC_NM="${CMAKE_NM}")

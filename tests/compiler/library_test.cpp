@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <set>
 #include <sstream>
@@ -15,13 +16,15 @@ namespace {
 
 using frontend::runProgram;
 
-TEST(Library, ExportsExactlyWhatTheHeaderDeclares) {
+TEST(Library, ExportsExactlyWhatTheHeadersDeclare) {
   std::set<std::string> declared;
-  std::ifstream header(WAVECC_HEADER);
-  for (std::string line; std::getline(header, line);) {
-    if (!line.starts_with("WAVECC_API ")) continue;
-    line.resize(line.find('('));
-    declared.insert(line.substr(line.rfind(' ') + 1));
+  for (const auto& file : std::filesystem::directory_iterator(WAVECC_HEADERS)) {
+    std::ifstream header(file.path());
+    for (std::string line; std::getline(header, line);) {
+      if (!line.starts_with("WAVECC_API ")) continue;
+      line.resize(line.find('('));
+      declared.insert(line.substr(line.rfind(' ') + 1));
+    }
   }
   ASSERT_TRUE(declared.contains("wavecc_compile"));
 

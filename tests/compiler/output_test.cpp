@@ -83,7 +83,9 @@ TEST(Output, EachTextThatCannotCompileSaysWhy) {
       {"wave 32", WAVECC_INVALID_INPUT, "is for wave32, but wave64 was asked for"},
       {"%x:b64 = Argument 0\nStore Global %x[0], 1:b32", WAVECC_INVALID_INPUT, "names an argument"},
       {"shared_bytes 65540", WAVECC_UNSUPPORTED, "65540 bytes of shared memory, but gfx1030 has 65536"},
-      {"stage Kernel", WAVECC_UNSUPPORTED, "only compute"},
+      {"stage Kernel", WAVECC_UNSUPPORTED, "no stage of a pipeline"},
+      {"stage Vertex\nAllLanes", WAVECC_INVALID_INPUT, "only the compiler may place"},
+      {"stage Vertex\nOutput 0, 0, 1 at 4", WAVECC_INVALID_INPUT, "does not declare that place"},
       {"binding 32 0 StorageBuffer\n%d = BufferDescriptor 0 binding 0\nStore Buffer %d[0], 1:b32", WAVECC_UNSUPPORTED,
        "descriptor set 32"},
   };

@@ -73,7 +73,7 @@ TEST(Diagnostics, UnsupportedModulesNameTheFeatureAndTheInstruction) {
           {{"%y = OpLoad %image %picture %z = OpImageQuerySize %uint %y OpReturn", image, {}, {}, Text().modes, bound},
            OpImageQuerySize,
            "only 1D, 2D, 3D, cube and buffer images"},
-          {{"%y = OpDPdx %float %x OpReturn"}, OpDPdx, "OpDPdx is not supported"},
+          {{"%y = OpDPdx %float %x OpReturn"}, OpDPdx, "works only in a fragment shader"},
           {{"OpNop !0x0001fff0 OpReturn"}, spv::Op(0xfff0), "opcode 65520"},
           {{.capabilities = "OpCapability RayQueryKHR"}, OpCapability, "RayQueryKHR"},
           {{.capabilities = "OpCapability !6022"}, OpCapability, "CooperativeMatrixKHR"},
