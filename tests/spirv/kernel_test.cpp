@@ -103,6 +103,7 @@ TEST(Kernels, BadProgramsAreNamed) {
   };
   for (const auto& row : rows) {
     std::vector<Words> modules;
+    modules.reserve(row.modules.size());
     for (const KernelText& text : row.modules) modules.push_back(assembleKernel(text));
     const std::optional<Error> error = onSmallStack([&] { return errorOfKernels(modules); });
     ASSERT_TRUE(error) << row.message;

@@ -100,7 +100,8 @@ class Structurer {
   };
 
   void spend(uint64_t steps) {
-    if ((steps_ += steps) > kMostSteps) header_.unsupported("the function's control flow is too tangled");
+    steps_ += steps;
+    if (steps_ > kMostSteps) header_.unsupported("the function's control flow is too tangled");
   }
 
   // The search takes the last edge first, so that the first comes first in the result.

@@ -47,7 +47,7 @@ std::span<const Argument> argumentsOf(Context& context, const Instruction& call)
     const Pointer* pointer = context.knownPointer(call, call[word]);
     arguments.push({pointer ? std::span<const Value>() : context.object(call, word).scalars(), pointer});
   }
-  return arguments;
+  return arguments.slice(0, arguments.size());
 }
 
 void defineResult(Context& context, const Instruction& call, std::span<const Value> result) {

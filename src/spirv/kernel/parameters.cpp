@@ -220,7 +220,7 @@ std::span<const Argument> readKernelInterface(KernelScope& scope, const KernelEn
     arguments.push(reader.read(context.module.at(offset)));
   }
   context.shader.pushConstantBytes = kernel.parameterBytes;
-  return arguments;
+  return arguments.slice(0, arguments.size());
 }
 
 }  // namespace wavecc::spirv

@@ -16,6 +16,8 @@ using Kind = Pointer::Kind;
 // its window.
 constexpr int64_t kLargestWindowStep = 4096;
 
+constexpr uint32_t kLlvmBackEnd = 43;  // Among the registered generators.
+
 Space spaceOf(const Instruction& user, const Type& type) {
   switch (type.storage) {
     case spv::StorageClass::CrossWorkgroup:
@@ -52,26 +54,25 @@ Value valueOf(Context& context, Pointer pointer) {
   return add(builder, sum, builder.constant(type, uint64_t(signExtend(pointer.immediate, 32))));
 }
 
-const Type& pointerType(const Instruction& user, const Type& type) {
-  if (type.kind != Type::Kind::Pointer) user.invalid("%{} must be a pointer type", type.id);
-  return type;
+const Type& pointerType(const Instruction& user, const Type* type) {
+  if (type->kind != Type::Kind::Pointer) user.invalid("%{} must be a pointer type", type->id);
+  return *type;
 }
 
 Value bitsOperand(Context& context, const Instruction& in, uint32_t word) {
   const Object pointer = context.object(in, word);
-  return pointerToBits(context, pointerType(in, *pointer.type), pointer[0]);
+  return pointerToBits(context, pointerType(in, pointer.type), pointer[0]);
 }
 
 void defineFromBits(Context& context, const Instruction& in, Value bits) {
-  const Type& type = pointerType(in, context.resultType(in));
+  const Type& type = pointerType(in, &context.resultType(in));
   context.defineScalar(in, type, bitsToPointer(context, type, bits));
 }
 
 // clang 22 writes the address of a part of a variable as a chain whose index counts bytes, with a result to match.
-bool countsBytes(Context& context, const Instruction& in, const Type& pointee) {
-  const Type& result = context.types.pointee(in, in[1]);
-  return context.module.isGlobal(in) && in.size() == 6 && result.isNumbers(Category::Integer, 1, 8) &&
-         (pointee.element ? pointee.element->packedBytes != 1 : pointee.kind != Type::Kind::Struct);
+bool countsBytes(Context& context, const Instruction& in) {
+  return context.module.isGlobal(in) && in.size() == 6 && context.module.generator() == kLlvmBackEnd &&
+         context.types.pointee(in, in[1]).isNumbers(Category::Integer, 1, 8);
 }
 
 void readAccessChain(Context& context, const Instruction& in) {
@@ -81,8 +82,7 @@ void readAccessChain(Context& context, const Instruction& in) {
   uint32_t word = 4;
   if (in.opcode() == OpPtrAccessChain || in.opcode() == OpInBoundsPtrAccessChain) {
     pointer = advance(context, pointer, context.scalar(in, word++, Category::Integer), type->packedBytes);
-    if (countsBytes(context, in, *type))
-      pointer = advance(context, pointer, context.scalar(in, word++, Category::Integer), 1);
+    if (countsBytes(context, in)) pointer = advance(context, pointer, context.scalar(in, word++, Category::Integer), 1);
   }
   for (; word < in.size(); ++word) {
     if (type->kind == Type::Kind::Struct) {
@@ -101,7 +101,7 @@ void readAccessChain(Context& context, const Instruction& in) {
 
 // A pointer whose space is known stays as it is, whatever its type comes to say.
 void readCast(Context& context, const Instruction& in) {
-  const Type& type = pointerType(in, context.resultType(in));
+  const Type& type = pointerType(in, &context.resultType(in));
   const Pointer& pointer = context.pointer(in, 3);
   if (pointer.space != Space::Generic || type.storage == spv::StorageClass::Generic) return context.define(in, pointer);
   defineFromBits(context, in, bitsOperand(context, in, 3));
@@ -149,7 +149,7 @@ bool readBitcast(Context& context, const Instruction& in) {
 void readComparison(Context& context, const Instruction& in) {
   ir::Builder& builder = context.builder;
   const Object first = context.object(in, 3);
-  const Object second = context.object(in, 4, pointerType(in, *first.type));
+  const Object second = context.object(in, 4, pointerType(in, first.type));
   if (in.opcode() != OpPtrDiff) {
     const Value truth = builder.emit(in.opcode() == OpPtrEqual ? Op::Eq : Op::Ne, first[0], second[0]);
     return context.defineScalar(in, context.resultType(in, Category::Bool, 1), truth);
@@ -260,7 +260,7 @@ Value nullPointer(Context& context, const Type& type) {
 
 void readCheckedCast(Context& context, const Instruction& in, uint32_t word) {
   ir::Builder& builder = context.builder;
-  const Type& type = pointerType(in, context.resultType(in));
+  const Type& type = pointerType(in, &context.resultType(in));
   const Value bits = genericValueOf(context, context.pointer(in, word));
   const Value fits = isIn(context, bits, type.storage);
   defineFromBits(context, in, builder.emit(Op::Select, fits, bits, builder.constant(builder.typeOf(bits), 0)));

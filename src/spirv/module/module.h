@@ -73,6 +73,7 @@ class Module {
   Module(std::span<const uint32_t> words, Arena& arena);
 
   uint32_t size() const { return uint32_t(words_.size()); }
+  uint32_t generator() const { return words_[2] >> 16; }
   uint32_t idCount() const { return ids_.size(); }  // No larger id is defined.
   Instruction at(uint32_t offset) const { return {words_.data() + offset, offset}; }
   InstructionRange range(uint32_t first, uint32_t last) const { return {words_.data(), first, last}; }

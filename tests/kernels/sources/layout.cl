@@ -129,6 +129,20 @@ KERNEL(program_variables) {
   OUT[6] = counts[LANE];
 }
 
+// The offset of `first` is the index of `second`.
+global struct {
+  short lead;
+  uchar first, second;
+  uint words[3];
+} record = {1, 2, 3, {4, 5, 6}};
+global uchar* global firstPointer = &record.first;
+
+KERNEL(members_of_a_variable) {
+  OUT[0] = record.first;
+  OUT[1] = *firstPointer;
+  OUT[2] = record.words[1];
+}
+
 KERNEL(registers_private_table) {
   const uint table[12] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8};
   OUT[0] = table[IN[0] % 12];
