@@ -69,8 +69,8 @@ Real next(const Arguments& a) {
 }
 
 // The host's remquo gives too few bits.
-std::optional<Real> quotientBits(const Arguments& a) {
-  if (std::isnan(remainderl(a.x, a.y)) || std::isinf(a.y)) return kAnything;
+Real quotientBits(const Arguments& a) {
+  if (std::isnan(remainderl(a.x, a.y)) || std::isinf(a.y)) return 0;
   const Real rest = fmodl(fabsl(a.x), 128 * fabsl(a.y));
   const int bits = int(rintl((rest - remainderl(rest, a.y)) / fabsl(a.y))) % 128;
   return std::signbit(a.x) == std::signbit(a.y) ? bits : -bits;
@@ -235,6 +235,7 @@ constexpr Row kOrdinaryRows[] = {
 constexpr Row kRoundedRows[] = {
     ROW("x / y",                  kRounded, x / y),
     ROW("x / 3",                  kRounded, x / 3),
+    ROW("x / (T)(2 - 0x1p-52)",   kRounded, x / (type.precision > 52 ? 2 - 0x1p-52 : 2)),
     ROW("sqrt(x)",                kRounded, sqrtl(x)),
 };
 #undef ROW

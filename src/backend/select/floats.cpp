@@ -287,6 +287,13 @@ Source selectDivision(Selection& selection, const ir::Instruction& instruction) 
     const Operand error = shortfall(reciprocal, Source::constant(std::bit_cast<uint64_t>(1.0), 2));
     reciprocal = selection.vector(v_fma_f64, {reciprocal, error, reciprocal});
   }
+  // If the significand is all ones, the steps end in a tie and may lose the last bit. No other divisor has a low dword
+  // of ones and a reciprocal with one of zeros.
+  isa::Modifiers saturates;
+  saturates.clamp = true;
+  const Operand lastBit = selection.vector(v_sub_nc_u32, {scaledDivisor.slice(0), constant(UINT32_MAX - 1)}, saturates);
+  const Source low = selection.vector(v_max_u32, {reciprocal.slice(0), lastBit});
+  reciprocal = selection.copy(Bank::Vector, std::array{low, Source(reciprocal.slice(1))});
   const Operand scaledDividend = selection.vector(v_div_scale_f64, {dividend, divisor, dividend});
   const Operand hasMoved = selection.lastCarry();
   const Operand estimate = selection.vector(v_mul_f64, {scaledDividend, reciprocal});

@@ -16,14 +16,14 @@ Bits workgroupLanes(const Site& site) {
 }
 
 // clang-22 may pass a pointer to a whole array.
-const Type& elementOf(const Type& type) { return type.kind == Type::Kind::Array ? elementOf(*type.element) : type; }
+const Type& elementOf(const Type* type) { return type->kind == Type::Kind::Array ? elementOf(type->element) : *type; }
 
 void copyElements(const Site& site) {
   const auto& [context, in] = site;
   ir::Builder& builder = context.builder;
   const Pointer& target = context.pointer(in, 4);
   const Pointer& source = context.pointer(in, 5);
-  const Type& element = elementOf(*target.pointee);
+  const Type& element = elementOf(target.pointee);
   // One side is shared memory, which bounds the count. The stride is for the other.
   const Bits count({&site, context.index(in, 6)});
   const Bits stride({&site, context.scalar(in, 7, Category::Integer)});

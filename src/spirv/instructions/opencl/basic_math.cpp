@@ -106,7 +106,7 @@ Results remquo(Real x, Real y) {
   const auto [rest, quotient] = divideExactly(fabs(x), fabs(y));
   const Real shortfall = fabs(y) - rest;
   const Truth roundsUp = (rest > shortfall) | ((rest == shortfall) & isOdd(quotient));
-  const Bits count = (quotient + select(roundsUp, 1, 0)) & kRemquoMask;
+  const Bits count = select(isNan(rest), 0, (quotient + select(roundsUp, 1, 0)) & kRemquoMask);
   const Bits remainder(select(roundsUp, -shortfall, rest));
   return {Real(remainder ^ (Bits(x) & signBit(x))), select((Bits(x) ^ Bits(y)) < 0, 0 - count, count)};
 }
