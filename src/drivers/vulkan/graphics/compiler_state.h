@@ -25,11 +25,11 @@ class CompilerState {
   void addAttributes(const VertexInput& input);
   void addTargets(const TargetFormats& formats, const GraphicsState& values);
 
-  wavecc_graphics_state state_;
   std::array<wavecc_vertex_attribute, kVertexAttributes> attributes_;
   std::array<const wavecc_vertex_attribute*, kVertexAttributes> attributePointers_;
   PerTarget<wavecc_colour_target> targets_;
   PerTarget<const wavecc_colour_target*> targetPointers_;
+  wavecc_graphics_state state_;
 };
 
 }  // namespace wavecc::vulkan
