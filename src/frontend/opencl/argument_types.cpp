@@ -1,6 +1,7 @@
 #include "frontend/opencl/argument_types.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 #include <map>
 #include <string>
@@ -73,7 +74,7 @@ void addArgumentTypes(std::vector<uint32_t>& module, std::string_view llvmIr) {
   size_t at = kHeaderWords;
   while (at < module.size() && std::ranges::count(kBeforeStrings, module[at] & 0xffff))
     at += std::max(module[at] >> 16, 1U);
-  module.insert(module.begin() + ptrdiff_t(std::min(at, module.size())), strings.begin(), strings.end());
+  module.insert(module.begin() + std::ptrdiff_t(std::min(at, module.size())), strings.begin(), strings.end());
 }
 
 }  // namespace wavecc::frontend

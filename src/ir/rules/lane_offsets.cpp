@@ -28,7 +28,8 @@ class Splitter {
     } else {
       const uint64_t amount = builder_.constantOf(step.operands[1]).value_or(UINT64_MAX);
       const uint64_t factor = step.op == Op::Mul ? amount : amount < 32 ? uint64_t{1} << amount : UINT64_MAX;
-      if (factor > kLargestScale || (scale_ *= factor) > kLargestScale) return false;
+      if (factor > kLargestScale || scale_ * factor > kLargestScale) return false;
+      scale_ *= factor;
     }
     path_[length_++] = {step.op, step.operands[1 - side]};
     return findPath(step.operands[side]);

@@ -51,7 +51,8 @@ Place ElfImage::claim(Section section, uint64_t bytes, uint32_t alignment) {
   if (alignment > kPageBytes)
     failUnsupported(Origin::Unknown, "a variable is aligned to {} bytes, but a code object only to {}", alignment,
                     kPageBytes);
-  if ((claimed_ += bytes + alignment) > kLargestImage - uint64_t{kPageBytes} * unsigned(Count))
+  claimed_ += bytes + alignment;
+  if (claimed_ > kLargestImage - uint64_t{kPageBytes} * unsigned(Count))
     failUnsupported(Origin::Unknown, "the code object would span more than {} bytes", kLargestImage);
   Extent& extent = sections_[unsigned(section)];
   const uint32_t offset = roundUp(extent.size, alignment);
