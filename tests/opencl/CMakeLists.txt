@@ -14,6 +14,6 @@ target_compile_definitions(
   opencl_tests PRIVATE CL_TARGET_OPENCL_VERSION=300 WAVECC_VENDORS="${PROJECT_BINARY_DIR}/etc/OpenCL/vendors"
                        WAVECC_OBJECTS="${CMAKE_CURRENT_BINARY_DIR}")
 
-# A process has one device, so the other chip and wave size get a run of their own.
+# A process has one device, so the other chip, wave size and bounds get a run of their own.
 add_test(NAME opencl.OnGfx1100InWave64 COMMAND opencl_tests --gtest_filter=Kernels.*:Images.*)
-set_tests_properties(opencl.OnGfx1100InWave64 PROPERTIES ENVIRONMENT "WAVECC_GPU=gfx1100;WAVECC_WAVE=64")
+set_tests_properties(opencl.OnGfx1100InWave64 PROPERTIES ENVIRONMENT "WAVECC_GPU=gfx1100;WAVECC_WAVE=64;WAVECC_DEBUG=validate")

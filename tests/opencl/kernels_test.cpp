@@ -1,4 +1,6 @@
 // Arguments, launches, faults and printf.
+#include <cstdlib>
+
 #include "opencl/session.h"
 
 namespace wavecc::opencl {
@@ -42,6 +44,23 @@ TEST_F(Kernels, ALaunchHasItsGridAndTheArgumentsOfItsMoment) {
   EXPECT_EQ(set(kernel, 0, queue), CL_INVALID_MEM_OBJECT);
 }
 
+// clang-22 gives the first an undefined operand of the wrong type, and the second a negative alignment.
+TEST_F(Kernels, FlawedModulesFromClangStillRun) {
+  cl_program program = built(programOf(R"(
+    kernel void even(global float8* in, global float4* out) { out[get_global_id(0)] = in[get_global_id(0)].even; }
+    kernel void aligned(global int* out) {
+      volatile int before = 0;
+      volatile long16 wide = 0;
+      volatile uintptr_t address = (uintptr_t)&wide;
+      *out = address % 128;
+    })"));
+  cl_mem out = bufferOf(Ints(4));
+  run(kernelOf(program, "even"), {1}, bufferOf({1, 2, 3, 4, 5, 6, 7, 8}), out);
+  EXPECT_EQ(contentsOf(out), (Ints{1, 3, 5, 7}));
+  run(kernelOf(program, "aligned"), {1}, out);
+  EXPECT_EQ(contentsOf(out)[0], 0);
+}
+
 TEST_F(Kernels, QueriesGiveWhatTheSourceDeclares) {
   cl_program program = programOf(R"(
     __attribute__((reqd_work_group_size(4, 2, 1)))
@@ -66,12 +85,12 @@ TEST_F(Kernels, AFaultFailsTheEventAndTheNextWait) {
   cl_kernel kernel = kernelOf("kernel void test(global int* out) { out[get_global_id(0)] = 1; }");
   cl_mem buffer = bufferOf(Ints(4));
   EXPECT_OK(set(kernel, 0, buffer));
-  const size_t global = 5;
+  const size_t global = std::getenv("WAVECC_DEBUG") ? 5 : 65;  // Only validation ends a buffer at its own size.
   cl_event event = nullptr;
   EXPECT_OK(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &global, nullptr, 0, nullptr, &event));
   EXPECT_EQ(valueFrom<cl_int>(clGetEventInfo, keep(clReleaseEvent, event), CL_EVENT_COMMAND_EXECUTION_STATUS),
             CL_OUT_OF_RESOURCES);
-  EXPECT_THAT(messages, testing::AllOf(HasSubstr("kernel 'test'"), HasSubstr("lane 4")));
+  EXPECT_THAT(messages, testing::AllOf(HasSubstr("kernel 'test'"), HasSubstr("outside every allocation")));
   EXPECT_EQ(clFinish(queue), CL_OUT_OF_RESOURCES);
 
   run(make(clReleaseKernel, clCloneKernel, kernel), {4}, buffer);

@@ -70,12 +70,14 @@ void readShuffle(Context& context, const Instruction& in) {
   const Type& type = context.resultType(in);
   const Type& component = componentOf(in, type);
   const Object first = context.numbers(in, 3, component.category, 0, component.width());
-  const Object second = context.numbers(in, 4, component.category, 0, component.width());
   context.define(in, type, [&](uint32_t i) {
     const uint32_t index = in[5 + i];
     if (index == kUndefinedComponent) return context.builder.undefined(type.scalar);
+    if (index < first.size()) return first[index];
+    // Only now, since clang-22 may give an unused operand the wrong type.
+    const Object second = context.numbers(in, 4, component.category, 0, component.width());
     if (index >= first.size() + second.size()) in.invalid("the component {} is out of range", index);
-    return index < first.size() ? first[index] : second[index - first.size()];
+    return second[index - first.size()];
   });
 }
 

@@ -2,11 +2,11 @@
 
 namespace wavecc::opencl {
 
-Info::Info(const void* data, size_t size) : bytes_(std::string_view(static_cast<const char*>(data), size)) {}
+Info::Info(std::span<const std::byte> bytes) : bytes_(bytes.begin(), bytes.end()) {}
 
 void Info::copyTo(size_t room, void* value, size_t* size) const {
   require(!value || room >= bytes_.size());
-  if (value) bytes_.copy(static_cast<char*>(value), bytes_.size());
+  if (value) std::ranges::copy(bytes_, static_cast<std::byte*>(value));
   if (size) *size = bytes_.size();
 }
 

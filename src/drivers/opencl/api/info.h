@@ -16,20 +16,20 @@ class Info {
  public:
   template <typename T>
     requires std::is_trivially_copyable_v<T>
-  Info(const T& value) : Info(&value, sizeof value) {}
+  Info(const T& value) : Info(std::as_bytes(std::span<const T>(&value, 1))) {}
   template <typename T>
-  Info(const std::vector<T>& list) : Info(list.data(), list.size() * sizeof(T)) {}
-  Info(const std::string& text) : Info(text.c_str(), text.size() + 1) {}
+  Info(const std::vector<T>& list) : Info(std::as_bytes(std::span(list))) {}
+  Info(const std::string& text) : Info(std::as_bytes(std::span(text.c_str(), text.size() + 1))) {}
   Info(bool value) : Info(cl_bool{value}) {}
 
-  static Info empty() { return {nullptr, 0}; }
+  static Info empty() { return std::vector<char>(); }
 
   void copyTo(size_t room, void* value, size_t* size) const;
 
  private:
-  Info(const void* data, size_t size);
+  explicit Info(std::span<const std::byte> bytes);
 
-  std::string bytes_;
+  std::vector<std::byte> bytes_;
 };
 
 inline cl_int deliver(const Info& info, size_t room, void* value, size_t* size) {

@@ -54,8 +54,6 @@ class Object : public AnyObject {
  public:
   using Handle = HandleType;
 
-  Object() : AnyObject(kInvalid) {}
-
   template <typename... Arguments>
   static Ref<T> create(Arguments&&... arguments) {
     Ref<T> object = std::make_shared<T>(std::forward<Arguments>(arguments)...);
@@ -75,6 +73,10 @@ class Object : public AnyObject {
     retain();
     return handle();
   }
+
+ private:
+  friend T;
+  Object() : AnyObject(kInvalid) {}
 };
 
 template <typename T>

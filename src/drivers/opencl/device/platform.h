@@ -18,6 +18,7 @@ struct Device : Object<Device, cl_device_id, CL_INVALID_DEVICE> {
 };
 
 struct Platform : Object<Platform, cl_platform_id, CL_INVALID_PLATFORM> {
+  Platform() = default;
   static Platform& instance();
 
   Device device;

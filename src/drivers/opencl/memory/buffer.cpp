@@ -11,6 +11,12 @@ namespace {
 // The scalar unit loads nothing narrower than a dword, so compilers read the whole of the last one.
 size_t wholeDwords(size_t bytes) { return (bytes + 3) & ~size_t{3}; }
 
+// Other drivers round a buffer up, and programs that pass its end by a little, piglit's among them, count on that.
+size_t roomFor(size_t bytes, const drivers::Settings& settings) {
+  constexpr size_t kGranule = 256;
+  return settings.debug.has(drivers::Debug::Validate) ? wholeDwords(bytes) : (bytes + kGranule - 1) & ~(kGranule - 1);
+}
+
 Ref<Memory> createBufferWithProperties(Context& context, const cl_mem_properties* properties, cl_mem_flags flags,
                                        size_t size, void* host) {
   const Ref<Memory> buffer = Memory::create(context, CL_MEM_OBJECT_BUFFER, flagsFor(flags, host));
@@ -22,7 +28,7 @@ Ref<Memory> createBufferWithProperties(Context& context, const cl_mem_properties
     buffer->storage.emplace(context.device.gpu, "buffer", std::span(static_cast<std::byte*>(host), reach));
     buffer->hostPointer = host;
   } else {
-    buffer->storage.emplace(context.device.gpu, "buffer", wholeDwords(size));
+    buffer->storage.emplace(context.device.gpu, "buffer", roomFor(size, context.device.settings));
     if (host) std::memcpy(buffer->storage->bytes.data(), host, size);
   }
   buffer->span = buffer->storage->slice(0, size);
