@@ -148,7 +148,7 @@ cl_kernel_arg_type_qualifier typeQualifierOf(const object::KernelArgument& decla
          (declaration.isVolatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
 }
 
-const std::string& known(const std::string& text) {
+Info known(const std::string& text) {
   require(!text.empty(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   return text;
 }
