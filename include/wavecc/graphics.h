@@ -61,7 +61,7 @@ enum {
   WAVECC_GRAPHICS_SAMPLE_SHADING = 1 << 6,  // Run the fragment shader for each sample.
   WAVECC_GRAPHICS_LAST_VERTEX_PROVOKES = 1 << 7,
   WAVECC_GRAPHICS_LOWER_LEFT_DOMAIN = 1 << 8,  // The origin of the tessellation domain.
-  WAVECC_GRAPHICS_DISCARD_DEMOTES = 1 << 9,    // OpKill leaves a helper lane, so that later derivatives are right.
+  WAVECC_GRAPHICS_DISCARD_DEMOTES = 1 << 9,    // Killing or terminating leaves a helper lane, for later derivatives.
   WAVECC_GRAPHICS_ZERO_NAN_COLOURS = 1 << 10,
   WAVECC_GRAPHICS_MULTIVIEW = 1 << 11,  // The driver draws once for each view, and the view's index is the layer.
   // Infer the attributes, targets, topology and patch size, and whether the pipeline is whole, as with no state at all.
