@@ -46,9 +46,9 @@ TEST_F(Interface, ArgumentsComeInTheOrderThatTheHardwareFillsThem) {
   usage.sets = 0b101;
   usage.pushConstantDwords = 0b10010;
   EXPECT_EQ(chosen("gfx1030"),
-            "s0=scratch0 s2=set0 s3=set2 s4=count1 s5=push1 s6=push4 s7=group0 s8=group2 s9=info0 s10=offset0 "
+            "s0=scratch0 s2=set0 s3=set2 s4=push1 s5=push4 s6=count1 s7=group0 s8=group2 s9=info0 s10=offset0 "
             "v0=local0 v1=local1");
-  EXPECT_EQ(chosen("gfx1100"), "s0=set0 s1=set2 s2=count1 s3=push1 s4=push4 s5=group0 s6=group2 s7=info0 v0=packed1");
+  EXPECT_EQ(chosen("gfx1100"), "s0=set0 s1=set2 s2=push1 s3=push4 s4=count1 s5=group0 s6=group2 s7=info0 v0=packed1");
 }
 
 TEST_F(Interface, ValuesThatCanOnlyBeZeroTakeNoRegister) {

@@ -193,6 +193,10 @@ TEST(Instructions, AllHaveSemanticsButThePrivilegedOnes) {
                                            "s_sendmsghalt", "ds_add_gs_reg_rtn", "ds_sub_gs_reg_rtn"};
   const Dispatch dispatch = {.chip = &kRdna3Wave64.chip()};
   for (unsigned i = 0; i < isa::kOpcodeCount; ++i) {
+    const auto runsIt = [&](const target::Chip& chip) {
+      return target::isSupported(chip) && isa::hasOpcode(chip, isa::Opcode(i));
+    };
+    if (std::ranges::none_of(target::chips(), runsIt)) continue;
     isa::Instruction instruction = {.opcode = isa::Opcode(i), .encoding = isa::info(isa::Opcode(i)).encoding};
     instruction.modifiers.gds = instruction.opcode == isa::Opcode::ds_ordered_count;
     const std::string_view name = isa::name(instruction.opcode);

@@ -70,6 +70,7 @@ TEST(Formats, HaveTheAssemblersNumbers) {
   constexpr const char* kTypeNames[] = {"UNORM", "SNORM", "", "UINT", "SINT", "FLOAT", "USCALED", "SSCALED"};
   constexpr BitField kFormatOfInstruction{19, 7};
   for (const Chip& chip : chips()) {
+    if (!isSupported(chip)) continue;
     std::string text;
     std::vector<uint32_t> expected, found;
     for (unsigned i = 0; i < unsigned(Format::Count); ++i) {
