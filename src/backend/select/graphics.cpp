@@ -1,5 +1,7 @@
 #include "backend/select/graphics.h"
 
+#include <utility>
+
 #include "isa/dpp.h"
 #include "isa/graphics.h"
 

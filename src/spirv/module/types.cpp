@@ -1,6 +1,7 @@
 #include "spirv/module/types.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "spirv/limits.h"
 #include "support/bits.h"
