@@ -28,19 +28,20 @@ constexpr unsigned mostOpcodes(unsigned encoding) {
   return 1 << width;
 }
 
-// From an encoding and a number back to the opcode.
+constexpr std::array<OpcodeInfo, kOpcodeCount> kRows = makeOpcodeTable();
+
+// From an encoding and a number back to the opcode, in one family.
 class OpcodeIndex {
  public:
-  consteval OpcodeIndex() {
+  consteval explicit OpcodeIndex(Family family) {
     for (unsigned i = 1; i < kEncodingCount; ++i) starts_[i] = starts_[i - 1] + mostOpcodes(i - 1);
-    for (auto& opcodes : opcodes_) opcodes.fill(Opcode::Count);
+    opcodes_.fill(Opcode::Count);
     dualOpcodes_.fill(Opcode::Count);
-    const std::array<OpcodeInfo, kOpcodeCount> rows = makeOpcodeTable();
-    for (unsigned i = kOpcodeCount; i-- > 0;) add(Opcode(i), rows[i]);
+    for (unsigned i = kOpcodeCount; i-- > 0;) add(family, Opcode(i), kRows[i]);
   }
 
   Opcode find(const target::Chip& chip, Encoding encoding, unsigned number) const {
-    const Opcode opcode = opcodes_[unsigned(familyOf(chip))][starts_[unsigned(encoding)] + number];
+    const Opcode opcode = opcodes_[starts_[unsigned(encoding)] + number];
     if (opcode == Opcode::Count || hasOpcode(chip, opcode)) return opcode;
     for (const auto& [later, earlier] : kTwins)
       if (later == opcode && hasOpcode(chip, earlier)) return earlier;
@@ -55,24 +56,27 @@ class OpcodeIndex {
     return size;
   }();
 
-  constexpr void add(Opcode opcode, const OpcodeInfo& row) {
+  constexpr void add(Family family, Opcode opcode, const OpcodeInfo& row) {
     if (row.canBeDualY()) dualOpcodes_[row.dualNumber] = opcode;
-    for (unsigned index = 0; index < kFamilyCount; ++index) {
-      if (row.numbers[index] == OpcodeInfo::kNoNumber) continue;
-      const auto family = Family(index);
-      const Encoding own = row.encodingIn(family);
-      opcodes_[index][starts_[unsigned(own)] + row.numberIn(family)] = opcode;
-      if (row.hasVop3Form(family))
-        opcodes_[index][starts_[unsigned(Encoding::Vop3)] + vop3Base(family, own) + row.numberIn(family)] = opcode;
-    }
+    if (row.numbers[unsigned(family)] == OpcodeInfo::kNoNumber) return;
+    const Encoding own = row.encodingIn(family);
+    opcodes_[starts_[unsigned(own)] + row.numberIn(family)] = opcode;
+    if (row.hasVop3Form(family))
+      opcodes_[starts_[unsigned(Encoding::Vop3)] + vop3Base(family, own) + row.numberIn(family)] = opcode;
   }
 
   std::array<uint16_t, kEncodingCount> starts_{};
-  std::array<std::array<Opcode, kSize>, kFamilyCount> opcodes_{};
+  std::array<Opcode, kSize> opcodes_{};
   std::array<Opcode, 1 << vopd::kOpcode[1].width> dualOpcodes_{};
 };
 
-constexpr OpcodeIndex kOpcodeIndex;
+// Each is a constant of its own, since all of them together would pass clang's limit on evaluation.
+template <unsigned Number>
+constexpr OpcodeIndex kIndexOfFamily{Family(Number)};
+
+constexpr auto kIndexes = []<unsigned... Numbers>(std::integer_sequence<unsigned, Numbers...>) {
+  return std::array{&kIndexOfFamily<Numbers>...};
+}(std::make_integer_sequence<unsigned, kFamilyCount>());
 
 std::optional<Encoding> encodingOf(Family family, uint32_t word) {
   using enum Encoding;
@@ -459,7 +463,7 @@ class FieldReader {
 bool decodeDual(const target::Chip& chip, std::span<const uint32_t> words, Decoded& decoded) {
   for (unsigned slot = 0; slot < 2; ++slot) {
     Instruction& half = decoded.slots[slot];
-    half.opcode = kOpcodeIndex.findDual(vopd::kOpcode[slot].get(words[0]));
+    half.opcode = kIndexes.back()->findDual(vopd::kOpcode[slot].get(words[0]));
     if (half.opcode == Opcode::Count) return false;
     half.encoding = info(half.opcode).encoding;
     half.dual = slot == 0 ? DualSlot::X : DualSlot::Y;
@@ -475,7 +479,8 @@ bool decodeSingle(const target::Chip& chip, std::span<const uint32_t> words, Dec
   if (!encoding) return false;
   Instruction& instruction = decoded.slots[0];
   instruction.encoding = *encoding;
-  instruction.opcode = kOpcodeIndex.find(chip, *encoding, formatOf(familyOf(chip), *encoding).opcode.get(words[0]));
+  instruction.opcode = kIndexes[unsigned(familyOf(chip))]->find(
+      chip, *encoding, formatOf(familyOf(chip), *encoding).opcode.get(words[0]));
   if (instruction.opcode == Opcode::Count || !FieldReader(chip, words, instruction).read()) return false;
   decoded.words = encodedSize(chip, instruction);
   return true;
