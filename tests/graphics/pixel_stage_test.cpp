@@ -123,8 +123,8 @@ TEST(Discards, EndOrDemoteTheirLanes) {
            "o = colour; if (at.y > 4) { if (at.x % 2 == 0) discard; o = o.bgra; } atomicAdd(data[0], 1);",
            "for (int i = 0;; ++i) { if (i == at.x) discard; if (i == at.y) break; atomicAdd(data[0], 1); } o = colour;",
            "o = colour; if (at.x < 9) return; if (at.y % 2 == 0) discard; o = vec4(1);",
-           "if (at.x % 2 == 0) demote; atomicAdd(data[0], 1); o = vec4(dFdxFine(at.x / 2.0), helperInvocationEXT(), 0, "
-           "1);",
+           ("if (at.x % 2 == 0) demote; atomicAdd(data[0], 1); o = vec4(dFdxFine(at.x / 2.0), helperInvocationEXT(), "
+            "0, 1);"),
            "for (int i = 0; i < at.y % 4; ++i) if (at.x % 4 == i) demote; o = vec4(dFdyFine(at.y / 2.0));",
            "if (at.x / 2 % 2 == 0) discard; o = vec4(dFdx(at.x / 2.0));",
        }) {

@@ -59,7 +59,7 @@ HardwareShader lowerFragmentStage(const ir::Function& function, const GraphicsTa
 
 // The prolog or the epilog of the shader that gave `key`. The key also knows the chip and the address window.
 const target::Chip& chipOfPartKey(std::span<const uint8_t> key);
-HardwareShader makePart(std::span<const uint8_t> key, const GraphicsState& state, Arena& arena);
+HardwareShader makePart(std::span<const uint8_t> bytes, const GraphicsState& state, Arena& arena);
 
 // Adds the registers that depend on what the back end made, and completes the part key.
 ProgramRegisters finishRegisters(HardwareShader& shader, const Demand& demand, const target::Chip& chip);
