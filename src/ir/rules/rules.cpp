@@ -39,12 +39,18 @@ struct Index {
   std::array<uint64_t, kOpCount> rulesOf;
 };
 
-constexpr bool accepts(const Node& node, Op op) {
+// Compilers limit the steps of a constant expression, so this touches only the sets that change.
+constexpr void accept(std::array<uint64_t, kOpCount>& sets, const Node& node, uint64_t member) {
   switch (node.kind) {
-    case Kind::Variable: return true;
-    case Kind::Constant: return op == Op::Const || op == kZero;
-    case Kind::Operation: return op == node.op;
-    default: return op == (node.number == 0 ? kZero : Op::Const);
+    case Kind::Variable:
+      for (uint64_t& set : sets) set |= member;
+      break;
+    case Kind::Constant:
+      sets[unsigned(Op::Const)] |= member;
+      sets[unsigned(kZero)] |= member;
+      break;
+    case Kind::Operation: sets[unsigned(node.op)] |= member; break;
+    default: sets[unsigned(node.number == 0 ? kZero : Op::Const)] |= member;
   }
 }
 
@@ -55,11 +61,7 @@ constexpr void addRule(Group& group, unsigned bit, unsigned rule) {
   group.rules[bit] = uint16_t(rule);
   for (unsigned type = 0; type < kTypeCount; ++type)
     if (root.type == Type::Void || root.type == Type(type)) group.ofType[type] |= member;
-  for (unsigned i = 0; i < count; ++i) {
-    const Node& operand = *root.operand(i);
-    for (unsigned op = 0; op < kOpCount; ++op)
-      if (accepts(operand, Op(op))) group.accepting[i][op] |= member;
-  }
+  for (unsigned i = 0; i < count; ++i) accept(group.accepting[i], *root.operand(i), member);
   if (count > 1 && root.operand(count - 1)->kind == Kind::Variable &&
       *root.operand(count - 1) == *root.operand(count - 2))
     group.needTwins |= member;
