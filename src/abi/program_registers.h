@@ -9,6 +9,7 @@ namespace wavecc::abi {
 
 // What a back end's code needs.
 struct Demand {
+  uint32_t sgprs;  // Apart from VCC and the flat scratch base.
   uint32_t vgprs;
   uint32_t sharedVgprs;   // Numbered from the allocated VGPRs on.
   uint32_t scratchBytes;  // Per lane.

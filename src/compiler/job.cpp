@@ -88,7 +88,7 @@ backend::Program Job::runBackEnd(const ir::Function& function, const abi::Argume
 }
 
 abi::Demand demandOf(const backend::Program& program) {
-  return {program.vgprs, program.sharedVgprs, program.scratchBytes, 4 * program.executableWords};
+  return {program.sgprs, program.vgprs, program.sharedVgprs, program.scratchBytes, 4 * program.executableWords};
 }
 
 }  // namespace wavecc::compiler

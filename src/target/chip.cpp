@@ -15,20 +15,21 @@ using Errata = EnumSet<Erratum, uint64_t>;
 // clang-format off
 constexpr Features kGcn = {MultiplyAdd, IeeeModeBit, GlobalDataShare, ExportFlags, LegacyStages};
 constexpr Features kSince7 = {Gfx7Opcodes, FlatAddressing, UnalignedBufferAccess};
-constexpr Features kSince8 = kSince7 | Features{HalfArithmetic, Dpp};
+constexpr Features kSince8 = kSince7 | Features{HalfArithmetic, Dpp, TrapHandlers};
 constexpr Features kSince9 = kSince8 | Features{SegmentAddressing, FastFma, MergedStages};
 constexpr Features kSince10 = kSince9 | Features{Wave32, StoreCounter, FusedAccumulate, ScatteredAddresses,
-                                                 WorkgroupProcessors, Ngg};
+                                                 WorkgroupProcessors, Ngg, LongLiterals, CompareIntoExec,
+                                                 UnifiedFormats};
 constexpr Features kSince11 = kSince10 | Features{Rdna2Opcodes, DotProducts, ArchitectedScratch, PackedLocalIds, True16,
                                                   LongDpp, DualIssue, AluDelayHints, SwizzledDualSource,
                                                   CoverageInDepthExport, InstructionPrefetchSize, AttributeRing,
-                                                  ImplicitAllocation};
-constexpr Features kGcn1 = kGcn | Features{Address64, LdsBoundInM0};
+                                                  ImplicitAllocation, WaveIndexField, ScratchByOffset};
+constexpr Features kGcn1 = kGcn | Features{Address64, LdsBoundInM0, AllocatedSgprs};
 constexpr Features kGcn2 = kGcn1 | kSince7;
-constexpr Features kGcn3 = kGcn | kSince8 | Features{LdsBoundInM0, Sdwa, RowBroadcasts};
-constexpr Features kGcn5 = kGcn | kSince9 | Features{Sdwa, RowBroadcasts};
-constexpr Features kRdna1 = kGcn | kSince10 | Features{SharedVgprs, ShaderArrayCache, Sdwa};
-constexpr Features kRdna2 = (kRdna1 - MultiplyAdd) | Features{Rdna2Opcodes, DotProducts};
+constexpr Features kGcn3 = kGcn | kSince8 | Features{LdsBoundInM0, Sdwa, RowBroadcasts, AllocatedSgprs};
+constexpr Features kGcn5 = kGcn | kSince9 | Features{Sdwa, ScalarSdwa, RowBroadcasts, AllocatedSgprs};
+constexpr Features kRdna1 = kGcn | kSince10 | Features{SharedVgprs, ShaderArrayCache, Sdwa, ScalarSdwa};
+constexpr Features kRdna2 = (kRdna1 - MultiplyAdd) | Features{Rdna2Opcodes, DotProducts, WaveIndexField, ScratchByOffset};
 constexpr Features kRdna3 = kSince11 | Features{IeeeModeBit, GlobalDataShare};
 constexpr Features kRdna35 = kRdna3 | ScalarFloats;
 constexpr Features kRdna4 = kSince11 | Features{ScalarFloats, SplitCounters, SplitBarriers, ScopedCaches,
@@ -36,12 +37,13 @@ constexpr Features kRdna4 = kSince11 | Features{ScalarFloats, SplitCounters, Spl
 
 constexpr Errata kGcn3Errata = {ManualWaitStates, LimitedSineDomain, UnsignedAlphaFetch};
 constexpr Errata kGcn2Errata = kGcn3Errata | Errata{VcczAfterScalarLoad, UncheckedScalarOffset, UnclampedIntegerTargets};
-constexpr Errata kGcn1Errata = kGcn2Errata | Errata{SmrdAfterSaluWrite, NegativeLdsBase};
+constexpr Errata kGcn1Errata = kGcn2Errata | Errata{SmrdAfterSaluWrite, NegativeLdsBase, DivisionScaleCondition};
 constexpr Errata kRdna2Errata = {FloatAtomicDenormalMode};
 constexpr Errata kRdna1Errata = kRdna2Errata | Errata{VmemToScalarWrite, SmemToVectorWrite, VcmpxPermlane, VcmpxExecWar,
                                                       LdsBranchVmemWar, ScatteredAddressBugs, BranchOffset3f,
                                                       FlatOffsetIgnored, NegativeUnalignedScratchOffset, EmptyNggGroup};
-constexpr Errata kErrataSince11 = {VcmpxPermlane, LongClause, LoadEndangersInactiveLanes, LdsDirectValu, LdsDirectMemory};
+constexpr Errata kErrataSince11 = {VcmpxPermlane, LongClause, LoadEndangersInactiveLanes, LdsDirectValu, LdsDirectMemory,
+                                   MatrixResultUse};
 constexpr Errata kErrataOf11 = kErrataSince11 | Errata{ValuPartialForwarding, ValuMaskWrite, EarlyDeallocation,
                                                        ScratchSwizzleCarry, LateAttributeStores};
 constexpr Errata kRdna3Errata = kErrataOf11 | Errata{ValuTransUse, WideMadForwarding};
@@ -73,7 +75,7 @@ constexpr Chip kChips[] = {
     {"gfx702", "grenada", "R9 290,R9 290X,R9 390,R9 390X",
      Gfx7, 0x24, kGcn2 | FastFma, kGcn2Errata - UnclampedIntegerTargets, kGcn2Limits},
     {"gfx703", "kabini,mullins", "A4-5000,E2-3000",
-     Gfx7, 0x25, kGcn2, kGcn2Errata, kGcn2Limits},
+     Gfx7, 0x25, kGcn2, kGcn2Errata | InterpolationOverlap, kGcn2Limits},
     {"gfx704", "bonaire", "HD 7790,R7 260,R7 260X,R7 360",
      Gfx7, 0x26, kGcn2, kGcn2Errata, kGcn2Limits},
     {"gfx801", "carrizo", "A10-8700P,FX-8800P",
@@ -85,7 +87,7 @@ constexpr Chip kChips[] = {
     {"gfx805", "tongapro", "FirePro S7150,FirePro W7100",
      Gfx8, 0x3c, kGcn3, kGcn3Errata | FixedSgprCount, kFixedSgprLimits},
     {"gfx810", "stoney", "A6-9220,A9-9420",
-     Gfx8, 0x2b, kGcn3, kGcn3Errata - UnsignedAlphaFetch, kGcn3Limits},
+     Gfx8, 0x2b, kGcn3, (kGcn3Errata - UnsignedAlphaFetch) | InterpolationOverlap, kGcn3Limits},
     {"gfx900", "vega10", "RX Vega 56,RX Vega 64",
      Gfx9, 0x2c, kGcn5 | UnfusedMix, {ManualWaitStates, ShiftedLsVgprs}, kGcn3Limits},
     {"gfx902", "raven", "Ryzen 3 2200G,Ryzen 5 2400G,Ryzen 5 3400G",
@@ -143,8 +145,7 @@ constexpr Chip kChips[] = {
 };
 
 constexpr EnumSet<Generation> kSupported = {
-    Gfx10_3,
-    Gfx11,
+    Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx10_3, Gfx11, Gfx11_5, Gfx12,
 };
 // clang-format on
 

@@ -60,6 +60,14 @@ enum class Feature : uint8_t {
   MergedStages,          // LS and HS are one program, and so are ES and GS.
   Ngg,                   // The geometry stage can export primitives itself.
   LegacyStages,          // There is a hardware VS stage, with its own transform feedback.
+  LongLiterals,          // The long vector encodings take a literal.
+  ScalarSdwa,            // SDWA takes SGPRs and constants, and a comparison with it may write any SGPRs.
+  CompareIntoExec,       // v_cmpx writes EXEC and nothing else.
+  AllocatedSgprs,        // The waves of a SIMD share a file of SGPRs, so RSRC1 counts them.
+  UnifiedFormats,        // A format is one number, and not a layout and a kind.
+  WaveIndexField,        // The workgroup's SGPR has a field for the wave's index.
+  ScratchByOffset,       // A scratch instruction needs no address register.
+  TrapHandlers,          // wavecc can build one.
 };
 
 // docs/hardware.md describes each one.
@@ -100,6 +108,9 @@ enum class Erratum : uint8_t {
   EmptyNggGroup,
   ExportPriority,
   ValuReadSgpr,
+  InterpolationOverlap,
+  DivisionScaleCondition,
+  MatrixResultUse,
 };
 
 struct Limits {

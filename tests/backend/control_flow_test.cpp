@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "check/check.h"
+#include "harness/chips.h"
 #include "harness/ir_program.h"
 #include "wave_program.h"
 
@@ -18,14 +19,15 @@ uint32_t programCount() {
 TEST(ControlFlow, RandomProgramsAgreeWithAModelOfTheWave) {
   uint64_t spilledSgprs = 0;
   uint64_t spilledVgprs = 0;
+  const std::vector<harness::Mode> modes = harness::modes();
   for (uint32_t seed = 0; seed < programCount(); ++seed) {
     const WaveProgram program(seed);
-    const unsigned waveSize = seed & 1 ? 32 : 64;
+    const auto [chip, waveSize] = modes[(seed + seed / 32) % modes.size()];
     const unsigned lanes = seed % 3 ? 64 : 87;
     const std::string text = program.text(waveSize, lanes);
     runner::Request request = harness::requestFor(text);
     request.waveSize = waveSize;
-    request.chip = seed & 2 ? "gfx1100" : "gfx1030";
+    request.chip = chip;
     request.optimise = seed & 4;
     request.sgprLimit = seed & 8 ? WAVECC_FEWEST_SGPRS : 0;
     request.vgprLimit = seed & 16 ? WAVECC_FEWEST_VGPRS : 0;

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "harness/chips.h"
+
 namespace wavecc::harness {
 
 runner::Request requestFor(std::string_view text) {
@@ -10,11 +12,14 @@ runner::Request requestFor(std::string_view text) {
 }
 
 std::vector<runner::Request> requestsFor(std::string_view text) {
-  std::vector<runner::Request> requests(8, requestFor(text));
-  for (size_t index = 0; index < requests.size(); ++index) {
-    requests[index].chip = index & 4 ? "gfx1100" : "gfx1030";
-    requests[index].waveSize = index & 2 ? 32 : 64;
-    requests[index].optimise = !(index & 1);
+  std::vector<runner::Request> requests;
+  for (const Mode& mode : modes()) {
+    for (const bool optimise : {true, false}) {
+      runner::Request& request = requests.emplace_back(requestFor(text));
+      request.chip = mode.chip;
+      request.waveSize = mode.waveSize;
+      request.optimise = optimise;
+    }
   }
   return requests;
 }

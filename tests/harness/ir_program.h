@@ -11,7 +11,7 @@ namespace wavecc::harness {
 // With validation on. It points into `text`.
 runner::Request requestFor(std::string_view text);
 
-// That request for each chip and wave size, with and without optimisation.
+// That request for each of harness::modes, with and without optimisation.
 std::vector<runner::Request> requestsFor(std::string_view text);
 
 // "gfx1030 wave64 -O0".

@@ -9,6 +9,7 @@
 
 #include "check/check.h"
 #include "frontend/process.h"
+#include "harness/chips.h"
 #include "harness/glsl.h"
 #include "runner/compiler.h"
 #include "runner/image.h"
@@ -144,9 +145,13 @@ std::string Configuration::name() const {
 }
 
 std::vector<Configuration> configurations() {
-  if (peerProgram() == nullptr) return {{"gfx1030", 64}, {"gfx1100", 32}, {"gfx1030", 32}, {"gfx1100", 64}};
-  static const uint32_t waveSize = peerWaveSize();
-  return {{"", waveSize}};
+  if (peerProgram() != nullptr) {
+    static const uint32_t waveSize = peerWaveSize();
+    return {{"", waveSize}};
+  }
+  std::vector<Configuration> all;
+  for (const Mode& mode : modes()) all.push_back({mode.chip, mode.waveSize});
+  return all;
 }
 
 Run run(const Job& job, const Configuration& configuration) {

@@ -55,7 +55,7 @@ struct Run {
   std::map<std::string, uint64_t> statistics;
 };
 
-// Both chips at both wave sizes, or else the peer alone.
+// Each of harness::modes, or else the peer alone.
 std::vector<Configuration> configurations();
 
 Run run(const Job& job, const Configuration& configuration);

@@ -1,0 +1,42 @@
+// The chips that end-to-end tests run on.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "target/chip.h"
+
+namespace wavecc::harness {
+
+// One chip of each generation, or those that WAVECC_TEST_CHIPS lists with commas.
+inline std::vector<std::string> chipNames() {
+  const char* chosen = std::getenv("WAVECC_TEST_CHIPS");
+  std::vector<std::string> names;
+  for (std::string_view rest = chosen ? chosen : "gfx1030,gfx1100"; !rest.empty();) {
+    names.emplace_back(rest.substr(0, rest.find(',')));
+    rest.remove_prefix(std::min(rest.size(), names.back().size() + 1));
+  }
+  return names;
+}
+
+struct Mode {
+  std::string chip;
+  uint32_t waveSize;
+};
+
+// Each of those chips at each wave size that it has.
+inline std::vector<Mode> modes() {
+  std::vector<Mode> all;
+  for (const std::string& name : chipNames()) {
+    all.push_back({name, 64});
+    const target::Chip* chip = target::findChip(name);
+    if (chip && chip->has(target::Feature::Wave32)) all.push_back({name, 32});
+  }
+  return all;
+}
+
+}  // namespace wavecc::harness
