@@ -66,6 +66,7 @@ enum {
   WAVECC_GRAPHICS_MULTIVIEW = 1 << 11,  // The driver draws once for each view, and the view's index is the layer.
   // Infer the attributes, targets, topology and patch size, and whether the pipeline is whole, as with no state at all.
   WAVECC_GRAPHICS_INFER = 1 << 12,
+  WAVECC_GRAPHICS_LEGACY_STAGES = 1 << 13,  // Do not use NGG. It matters only on gfx10.x, which has both models.
 };
 
 struct wavecc_graphics_state {
@@ -95,7 +96,8 @@ enum {
   WAVECC_ARGUMENT_NEXT_PART = 39,         // A pointer to the code to go on with: after a prolog, or else the epilog.
   WAVECC_ARGUMENT_STAGE_SGPR = 40,        // The hardware stage's own input number `index`.
   WAVECC_ARGUMENT_STAGE_VGPR = 41,
-  WAVECC_ARGUMENT_PART_VALUE = 42,  // Component `index` % 4 of location `index` / 4, from the part before.
+  WAVECC_ARGUMENT_PART_VALUE = 42,         // Component `index` % 4 of location `index` / 4, from the part before.
+  WAVECC_ARGUMENT_FEEDBACK_COUNTERS = 43,  // A pointer to the counters below, on chips with no global data share.
 };
 
 // Byte offsets in the ring table. docs/graphics.md describes each ring's descriptor.
@@ -104,23 +106,32 @@ enum {
   WAVECC_RING_TESSELLATION_FACTORS = 16,
   WAVECC_RING_TESSELLATION_OFFCHIP = 32,
   WAVECC_RING_ATTRIBUTES = 48,
+  WAVECC_RING_ES_GS_WRITE = 64,
+  WAVECC_RING_ES_GS_READ = 80,
+  WAVECC_RING_GS_VS_WRITE = 96,
+  WAVECC_RING_GS_VS_READ = 112,
   WAVECC_RING_SAMPLE_POSITIONS = 128,  // Pairs of floats. Sample i of n is pair n - 1 + i.
 };
 
-// Byte offsets in the global data share, where transform feedback keeps four dwords of each kind.
+// Byte offsets of the counters that NGG's transform feedback keeps, in the global data share or else in memory.
 enum {
-  WAVECC_GDS_FEEDBACK_OFFSETS = 0,    // In bytes, for each buffer.
-  WAVECC_GDS_PRIMITIVES_NEEDED = 16,  // For each stream.
-  WAVECC_GDS_PRIMITIVES_WRITTEN = 32,
+  WAVECC_FEEDBACK_OFFSETS = 0,             // In bytes, for each buffer.
+  WAVECC_FEEDBACK_PRIMITIVES_NEEDED = 16,  // For each stream.
+  WAVECC_FEEDBACK_PRIMITIVES_WRITTEN = 32,
+  WAVECC_FEEDBACK_TURN = 48,  // Only in memory: the ordered id of the next workgroup to be launched.
+  WAVECC_FEEDBACK_COUNTER_BYTES = 52,
 };
 
 // ---- What comes back ------------------------------------------------------------------------------------------------
 
 typedef uint32_t wavecc_hardware_stage;
 enum {
-  WAVECC_HARDWARE_HULL = 0,      // Vertex and tessellation control.
-  WAVECC_HARDWARE_GEOMETRY = 1,  // All the rest before the rasteriser.
+  WAVECC_HARDWARE_HULL = 0,      // HS: tessellation control. From gfx9, the vertex shader too.
+  WAVECC_HARDWARE_GEOMETRY = 1,  // GS: the geometry shader. From gfx9, the stage before it too; with NGG, even alone.
   WAVECC_HARDWARE_PIXEL = 2,
+  WAVECC_HARDWARE_LOCAL = 3,   // LS, up to gfx8: a vertex shader before tessellation.
+  WAVECC_HARDWARE_EXPORT = 4,  // ES, up to gfx8: the stage before a geometry shader.
+  WAVECC_HARDWARE_VERTEX = 5,  // VS, without NGG: the last stage before the rasteriser, or its copy shader.
 };
 
 // Of a wavecc_executable. A register's address is its byte address, as in 0xB028 for SPI_SHADER_PGM_RSRC1_PS.
@@ -132,9 +143,9 @@ struct wavecc_graphics_executable {
   uint32_t register_count;
   uint32_t program_register;  // It takes bits 8 to 39 of the code's address, and the register after it the rest.
 
-  // What the geometry stage exports or the pixel stage reads, in order: a number for each parameter. For pixel
-  // parameter i, set SPI_PS_INPUT_CNTL_i to parameter_controls[i] ORed with the position of the same number among the
-  // geometry stage's, or with 32 if it is not there. SPI_BARYC_CNTL says whether it must run for each sample.
+  // What the last stage before the rasteriser exports, or the pixel stage reads, in order: a number for each parameter.
+  // For pixel parameter i, set SPI_PS_INPUT_CNTL_i to parameter_controls[i] ORed with the position of the same number
+  // among those exported, or with 32 if it is not there. SPI_BARYC_CNTL says whether it must run for each sample.
   const uint32_t* parameters;
   const uint32_t* parameter_controls;
   uint32_t parameter_count;

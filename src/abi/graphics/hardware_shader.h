@@ -9,7 +9,7 @@
 
 namespace wavecc::abi {
 
-enum class HardwareStage : uint8_t { Hull, Geometry, Pixel };
+enum class HardwareStage : uint8_t { Hull, Geometry, Pixel, Local, Export, Vertex };
 
 struct RegisterValue {
   uint32_t address;
@@ -53,7 +53,7 @@ struct GeometryStages {
   bool exportsPrimitiveId = false;  // The fragment shader reads it, or may.
 };
 
-// Gives a hull shader, a geometry shader, or both in that order.
+// The results are in the pipeline's order.
 Vector<HardwareShader> lowerGeometryStages(const GeometryStages& stages, const GraphicsTarget& target);
 HardwareShader lowerFragmentStage(const ir::Function& function, const GraphicsTarget& target);
 

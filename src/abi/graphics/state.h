@@ -40,6 +40,7 @@ struct GraphicsState {
   bool lowerLeftDomain = false;
   bool zeroNanColours = false;
   bool multiview = false;
+  bool legacyStages = false;
 };
 
 }  // namespace wavecc::abi

@@ -13,7 +13,7 @@ using ir::Primitive;
 using ir::Stage;
 using ir::Varying;
 
-constexpr uint32_t kKnownFlags = 2 * WAVECC_GRAPHICS_INFER - 1;
+constexpr uint32_t kKnownFlags = 2 * WAVECC_GRAPHICS_LEGACY_STAGES - 1;
 constexpr uint32_t kMostVertexBindings = 32;
 constexpr uint32_t kMostSamples = 8;
 constexpr uint32_t kAllChannels = 0xf;
@@ -29,6 +29,7 @@ constexpr std::pair<uint32_t, bool GraphicsState::*> kSwitches[] = {
     {WAVECC_GRAPHICS_LOWER_LEFT_DOMAIN, &GraphicsState::lowerLeftDomain},
     {WAVECC_GRAPHICS_ZERO_NAN_COLOURS, &GraphicsState::zeroNanColours},
     {WAVECC_GRAPHICS_MULTIVIEW, &GraphicsState::multiview},
+    {WAVECC_GRAPHICS_LEGACY_STAGES, &GraphicsState::legacyStages},
 };
 
 // By VkPrimitiveTopology. A list comes before the strips of its kind, and the last is of patches.

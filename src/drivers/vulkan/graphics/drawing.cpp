@@ -67,9 +67,9 @@ struct GlobalDataShare {
   std::array<uint32_t, kStreams> needed;
   std::array<uint32_t, kStreams> written;
 };
-static_assert(offsetof(GlobalDataShare, offsets) == WAVECC_GDS_FEEDBACK_OFFSETS &&
-              offsetof(GlobalDataShare, needed) == WAVECC_GDS_PRIMITIVES_NEEDED &&
-              offsetof(GlobalDataShare, written) == WAVECC_GDS_PRIMITIVES_WRITTEN);
+static_assert(offsetof(GlobalDataShare, offsets) == WAVECC_FEEDBACK_OFFSETS &&
+              offsetof(GlobalDataShare, needed) == WAVECC_FEEDBACK_PRIMITIVES_NEEDED &&
+              offsetof(GlobalDataShare, written) == WAVECC_FEEDBACK_PRIMITIVES_WRITTEN);
 
 class Launch {
  public:
