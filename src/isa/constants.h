@@ -31,6 +31,10 @@ constexpr int inlineIntegerValue(Operand operand) {
 
 // The inline constant that gives `bits` in an operand of `type`. Bits beyond the type's width are ignored.
 std::optional<Operand> inlineConstant(uint64_t bits, OperandType type);
+inline std::optional<Operand> inlineConstant(const target::Chip& chip, uint64_t bits, OperandType type) {
+  const std::optional<Operand> code = inlineConstant(bits, type);
+  return code != Operand::InverseTwoPi || chip.has(target::Feature::InlineInverseTwoPi) ? code : std::nullopt;
+}
 uint64_t inlineConstantValue(Operand constant, OperandType type);
 
 // The literal that gives `bits` in an operand of `type`. Only a 64-bit value can lack one.

@@ -15,8 +15,8 @@ using Errata = EnumSet<Erratum, uint64_t>;
 // clang-format off
 constexpr Features kGcn = {MultiplyAdd, IeeeModeBit, GlobalDataShare, ExportFlags, LegacyStages};
 constexpr Features kSince7 = {Gfx7Opcodes, FlatAddressing, UnalignedBufferAccess};
-constexpr Features kSince8 = kSince7 | Features{HalfArithmetic, Dpp, TrapHandlers};
-constexpr Features kSince9 = kSince8 | Features{SegmentAddressing, FastFma, MergedStages};
+constexpr Features kSince8 = kSince7 | Features{HalfArithmetic, Dpp, TrapHandlers, IntegerClamp, InlineInverseTwoPi};
+constexpr Features kSince9 = kSince8 | Features{SegmentAddressing, FastFma, MergedStages, BothScalarOffsets};
 constexpr Features kSince10 = kSince9 | Features{Wave32, StoreCounter, FusedAccumulate, ScatteredAddresses,
                                                  WorkgroupProcessors, Ngg, LongLiterals, CompareIntoExec,
                                                  UnifiedFormats};
@@ -37,7 +37,8 @@ constexpr Features kRdna4 = kSince11 | Features{ScalarFloats, SplitCounters, Spl
 
 constexpr Errata kGcn3Errata = {ManualWaitStates, LimitedSineDomain, UnsignedAlphaFetch};
 constexpr Errata kGcn2Errata = kGcn3Errata | Errata{VcczAfterScalarLoad, UncheckedScalarOffset, UnclampedIntegerTargets};
-constexpr Errata kGcn1Errata = kGcn2Errata | Errata{SmrdAfterSaluWrite, NegativeLdsBase, DivisionScaleCondition};
+constexpr Errata kGcn1Errata = kGcn2Errata | Errata{SmrdAfterSaluWrite, NegativeLdsBase, DivisionScaleCondition,
+                                                    LateStoreData, NarrowStoreCorruption, NonFiniteMantissa};
 constexpr Errata kRdna2Errata = {FloatAtomicDenormalMode};
 constexpr Errata kRdna1Errata = kRdna2Errata | Errata{VmemToScalarWrite, SmemToVectorWrite, VcmpxPermlane, VcmpxExecWar,
                                                       LdsBranchVmemWar, ScatteredAddressBugs, BranchOffset3f,
@@ -48,7 +49,7 @@ constexpr Errata kErrataOf11 = kErrataSince11 | Errata{ValuPartialForwarding, Va
                                                        ScratchSwizzleCarry, LateAttributeStores};
 constexpr Errata kRdna3Errata = kErrataOf11 | Errata{ValuTransUse, WideMadForwarding};
 constexpr Errata kRdna35Errata = kErrataOf11 | ExportPriority;
-constexpr Errata kRdna4Errata = kErrataSince11 | ValuReadSgpr;
+constexpr Errata kRdna4Errata = kErrataSince11 | Errata{ValuReadSgpr, ShortProgramCounter};
 
 // SGPRs, VGPRs, VGPRs per SIMD, their granule, waves, SIMDs, user SGPRs, scalar sources, LDS granule and size, scratch.
 constexpr Limits kGcn1Limits =       {104, 256, 256,  4, 10, 4, 16, 1,  256, 32768, 1024};

@@ -68,6 +68,9 @@ enum class Feature : uint8_t {
   WaveIndexField,        // The workgroup's SGPR has a field for the wave's index.
   ScratchByOffset,       // A scratch instruction needs no address register.
   TrapHandlers,          // wavecc can build one.
+  IntegerClamp,          // Integer sums can saturate.
+  BothScalarOffsets,     // A scalar load adds a register and an immediate, and not just one of them.
+  InlineInverseTwoPi,    // That number is an inline constant.
 };
 
 // docs/hardware.md describes each one.
@@ -111,6 +114,10 @@ enum class Erratum : uint8_t {
   InterpolationOverlap,
   DivisionScaleCondition,
   MatrixResultUse,
+  LateStoreData,
+  NarrowStoreCorruption,
+  NonFiniteMantissa,
+  ShortProgramCounter,
 };
 
 struct Limits {
