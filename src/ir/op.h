@@ -71,7 +71,9 @@ constexpr bool isFloatOp(Op op) { return op >= Op::FDot2 && op <= Op::FToS; }
 constexpr bool isDescriptor(Op op) { return op >= Op::BufferDescriptor && op <= Op::SamplerDescriptor; }
 
 // Whether the text form gives the immediate as a plain number.
-constexpr bool hasPlainImmediate(Op op) { return (op >= Op::DataAddress && op <= Op::ToGeneric) || op >= Op::Input; }
+constexpr bool hasPlainImmediate(Op op) {
+  return (op >= Op::DataAddress && op <= Op::ToGeneric) || op == Op::MatrixProduct || op >= Op::Input;
+}
 
 // As ops.def spells it.
 std::string_view nameOf(Op op);

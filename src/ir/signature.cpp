@@ -18,6 +18,7 @@ constexpr Types kAny = kBytes | kBool;
 constexpr Types kB256 = Type::B256;
 constexpr Types kTexel = {Type::B32, Type::B64, Type::B96, Type::B128};
 constexpr Types kImageAddress = kTexel | kB256 | Type::B512;
+constexpr Types kMatrixShare = kB32 | kB64 | kB128 | kB256;
 constexpr Types kBase = kB32 | kB64 | kB128;
 
 constexpr std::array<Signature, kOpCount> kSignatures = [] {
@@ -69,6 +70,8 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({Ballot},                                                 {kBool, kB64});
   row({ReadFirstLane, ReadLane, Shuffle},                       {kAny, kSame, {kSame, kB32}});
   row({Reduce, InclusiveScan, ExclusiveScan},                   {kScalar});
+  row({Pairwise, PairwiseFma},                                  {kB32});
+  row({MatrixProduct},                                          {kMatrixShare, kSame, {kMatrixShare, kMatrixShare}});
   row({Load},                                                   {{}, kBytes, {kBase, kB32}});
   row({Store},                                                  {{}, kVoid, {kBase, kB32, kBytes}});
   row({AtomicCompareExchange},                                  {{}, kB32 | kB64, {kBase, kB32, kB64 | kB128}});

@@ -68,6 +68,7 @@ unsigned scalarOnlySources(Opcode opcode) {
 unsigned vectorOnlySources(Opcode opcode) {
   const OpcodeInfo& row = info(opcode);
   if (opcode == Opcode::v_mqsad_u32_u8) return 0b100;
+  if (isMatrixProduct(opcode)) return 0b011;
   if (opcode == Opcode::v_writelane_b32 || opcode == Opcode::v_movreld_b32) return 0;
   return row.traits.hasAny({Trait::CrossLane, Trait::WritesSource, Trait::Relative}) ? 0b001 : 0;
 }
@@ -278,6 +279,9 @@ class Rules {
   unsigned selectableHalves() const {
     if (opcode_.has(Trait::CrossLane)) return scalarOnlySources(instruction_.opcode) == 0b110 ? 0b11 : 0;
     if (opcode_.has(Trait::MixedPrecision)) return 0b111;
+    if (instruction_.opcode == Opcode::v_wmma_f16_16x16x16_f16 ||
+        instruction_.opcode == Opcode::v_wmma_bf16_16x16x16_bf16)
+      return 0b100;
     const bool isVop3p = instruction_.encoding == Encoding::Vop3p;
     const bool isLegacy =
         instruction_.opcode >= Opcode::v_mad_legacy_f16 && instruction_.opcode <= Opcode::v_mad_legacy_i16;
@@ -450,6 +454,7 @@ OffsetRange offsetRange(const target::Chip& chip, Opcode opcode) {
 unsigned scalarSourceLimit(const target::Chip& chip, Opcode opcode) {
   const bool isWideShift =
       opcode == Opcode::v_lshlrev_b64 || opcode == Opcode::v_lshrrev_b64 || opcode == Opcode::v_ashrrev_i64;
+  if (isMatrixProduct(opcode)) return 0;
   return isWideShift ? 1 : chip.limits.scalarSourcesPerValu;
 }
 

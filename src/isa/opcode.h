@@ -20,6 +20,10 @@ enum class Opcode : uint16_t {
 
 constexpr unsigned kOpcodeCount = unsigned(Opcode::Count);
 
+constexpr bool isMatrixProduct(Opcode opcode) {
+  return opcode >= Opcode::v_wmma_f32_16x16x16_f16 && opcode <= Opcode::v_wmma_i32_16x16x16_iu4_gfx12;
+}
+
 // Smem is also gfx6's SMRD, and Mubuf to Scratch are also the three-word encodings of gfx12.
 // Dual issue is no encoding of its own: each half keeps its Vop1 or Vop2, and has a DualSlot.
 enum class Encoding : uint8_t {
@@ -74,12 +78,17 @@ enum class OperandType : uint8_t {
   B128,
   B256,
   B512,
-  Mask,  // One bit for each lane.
+  Mask,     // One bit for each lane.
+  Matrix8,  // 16 by 16 elements of that many bits, spread over the wave.
+  Matrix16,
+  Matrix32,
 };
 
 constexpr unsigned dwords(OperandType type, unsigned waveSize) {
   constexpr uint8_t kDwords[] = {0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4, 8, 16};
-  return type == OperandType::Mask ? waveSize / 32 : kDwords[unsigned(type)];
+  if (type < OperandType::Mask) return kDwords[unsigned(type)];
+  if (type == OperandType::Mask) return waveSize / 32;
+  return (waveSize == 32 ? 2 : 1) << (unsigned(type) - unsigned(OperandType::Matrix8));
 }
 
 constexpr bool is16Bit(OperandType type) { return type >= OperandType::B16 && type <= OperandType::Bf16; }

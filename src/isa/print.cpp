@@ -455,6 +455,9 @@ bool canSpell(const target::Chip& chip, const Instruction& instruction) {
       imageControl(instruction).data16 && name(instruction.opcode).starts_with("image_gather"))
     return false;
   if (instruction.opcode == Opcode::v_pk_fmac_f16 && isInlineFloat(instruction.sources[0])) return false;
+  if (isMatrixProduct(instruction.opcode) && !isVgpr(instruction.sources[2]) &&
+      !isInlineInteger(instruction.sources[2]))
+    return false;
   for (const Operand result : instruction.results)
     if (olderPairName(familyOf(chip), result) == "xnack_mask") return false;
   for (unsigned i = 0; i < opcode.sourceCount; ++i) {

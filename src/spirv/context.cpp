@@ -23,6 +23,16 @@ std::string describe(const Type& type) {
   return fmt::format("the {} %{}", nameOf(type.opcode), type.id);
 }
 
+bool isElementWise(spv::Op opcode) {
+  using enum spv::Op;
+  return (opcode >= OpConvertFToU && opcode <= OpFConvert) || (opcode >= OpBitcast && opcode <= OpFDiv);
+}
+
+bool isMatrixOf(const Type& type, Category category, uint32_t count, unsigned width) {
+  return type.kind == Type::Kind::CooperativeMatrix && type.element->isNumbers(category, 1, width) &&
+         (!count || type.length == count);
+}
+
 }  // namespace
 
 Context::Context(const Module& source, const Types& declared, ir::Builder& code, Dominators& regions)
@@ -36,12 +46,18 @@ Context::Context(const Module& source, const Types& declared, ir::Builder& code,
       entries_(arena, source.idCount()),
       slots_(arena) {}
 
-void Context::failResultType(const Instruction& in, Category category, uint32_t count, unsigned width) {
-  in.invalid("its result must be {}", describe(category, count, width));
+void Context::requireMatrixResult(const Instruction& in, Category category, uint32_t count, unsigned width) const {
+  if (!isElementWise(in.opcode()) || !isMatrixOf(resultType(in), category, count, width))
+    in.invalid("its result must be {}", describe(category, count, width));
 }
 
-void Context::failOperand(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width) {
-  in.invalid("%{} must be {}", in[word], describe(category, count, width));
+void Context::requireMatrixOperand(const Instruction& in, uint32_t word, Category category, uint32_t count,
+                                   unsigned width) {
+  const Type& type = *object(in, word).type;
+  if (!isElementWise(in.opcode()) || !isMatrixOf(type, category, count, width))
+    in.invalid("%{} must be {}", in[word], describe(category, count, width));
+  if (resultType(in).kind != type.kind || resultType(in).use != type.use)
+    in.invalid("its result must be a cooperative matrix with the use of %{}", in[word]);
 }
 
 void Context::requireSameShapeSlowly(const Instruction& user, const Type& found, const Type& expected) {

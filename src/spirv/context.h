@@ -37,7 +37,8 @@ class Context {
   // A scalar or a vector. Here and below, a count or a width of 0 stands for any.
   const Type& resultType(const Instruction& in, Category category, uint32_t count = 0, unsigned width = 0) const {
     const Type& type = resultType(in);
-    if (!type.isNumbers(category, count, width)) failResultType(in, category, count, width);
+    if (!type.isNumbers(category, count, width)) [[unlikely]]
+      requireMatrixResult(in, category, count, width);
     return type;
   }
   void requireValueType(const Instruction& user, const Type& type) {
@@ -68,7 +69,8 @@ class Context {
   }
   Object numbers(const Instruction& in, uint32_t word, Category category, uint32_t count = 0, unsigned width = 0) {
     const Object found = object(in, word);
-    if (!found.type->isNumbers(category, count, width)) failOperand(in, word, category, count, width);
+    if (!found.type->isNumbers(category, count, width)) [[unlikely]]
+      requireMatrixOperand(in, word, category, count, width);
     return found;
   }
   Value scalar(const Instruction& in, uint32_t word, Category category) { return numbers(in, word, category, 1)[0]; }
@@ -113,6 +115,8 @@ class Context {
   std::span<const Specialization> specializations;
   bool vulkanMemoryModel = false;
   bool discardDemotes = false;
+  MatrixLayout matrixLayout = MatrixLayout::None;
+  bool hasCooperativeMatrices = false;
   Interface* interface = nullptr;  // Of a graphics stage.
   KernelScope* kernel = nullptr;   // Only in a kernel, as is the next.
   bool relaxedMaths = false;
@@ -133,9 +137,9 @@ class Context {
   const Entry& entry(const Instruction& user, uint32_t id);
   Object makeObject(const Instruction& user, uint32_t id);
   void requireSameShapeSlowly(const Instruction& user, const Type& found, const Type& expected);
-  [[noreturn]] static void failResultType(const Instruction& in, Category category, uint32_t count, unsigned width);
-  [[noreturn]] static void failOperand(const Instruction& in, uint32_t word, Category category, uint32_t count,
-                                       unsigned width);
+  // An instruction that works element by element takes cooperative matrices as it does vectors.
+  void requireMatrixResult(const Instruction& in, Category category, uint32_t count, unsigned width) const;
+  void requireMatrixOperand(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width);
   [[noreturn]] static void failValueType(const Instruction& user, const Type& type);
   [[noreturn]] static void failTooLarge(const Instruction& user);
 

@@ -24,12 +24,16 @@ struct Specialization {
   uint64_t bits;  // Those beyond the constant's width are dropped. A Boolean is true if any is set.
 };
 
+// How the chip's matrix instructions spread a factor over a wave: whole in every 16 lanes, or each element once.
+enum class MatrixLayout : uint8_t { None, Repeated, Spread };
+
 struct ReadOptions {
   std::string_view entryPoint;  // Empty for the module's only entry point, or else its "main".
   std::span<const Specialization> specializations;
   ir::Effort effort = ir::Effort::Simplify;
   std::optional<ir::Stage> stage;  // Chooses among entry points of one name.
   bool discardDemotes = false;
+  MatrixLayout matrixLayout = MatrixLayout::None;
   const ir::TessellationModes* controlModes = nullptr;  // For an evaluation shader that leaves some to the other stage.
 };
 

@@ -15,6 +15,7 @@ consteval void completeRow(Opcode opcode, OpcodeInfo& row) {
     const bool isAccumulator = i == 2 && row.has(Trait::Accumulates);
     if ((isFloat(type) && !isAccumulator) || (row.has(Trait::SignModifiers) && i < 2)) row.modifiableSources |= 1 << i;
   }
+  if (isMatrixProduct(opcode) && !row.has(Trait::SignModifiers)) row.modifiableSources = 0b111;
 }
 
 consteval std::array<OpcodeInfo, kOpcodeCount> makeOpcodeTable() {

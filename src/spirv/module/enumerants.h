@@ -9,8 +9,14 @@
 namespace wavecc::spirv {
 
 constexpr auto kOpExtInstWithForwardRefs = spv::Op(4433);
+constexpr auto kOpTypeCooperativeMatrix = spv::Op(4456);
+constexpr auto kOpCooperativeMatrixLoad = spv::Op(4457);
+constexpr auto kOpCooperativeMatrixStore = spv::Op(4458);
+constexpr auto kOpCooperativeMatrixMulAdd = spv::Op(4459);
+constexpr auto kOpCooperativeMatrixLength = spv::Op(4460);
 constexpr auto kOpFDot2MixAcc32 = spv::Op(6916);
 constexpr auto kOpFDot2MixAcc16 = spv::Op(6917);
+constexpr auto kCooperativeMatrix = spv::Capability(6022);
 constexpr auto kDotProductFloat16AccFloat32 = spv::Capability(6912);
 constexpr auto kDotProductFloat16AccFloat16 = spv::Capability(6913);
 constexpr auto kMaximallyReconverges = spv::ExecutionMode(6023);

@@ -8,6 +8,8 @@ namespace wavecc::spirv {
 
 enum class Category : uint8_t { None, Bool, Integer, Float };
 
+enum class MatrixUse : uint8_t { A, B, Accumulator };
+
 struct Type;
 
 // How the parts of a type are spread in memory. Without explicit offsets and strides, each scalar is aligned to its
@@ -39,6 +41,7 @@ struct Type {
     Scalar,
     Vector,
     Matrix,
+    CooperativeMatrix,  // Its elements are one lane's share.
     Array,
     RuntimeArray,
     Struct,
@@ -52,6 +55,7 @@ struct Type {
   Category category = Category::None;  // Only scalars and vectors have one.
   ir::Type scalar = ir::Type::Void;    // Of those, of matrices, of device addresses, and of descriptors.
   uint8_t depth = 0;
+  MatrixUse use = MatrixUse::A;   // Of a cooperative matrix.
   bool holdsDescriptors = false;  // Images and samplers are values, but cannot lie in memory.
   uint32_t scalarCount = 0;       // This and the next two stop growing once they are past every limit.
   uint32_t partCount = 1;         // Scalars and composites: the cost of a walk.
@@ -117,6 +121,7 @@ class Types {
 
   // Takes the declarations in order. `arrayLength` is the value of an OpTypeArray's length.
   void declare(const Instruction& instruction, uint64_t arrayLength);
+  void declareCooperativeMatrix(const Instruction& instruction, MatrixUse use, uint32_t elementsPerLane);
 
   const Type& named(const Instruction& user, uint32_t id) const {
     if (id >= types_.size() || !types_[id]) user.invalid("%{} is not a type declared before its use", id);
@@ -125,6 +130,7 @@ class Types {
   const Type& pointee(const Instruction& user, uint32_t pointerTypeId) const;
 
  private:
+  void add(const Instruction& instruction, const Type& description);
   Type describe(const Instruction& instruction, uint64_t arrayLength);
   Type describeForKernel(const Instruction& instruction, uint64_t arrayLength);
   Type describeVector(const Instruction& instruction) const;
