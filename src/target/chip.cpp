@@ -35,20 +35,22 @@ constexpr Features kRdna35 = kRdna3 | ScalarFloats;
 constexpr Features kRdna4 = kSince11 | Features{ScalarFloats, SplitCounters, SplitBarriers, ScopedCaches,
                                                 IdsInTrapTemporaries};
 
-constexpr Errata kGcn3Errata = {ManualWaitStates, LimitedSineDomain, UnsignedAlphaFetch};
+constexpr Errata kGcn5Errata = {ManualWaitStates, PartialVccWrite, NegativeScratchOffset};
+constexpr Errata kGcn3Errata = {ManualWaitStates, PartialVccWrite, LimitedSineDomain, UnsignedAlphaFetch};
 constexpr Errata kGcn2Errata = kGcn3Errata | Errata{VcczAfterScalarLoad, UncheckedScalarOffset, UnclampedIntegerTargets};
 constexpr Errata kGcn1Errata = kGcn2Errata | Errata{SmrdAfterSaluWrite, NegativeLdsBase, DivisionScaleCondition,
                                                     LateStoreData, NarrowStoreCorruption, NonFiniteMantissa};
 constexpr Errata kRdna2Errata = {FloatAtomicDenormalMode};
 constexpr Errata kRdna1Errata = kRdna2Errata | Errata{VmemToScalarWrite, SmemToVectorWrite, VcmpxPermlane, VcmpxExecWar,
                                                       LdsBranchVmemWar, ScatteredAddressBugs, BranchOffset3f,
-                                                      FlatOffsetIgnored, NegativeUnalignedScratchOffset, EmptyNggGroup};
+                                                      FlatOffsetIgnored, NegativeUnalignedScratchOffset, EmptyNggGroup,
+                                                      MisalignedLdsAccess};
 constexpr Errata kErrataSince11 = {VcmpxPermlane, LongClause, LoadEndangersInactiveLanes, LdsDirectValu, LdsDirectMemory,
-                                   MatrixResultUse};
-constexpr Errata kErrataOf11 = kErrataSince11 | Errata{ValuPartialForwarding, ValuMaskWrite, EarlyDeallocation,
-                                                       ScratchSwizzleCarry, LateAttributeStores};
+                                   MatrixResultUse, EarlyDeallocation};
+constexpr Errata kErrataOf11 = kErrataSince11 | Errata{ValuPartialForwarding, ValuMaskWrite, ScratchSwizzleCarry,
+                                                       LateAttributeStores};
 constexpr Errata kRdna3Errata = kErrataOf11 | Errata{ValuTransUse, WideMadForwarding};
-constexpr Errata kRdna35Errata = kErrataOf11 | ExportPriority;
+constexpr Errata kRdna35Errata = kErrataOf11 | Errata{ExportPriority, PointSampleOrder};
 constexpr Errata kRdna4Errata = kErrataSince11 | Errata{ValuReadSgpr, ShortProgramCounter};
 
 // SGPRs, VGPRs, VGPRs per SIMD, their granule, waves, SIMDs, user SGPRs, scalar sources, LDS granule and size, scratch.
@@ -74,7 +76,7 @@ constexpr Chip kChips[] = {
     {"gfx701", "hawaii", "FirePro W8100,FirePro W9100",
      Gfx7, 0x23, kGcn2 | FastFma, kGcn2Errata - UnclampedIntegerTargets, kGcn2Limits},
     {"gfx702", "grenada", "R9 290,R9 290X,R9 390,R9 390X",
-     Gfx7, 0x24, kGcn2 | FastFma, kGcn2Errata - UnclampedIntegerTargets, kGcn2Limits},
+     Gfx7, 0x24, kGcn2 | FastFma, (kGcn2Errata - UnclampedIntegerTargets) | InterpolationOverlap, kGcn2Limits},
     {"gfx703", "kabini,mullins", "A4-5000,E2-3000",
      Gfx7, 0x25, kGcn2, kGcn2Errata | InterpolationOverlap, kGcn2Limits},
     {"gfx704", "bonaire", "HD 7790,R7 260,R7 260X,R7 360",
@@ -90,17 +92,17 @@ constexpr Chip kChips[] = {
     {"gfx810", "stoney", "A6-9220,A9-9420",
      Gfx8, 0x2b, kGcn3, (kGcn3Errata - UnsignedAlphaFetch) | InterpolationOverlap, kGcn3Limits},
     {"gfx900", "vega10", "RX Vega 56,RX Vega 64",
-     Gfx9, 0x2c, kGcn5 | UnfusedMix, {ManualWaitStates, ShiftedLsVgprs}, kGcn3Limits},
+     Gfx9, 0x2c, kGcn5 | UnfusedMix, kGcn5Errata | ShiftedLsVgprs, kGcn3Limits},
     {"gfx902", "raven", "Ryzen 3 2200G,Ryzen 5 2400G,Ryzen 5 3400G",
-     Gfx9, 0x2d, kGcn5 | UnfusedMix, {ManualWaitStates, ShiftedLsVgprs}, kGcn3Limits},
+     Gfx9, 0x2d, kGcn5 | UnfusedMix, kGcn5Errata | ShiftedLsVgprs, kGcn3Limits},
     {"gfx904", "vega12", "Pro Vega 16,Pro Vega 20",
-     Gfx9, 0x2e, kGcn5, ManualWaitStates, kGcn3Limits},
+     Gfx9, 0x2e, kGcn5, kGcn5Errata, kGcn3Limits},
     {"gfx906", "vega20", "Radeon VII,Pro VII",
-     Gfx9, 0x2f, kGcn5 | FusedAccumulate | DotProducts, ManualWaitStates, kGcn3Limits},
+     Gfx9, 0x2f, kGcn5 | FusedAccumulate | DotProducts, kGcn5Errata, kGcn3Limits},
     {"gfx909", "raven2", "Athlon 3000G",
-     Gfx9, 0x31, kGcn5 | UnfusedMix, ManualWaitStates, kGcn3Limits},
+     Gfx9, 0x31, kGcn5 | UnfusedMix, kGcn5Errata, kGcn3Limits},
     {"gfx90c", "renoir", "Ryzen 7 4700G,Ryzen 5 5600G,Ryzen 7 5700G",
-     Gfx9, 0x32, kGcn5 | UnfusedMix, ManualWaitStates, kGcn3Limits},
+     Gfx9, 0x32, kGcn5 | UnfusedMix, kGcn5Errata, kGcn3Limits},
     {"gfx1010", "navi10", "RX 5600,RX 5600 XT,RX 5700,RX 5700 XT",
      Gfx10, 0x33, kRdna1, kRdna1Errata, kRdna1Limits},
     {"gfx1011", "navi12", "Pro 5600M,Pro V520",
@@ -138,7 +140,7 @@ constexpr Chip kChips[] = {
     {"gfx1152", "krackan1", "840M,860M",
      Gfx11_5, 0x55, kRdna35, kRdna35Errata, kRdna3Limits},
     {"gfx1153", "krackan2", "820M",
-     Gfx11_5, 0x58, kRdna35, kRdna35Errata, kRdna3Limits},
+     Gfx11_5, 0x58, kRdna35, kRdna35Errata - PointSampleOrder, kRdna3Limits},
     {"gfx1200", "navi44", "RX 9060,RX 9060 XT",
      Gfx12, 0x48, kRdna4, kRdna4Errata, kLargeFileLimits},
     {"gfx1201", "navi48", "RX 9070,RX 9070 GRE,RX 9070 XT,AI Pro R9700",
