@@ -33,10 +33,21 @@ struct Dispatch {
   bool unalignedLds = false;  // Whether the driver's memory mode lets LDS accesses be unaligned.
 };
 
+// TBA and TMA, which the kernel's driver sets for a whole process. Each is a multiple of 256.
+//
+// A wave enters the handler at s_trap if RSRC2 says that one is present, and at an `Access` fault if RSRC2 also enables
+// memory violations. gfx12 needs neither bit. ttmp0 and the low half of ttmp1 then hold the address of the instruction,
+// which has had no effect. A wave that ends there is no fault in a dispatch, and a `Trap` fault in a draw.
+struct TrapHandler {
+  uint64_t code = 0;  // Zero if there is none.
+  uint64_t memory = 0;
+};
+
 struct Settings {
   uint64_t instructionBudget = 200'000'000;  // For each workgroup, summed over its waves.
   uint32_t threads = 0;                      // Zero is one for each core.
   bool baselineHost = false;                 // Use none of the host's optional vector instructions.
+  TrapHandler trapHandler = {};
 };
 
 struct Fault {

@@ -138,7 +138,7 @@ class Rules {
     if (const Reason reason = impliedSources()) return reason;
     if (instruction_.opcode == Opcode::s_barrier_signal && sources_[0] != Operand::M0 && !isInlineInteger(sources_[0]))
       return "the barrier must be M0 or an inline integer";
-    const bool needsRegister = instruction_.opcode == Opcode::s_setpc_b64 ||
+    const bool needsRegister = instruction_.opcode == Opcode::s_setpc_b64 || instruction_.opcode == Opcode::s_rfe_b64 ||
                                instruction_.opcode == Opcode::s_movrels_b32 ||
                                instruction_.opcode == Opcode::s_movrels_b64;
     return needsRegister && !isScalarRegister(sources_[0]) ? "the source must be a register" : nullptr;
