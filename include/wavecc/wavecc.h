@@ -176,6 +176,7 @@ enum {
   WAVECC_PIPELINE_VALIDATE = 1 << 0,  // Check the compiler's work after each pass. This is slow.
   // If no cache has the pipeline, give WAVECC_NOT_CACHED, with no diagnostic, rather than compile it.
   WAVECC_PIPELINE_CACHED_ONLY = 1 << 1,
+  WAVECC_PIPELINE_TRAPS = 1 << 2,  // The registers send a wave that violates memory to the handler of traps.h.
 };
 
 // The parts of a wavecc_executable that cost time, and are made only on request.
@@ -253,8 +254,8 @@ enum {
 
 typedef uint32_t wavecc_register_file;
 enum {
-  WAVECC_USER_SGPR = 0,  // The driver fills these, and the hardware the others.
-  WAVECC_SYSTEM_SGPR = 1,
+  WAVECC_USER_SGPR = 0,    // The driver fills these, and the hardware the others.
+  WAVECC_SYSTEM_SGPR = 1,  // From 108 on, the operand number of a trap temporary.
   WAVECC_VGPR = 2,
 };
 

@@ -37,7 +37,7 @@ Value ArgumentValues::loadThrough(Value pointer, ir::Type type, Value offset, ui
                        {ir::Space::Global, base, offset, immediate, alignment, {ir::Flag::ReadOnly, ir::Flag::NoWrap}});
 }
 
-Value ArgumentValues::systemValue(ir::SystemValue which) {
+Value ArgumentValues::systemValue(ir::SystemValue which, const target::Chip& chip) {
   using enum ir::SystemValue;
   const auto after = [which](ir::SystemValue x) { return unsigned(which) - unsigned(x); };
   switch (which) {
@@ -45,15 +45,26 @@ Value ArgumentValues::systemValue(ir::SystemValue which) {
     case LocalIdY:
     case LocalIdZ: return localId(after(LocalIdX));
     case LocalIndex: return localIndex();
-    case WorkgroupIdX: return find(ArgumentKind::WorkgroupId);
+    case WorkgroupIdX:
     case WorkgroupIdY:
-    case WorkgroupIdZ: return find(ArgumentKind::WorkgroupId, after(WorkgroupIdX), atMost(kMostWorkgroupsYz - 1));
+    case WorkgroupIdZ: return workgroupId(after(WorkgroupIdX), chip);
     case WorkgroupCountX: return find(ArgumentKind::WorkgroupCount);
     case WorkgroupCountY:
     case WorkgroupCountZ: return find(ArgumentKind::WorkgroupCount, after(WorkgroupCountX), atMost(kMostWorkgroupsYz));
-    case SubgroupId: return subgroupId();
+    case SubgroupId: return subgroupId(chip);
     default: failInvalid(builder_.origin(), "a compute shader lacks the system value {}", unsigned(which));
   }
+}
+
+Value ArgumentValues::workgroupId(unsigned dimension, const target::Chip& chip) {
+  using namespace target::trap_temporaries;
+  if (dimension && chip.has(target::Feature::IdsInTrapTemporaries)) {
+    const BitField field = dimension == 1 ? kWorkgroupIdY : kWorkgroupIdZ;
+    return bitField(find(ArgumentKind::WorkgroupId, dimension), field.shift, field.largest());
+  }
+  // Vulkan's bound on y and z does not hold for a kernel.
+  const bool isBounded = dimension && builder_.shader().stage != ir::Stage::Kernel;
+  return find(ArgumentKind::WorkgroupId, dimension, isBounded ? atMost(kMostWorkgroupsYz - 1) : ir::Bounds());
 }
 
 Value ArgumentValues::localId(unsigned dimension) {
@@ -87,10 +98,13 @@ Value ArgumentValues::localIndex() {
   return index ? index : builder_.word(0);
 }
 
-Value ArgumentValues::subgroupId() {
+Value ArgumentValues::subgroupId(const target::Chip& chip) {
   const uint32_t waves = divideRoundingUp(builder_.shader().workgroupLanes(), builder_.shader().waveSize);
   if (waves == 1) return builder_.word(0);
-  return bitField(find(ArgumentKind::WorkgroupInfo), target::workgroup_info::kWaveIndex.shift, waves - 1);
+  const BitField field = chip.has(target::Feature::IdsInTrapTemporaries) ? target::trap_temporaries::kWaveIndex
+                         : chip.has(target::Feature::WaveIndexField)     ? target::workgroup_info::kWaveIndex
+                                                                         : target::workgroup_info::kOrderedAppendTerm;
+  return bitField(find(ArgumentKind::WorkgroupInfo), field.shift, waves - 1);
 }
 
 // The field is no wider than `largest` needs, so that its bounds are tight.

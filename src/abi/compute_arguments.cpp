@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "abi/resource_arguments.h"
+#include "target/registers.h"
 
 namespace wavecc::abi {
 namespace {
@@ -10,6 +11,11 @@ namespace {
 using enum ArgumentKind;
 using ir::SystemValue;
 using target::Feature;
+
+uint8_t trapTemporaryOf(const Argument& argument) {
+  using namespace target::trap_temporaries;
+  return argument.kind == WorkgroupInfo ? kWaveInfo : argument.index ? kWorkgroupIdsYz : kWorkgroupIdX;
+}
 
 class Chooser {
  public:
@@ -51,7 +57,8 @@ class Chooser {
   // They follow the user SGPRs, and any padding of those.
   void placeSystemSgprs(uint32_t first) {
     auto sgpr = uint8_t(userSgprCount(arguments_, shader_.waveSize, chip_));
-    for (Argument& argument : arguments_.slice(first, arguments_.size() - first)) argument.firstRegister = sgpr++;
+    for (Argument& argument : arguments_.slice(first, arguments_.size() - first))
+      argument.firstRegister = chip_.has(Feature::IdsInTrapTemporaries) ? trapTemporaryOf(argument) : sgpr++;
   }
 
   // The hardware gives x, or x and y, or all three.

@@ -3,9 +3,11 @@
 
 #include "ir/builder.h"
 #include "ir/image.h"
+#include "target/chip.h"
 
 namespace wavecc::abi {
 
-ir::Value readImageProperty(ir::Builder& builder, ir::Value descriptor, ir::ImageProperty property);
+ir::Value readImageProperty(ir::Builder& builder, const target::Chip& chip, ir::Value descriptor,
+                            ir::ImageProperty property);
 
 }  // namespace wavecc::abi

@@ -31,12 +31,12 @@ class Lowering final : public opt::HoistingRebuilder {
  private:
   Value rewrite(Value old, const Instruction& instruction) override {
     switch (instruction.op) {
-      case Op::SystemValue: return arguments_.systemValue(instruction.systemValue());
+      case Op::SystemValue: return arguments_.systemValue(instruction.systemValue(), chip_);
       case Op::BufferDescriptor:
       case Op::ImageDescriptor:
       case Op::SamplerDescriptor: return descriptors_.load(instruction);
       case Op::ImageProperty:
-        return readImageProperty(builder, instruction.operands[0], ir::ImageProperty(instruction.immediate));
+        return readImageProperty(builder, chip_, instruction.operands[0], ir::ImageProperty(instruction.immediate));
       case Op::BufferSize: return builder.extract(Type::B32, instruction.operands[0], kDescriptorSizeByte);
       default: break;
     }

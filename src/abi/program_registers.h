@@ -25,6 +25,7 @@ struct ProgramRegisters {
   uint32_t sharedVgprs;
   uint32_t ldsBytes;
   uint32_t scratchBytesPerWave;
+  uint32_t allocatedSgprs;  // Zero where every wave has them all.
 };
 
 // Fails unless the chip can launch a workgroup of the shader.

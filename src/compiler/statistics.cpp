@@ -54,7 +54,7 @@ Vector<const wavecc_statistic*> describeStatistics(const Compiled& compiled, con
   // A shared VGPR takes half the room of a private one.
   const target::WaveResources resources{shader.waveSize, shader.workgroupLanes(),
                                         compiled.registers.vgprs + compiled.registers.sharedVgprs / 2,
-                                        compiled.registers.ldsBytes};
+                                        compiled.registers.ldsBytes, compiled.registers.allocatedSgprs};
   const Facts facts{compiled.program, compiled.registers,
                     analysis::statisticsOf(compiled.program.instructions, shader.waveSize), shader.waveSize,
                     target::wavesPerSimd(chip, resources)};

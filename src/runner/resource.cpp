@@ -51,7 +51,7 @@ std::vector<uint32_t> descriptorOf(const target::Chip& chip, wavecc_descriptor_t
     append(target::typedBufferDescriptor(chip, address, uint32_t(size / target::info(resource.texelFormat).bytes()),
                                          resource.texelFormat));
   if (hasPart(type, Part::Image)) append(target::imageDescriptor(chip, viewOf(type, resource, nowhere)));
-  if (hasPart(type, Part::Sampler)) append(target::samplerDescriptor(resource.sampler));
+  if (hasPart(type, Part::Sampler)) append(target::samplerDescriptor(chip, resource.sampler));
   return words;
 }
 

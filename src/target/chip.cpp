@@ -27,17 +27,21 @@ constexpr Features kSince11 = kSince10 | Features{Rdna2Opcodes, DotProducts, Arc
 constexpr Features kGcn1 = kGcn | Features{Address64, LdsBoundInM0, AllocatedSgprs};
 constexpr Features kGcn2 = kGcn1 | kSince7;
 constexpr Features kGcn3 = kGcn | kSince8 | Features{LdsBoundInM0, Sdwa, RowBroadcasts, AllocatedSgprs};
-constexpr Features kGcn5 = kGcn | kSince9 | Features{Sdwa, ScalarSdwa, RowBroadcasts, AllocatedSgprs};
-constexpr Features kRdna1 = kGcn | kSince10 | Features{SharedVgprs, ShaderArrayCache, Sdwa, ScalarSdwa};
-constexpr Features kRdna2 = (kRdna1 - MultiplyAdd) | Features{Rdna2Opcodes, DotProducts, WaveIndexField, ScratchByOffset};
+constexpr Features kGcn5 = kGcn | kSince9 | Features{Sdwa, ScalarSdwa, RowBroadcasts, AllocatedSgprs, Xnack};
+constexpr Features kRdna1 = kGcn | kSince10 | Features{SharedVgprs, ShaderArrayCache, Sdwa, ScalarSdwa, Xnack};
+constexpr Features kRdna2 = (kRdna1 - MultiplyAdd - Xnack) |
+                            Features{Rdna2Opcodes, DotProducts, WaveIndexField, ScratchByOffset};
 constexpr Features kRdna3 = kSince11 | Features{IeeeModeBit, GlobalDataShare};
 constexpr Features kRdna35 = kRdna3 | ScalarFloats;
 constexpr Features kRdna4 = kSince11 | Features{ScalarFloats, SplitCounters, SplitBarriers, ScopedCaches,
                                                 IdsInTrapTemporaries};
 
-constexpr Errata kGcn5Errata = {ManualWaitStates, PartialVccWrite, NegativeScratchOffset};
-constexpr Errata kGcn3Errata = {ManualWaitStates, PartialVccWrite, LimitedSineDomain, UnsignedAlphaFetch};
-constexpr Errata kGcn2Errata = kGcn3Errata | Errata{VcczAfterScalarLoad, UncheckedScalarOffset, UnclampedIntegerTargets};
+constexpr Errata kErrataBefore9 = {ManualWaitStates, PartialVccWrite, LimitedSineDomain, UnsignedAlphaFetch, IntegerGather,
+                                   CubeLayerClamp};
+constexpr Errata kGcn5Errata = {ManualWaitStates, PartialVccWrite, NegativeScratchOffset, OneDimensionalImages};
+constexpr Errata kGcn3Errata = kErrataBefore9 | RecordsInBytes;
+constexpr Errata kGcn2Errata = kErrataBefore9 | Errata{VcczAfterScalarLoad, UncheckedScalarOffset, UnclampedIntegerTargets,
+                                                       SingleLevelAnisotropy};
 constexpr Errata kGcn1Errata = kGcn2Errata | Errata{SmrdAfterSaluWrite, NegativeLdsBase, DivisionScaleCondition,
                                                     LateStoreData, NarrowStoreCorruption, NonFiniteMantissa};
 constexpr Errata kRdna2Errata = {FloatAtomicDenormalMode};
@@ -82,7 +86,7 @@ constexpr Chip kChips[] = {
     {"gfx704", "bonaire", "HD 7790,R7 260,R7 260X,R7 360",
      Gfx7, 0x26, kGcn2, kGcn2Errata, kGcn2Limits},
     {"gfx801", "carrizo", "A10-8700P,FX-8800P",
-     Gfx8, 0x28, kGcn3 | FastFma, kGcn3Errata, kGcn3Limits},
+     Gfx8, 0x28, kGcn3 | FastFma | Xnack, kGcn3Errata, kGcn3Limits},
     {"gfx802", "tonga,iceland", "R9 285,R9 380,R9 380X",
      Gfx8, 0x29, kGcn3, kGcn3Errata | FixedSgprCount, kFixedSgprLimits},
     {"gfx803", "polaris10,polaris11,polaris12,fiji,vegam", "RX 460,RX 470,RX 480,RX 550,RX 560,RX 570,RX 580,RX 590,R9 Fury",
@@ -90,7 +94,7 @@ constexpr Chip kChips[] = {
     {"gfx805", "tongapro", "FirePro S7150,FirePro W7100",
      Gfx8, 0x3c, kGcn3, kGcn3Errata | FixedSgprCount, kFixedSgprLimits},
     {"gfx810", "stoney", "A6-9220,A9-9420",
-     Gfx8, 0x2b, kGcn3, (kGcn3Errata - UnsignedAlphaFetch) | InterpolationOverlap, kGcn3Limits},
+     Gfx8, 0x2b, kGcn3 | Xnack, (kGcn3Errata - UnsignedAlphaFetch) | InterpolationOverlap, kGcn3Limits},
     {"gfx900", "vega10", "RX Vega 56,RX Vega 64",
      Gfx9, 0x2c, kGcn5 | UnfusedMix, kGcn5Errata | ShiftedLsVgprs, kGcn3Limits},
     {"gfx902", "raven", "Ryzen 3 2200G,Ryzen 5 2400G,Ryzen 5 3400G",
@@ -98,7 +102,7 @@ constexpr Chip kChips[] = {
     {"gfx904", "vega12", "Pro Vega 16,Pro Vega 20",
      Gfx9, 0x2e, kGcn5, kGcn5Errata, kGcn3Limits},
     {"gfx906", "vega20", "Radeon VII,Pro VII",
-     Gfx9, 0x2f, kGcn5 | FusedAccumulate | DotProducts, kGcn5Errata, kGcn3Limits},
+     Gfx9, 0x2f, kGcn5 | FusedAccumulate | DotProducts | SramEcc, kGcn5Errata, kGcn3Limits},
     {"gfx909", "raven2", "Athlon 3000G",
      Gfx9, 0x31, kGcn5 | UnfusedMix, kGcn5Errata, kGcn3Limits},
     {"gfx90c", "renoir", "Ryzen 7 4700G,Ryzen 5 5600G,Ryzen 7 5700G",

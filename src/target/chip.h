@@ -68,9 +68,11 @@ enum class Feature : uint8_t {
   WaveIndexField,        // The workgroup's SGPR has a field for the wave's index.
   ScratchByOffset,       // A scratch instruction needs no address register.
   TrapHandlers,          // wavecc can build one.
-  IntegerClamp,          // Integer sums can saturate.
-  BothScalarOffsets,     // A scalar load adds a register and an immediate, and not just one of them.
-  InlineInverseTwoPi,    // That number is an inline constant.
+  Xnack,              // There is a mode that replays an access after a page fault, so code objects say if they suit it.
+  SramEcc,            // Likewise a mode in which a 16-bit load clears the other half of its register.
+  IntegerClamp,       // Integer sums can saturate.
+  BothScalarOffsets,  // A scalar load adds a register and an immediate, and not just one of them.
+  InlineInverseTwoPi,  // That number is an inline constant.
 };
 
 // docs/hardware.md describes each one.
@@ -118,6 +120,11 @@ enum class Erratum : uint8_t {
   NegativeScratchOffset,
   MisalignedLdsAccess,
   PointSampleOrder,
+  IntegerGather,
+  CubeLayerClamp,
+  SingleLevelAnisotropy,
+  RecordsInBytes,
+  OneDimensionalImages,
   LateStoreData,
   NarrowStoreCorruption,
   NonFiniteMantissa,

@@ -38,8 +38,13 @@ struct FormatInfo {
 
 const FormatInfo& info(Format format);
 
-// The number that stands for a format in the descriptors of `chip`, and back.
+// The number that stands for a format in the typed buffers and typed instructions of `chip`, and back. Without
+// UnifiedFormats it is the data format, and from bit 4 on the number format.
 uint32_t formatNumber(const Chip& chip, Format format);
 std::optional<Format> findFormat(const Chip& chip, uint32_t number);
+
+// The same for images, whose data format has six bits.
+uint32_t imageFormatNumber(const Chip& chip, Format format);
+std::optional<Format> findImageFormat(const Chip& chip, uint32_t number);
 
 }  // namespace wavecc::target

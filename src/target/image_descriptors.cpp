@@ -13,6 +13,62 @@ constexpr uint32_t kBorderSwizzleWzyx = 2;
 constexpr uint32_t kBorderSwizzleWxyz = 3;
 constexpr float kLodUnit = 256;
 
+// clang-format off
+// Before gfx9 no field has the image's last level, which image_layout.h needs. It takes the place of MIN_LOD_WARN, which
+// has no effect on an image that is resident.
+constexpr ImageFields kGfx6Image = {
+    .format = {1, {20, 10}}, .widthLow = {2, {0, 14}}, .height = {2, {14, 14}},
+    .baseLevel = {3, {12, 4}}, .lastLevel = {3, {16, 4}}, .maxLevel = {6, {0, 4}},
+    .depth = {4, {0, 13}}, .baseLayer = {5, {0, 13}}, .lastLayer = {5, {13, 13}}, .pitch = {4, {13, 14}},
+    .performanceMode = {2, {28, 3}}, .linearTiling = 8};
+constexpr ImageFields kGfx9Image = {
+    .format = {1, {20, 10}}, .widthLow = {2, {0, 14}}, .height = {2, {14, 14}},
+    .baseLevel = {3, {12, 4}}, .lastLevel = {3, {16, 4}}, .maxLevel = {5, {28, 4}},
+    .depth = {4, {0, 13}}, .baseLayer = {5, {0, 13}}, .lastLayer = {4, {0, 13}}, .pitch = {4, {13, 16}},
+    .borderSwizzle = {4, {29, 3}}, .performanceMode = {2, {28, 3}}};
+constexpr ImageFields kGfx10Image = {
+    .format = {1, {20, 9}}, .widthLow = {1, {30, 2}}, .widthHigh = {2, {0, 12}}, .height = {2, {14, 14}},
+    .baseLevel = {3, {12, 4}}, .lastLevel = {3, {16, 4}}, .maxLevel = {5, {4, 4}},
+    .depth = {4, {0, 13}}, .baseLayer = {4, {16, 13}}, .lastLayer = {4, {0, 13}},
+    .borderSwizzle = {3, {25, 3}}, .performanceMode = {5, {20, 3}}, .resourceLevel = {2, {31, 1}}};
+constexpr ImageFields kGfx11Image = {
+    .format = {1, {20, 8}}, .widthLow = {1, {30, 2}}, .widthHigh = {2, {0, 12}}, .height = {2, {14, 14}},
+    .baseLevel = {3, {12, 4}}, .lastLevel = {3, {16, 4}}, .maxLevel = {1, {16, 4}},
+    .depth = {4, {0, 13}}, .baseLayer = {4, {16, 13}}, .lastLayer = {4, {0, 13}},
+    .borderSwizzle = {3, {25, 3}}, .performanceMode = {5, {20, 3}}};
+constexpr ImageFields kGfx12Image = {
+    .format = {1, {17, 8}}, .widthLow = {1, {30, 2}}, .widthHigh = {2, {0, 14}}, .height = {2, {14, 16}},
+    .baseLevel = {1, {25, 5}}, .lastLevel = {3, {15, 5}}, .maxLevel = {1, {12, 5}},
+    .depth = {4, {0, 14}}, .baseLayer = {4, {16, 13}}, .lastLayer = {4, {0, 14}},
+    .borderSwizzle = {3, {25, 3}}, .performanceMode = {5, {20, 3}}};
+
+struct Layouts {
+  const ImageFields& image;
+  BitField minLod, maxLod;  // In word 1 of a sampler.
+  uint8_t mostLodBias;
+  uint32_t samplerWord0, samplerWord2;  // Bits that choose the exact filtering that the APIs ask for.
+};
+
+// By generation.
+constexpr Layouts kLayouts[] = {
+    {kGfx6Image,  {0, 12}, {12, 12}, 16, 0,        3U << 29},
+    {kGfx6Image,  {0, 12}, {12, 12}, 16, 0,        3U << 29},
+    {kGfx6Image,  {0, 12}, {12, 12}, 16, 1U << 31, 3U << 29},
+    {kGfx9Image,  {0, 12}, {12, 12}, 16, 1U << 31, 2U << 29},
+    {kGfx10Image, {0, 12}, {12, 12}, 31},
+    {kGfx10Image, {0, 12}, {12, 12}, 31},
+    {kGfx11Image, {0, 12}, {12, 12}, 31},
+    {kGfx11Image, {0, 12}, {12, 12}, 31},
+    {kGfx12Image, {0, 13}, {13, 13}, 31},
+};
+// clang-format on
+
+const Layouts& layoutsOf(const Chip& chip) { return kLayouts[unsigned(chip.generation)]; }
+
+uint32_t get(const ImageDescriptor& words, DescriptorField field) { return field.bits.get(words[field.word]); }
+
+bool hasOwnLastLayer(const ImageFields& fields) { return fields.lastLayer.word != fields.depth.word; }
+
 // The hardware does not fill in the channels that a format lacks, so they become constants here.
 uint32_t packSwizzle(Format format, const Swizzle& swizzle) {
   uint32_t bits = 0;
@@ -34,6 +90,25 @@ ImageType typeWithLayers(ImageType type) {
   }
 }
 
+ImageType storedType(const Chip& chip, const ImageDescription& image) {
+  const ImageType type = image.firstLayer + image.layerCount > 1 ? typeWithLayers(image.type) : image.type;
+  if (!chip.has(Erratum::OneDimensionalImages) || image.isForKernel) return type;
+  return type == ImageType::D1 ? ImageType::D2 : type == ImageType::D1Array ? ImageType::D2Array : type;
+}
+
+bool describeLevels(const ImageFields& fields, const ImageDescriptor& words, ImageDescription& image) {
+  const uint32_t maxLevel = get(words, fields.maxLevel);
+  const uint32_t lastLevel = get(words, fields.lastLevel);
+  image.firstLevel = get(words, fields.baseLevel);
+  if (image.type >= ImageType::Multisampled) {
+    image.shape.samples = 1 << lastLevel;
+    return image.firstLevel == 0 && lastLevel <= std::min(maxLevel, 4U);
+  }
+  image.shape.levels = maxLevel + 1;
+  image.levelCount = lastLevel - image.firstLevel + 1;
+  return image.firstLevel <= lastLevel && lastLevel <= maxLevel;
+}
+
 uint32_t packLod(float lod, float lowest, float highest) {
   return int32_t(std::clamp(lod, lowest, highest) * kLodUnit);
 }
@@ -46,74 +121,82 @@ Swizzle unpackSwizzle(uint32_t bits) {
   return swizzle;
 }
 
+const ImageFields& imageFields(const Chip& chip) { return layoutsOf(chip).image; }
+
 ImageDescriptor imageDescriptor(const Chip& chip, const ImageDescription& image) {
   using namespace image_descriptor;
   constexpr uint32_t kUsualPerformanceMode = 4;
+  constexpr uint32_t kCubeFaces = 6;
+  const ImageFields& fields = imageFields(chip);
   const ImageShape& shape = image.shape;
-  const bool isGfx11 = chip.generation >= Generation::Gfx11;
+  ImageDescriptor words = {uint32_t(image.address >> 8), kWord1AddressHigh.put(uint32_t(image.address >> 40)), 0,
+                           kWord3Select.put(packSwizzle(shape.format, image.swizzle)) |
+                               kWord3Tiling.put(fields.linearTiling) |
+                               kWord3Type.put(uint32_t(storedType(chip, image)))};
+  const auto put = [&](DescriptorField field, uint32_t value) { words[field.word] |= field.bits.put(value); };
+
+  put(fields.format, imageFormatNumber(chip, shape.format));
+  put(fields.widthLow, shape.size[0] - 1);
+  put(fields.widthHigh, (shape.size[0] - 1) >> fields.widthLow.bits.width);
+  put(fields.height, shape.size[1] - 1);
+  const LevelLayout top = levelLayout(shape, 0);
+  put(fields.pitch, uint32_t(top.rowPitch / top.texelPitch) - 1);
+
   const bool isMultisampled = image.type >= ImageType::Multisampled;
   const uint32_t sampleBits = std::countr_zero(shape.samples);
-  const uint32_t maxLevel = isMultisampled ? sampleBits : shape.levels - 1;
-  const uint32_t lastLevel = isMultisampled ? sampleBits : image.firstLevel + image.levelCount - 1;
-  const uint32_t lastLayer = image.firstLayer + image.layerCount - 1;
-  const uint32_t width = shape.size[0] - 1;
-  return {uint32_t(image.address >> 8),
-          kWord1AddressHigh.put(uint32_t(image.address >> 40)) | kWord1MaxLevel.put(isGfx11 ? maxLevel : 0) |
-              kWord1Format.put(formatNumber(chip, shape.format)) | kWord1WidthLow.put(width),
-          kWord2WidthHigh.put(width >> kWord1WidthLow.width) | kWord2Height.put(shape.size[1] - 1) |
-              kWord2ResourceLevel.put(!isGfx11),
-          kWord3Select.put(packSwizzle(shape.format, image.swizzle)) | kWord3BaseLevel.put(image.firstLevel) |
-              kWord3LastLevel.put(lastLevel) | kWord3BorderSwizzle.put(image.isAlphaFirst ? kBorderSwizzleWzyx : 0) |
-              kWord3Type.put(uint32_t(lastLayer ? typeWithLayers(image.type) : image.type)),
-          kWord4Depth.put(image.type == ImageType::D3 ? shape.size[2] - 1 : lastLayer) |
-              kWord4BaseLayer.put(image.firstLayer),
-          kWord5MaxLevel.put(isGfx11 ? 0 : maxLevel) | kWord5PerformanceMode.put(kUsualPerformanceMode),
-          0,
-          0};
+  put(fields.baseLevel, image.firstLevel);
+  put(fields.lastLevel, isMultisampled ? sampleBits : image.firstLevel + image.levelCount - 1);
+  put(fields.maxLevel, isMultisampled ? sampleBits : shape.levels - 1);
+
+  const uint32_t lastLayer = image.type == ImageType::D3 ? shape.size[2] - 1 : image.firstLayer + image.layerCount - 1;
+  put(fields.baseLayer, image.firstLayer);
+  put(fields.lastLayer, lastLayer);
+  if (hasOwnLastLayer(fields)) put(fields.depth, image.type == ImageType::Cube ? lastLayer / kCubeFaces : lastLayer);
+
+  put(fields.borderSwizzle, image.isAlphaFirst ? kBorderSwizzleWzyx : 0);
+  put(fields.performanceMode, kUsualPerformanceMode);
+  put(fields.resourceLevel, 1);
+  if (chip.has(Erratum::SingleLevelAnisotropy))
+    words[kSamplerMaskWord] = ~sampler_descriptor::kWord0MostAnisotropy.put(image.levelCount == 1 ? ~0U : 0);
+  return words;
 }
 
 std::optional<ImageDescription> describeImage(const Chip& chip, const ImageDescriptor& words) {
   using namespace image_descriptor;
-  const bool isGfx11 = chip.generation >= Generation::Gfx11;
-  const std::optional<Format> format = findFormat(chip, kWord1Format.get(words[1]));
+  const ImageFields& fields = imageFields(chip);
+  const std::optional<Format> format = findImageFormat(chip, get(words, fields.format));
   const auto type = ImageType(kWord3Type.get(words[3]));
-  if (!format || !info(*format).suitsImages() || type < ImageType::D1 || kWord3Tiling.get(words[3]) ||
-      kWord2ResourceLevel.get(words[2]) == isGfx11)
+  // A gather that works round IntegerGather reads integers as scaled ones.
+  if (!format || !(info(*format).suitsImages() || (info(*format).isScaled() && chip.has(Erratum::IntegerGather))) ||
+      type < ImageType::D1 || kWord3Tiling.get(words[3]) != fields.linearTiling ||
+      get(words, fields.resourceLevel) != fields.resourceLevel.bits.largest())
     return std::nullopt;
 
-  const uint32_t borderSwizzle = kWord3BorderSwizzle.get(words[3]);
-  const uint32_t width = kWord1WidthLow.get(words[1]) | kWord2WidthHigh.get(words[2]) << kWord1WidthLow.width;
+  const uint32_t width = get(words, fields.widthLow) | get(words, fields.widthHigh) << fields.widthLow.bits.width;
   ImageDescription image = {.address = uint64_t{words[0]} << 8 | uint64_t{kWord1AddressHigh.get(words[1])} << 40,
                             .type = type,
-                            .shape = {.format = *format, .size = {width + 1, kWord2Height.get(words[2]) + 1, 1}},
-                            .swizzle = unpackSwizzle(words[3]),
-                            .isAlphaFirst = borderSwizzle == kBorderSwizzleWzyx || borderSwizzle == kBorderSwizzleWxyz};
+                            .shape = {.format = *format, .size = {width + 1, get(words, fields.height) + 1, 1}},
+                            .swizzle = unpackSwizzle(words[3])};
+  // Without a field for it, the hardware finds the alpha through the swizzle.
+  const uint32_t borderSwizzle = get(words, fields.borderSwizzle);
+  image.isAlphaFirst = fields.borderSwizzle.bits.width
+                           ? borderSwizzle == kBorderSwizzleWzyx || borderSwizzle == kBorderSwizzleWxyz
+                           : info(*format).channels() == 4 && image.swizzle[3] == Select::X;
+  if (!describeLevels(fields, words, image)) return std::nullopt;
 
-  const uint32_t maxLevel = isGfx11 ? kWord1MaxLevel.get(words[1]) : kWord5MaxLevel.get(words[5]);
-  const uint32_t lastLevel = kWord3LastLevel.get(words[3]);
-  image.firstLevel = kWord3BaseLevel.get(words[3]);
-  if (image.firstLevel > lastLevel || lastLevel > maxLevel) return std::nullopt;
-  if (type >= ImageType::Multisampled) {
-    if (image.firstLevel || lastLevel > 4) return std::nullopt;
-    image.shape.samples = 1 << lastLevel;
-  } else {
-    image.shape.levels = maxLevel + 1;
-    image.levelCount = lastLevel - image.firstLevel + 1;
-  }
-
-  const uint32_t depth = kWord4Depth.get(words[4]);
   if (type == ImageType::D3) {
-    image.shape.size[2] = depth + 1;
+    image.shape.size[2] = get(words, fields.depth) + 1;
     return image;
   }
-  image.firstLayer = kWord4BaseLayer.get(words[4]);
-  image.layerCount = depth - image.firstLayer + 1;
-  // In a type without layers, the field would be a row pitch.
-  if (image.firstLayer > depth || (depth && type != typeWithLayers(type))) return std::nullopt;
+  const uint32_t lastLayer = get(words, fields.lastLayer);
+  image.firstLayer = get(words, fields.baseLayer);
+  image.layerCount = lastLayer - image.firstLayer + 1;
+  // In a type without layers, the field may be a row pitch.
+  if (image.firstLayer > lastLayer || (lastLayer && type != typeWithLayers(type))) return std::nullopt;
   return image;
 }
 
-SamplerDescriptor samplerDescriptor(const SamplerDescription& sampler) {
+SamplerDescriptor singleLevelSamplerDescriptor(const SamplerDescription& sampler) {
   using namespace sampler_descriptor;
   const bool isNearest = sampler.magFilter == Filter::Nearest && sampler.minFilter == Filter::Nearest;
   uint32_t modes = 0;
@@ -121,21 +204,32 @@ SamplerDescriptor samplerDescriptor(const SamplerDescription& sampler) {
   return {modes | kWord0Comparison.put(uint32_t(sampler.comparison)) | kWord0Unnormalised.put(sampler.isUnnormalised) |
               kWord0TruncateCoordinates.put(isNearest) | kWord0CubeSeams.put(sampler.hasCubeSeams) |
               kWord0Reduction.put(uint32_t(sampler.reduction)),
-          kWord1MinLod.put(packLod(sampler.minLod, 0, 15)) | kWord1MaxLod.put(packLod(sampler.maxLod, 0, 15)),
-          kWord2LodBias.put(packLod(sampler.lodBias, -32, 31)) | kWord2MagFilter.put(uint32_t(sampler.magFilter)) |
-              kWord2MinFilter.put(uint32_t(sampler.minFilter)) | kWord2MipFilter.put(uint32_t(sampler.mipFilter)),
+          0,
+          kWord2MagFilter.put(uint32_t(sampler.magFilter)) | kWord2MinFilter.put(uint32_t(sampler.minFilter)) |
+              kWord2MipFilter.put(uint32_t(sampler.mipFilter)),
           kWord3BorderColour.put(uint32_t(sampler.borderColour))};
 }
 
-std::optional<SamplerDescription> describeSampler(const SamplerDescriptor& words) {
+SamplerDescriptor samplerDescriptor(const Chip& chip, const SamplerDescription& sampler) {
+  const Layouts& layouts = layoutsOf(chip);
+  const float mostBias = layouts.mostLodBias;
+  SamplerDescriptor words = singleLevelSamplerDescriptor(sampler);
+  words[0] |= layouts.samplerWord0;
+  words[1] = layouts.minLod.put(packLod(sampler.minLod, 0, 15)) | layouts.maxLod.put(packLod(sampler.maxLod, 0, 15));
+  words[2] |=
+      layouts.samplerWord2 | sampler_descriptor::kWord2LodBias.put(packLod(sampler.lodBias, -mostBias, mostBias));
+  return words;
+}
+
+std::optional<SamplerDescription> describeSampler(const Chip& chip, const SamplerDescriptor& words) {
   using namespace sampler_descriptor;
   SamplerDescription sampler = {
       .magFilter = Filter(kWord2MagFilter.get(words[2])),
       .minFilter = Filter(kWord2MinFilter.get(words[2])),
       .mipFilter = MipFilter(kWord2MipFilter.get(words[2])),
       .lodBias = float(signExtend(kWord2LodBias.get(words[2]), kWord2LodBias.width)) / kLodUnit,
-      .minLod = float(kWord1MinLod.get(words[1])) / kLodUnit,
-      .maxLod = float(kWord1MaxLod.get(words[1])) / kLodUnit,
+      .minLod = float(layoutsOf(chip).minLod.get(words[1])) / kLodUnit,
+      .maxLod = float(layoutsOf(chip).maxLod.get(words[1])) / kLodUnit,
       .comparison = Comparison(kWord0Comparison.get(words[0])),
       .borderColour = BorderColour(kWord3BorderColour.get(words[3])),
       .reduction = Reduction(kWord0Reduction.get(words[0])),
@@ -156,12 +250,10 @@ std::optional<SamplerDescription> describeSampler(const SamplerDescriptor& words
 std::array<uint32_t, 4> typedBufferDescriptor(const Chip& chip, uint64_t address, uint32_t texels, Format format,
                                               const Swizzle& swizzle) {
   using namespace buffer_descriptor;
-  constexpr uint32_t kBoundsIndexAndOffset = 0;
-  return {uint32_t(address), kWord1AddressHigh.put(uint32_t(address >> 32)) | kWord1Stride.put(info(format).bytes()),
-          texels,
-          kWord3Select.put(packSwizzle(format, swizzle)) | kWord3Format.put(formatNumber(chip, format)) |
-              kWord3BoundsMode.put(kBoundsIndexAndOffset) |
-              kWord3ResourceLevel.put(chip.generation < Generation::Gfx11)};
+  const uint32_t stride = info(format).bytes();
+  return {uint32_t(address), kWord1AddressHigh.put(uint32_t(address >> 32)) | kWord1Stride.put(stride),
+          chip.has(Erratum::RecordsInBytes) ? texels * stride : texels,
+          makeWord3(chip, formatNumber(chip, format), packSwizzle(format, swizzle), BoundsMode::IndexAndOffset)};
 }
 
 }  // namespace wavecc::target

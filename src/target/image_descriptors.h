@@ -12,37 +12,48 @@
 
 namespace wavecc::target {
 
+// A run of bits in one word of a descriptor. It has no width where a generation lacks it.
+struct DescriptorField {
+  uint8_t word = 0;
+  BitField bits = {};
+};
+
 // Word 0 is bits 8 to 39 of the address. Sizes are those of the image's level 0, less one. All zeros is a null image.
+struct ImageFields {
+  DescriptorField format, widthLow, widthHigh, height;
+  DescriptorField baseLevel;
+  DescriptorField lastLevel;  // The view's. If multisampled, the logarithm of the sample count.
+  DescriptorField maxLevel;   // The image's last level.
+  DescriptorField depth, baseLayer;
+  DescriptorField lastLayer;  // The view's. A face of a cube is a layer. From gfx9 it is the depth's field.
+  DescriptorField pitch;      // In texels, less one.
+  DescriptorField borderSwizzle, performanceMode;
+  DescriptorField resourceLevel;  // Always 1.
+  uint8_t linearTiling;
+};
+
+const ImageFields& imageFields(const Chip& chip);
+
 namespace image_descriptor {
 constexpr BitField kWord1AddressHigh{0, 8};
-constexpr BitField kWord1MaxLevel{16, 4};  // From gfx11. The image's last level, where kWord3LastLevel is the view's.
-constexpr BitField kWord1Format{20, 9};
-constexpr BitField kWord1WidthLow{30, 2};
-constexpr BitField kWord2WidthHigh{0, 12};
-constexpr BitField kWord2Height{14, 14};
-constexpr BitField kWord2ResourceLevel{31, 1};  // 1 on gfx10 and gfx10.3.
+constexpr BitField kWord1DataFormat{20, 6};  // These two are the format without UnifiedFormats.
+constexpr BitField kWord1NumberFormat{26, 4};
 constexpr BitField kWord3Select{0, 12};
-constexpr BitField kWord3BaseLevel{12, 4};
-constexpr BitField kWord3LastLevel{16, 4};  // If multisampled, the logarithm of the sample count.
-constexpr BitField kWord3Tiling{20, 5};     // Zero is linear.
-constexpr BitField kWord3BorderSwizzle{25, 3};
+constexpr BitField kWord3Tiling{20, 5};
 constexpr BitField kWord3Type{28, 4};
-constexpr BitField kWord4Depth{0, 13};  // If not 3D, the view's last layer. A face of a cube is a layer.
-constexpr BitField kWord4BaseLayer{16, 13};
-constexpr BitField kWord5MaxLevel{4, 4};  // Before gfx11.
-constexpr BitField kWord5PerformanceMode{20, 3};
+// With SingleLevelAnisotropy, a shader masks word 0 of the sampler with this word of the image.
+constexpr unsigned kSamplerMaskWord = 7;
 }  // namespace image_descriptor
 
 // Levels of detail have eight bits of fraction.
 namespace sampler_descriptor {
 constexpr BitField kWord0AddressModes[] = {{0, 3}, {3, 3}, {6, 3}};
+constexpr BitField kWord0MostAnisotropy{9, 3};
 constexpr BitField kWord0Comparison{12, 3};
 constexpr BitField kWord0Unnormalised{15, 1};
 constexpr BitField kWord0TruncateCoordinates{27, 1};
 constexpr BitField kWord0CubeSeams{28, 1};
 constexpr BitField kWord0Reduction{29, 2};
-constexpr BitField kWord1MinLod{0, 12};
-constexpr BitField kWord1MaxLod{12, 12};
 constexpr BitField kWord2LodBias{0, 14};
 constexpr BitField kWord2MagFilter{20, 2};  // The upper bit allows anisotropy.
 constexpr BitField kWord2MinFilter{22, 2};
@@ -63,6 +74,7 @@ struct ImageDescription {
   uint32_t layerCount = 1;
   Swizzle swizzle = kIdentitySwizzle;
   bool isAlphaFirst = false;  // In memory. It says which channel gets the alpha of a border colour.
+  bool isForKernel = false;   // A kernel's 1D images keep their type, whatever OneDimensionalImages does to a shader's.
 
   constexpr bool operator==(const ImageDescription&) const = default;
 };
@@ -96,15 +108,17 @@ using SamplerDescriptor = std::array<uint32_t, 4>;
 
 // A view of one layer other than the first gets the array type, as the hardware needs.
 ImageDescriptor imageDescriptor(const Chip& chip, const ImageDescription& image);
-SamplerDescriptor samplerDescriptor(const SamplerDescription& sampler);
+SamplerDescriptor samplerDescriptor(const Chip& chip, const SamplerDescription& sampler);
+// For images of one level, as kernels have. It suits every chip.
+SamplerDescriptor singleLevelSamplerDescriptor(const SamplerDescription& sampler);
 
-// For accesses by index. Word 2 is the number of texels.
+// For accesses by index. Word 2 is the number of texels, or with RecordsInBytes their size.
 std::array<uint32_t, 4> typedBufferDescriptor(const Chip& chip, uint64_t address, uint32_t texels, Format format,
                                               const Swizzle& swizzle = kIdentitySwizzle);
 
 // These give nothing for words that contradict themselves, or that no description stands for.
 std::optional<ImageDescription> describeImage(const Chip& chip, const ImageDescriptor& words);
-std::optional<SamplerDescription> describeSampler(const SamplerDescriptor& words);
+std::optional<SamplerDescription> describeSampler(const Chip& chip, const SamplerDescriptor& words);
 
 // From the twelve select bits of an image or buffer descriptor.
 Swizzle unpackSwizzle(uint32_t bits);

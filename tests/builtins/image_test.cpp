@@ -79,10 +79,10 @@ TEST(Images, AreSampledReadWrittenAndMeasured) {
     const Image stack(program, configuration.chip(), D2Array, {5, 2, 1}, 3);
     const Image box(program, configuration.chip(), D3, {2, 3, 4});
     const auto edge = target::AddressMode::ClampToEdge;
-    const target::SamplerDescriptor linear = target::samplerDescriptor({.magFilter = target::Filter::Linear,
-                                                                        .minFilter = target::Filter::Linear,
-                                                                        .addressModes = {edge, edge, edge},
-                                                                        .isUnnormalised = true});
+    const target::SamplerDescriptor linear = target::singleLevelSamplerDescriptor({.magFilter = target::Filter::Linear,
+                                                                                   .minFilter = target::Filter::Linear,
+                                                                                   .addressModes = {edge, edge, edge},
+                                                                                   .isUnnormalised = true});
     const uint64_t out = program.allocate(64);
 
     program.run("sample", {out, flat.argument, stack.argument, box.argument, program.upload(std::vector{linear})});

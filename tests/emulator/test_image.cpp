@@ -57,7 +57,7 @@ target::Texel TestImage::run(const std::string& instruction, const std::vector<W
   const target::Chip& chip = configuration_.chip();
   TestProgram& program = programFor(configuration_, instruction);
   image.address = program.memory.upload("image", bytes);
-  Inputs inputs = {.sampler = target::samplerDescriptor(sampler), .data = data};
+  Inputs inputs = {.sampler = target::samplerDescriptor(chip, sampler), .data = data};
   if (isBuffer) {
     std::ranges::copy(
         target::typedBufferDescriptor(chip, image.address, image.shape.size[0], image.shape.format, image.swizzle),

@@ -68,22 +68,29 @@ TEST(Texels, HalvesMatchTheHosts) {
 
 TEST(Formats, HaveTheAssemblersNumbers) {
   constexpr const char* kTypeNames[] = {"UNORM", "SNORM", "", "UINT", "SINT", "FLOAT", "USCALED", "SSCALED"};
-  constexpr BitField kFormatOfInstruction{19, 7};
+  constexpr BitField kFormatOfInstruction{19, 7}, kFormatOfGfx12{23, 7};
   for (const Chip& chip : chips()) {
-    if (!isSupported(chip)) continue;
+    if (&chip != &*std::ranges::find(chips(), chip.generation, &Chip::generation)) continue;
     std::string text;
     std::vector<uint32_t> expected, found;
     for (unsigned i = 0; i < unsigned(Format::Count); ++i) {
       const FormatInfo& format = info(Format(i));
       EXPECT_EQ(findFormat(chip, formatNumber(chip, Format(i))), Format(i));
+      EXPECT_EQ(findImageFormat(chip, imageFormatNumber(chip, Format(i))), Format(i));
       if (!format.suitsBuffers()) continue;
-      text += "tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_FMT_";
-      for (unsigned channel = format.channels(); channel-- > 0;) text += std::to_string(format.bits[channel]) + "_";
+      std::string layout;
+      for (unsigned channel = format.channels(); channel-- > 0;) layout += "_" + std::to_string(format.bits[channel]);
+      text += chip.generation >= Generation::Gfx12 ? "tbuffer_load_format_x v0, off, s[0:3], null format:[BUF_"
+                                                   : "tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_";
+      text += chip.has(Feature::UnifiedFormats) ? "FMT" + layout + "_" : "DATA_FORMAT" + layout + ",BUF_NUM_FORMAT_";
       text.append(kTypeNames[unsigned(format.type)]).append("]\n");
       found.push_back(formatNumber(chip, Format(i)));
     }
-    const std::vector<uint32_t> words = harness::assemble(chip, 32, text);
-    for (size_t i = 0; i < words.size(); i += 2) expected.push_back(kFormatOfInstruction.get(words[i]));
+    const std::vector<uint32_t> words = harness::assemble(chip, 64, text);
+    if (chip.generation >= Generation::Gfx12)
+      for (size_t i = 1; i < words.size(); i += 3) expected.push_back(kFormatOfGfx12.get(words[i]));
+    else
+      for (size_t i = 0; i < words.size(); i += 2) expected.push_back(kFormatOfInstruction.get(words[i]));
     EXPECT_EQ(found, expected) << chip.name;
   }
 }
@@ -112,7 +119,7 @@ TEST(Descriptors, KeepEveryFieldOfTheirDescription) {
       Reduction::Maximum,
       true,
       true};
-  EXPECT_EQ(describeSampler(samplerDescriptor(sampler)), sampler);
+  for (const Chip& chip : chips()) EXPECT_EQ(describeSampler(chip, samplerDescriptor(chip, sampler)), sampler);
 }
 
 }  // namespace

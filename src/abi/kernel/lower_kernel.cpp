@@ -32,8 +32,9 @@ Usage findKernelUsage(const ir::Function& function) {
 
 class KernelLowering final : public opt::HoistingRebuilder {
  public:
-  KernelLowering(const ir::Function& function, KernelInterface& interface, const Usage& usage, ir::Effort effort)
-      : HoistingRebuilder(function, effort), arguments_(builder, interface.arguments, 0) {
+  KernelLowering(const ir::Function& function, const target::Chip& chip, KernelInterface& interface, const Usage& usage,
+                 ir::Effort effort)
+      : HoistingRebuilder(function, effort), chip_(chip), arguments_(builder, interface.arguments, 0) {
     // At the start, these loads merge with each other, and wait together with those of the kernel's own arguments.
     for (size_t i = 0; i < hidden_.size(); ++i) {
       const HiddenArgument& row = kHiddenArguments[i];
@@ -47,7 +48,7 @@ class KernelLowering final : public opt::HoistingRebuilder {
   Value rewrite(Value old, const Instruction& instruction) override {
     if (instruction.op == Op::SystemValue) return systemValue(instruction.systemValue());
     if (instruction.op == Op::ImageProperty)
-      return readImageProperty(builder, instruction.operands[0], ir::ImageProperty(instruction.immediate));
+      return readImageProperty(builder, chip_, instruction.operands[0], ir::ImageProperty(instruction.immediate));
     if (instruction.op == Op::BufferSize) return builder.extract(Type::B32, instruction.operands[0], 8);
     if (instruction.space == Space::PushConstant) {
       if (const std::optional<uint32_t> offset = fixedPushConstantOffset(source, source[old]))
@@ -65,15 +66,12 @@ class KernelLowering final : public opt::HoistingRebuilder {
     if (const auto* row = std::ranges::find(kHiddenArguments, which, &HiddenArgument::value);
         row != std::end(kHiddenArguments))
       return hidden_[row - kHiddenArguments];
-    // Vulkan's bound on y and z does not hold here.
-    if (which >= WorkgroupIdX && which <= WorkgroupIdZ)
-      return arguments_.find(ArgumentKind::WorkgroupId, unsigned(which) - unsigned(WorkgroupIdX));
-    if (which != LocalIndex || !builder.shader().launchLimit) return arguments_.systemValue(which);
+    if (which != LocalIndex || !builder.shader().launchLimit) return arguments_.systemValue(which, chip_);
 
     const auto step = [&](Value index, SystemValue size, SystemValue id) {
-      return builder.emit(Op::Add, builder.emit(Op::Mul, index, systemValue(size)), arguments_.systemValue(id));
+      return builder.emit(Op::Add, builder.emit(Op::Mul, index, systemValue(size)), arguments_.systemValue(id, chip_));
     };
-    return step(step(arguments_.systemValue(LocalIdZ), WorkgroupSizeY, LocalIdY), WorkgroupSizeX, LocalIdX);
+    return step(step(arguments_.systemValue(LocalIdZ, chip_), WorkgroupSizeY, LocalIdY), WorkgroupSizeX, LocalIdX);
   }
 
   // By whole dwords, which the scalar unit can load and a later pass merges.
@@ -95,6 +93,7 @@ class KernelLowering final : public opt::HoistingRebuilder {
     return builder.load(load.type, {Space::Global, base, offset, kept, std::min(load.alignment(), 4U), Flag::ReadOnly});
   }
 
+  const target::Chip& chip_;
   ArgumentValues arguments_;
   std::array<Value, std::size(kHiddenArguments)> hidden_;
 };
@@ -114,7 +113,7 @@ ir::Function lowerKernel(const ir::Function& function, const target::Chip& chip,
       std::max(kernel.parameterAlignment, interface.hasHiddenArguments ? kHiddenArgumentAlignment : 4);
   interface.pointerUses = findPointerUses(function);
   interface.arguments = chooseKernelArguments(*function.shader, usage, chip, interface.argumentBytes != 0);
-  return KernelLowering(function, interface, usage, effort).run();
+  return KernelLowering(function, chip, interface, usage, effort).run();
 }
 
 }  // namespace wavecc::abi

@@ -149,7 +149,7 @@ class ImageAccess {
 
   void sample(Wave& wave, Surface& surface) const {
     const auto words = readDescriptor<target::SamplerDescriptor>(wave, instruction_.sources[2]);
-    std::optional<target::SamplerDescription> description = target::describeSampler(words);
+    std::optional<target::SamplerDescription> description = target::describeSampler(*chip_, words);
     if (!description) {
       fault(Fault::Kind::Descriptor, kWholeWave,
             "the words {:#x} {:#x} {:#x} {:#x} describe no sampler that the emulator has", words[0], words[1], words[2],

@@ -191,11 +191,11 @@ void readConstantSampler(Context& context, const Instruction& in) {
     in.invalid("it must be a sampler with a known addressing mode");
   const target::AddressMode mode = kModes[in[3]];
   const target::Filter filter = in[5] ? target::Filter::Linear : target::Filter::Nearest;
-  const target::SamplerDescriptor words = target::samplerDescriptor({.magFilter = filter,
-                                                                     .minFilter = filter,
-                                                                     .mipFilter = target::MipFilter::None,
-                                                                     .addressModes = {mode, mode, mode},
-                                                                     .isUnnormalised = in[4] == 0});
+  const target::SamplerDescriptor words = target::singleLevelSamplerDescriptor({.magFilter = filter,
+                                                                                .minFilter = filter,
+                                                                                .mipFilter = target::MipFilter::None,
+                                                                                .addressModes = {mode, mode, mode},
+                                                                                .isUnnormalised = in[4] == 0});
   Dwords dwords;
   for (unsigned i = 0; i < dwords.size(); ++i) dwords[i] = context.builder.word(words[i]);
   context.defineScalar(in, type, context.builder.collect(dwords));

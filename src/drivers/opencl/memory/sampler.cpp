@@ -50,11 +50,11 @@ Sampler::Sampler(Context& owner, cl_ulong normalisedCoordinates, cl_ulong addres
   require(normalisedCoordinates <= CL_TRUE && (filterMode == CL_FILTER_NEAREST || filterMode == CL_FILTER_LINEAR));
   const target::AddressMode mode = addressModeOf(addressingMode);
   const target::Filter kind = filter == CL_FILTER_LINEAR ? target::Filter::Linear : target::Filter::Nearest;
-  std::ranges::copy(target::samplerDescriptor({.magFilter = kind,
-                                               .minFilter = kind,
-                                               .mipFilter = target::MipFilter::None,
-                                               .addressModes = {mode, mode, mode},
-                                               .isUnnormalised = !isNormalised}),
+  std::ranges::copy(target::singleLevelSamplerDescriptor({.magFilter = kind,
+                                                          .minFilter = kind,
+                                                          .mipFilter = target::MipFilter::None,
+                                                          .addressModes = {mode, mode, mode},
+                                                          .isUnnormalised = !isNormalised}),
                     argument.descriptor);
 }
 

@@ -63,8 +63,8 @@ target::SamplerDescription describe(const VkSamplerCreateInfo& info) {
 }
 
 struct Sampler : Object<Sampler, VkSampler> {
-  Sampler(const HostMemory& memory, const Device& /*device*/, const VkSamplerCreateInfo& info)
-      : Object(memory), words(target::samplerDescriptor(describe(info))), conversion(conversionOf(info)) {}
+  Sampler(const HostMemory& memory, const Device& device, const VkSamplerCreateInfo& info)
+      : Object(memory), words(target::samplerDescriptor(device.chip, describe(info))), conversion(conversionOf(info)) {}
 
   const target::SamplerDescriptor words;
   const wavecc_ycbcr_conversion conversion;
