@@ -141,7 +141,9 @@ struct wavecc_graphics_executable {
   // Every register that the code decides, as pairs of address and value. The driver sets them as they are.
   const uint32_t* register_values;
   uint32_t register_count;
-  uint32_t program_register;  // It takes bits 8 to 39 of the code's address, and the register after it the rest.
+  uint32_t program_register;       // It takes bits 8 to 39 of the code's address,
+  uint32_t program_high_register;  // and this one the rest.
+  uint32_t flags;                  // None are defined.
 
   // What the last stage before the rasteriser exports, or the pixel stage reads, in order: a number for each parameter.
   // For pixel parameter i, set SPI_PS_INPUT_CNTL_i to parameter_controls[i] ORed with the position of the same number

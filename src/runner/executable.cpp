@@ -15,6 +15,7 @@ GraphicsProgram copyOfGraphics(const wavecc_graphics_executable& program) {
   const auto* key = static_cast<const char*>(program.part_key);
   return {program.stage,
           program.program_register,
+          program.program_high_register,
           words(program.register_values, 2 * program.register_count),
           words(program.parameters, program.parameter_count),
           words(program.parameter_controls, program.stage == WAVECC_HARDWARE_PIXEL ? program.parameter_count : 0),

@@ -53,6 +53,7 @@ struct GraphicsState {
 struct GraphicsProgram {
   wavecc_hardware_stage stage = 0;
   uint32_t programRegister = 0;
+  uint32_t programHighRegister = 0;
   std::vector<uint32_t> registerValues;  // Pairs of address and value.
   std::vector<uint32_t> parameters;
   std::vector<uint32_t> parameterControls;  // A pixel shader's.

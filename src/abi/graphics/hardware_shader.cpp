@@ -15,33 +15,29 @@ namespace {
 
 constexpr uint32_t kSharedVgprBlock = 8;
 
-struct StageFacts {
-  target::ProgramRegisters registers;
-  BitField ldsBlocks;
-  uint32_t firstUserSgpr;
-};
+// By HardwareStage.
+using Kind = target::ProgramKind;
+constexpr Kind kKinds[] = {Kind::Hull, Kind::Geometry, Kind::Pixel, Kind::Local, Kind::Export, Kind::Vertex};
 
-constexpr StageFacts kStages[] = {
-    {target::kHullProgram, target::rsrc2_hs::kLdsBlocks, target::kMergedSystemSgprs},
-    {target::kGeometryProgram, target::rsrc2_gs::kLdsBlocks, target::kMergedSystemSgprs},
-    {target::kPixelProgram, target::rsrc2_ps::kExtraLdsBlocks, 0},
-};
-
-uint32_t& registerAt(HardwareShader& shader, uint32_t address) {
-  RegisterValue* found = std::ranges::find(shader.registers, address, &RegisterValue::address);
-  return (found == shader.registers.end() ? shader.registers.push({address, 0}) : *found).value;
+uint32_t commonRsrc2(const HardwareShader& shader, const ProgramRegisters& resources, const target::Chip& chip) {
+  const target::ProgramRegisters& program = registersOf(shader.stage, chip);
+  const uint32_t first = isMerged(shader.stage, chip) ? target::kMergedSystemSgprs : 0;
+  uint32_t end = first;
+  for (const Argument& argument : shader.interface.arguments)
+    if (argument.isUserSgpr()) end = std::max<uint32_t>(end, argument.firstRegister + argument.dwords);
+  const uint32_t count = end - first;
+  using namespace target::rsrc2;
+  return kScratchEnable.put(resources.scratchBytesPerWave != 0) | kUserSgprs.put(count) |
+         program.rsrc2UserSgprsHigh.put(count > kUserSgprs.largest()) |
+         target::rsrc2_graphics::kSharedVgprBlocks.put(resources.sharedVgprs / kSharedVgprBlock) |
+         program.rsrc2LdsBlocks.put(resources.ldsBytes / program.ldsBlockBytes);
 }
 
-uint32_t commonRsrc2(const Arguments& arguments, const ProgramRegisters& resources, const StageFacts& stage) {
-  uint32_t end = stage.firstUserSgpr;
-  for (const Argument& argument : arguments)
-    if (argument.isUserSgpr()) end = std::max<uint32_t>(end, argument.firstRegister + argument.dwords);
-  const uint32_t count = end - stage.firstUserSgpr;
-  using namespace target::rsrc2;
-  return kScratchEnable.put(resources.scratchBytesPerWave != 0) | kUserSgprs.put(count % (kUserSgprs.largest() + 1)) |
-         target::rsrc2_graphics::kUserSgprsHigh.put(count > kUserSgprs.largest()) |
-         target::rsrc2_graphics::kSharedVgprBlocks.put(resources.sharedVgprs / kSharedVgprBlock) |
-         stage.ldsBlocks.put(resources.ldsBytes / kLdsBlockBytes);
+// A part runs in its shader's wave, which needs registers enough for both.
+uint32_t rsrc1ForBoth(uint32_t shader, uint32_t part) {
+  for (const BitField blocks : {target::rsrc1::kVgprBlocks, target::rsrc1::kSgprBlocks})
+    shader = (shader & ~blocks.put(blocks.largest())) | blocks.put(std::max(blocks.get(shader), blocks.get(part)));
+  return shader;
 }
 
 }  // namespace
@@ -69,20 +65,20 @@ HardwareShader makePart(std::span<const uint8_t> bytes, const GraphicsState& sta
 }
 
 ProgramRegisters finishRegisters(HardwareShader& shader, const Demand& demand, const target::Chip& chip) {
-  using target::rsrc1::kVgprBlocks;
-  const StageFacts& stage = kStages[unsigned(shader.stage)];
+  const target::ProgramRegisters& program = registersOf(shader.stage, chip);
+  for (RegisterValue& each : shader.registers) each.address = target::addressOn(chip, each.address);
   ProgramRegisters resources = allocateResources(*shader.function.shader, demand, chip);
-  uint32_t& rsrc1 = registerAt(shader, stage.registers.rsrc1);
   if (shader.isPart) {
-    const uint32_t blocks = std::max(kVgprBlocks.get(shader.key->rsrc1), kVgprBlocks.get(resources.rsrc1));
-    resources.rsrc1 = rsrc1 = (shader.key->rsrc1 & ~kVgprBlocks.put(kVgprBlocks.largest())) | kVgprBlocks.put(blocks);
+    resources.rsrc1 = rsrc1ForBoth(shader.key->rsrc1, resources.rsrc1);
+    shader.registers.push({program.rsrc1, resources.rsrc1});
     return resources;
   }
 
-  resources.rsrc1 = rsrc1 |=
-      (resources.rsrc1 & ~target::rsrc1::kMemoryOrdered.put(1)) | stage.registers.rsrc1MemoryOrdered.put(1);
-  resources.rsrc2 = registerAt(shader, stage.registers.rsrc2) |=
-      commonRsrc2(shader.interface.arguments, resources, stage);
+  resources.rsrc1 =
+      shader.rsrc1 | (resources.rsrc1 & ~target::rsrc1::kMemoryOrdered.put(1)) | program.rsrc1MemoryOrdered.put(1);
+  resources.rsrc2 = shader.rsrc2 | commonRsrc2(shader, resources, chip);
+  shader.registers.push({program.rsrc1, resources.rsrc1});
+  shader.registers.push({program.rsrc2, resources.rsrc2});
   if (shader.key) {
     // Shared VGPRs are numbered from the end of the others, which a part may move.
     if (resources.sharedVgprs)
@@ -93,13 +89,18 @@ ProgramRegisters finishRegisters(HardwareShader& shader, const Demand& demand, c
   return resources;
 }
 
-uint32_t programRegister(HardwareStage stage, const target::Chip&) { return kStages[unsigned(stage)].registers.code; }
+const target::ProgramRegisters& registersOf(HardwareStage stage, const target::Chip& chip) {
+  return target::programRegisters(chip, kKinds[unsigned(stage)]);
+}
+
+bool isMerged(HardwareStage stage, const target::Chip& chip) {
+  return chip.has(target::Feature::MergedStages) && (stage == HardwareStage::Hull || stage == HardwareStage::Geometry);
+}
 
 uint32_t userDataRegister(HardwareStage stage, const Argument& argument, const target::Chip& chip) {
-  const StageFacts& facts = kStages[unsigned(stage)];
-  if (argument.firstRegister < facts.firstUserSgpr)
-    return stage == HardwareStage::Hull ? target::hullPointerRegister(chip) : target::geometryPointerRegister(chip);
-  return facts.registers.userData + 4 * (argument.firstRegister - facts.firstUserSgpr);
+  const target::ProgramRegisters& program = registersOf(stage, chip);
+  const uint32_t first = isMerged(stage, chip) ? target::kMergedSystemSgprs : 0;
+  return argument.firstRegister < first ? program.pointer : program.userData + 4 * (argument.firstRegister - first);
 }
 
 }  // namespace wavecc::abi

@@ -7,6 +7,10 @@
 #include "abi/lower.h"
 #include "abi/program_registers.h"
 
+namespace wavecc::target {
+struct ProgramRegisters;
+}
+
 namespace wavecc::abi {
 
 enum class HardwareStage : uint8_t { Hull, Geometry, Pixel, Local, Export, Vertex };
@@ -33,12 +37,13 @@ struct HardwareShader {
   ir::Function function;  // As abi::lower leaves one.
   Interface interface;
   Arguments handedOn;                  // The arguments of the part that it jumps to.
-  Vector<RegisterValue> registers;     // Those that do not depend on the back end, until finishRegisters.
+  Vector<RegisterValue> registers;     // By their names, until finishRegisters gives them the chip's addresses.
   Vector<uint32_t> parameters;         // The ir::Slot of each.
   Vector<uint32_t> parameterControls;  // A pixel shader's.
   Vector<uint8_t> partKey;             // finishRegisters packs it from the next field.
   PartKey* key = nullptr;              // Of a shader that wants a part, or of a part's shader.
   bool isPart = false;
+  uint32_t rsrc1 = 0, rsrc2 = 0;  // The bits that only this hardware stage has.
 };
 
 // One with no code, arguments or registers yet.
@@ -64,8 +69,10 @@ HardwareShader makePart(std::span<const uint8_t> bytes, const GraphicsState& sta
 // Adds the registers that depend on what the back end made, and completes the part key.
 ProgramRegisters finishRegisters(HardwareShader& shader, const Demand& demand, const target::Chip& chip);
 
-// The addresses of the registers that take the code's address, and the first dword of a user SGPR argument.
-uint32_t programRegister(HardwareStage stage, const target::Chip& chip);
+const target::ProgramRegisters& registersOf(HardwareStage stage, const target::Chip& chip);
+// Whether the stage runs two halves in each wave.
+bool isMerged(HardwareStage stage, const target::Chip& chip);
+// The address of the register that takes the first dword of a user SGPR argument.
 uint32_t userDataRegister(HardwareStage stage, const Argument& argument, const target::Chip& chip);
 
 }  // namespace wavecc::abi

@@ -2,6 +2,7 @@
 
 #include "compiler/graphics/state.h"
 #include "compiler/records.h"
+#include "target/graphics_registers.h"
 
 namespace wavecc::compiler {
 namespace {
@@ -34,6 +35,7 @@ const char* nameOfHardwareShader(const Compiled& compiled) {
 const wavecc_graphics_executable* describeHardwareShader(const Compiled& compiled, const target::Chip& chip) {
   const abi::HardwareShader& shader = *compiled.hardware;
   Arena& arena = compiled.function.arena();
+  const target::ProgramRegisters& program = abi::registersOf(shader.stage, chip);
   Vector<uint32_t> values(arena);
   values.reserve(2 * shader.registers.size());
   for (const auto [address, value] : shader.registers) values.append(std::array{address, value});
@@ -43,7 +45,8 @@ const wavecc_graphics_executable* describeHardwareShader(const Compiled& compile
               wavecc_graphics_executable{.stage = wavecc_hardware_stage(shader.stage),
                                          .register_values = values.data(),
                                          .register_count = shader.registers.size(),
-                                         .program_register = abi::programRegister(shader.stage, chip),
+                                         .program_register = program.code,
+                                         .program_high_register = program.codeHigh,
                                          .parameters = shader.parameters.data(),
                                          .parameter_controls = controls.data(),
                                          .parameter_count = shader.parameters.size(),

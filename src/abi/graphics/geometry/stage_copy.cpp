@@ -9,7 +9,7 @@ using ir::Value;
 Value StageCopy::rewrite(Value old, const ir::Instruction& instruction) {
   if (instruction.op == Op::SystemValue) {
     const ir::SystemValue which = instruction.systemValue();
-    if (const Value value = which == ir::SystemValue::ViewIndex ? merged.viewIndex() : systemValue(which)) return value;
+    if (const Value value = which == ir::SystemValue::ViewIndex ? frame.viewIndex() : systemValue(which)) return value;
     failInvalid(instruction.origin, "this stage lacks the system value {}", unsigned(which));
   }
   if (instruction.op >= Op::Input && instruction.op <= Op::ReadOutput) return accessInterface(source[old], instruction);
@@ -18,7 +18,7 @@ Value StageCopy::rewrite(Value old, const ir::Instruction& instruction) {
 
   if (isSecond_ && (ir::isDescriptor(instruction.op) || instruction.space == ir::Space::ConstantData)) {
     ir::Instruction moved = instruction;
-    moved.immediate += ir::isDescriptor(moved.op) ? merged.secondBindings : merged.secondConstantData;
+    moved.immediate += ir::isDescriptor(moved.op) ? frame.secondBindings : frame.secondConstantData;
     return builder.emit(moved);
   }
   return Rebuilder::rewrite(old, instruction);

@@ -1,16 +1,16 @@
 // Copies one of the API's stages into a merged shader. A subclass says what the stage's inputs and outputs become.
 #pragma once
 
-#include "abi/graphics/geometry/merged_shader.h"
 #include "abi/graphics/geometry/places.h"
+#include "abi/graphics/geometry/stage_frame.h"
 #include "ir/rebuilder.h"
 
 namespace wavecc::abi {
 
 class StageCopy : public ir::Rebuilder {
  public:
-  StageCopy(const ir::Function& function, MergedShader& into, MergedShader::Half half)
-      : Rebuilder(function, into.builder), merged(into), isSecond_(half == MergedShader::Half::Second) {}
+  StageCopy(const ir::Function& function, StageFrame& into, StageFrame::Half half)
+      : Rebuilder(function, into.builder), frame(into), isSecond_(half == StageFrame::Half::Second) {}
 
   PlaceValues outputs;  // Unless `write` is overridden.
 
@@ -25,7 +25,7 @@ class StageCopy : public ir::Rebuilder {
 
   const ir::Graphics& graphics() const { return *source.shader->graphics; }
 
-  MergedShader& merged;
+  StageFrame& frame;
 
  private:
   ir::Value accessInterface(const ir::Instruction& old, const ir::Instruction& instruction);

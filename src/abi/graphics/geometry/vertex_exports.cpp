@@ -30,8 +30,8 @@ unsigned maskOf(const Dwords& dwords) {
 
 class VertexExporter {
  public:
-  VertexExporter(MergedShader& merged, const PlaceValues& outputs)
-      : merged_(merged), builder_(merged.builder), outputs_(outputs), parameters_(merged.result.parameters) {}
+  VertexExporter(StageFrame& frame, const PlaceValues& outputs)
+      : frame_(frame), builder_(frame.builder), outputs_(outputs), parameters_(frame.result.parameters) {}
 
   void chooseParameters();
   void exportPositions(bool waitsForStores);
@@ -56,7 +56,7 @@ class VertexExporter {
   Dwords miscellaneous();
   Dwords distances(Slot slot, unsigned count);
 
-  MergedShader& merged_;
+  StageFrame& frame_;
   ir::Builder& builder_;
   const PlaceValues& outputs_;
   Vector<uint32_t>& parameters_;
@@ -71,8 +71,8 @@ bool canBeParameter(Slot slot) {
 void VertexExporter::chooseParameters() {
   // The hardware stage adds the primitive's id only if it is wanted.
   PlaceSet consumed;
-  if (merged_.shader().stage != ir::Stage::Geometry) consumed.add(ir::placeOf(Slot::PrimitiveId));
-  for (const ir::Varying& output : merged_.shader().graphics->outputs)
+  if (frame_.shader().stage != ir::Stage::Geometry) consumed.add(ir::placeOf(Slot::PrimitiveId));
+  for (const ir::Varying& output : frame_.shader().graphics->outputs)
     if (output.consumed) consumed.add(output.place);
   for (uint32_t slot = 0; slot < kSlotCount; ++slot)
     if (consumed.componentsOf(Slot(slot)) && canBeParameter(Slot(slot)) && maskOf(dwordsOf(Slot(slot))))
@@ -80,9 +80,9 @@ void VertexExporter::chooseParameters() {
   if (parameters_.size() > kMostParameters)
     failUnsupported(Origin::Unknown,
                     "the fragment shader would get {} vectors from each vertex, but {} has room for {}",
-                    parameters_.size(), merged_.target.chip.name, kMostParameters);
+                    parameters_.size(), frame_.target.chip.name, kMostParameters);
   using namespace target::spi_vs_out_config;
-  merged_.setRegister(kAddress, parameters_.empty() ? kNoParameters.put(1) : kParameters.put(parameters_.size() - 1));
+  frame_.setRegister(kAddress, parameters_.empty() ? kNoParameters.put(1) : kParameters.put(parameters_.size() - 1));
 }
 
 Dwords VertexExporter::position() {
@@ -95,7 +95,7 @@ Dwords VertexExporter::position() {
 Dwords VertexExporter::miscellaneous() {
   Value layer = dwordsOf(Slot::Layer)[0];
   if (Value viewport = dwordsOf(Slot::ViewportIndex)[0]) {
-    viewport = merged_.emit(Op::Shl, viewport, kViewportShift);
+    viewport = frame_.emit(Op::Shl, viewport, kViewportShift);
     layer = layer ? builder_.emit(Op::Or, layer, viewport) : viewport;
   }
   return {dwordsOf(Slot::PointSize)[0], Value(), layer, Value()};
@@ -109,7 +109,7 @@ Dwords VertexExporter::distances(Slot slot, unsigned count) {
 }
 
 void VertexExporter::exportPositions(bool waitsForStores) {
-  const ir::Graphics& graphics = *merged_.shader().graphics;
+  const ir::Graphics& graphics = *frame_.shader().graphics;
   const bool writesDistances = maskOf(dwordsOf(Slot::Distances0)) || maskOf(dwordsOf(Slot::Distances1));
   const unsigned clips = writesDistances ? graphics.clipDistances : 0;
   const unsigned planes = writesDistances ? clips + graphics.cullDistances : 0;
@@ -128,12 +128,12 @@ void VertexExporter::exportPositions(bool waitsForStores) {
                         {ir::Barrier::Ordering::Release, ir::Barrier::Ordering::DeviceMemory}});
     send(ir::Export::Position0 + sent++, vector, isLast);
   }
-  merged_.setRegister(target::spi_shader_pos_format::kAddress, formats);
+  frame_.setRegister(target::spi_shader_pos_format::kAddress, formats);
 
   // A clip distance culls too, which saves the clipper the primitives that lie wholly outside it.
   using namespace target::pa_cl_vs_out_cntl;
   const auto writes = [&](Slot slot) { return bool(dwordsOf(slot)[0]); };
-  merged_.setRegister(
+  frame_.setRegister(
       kAddress, kClipDistances.put(uint32_t(lowBits(clips))) | kCullDistances.put(uint32_t(lowBits(planes))) |
                     kPointSize.put(writes(Slot::PointSize)) | kLayer.put(writes(Slot::Layer)) |
                     kViewportIndex.put(writes(Slot::ViewportIndex)) |
@@ -149,15 +149,15 @@ void VertexExporter::exportParameters() {
 // The driver's descriptor has no stride, since that is the shader's to choose. Whole vectors fill whole cache lines.
 void VertexExporter::storeParameters() {
   if (parameters_.empty()) return;
-  const Value ring = merged_.ringDescriptor(MergedShader::Ring::Attributes);
+  const Value ring = frame_.ringDescriptor(StageFrame::Ring::Attributes);
   Dwords words;
   for (unsigned i = 0; i < 4; ++i) words[i] = builder_.extract(Type::B32, ring, 4 * i);
   words[1] =
-      merged_.emit(Op::Or, words[1], target::buffer_descriptor::kWord1Stride.put(kSlotBytes * parameters_.size()));
+      frame_.emit(Op::Or, words[1], target::buffer_descriptor::kWord1Stride.put(kSlotBytes * parameters_.size()));
   const Value descriptor = builder_.collect(words);
-  const Value block = merged_.field(merged_.sgpr(kAttributeOffsetSgpr), kAttributeBlock);
-  const Value address = builder_.collect(std::array{merged_.laneInWorkgroup(), builder_.undefined(Type::B32),
-                                                    merged_.emit(Op::Mul, block, kAttributeBlockBytes)});
+  const Value block = frame_.field(frame_.sgpr(kAttributeOffsetSgpr), kAttributeBlock);
+  const Value address = builder_.collect(std::array{frame_.laneInWorkgroup(), builder_.undefined(Type::B32),
+                                                    frame_.emit(Op::Mul, block, kAttributeBlockBytes)});
   for (uint32_t i = 0; i < parameters_.size(); ++i)
     builder_.emit({.op = Op::StoreRecord,
                    .operands = {descriptor, address, collect(dwordsOf(Slot(parameters_[i])))},
@@ -166,15 +166,15 @@ void VertexExporter::storeParameters() {
 
 }  // namespace
 
-void exportVertex(MergedShader& merged, PlaceValues outputs, bool writesMemory) {
-  merged.builder.setOrigin(Origin::Unknown);
-  if (merged.target.state.multiview) outputs[ir::placeOf(Slot::Layer)] = merged.viewIndex();
-  VertexExporter exporter(merged, outputs);
+void exportVertex(StageFrame& frame, PlaceValues outputs, bool writesMemory) {
+  frame.builder.setOrigin(Origin::Unknown);
+  if (frame.target.state.multiview) outputs[ir::placeOf(Slot::Layer)] = frame.viewIndex();
+  VertexExporter exporter(frame, outputs);
   exporter.chooseParameters();
 
   // With no parameters to wait for, pixel waves start at the last position, and must see the shader's stores.
-  const target::Chip& chip = merged.target.chip;
-  const bool hasParameters = !merged.result.parameters.empty();
+  const target::Chip& chip = frame.target.chip;
+  const bool hasParameters = !frame.result.parameters.empty();
   const bool usesRing = chip.has(target::Feature::AttributeRing);
   if (usesRing) exporter.storeParameters();
   exporter.exportPositions(hasParameters ? chip.has(target::Erratum::LateAttributeStores) : writesMemory);

@@ -227,7 +227,7 @@ void PixelInputs::place(const target::Chip& chip) {
 
   using namespace target;
   const uint32_t inputs = placeVgprs();
-  shader_.registers.push({kPixelProgram.rsrc1, rsrc1_ps::kLoadProvokingVertex.put(hasFirstVertices)});
+  shader_.rsrc1 = rsrc1_ps::kLoadProvokingVertex.put(hasFirstVertices);
   shader_.registers.push({kSpiPsInputEna, inputs});
   shader_.registers.push({kSpiPsInputAddr, inputs});
   shader_.registers.push(

@@ -28,12 +28,12 @@ PlaceSet capturedPlaces(const ir::Graphics& graphics) {
   return places;
 }
 
-Feedback::Feedback(MergedShader& merged, uint32_t verticesPerPrimitive)
-    : merged_(merged),
-      builder_(merged.builder),
-      graphics_(*merged.shader().graphics),
+Feedback::Feedback(StageFrame& frame, uint32_t verticesPerPrimitive)
+    : frame_(frame),
+      builder_(frame.builder),
+      graphics_(*frame.shader().graphics),
       verticesPerPrimitive_(verticesPerPrimitive),
-      ldsStart_(merged.reserveLds(kLdsBytes)) {
+      ldsStart_(frame.reserveLds(kLdsBytes)) {
   for (const ir::Varying& output : graphics_.outputs) {
     if (!isCaptured(output)) continue;
     const uint32_t buffer = output.feedbackBuffer;
@@ -48,7 +48,7 @@ Feedback::Feedback(MergedShader& merged, uint32_t verticesPerPrimitive)
 }
 
 Value Feedback::descriptor(unsigned buffer) {
-  ArgumentValues& arguments = merged_.arguments;
+  ArgumentValues& arguments = frame_.arguments;
   return arguments.loadThrough(arguments.require(ArgumentKind::FeedbackBuffers), Type::B128, builder_.word(0),
                                kDescriptorBytes * buffer);
 }
@@ -59,16 +59,16 @@ Value Feedback::addToCounter(uint32_t counter, Value amount) {
 
 void Feedback::claim(const std::array<Value, ir::kStreams>& primitives) {
   builder_.setOrigin(Origin::Unknown);
-  builder_.beginIf(merged_.emit(Op::Eq, merged_.laneInWorkgroup(), 0), ir::Hint::Never);
+  builder_.beginIf(frame_.emit(Op::Eq, frame_.laneInWorkgroup(), 0), ir::Hint::Never);
   const auto markTurn = [&](Op op) {
-    builder_.emit({.op = op, .operands = {orderedId(merged_)}, .immediate = merged_.model.orderedStage});
+    builder_.emit({.op = op, .operands = {orderedId(frame_)}, .immediate = frame_.model.orderedStage});
   };
   markTurn(Op::TakeTurn);
   for (unsigned stream = 0; stream < ir::kStreams; ++stream)
     if (primitives[stream]) claimForStream(stream, primitives[stream]);
   markTurn(Op::EndTurn);
   builder_.end();
-  merged_.meetInLds();
+  frame_.meetInLds();
 }
 
 // Nobody else counts during the turn, so an offset can be read first, and then moved by just what fits.
@@ -80,11 +80,11 @@ void Feedback::claimForStream(unsigned stream, Value primitives) {
     const Value offset = addToCounter(Offsets + 4 * buffer, builder_.word(0));
     builder_.store(claimed(buffer), offset);
     const Value room = builder_.emit(Op::Sub, size, builder_.emit(Op::UMin, offset, size));
-    fitting = builder_.emit(Op::UMin, fitting, merged_.emit(Op::UDiv, room, primitiveBytes(buffer)));
+    fitting = builder_.emit(Op::UMin, fitting, frame_.emit(Op::UDiv, room, primitiveBytes(buffer)));
   }
   for (unsigned rest = buffersOf_[stream]; rest; rest &= rest - 1) {
     const unsigned buffer = std::countr_zero(rest);
-    addToCounter(Offsets + 4 * buffer, merged_.emit(Op::Mul, fitting, primitiveBytes(buffer)));
+    addToCounter(Offsets + 4 * buffer, frame_.emit(Op::Mul, fitting, primitiveBytes(buffer)));
   }
   addToCounter(PrimitivesNeeded + 4 * stream, primitives);
   addToCounter(PrimitivesWritten + 4 * stream, fitting);
@@ -100,7 +100,7 @@ void Feedback::write(unsigned stream, Value rank, const SlotLayout& layout, std:
   for (unsigned rest = buffersOf_[stream]; rest; rest &= rest - 1) {
     const unsigned buffer = std::countr_zero(rest);
     const Value first = builder_.emit(Op::Add, builder_.load(Type::B32, claimed(buffer)),
-                                      merged_.emit(Op::Mul, rank, primitiveBytes(buffer)));
+                                      frame_.emit(Op::Mul, rank, primitiveBytes(buffer)));
     ir::Address address{ir::Space::Buffer, descriptor(buffer), first, 0, 4, {ir::Flag::NoWrap, ir::Flag::NonTemporal}};
     for (uint32_t corner = 0; corner < vertices.size(); ++corner) {
       for (const ir::Varying& output : graphics_.outputs) {

@@ -4,8 +4,8 @@
 // A stream's primitive is written only if it fits all of that stream's buffers.
 #pragma once
 
-#include "abi/graphics/geometry/merged_shader.h"
 #include "abi/graphics/geometry/places.h"
+#include "abi/graphics/geometry/stage_frame.h"
 
 namespace wavecc::abi {
 
@@ -15,7 +15,7 @@ class Feedback {
  public:
   static constexpr uint32_t kLdsBytes = 4 * (ir::kFeedbackBuffers + ir::kStreams);
 
-  Feedback(MergedShader& merged, uint32_t verticesPerPrimitive);
+  Feedback(StageFrame& frame, uint32_t verticesPerPrimitive);
 
   // Takes the workgroup's number of primitives for each stream that it has. Only outside all scopes; the waves meet.
   void claim(const std::array<ir::Value, ir::kStreams>& primitives);
@@ -28,10 +28,10 @@ class Feedback {
   uint32_t primitiveBytes(unsigned buffer) const { return verticesPerPrimitive_ * graphics_.feedbackStrides[buffer]; }
   ir::Value descriptor(unsigned buffer);
   ir::Value addToCounter(uint32_t counter, ir::Value amount);
-  ir::Address claimed(unsigned dword) { return merged_.lds(ldsStart_ + 4 * dword, builder_.word(0), 0); }
+  ir::Address claimed(unsigned dword) { return frame_.lds(ldsStart_ + 4 * dword, builder_.word(0), 0); }
   void claimForStream(unsigned stream, ir::Value primitives);
 
-  MergedShader& merged_;
+  StageFrame& frame_;
   ir::Builder& builder_;
   const ir::Graphics& graphics_;
   uint32_t verticesPerPrimitive_;

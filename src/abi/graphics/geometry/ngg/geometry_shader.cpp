@@ -13,7 +13,7 @@ namespace {
 using ir::Op;
 using ir::Type;
 using ir::Value;
-using Half = MergedShader::Half;
+using Half = StageFrame::Half;
 
 constexpr uint32_t kMostPrimitives = 128;
 // For ranking the lanes of each stream and of the drawn vertices, for feedback, and for rounding up each region.
@@ -26,8 +26,8 @@ class NggGeometryShader {
         source_(source),
         graphics_(*stages.geometry->shader->graphics),
         usage_(surveyStage(*stages.geometry)),
-        merged_(HardwareStage::Geometry, source.function, stages.geometry, target, stages.geometry->arena()),
-        builder_(merged_.builder),
+        frame_(HardwareStage::Geometry, source.function, stages.geometry, target, stages.geometry->arena()),
+        builder_(frame_.builder),
         drawn_(target.state.rasterisedStream % ir::kStreams),
         corners_(ir::verticesOf(graphics_.geometry.output)),
         captures_(!capturedPlaces(graphics_).empty()),
@@ -35,13 +35,13 @@ class NggGeometryShader {
         launch_(chooseLaunch()) {}
 
   HardwareShader run() {
-    configureNgg(merged_, launch_, stages_, source_);
-    memory_.inputsStart = merged_.reserveLds(launch_.vertices * memory_.inputs.vertexStride());
-    memory_.outputsStart = merged_.reserveLds(launch_.outputVertices * memory_.outputStride());
+    configureNgg(frame_, launch_, stages_, source_);
+    memory_.inputsStart = frame_.reserveLds(launch_.vertices * memory_.inputs.vertexStride());
+    memory_.outputsStart = frame_.reserveLds(launch_.outputVertices * memory_.outputStride());
     runHalves();
     if (captures_) capture();
     draw();
-    return merged_.finish();
+    return frame_.finish();
   }
 
  private:
@@ -58,10 +58,10 @@ class NggGeometryShader {
     const uint32_t each = std::max(modes.mostVertices, 1U);
     const uint32_t inputBytes = ir::verticesOf(modes.input) * memory_.inputs.vertexStride();
     const uint32_t invocationBytes = each * (memory_.outputStride() + 4) + 4 * ir::kStreams;
-    const target::Chip& chip = merged_.target.chip;
+    const target::Chip& chip = frame_.target.chip;
     const bool splits = each * modes.invocations > kMostMergedLanes ||
                         kFixedLdsBytes + inputBytes + modes.invocations * invocationBytes > chip.limits.ldsPerWorkgroup;
-    if (splits && source_.tessellation && !merged_.model.splitsAfterTessellator)
+    if (splits && source_.tessellation && !frame_.model.splitsAfterTessellator)
       failUnsupported(Origin::Unknown,
                       "after tessellation, {} cannot run a geometry shader whose {} invocations emit {} vertices each",
                       chip.name, modes.invocations, each);
@@ -83,40 +83,40 @@ class NggGeometryShader {
   }
 
   void runHalves() {
-    merged_.beginHalf(Half::First);
-    const PlaceValues vertex = source_.run(merged_, usage_.inputs);
-    memory_.inputs.store(builder_, memory_.inputRecord(merged_, merged_.laneInWorkgroup()), vertex);
+    frame_.beginHalf(Half::First);
+    const PlaceValues vertex = source_.run(frame_, usage_.inputs);
+    memory_.inputs.store(builder_, memory_.inputRecord(frame_, frame_.laneInWorkgroup()), vertex);
     builder_.end();
-    merged_.meetInLds();
+    frame_.meetInLds();
 
-    merged_.beginHalf(Half::Second);
-    const std::array<Value, ir::kStreams> counts = runGeometryStage(merged_, *stages_.geometry, memory_);
+    frame_.beginHalf(Half::Second);
+    const std::array<Value, ir::kStreams> counts = runGeometryStage(frame_, *stages_.geometry, memory_);
     builder_.setOrigin(Origin::Unknown);
     for (unsigned stream = 0; stream < ir::kStreams; ++stream) {
       Emitted& emitted = emitted_[stream] = {builder_.constantOf(counts[stream])};
       if (emitted.always || !isNeeded(stream)) continue;
-      emitted.start = merged_.reserveLds(4 * launch_.outputVertices / launch_.verticesPerInvocation);
-      builder_.store(merged_.lds(emitted.start, merged_.laneInWorkgroup(), 4), counts[stream]);
+      emitted.start = frame_.reserveLds(4 * launch_.outputVertices / launch_.verticesPerInvocation);
+      builder_.store(frame_.lds(emitted.start, frame_.laneInWorkgroup(), 4), counts[stream]);
     }
     builder_.end();
-    merged_.meetInLds();
+    frame_.meetInLds();
   }
 
   bool fillsRecords(unsigned stream) const { return emitted_[stream].always == launch_.verticesPerInvocation; }
-  Value isBelow(Value count) { return builder_.emit(Op::ULt, merged_.laneInWorkgroup(), count); }
+  Value isBelow(Value count) { return builder_.emit(Op::ULt, frame_.laneInWorkgroup(), count); }
 
   // How many vertices the strip has up to this lane's, or zero if the lane's was not emitted. The lane has a record.
   Value loadStripLength(unsigned stream) {
-    const Value lane = merged_.laneInWorkgroup();
-    const Value length =
-        memory_.hasStrips ? builder_.load(Type::B32, memory_.stripLength(memory_.outputRecord(merged_, lane), stream))
-                          : builder_.word(1);
+    const Value lane = frame_.laneInWorkgroup();
+    const Value length = memory_.hasStrips
+                             ? builder_.load(Type::B32, memory_.stripLength(memory_.outputRecord(frame_, lane), stream))
+                             : builder_.word(1);
     if (fillsRecords(stream)) return length;
     const Emitted& emitted = emitted_[stream];
-    const Value invocation = merged_.emit(Op::UDiv, lane, launch_.verticesPerInvocation);
+    const Value invocation = frame_.emit(Op::UDiv, lane, launch_.verticesPerInvocation);
     const Value count = emitted.always ? builder_.word(uint32_t(*emitted.always))
-                                       : builder_.load(Type::B32, merged_.lds(emitted.start, invocation, 4));
-    const Value own = builder_.emit(Op::Sub, lane, merged_.emit(Op::Mul, invocation, launch_.verticesPerInvocation));
+                                       : builder_.load(Type::B32, frame_.lds(emitted.start, invocation, 4));
+    const Value own = builder_.emit(Op::Sub, lane, frame_.emit(Op::Mul, invocation, launch_.verticesPerInvocation));
     return builder_.emit(Op::Select, builder_.emit(Op::ULt, own, count), length, builder_.word(0));
   }
 
@@ -125,7 +125,7 @@ class NggGeometryShader {
     if (stripLengths_[stream]) return stripLengths_[stream];
     const ir::Variable length = builder_.declare(Type::B32);
     builder_.write(length, builder_.word(0));
-    builder_.beginIf(isBelow(workgroupVertices(merged_)), ir::Hint::Never);
+    builder_.beginIf(isBelow(workgroupVertices(frame_)), ir::Hint::Never);
     builder_.write(length, loadStripLength(stream));
     builder_.end();
     return stripLengths_[stream] = builder_.read(length);
@@ -137,21 +137,21 @@ class NggGeometryShader {
   std::array<Value, 3> verticesEndingAt(Value last, Value stripLength) {
     std::array<Value, 3> vertices;
     for (uint32_t corner = 0; corner < corners_; ++corner)
-      vertices[corner] = merged_.emit(Op::Sub, last, corners_ - 1 - corner);
+      vertices[corner] = frame_.emit(Op::Sub, last, corners_ - 1 - corner);
     if (corners_ < 3) return vertices;
-    const Value swaps = merged_.emit(Op::And, builder_.emit(Op::Not, stripLength), 1);
-    const unsigned first = merged_.target.state.lastVertexProvokes ? 0 : 1;
+    const Value swaps = frame_.emit(Op::And, builder_.emit(Op::Not, stripLength), 1);
+    const unsigned first = frame_.target.state.lastVertexProvokes ? 0 : 1;
     vertices[first] = builder_.emit(Op::Add, vertices[first], swaps);
     vertices[first + 1] = builder_.emit(Op::Sub, vertices[first + 1], swaps);
     return vertices;
   }
 
   void capture() {
-    Feedback feedback(merged_, corners_);
+    Feedback feedback(frame_, corners_);
     std::array<Value, ir::kStreams> ranks, totals;
     for (unsigned stream = 0; stream < ir::kStreams; ++stream) {
       if (!(usage_.streams >> stream & 1)) continue;
-      const Ranking ranking = rankLanes(merged_, endsPrimitive(stripLength(stream)));
+      const Ranking ranking = rankLanes(frame_, endsPrimitive(stripLength(stream)));
       ranks[stream] = ranking.rank;
       totals[stream] = ranking.total;
     }
@@ -160,22 +160,22 @@ class NggGeometryShader {
       if (!ranks[stream]) continue;
       const Value length = stripLength(stream);
       feedback.beginWriting(stream, ranks[stream], endsPrimitive(length));
-      const std::array<Value, 3> vertices = verticesEndingAt(merged_.laneInWorkgroup(), length);
+      const std::array<Value, 3> vertices = verticesEndingAt(frame_.laneInWorkgroup(), length);
       std::array<ir::Address, 3> records;
       for (uint32_t corner = 0; corner < corners_; ++corner)
-        records[corner] = memory_.outputRecord(merged_, vertices[corner]);
+        records[corner] = memory_.outputRecord(frame_, vertices[corner]);
       feedback.write(stream, ranks[stream], memory_.outputs, std::span(records).first(corners_));
       builder_.end();
     }
   }
 
   void draw() {
-    const Value records = workgroupVertices(merged_);
+    const Value records = workgroupVertices(frame_);
     if (!fillsRecords(drawn_)) return drawCompacted(records);
-    allocateExports(merged_, records, records);
+    allocateExports(frame_, records, records);
     builder_.beginIf(isBelow(records), ir::Hint::Never);
-    drawPrimitive(merged_.laneInWorkgroup(), loadStripLength(drawn_));
-    drawVertex(merged_.laneInWorkgroup());
+    drawPrimitive(frame_.laneInWorkgroup(), loadStripLength(drawn_));
+    drawVertex(frame_.laneInWorkgroup());
     builder_.end();
   }
 
@@ -183,44 +183,44 @@ class NggGeometryShader {
   // Primitives may have gaps, and keep their lanes.
   void drawCompacted(Value records) {
     const Value length = stripLength(drawn_);
-    const Value isEmitted = merged_.emit(Op::Ne, length, 0);
-    const auto [rank, vertices] = rankLanes(merged_, isEmitted);
-    const Value primitives = builder_.emit(Op::Select, merged_.emit(Op::Ne, vertices, 0), records, builder_.word(0));
-    allocateExports(merged_, vertices, primitives);
+    const Value isEmitted = frame_.emit(Op::Ne, length, 0);
+    const auto [rank, vertices] = rankLanes(frame_, isEmitted);
+    const Value primitives = builder_.emit(Op::Select, frame_.emit(Op::Ne, vertices, 0), records, builder_.word(0));
+    allocateExports(frame_, vertices, primitives);
 
-    const uint32_t sources = merged_.reserveLds(4 * launch_.outputVertices);
+    const uint32_t sources = frame_.reserveLds(4 * launch_.outputVertices);
     builder_.beginIf(isEmitted, ir::Hint::Never);
-    builder_.store(merged_.lds(sources, rank, 4), merged_.laneInWorkgroup());
+    builder_.store(frame_.lds(sources, rank, 4), frame_.laneInWorkgroup());
     builder_.end();
-    merged_.meetInLds();
+    frame_.meetInLds();
 
     builder_.beginIf(isBelow(primitives), ir::Hint::Never);
     drawPrimitive(rank, length);
     builder_.end();
     builder_.beginIf(isBelow(vertices), ir::Hint::Never);
-    const Value source = builder_.load(Type::B32, merged_.lds(sources, merged_.laneInWorkgroup(), 4));
-    drawVertex(merged_.emit(Op::And, source, kMostMergedLanes - 1));
+    const Value source = builder_.load(Type::B32, frame_.lds(sources, frame_.laneInWorkgroup(), 4));
+    drawVertex(frame_.emit(Op::And, source, kMostMergedLanes - 1));
     builder_.end();
   }
 
   void drawPrimitive(Value last, Value stripLength) {
     const std::array<Value, 3> vertices = verticesEndingAt(last, stripLength);
-    const Value packed = packPrimitive(merged_, std::span(vertices).first(corners_));
-    exportPrimitive(merged_,
+    const Value packed = packPrimitive(frame_, std::span(vertices).first(corners_));
+    exportPrimitive(frame_,
                     builder_.emit(Op::Select, endsPrimitive(stripLength), packed, builder_.word(kNullPrimitive)));
   }
 
   void drawVertex(Value record) {
     const PlaceValues outputs =
-        memory_.outputs.load(builder_, memory_.outputRecord(merged_, record), memory_.streamPlaces[drawn_]);
-    exportVertex(merged_, outputs, usage_.writesMemory || source_.usage.writesMemory);
+        memory_.outputs.load(builder_, memory_.outputRecord(frame_, record), memory_.streamPlaces[drawn_]);
+    exportVertex(frame_, outputs, usage_.writesMemory || source_.usage.writesMemory);
   }
 
   const GeometryStages& stages_;
   const VertexSource& source_;
   const ir::Graphics& graphics_;
   StageUsage usage_;
-  MergedShader merged_;
+  StageFrame frame_;
   ir::Builder& builder_;
   unsigned drawn_;    // The stream that is rasterised.
   uint32_t corners_;  // Of a primitive that it makes.

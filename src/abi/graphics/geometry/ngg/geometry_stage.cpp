@@ -29,8 +29,8 @@ PlaceSet unionOf(const StreamPlaces& streams) {
 
 class GeometryStage final : public StageCopy {
  public:
-  GeometryStage(const ir::Function& function, MergedShader& into, const GeometryMemory& memory)
-      : StageCopy(function, into, MergedShader::Half::Second), memory_(memory), modes_(graphics().geometry) {
+  GeometryStage(const ir::Function& function, StageFrame& into, const GeometryMemory& memory)
+      : StageCopy(function, into, StageFrame::Half::Second), memory_(memory), modes_(graphics().geometry) {
     for (Stream& stream : streams_) {
       stream = {builder.declare(ir::Type::B32), builder.declare(ir::Type::B32)};
       builder.write(stream.vertices, builder.word(0));
@@ -60,19 +60,18 @@ class GeometryStage final : public StageCopy {
   }
 
   Value systemValue(ir::SystemValue which) override {
-    if (which == ir::SystemValue::PrimitiveId) return inputPrimitiveId(merged);
+    if (which == ir::SystemValue::PrimitiveId) return inputPrimitiveId(frame);
     if (which != ir::SystemValue::InvocationId) return {};
-    return modes_.invocations > 1 ? inputInvocation(merged) : builder.word(0);
+    return modes_.invocations > 1 ? inputInvocation(frame) : builder.word(0);
   }
 
   Value read(const InterfaceAccess& access) override {
     const unsigned corners = ir::verticesOf(modes_.input);
     const std::optional<uint64_t> fixed = builder.constantOf(access.vertex);
-    Value vertex = inputVertex(merged, fixed && *fixed < corners ? unsigned(*fixed) : 0);
+    Value vertex = inputVertex(frame, fixed && *fixed < corners ? unsigned(*fixed) : 0);
     for (unsigned corner = 1; !fixed && corner < corners; ++corner)
-      vertex =
-          builder.emit(Op::Select, merged.emit(Op::Eq, access.vertex, corner), inputVertex(merged, corner), vertex);
-    ir::Address address = memory_.inputs.locate(builder, memory_.inputRecord(merged, vertex), access);
+      vertex = builder.emit(Op::Select, frame.emit(Op::Eq, access.vertex, corner), inputVertex(frame, corner), vertex);
+    ir::Address address = memory_.inputs.locate(builder, memory_.inputRecord(frame, vertex), access);
     address.flags |= ir::Flag::ReadOnly;  // The first half has ended.
     return builder.load(ir::Type::B32, address);
   }
@@ -81,19 +80,19 @@ class GeometryStage final : public StageCopy {
   void emitVertex(unsigned index) {
     const Stream& stream = streams_[index];
     const Value count = builder.read(stream.vertices);
-    builder.beginIf(merged.emit(Op::ULt, count, modes_.mostVertices));
+    builder.beginIf(frame.emit(Op::ULt, count, modes_.mostVertices));
     ir::Address record =
-        merged.lds(memory_.outputsStart, merged.laneInWorkgroup(), modes_.mostVertices * memory_.outputStride());
-    record.offset = builder.emit(Op::Add, record.offset, merged.emit(Op::Mul, count, memory_.outputStride()));
+        frame.lds(memory_.outputsStart, frame.laneInWorkgroup(), modes_.mostVertices * memory_.outputStride());
+    record.offset = builder.emit(Op::Add, record.offset, frame.emit(Op::Mul, count, memory_.outputStride()));
     memory_.streamPlaces[index].forEach([&](ir::Place place) {
       if (outputs[place]) builder.store(memory_.outputs.locate(record, place), outputs[place]);
     });
     if (memory_.hasStrips) {
-      const Value length = merged.emit(Op::Add, builder.read(stream.stripLength), 1);
+      const Value length = frame.emit(Op::Add, builder.read(stream.stripLength), 1);
       builder.store(memory_.stripLength(record, index), length);
       builder.write(stream.stripLength, length);
     }
-    builder.write(stream.vertices, merged.emit(Op::Add, count, 1));
+    builder.write(stream.vertices, frame.emit(Op::Add, count, 1));
     builder.end();
     outputs = {};
   }
@@ -111,12 +110,12 @@ GeometryMemory::GeometryMemory(const ir::Graphics& graphics, const StageUsage& u
       outputs(unionOf(streamPlaces)),
       hasStrips(graphics.geometry.output != ir::Primitive::Points) {}
 
-ir::Address GeometryMemory::inputRecord(MergedShader& merged, Value vertex) const {
-  return merged.lds(inputsStart, vertex, inputs.vertexStride());
+ir::Address GeometryMemory::inputRecord(StageFrame& frame, Value vertex) const {
+  return frame.lds(inputsStart, vertex, inputs.vertexStride());
 }
 
-ir::Address GeometryMemory::outputRecord(MergedShader& merged, Value vertex) const {
-  return merged.lds(outputsStart, vertex, outputStride());
+ir::Address GeometryMemory::outputRecord(StageFrame& frame, Value vertex) const {
+  return frame.lds(outputsStart, vertex, outputStride());
 }
 
 ir::Address GeometryMemory::stripLength(ir::Address record, unsigned stream) const {
@@ -125,9 +124,9 @@ ir::Address GeometryMemory::stripLength(ir::Address record, unsigned stream) con
   return record;
 }
 
-std::array<Value, ir::kStreams> runGeometryStage(MergedShader& merged, const ir::Function& function,
+std::array<Value, ir::kStreams> runGeometryStage(StageFrame& frame, const ir::Function& function,
                                                  const GeometryMemory& memory) {
-  GeometryStage stage(function, merged, memory);
+  GeometryStage stage(function, frame, memory);
   stage.copy();
   std::array<Value, ir::kStreams> counts;
   for (unsigned stream = 0; stream < ir::kStreams; ++stream) counts[stream] = stage.emitted(stream);

@@ -4,16 +4,16 @@
 // records, since they share no output.
 #pragma once
 
-#include "abi/graphics/geometry/merged_shader.h"
 #include "abi/graphics/geometry/places.h"
+#include "abi/graphics/geometry/stage_frame.h"
 
 namespace wavecc::abi {
 
 struct GeometryMemory {
   GeometryMemory(const ir::Graphics& graphics, const StageUsage& usage, uint32_t rasterisedStream);
 
-  ir::Address inputRecord(MergedShader& merged, ir::Value vertex) const;
-  ir::Address outputRecord(MergedShader& merged, ir::Value vertex) const;
+  ir::Address inputRecord(StageFrame& frame, ir::Value vertex) const;
+  ir::Address outputRecord(StageFrame& frame, ir::Value vertex) const;
   // A record's last slot holds, for each stream, how many vertices the strip has up to this one. Points need none.
   ir::Address stripLength(ir::Address record, unsigned stream) const;
   uint32_t outputStride() const { return outputs.vertexStride(hasStrips); }
@@ -27,7 +27,7 @@ struct GeometryMemory {
 };
 
 // Gives how many vertices the invocation emitted to each stream.
-std::array<ir::Value, ir::kStreams> runGeometryStage(MergedShader& merged, const ir::Function& function,
+std::array<ir::Value, ir::kStreams> runGeometryStage(StageFrame& frame, const ir::Function& function,
                                                      const GeometryMemory& memory);
 
 }  // namespace wavecc::abi

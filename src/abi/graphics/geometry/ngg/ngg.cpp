@@ -28,39 +28,39 @@ constexpr uint32_t kAllocateMessage = 9;
 constexpr unsigned kAllocatedPrimitivesShift = 12;
 constexpr uint32_t kPrimitiveGroupSize = 252;  // The largest that gfx11 runs at full speed.
 
-uint32_t enabledStages(const MergedShader& merged, const NggLaunch& launch, const GeometryStages& stages) {
+uint32_t enabledStages(const StageFrame& frame, const NggLaunch& launch, const GeometryStages& stages) {
   using namespace target::vgt_shader_stages_en;
   const bool tessellates = stages.evaluation;
-  const uint32_t hullWave = (stages.control ? *stages.control->shader : merged.shader()).waveSize;
-  const bool isImplicit = launch.passesThrough && merged.target.chip.has(target::Feature::ImplicitAllocation);
+  const uint32_t hullWave = (stages.control ? *stages.control->shader : frame.shader()).waveSize;
+  const bool isImplicit = launch.passesThrough && frame.target.chip.has(target::Feature::ImplicitAllocation);
   return kLs.put(tessellates) | kHs.put(tessellates) | kDynamicHs.put(tessellates) |
          kHullWave32.put(tessellates && hullWave == 32) | kEs.put(tessellates ? kEsIsEvaluation : kEsIsVertex) |
          kGs.put(stages.geometry != nullptr) | kNgg.put(1) | kMostPrimitiveGroupsInWave.put(2) |
-         kGeometryWave32.put(merged.shader().waveSize == 32) | kOrderedIds.put(launch.needsOrder) |
+         kGeometryWave32.put(frame.shader().waveSize == 32) | kOrderedIds.put(launch.needsOrder) |
          kPassthrough.put(launch.passesThrough) | kPassthroughWithoutMessage.put(isImplicit);
 }
 
 // Patches count from zero in each instance only if no workgroup spans two.
-void setWorkgroupSize(MergedShader& merged, const NggLaunch& launch, bool breaksAtInstance) {
+void setWorkgroupSize(StageFrame& frame, const NggLaunch& launch, bool breaksAtInstance) {
   using namespace target;
-  const uint32_t vertices = std::max(launch.vertices, merged.model.fewestVertices);
+  const uint32_t vertices = std::max(launch.vertices, frame.model.fewestVertices);
   const uint32_t sizes = ge_cntl::kPrimitives.put(launch.primitives) | ge_cntl::kVertices.put(vertices);
-  if (merged.model.sizesInOneRegister) {
-    merged.setRegister(ge_cntl::kAddress, sizes | ge_cntl::kPrimitiveGroupSize.put(kPrimitiveGroupSize) |
-                                              ge_cntl::kBreakGroupAtInstance.put(breaksAtInstance));
+  if (frame.model.sizesInOneRegister) {
+    frame.setRegister(ge_cntl::kAddress, sizes | ge_cntl::kPrimitiveGroupSize.put(kPrimitiveGroupSize) |
+                                             ge_cntl::kBreakGroupAtInstance.put(breaksAtInstance));
     return;
   }
-  merged.setRegister(ge_cntl::kAddress, sizes | ge_cntl::kBreakAtInstance.put(breaksAtInstance));
+  frame.setRegister(ge_cntl::kAddress, sizes | ge_cntl::kBreakAtInstance.put(breaksAtInstance));
   using namespace vgt_gs_onchip_cntl;
-  merged.setRegister(kAddress, kVertices.put(vertices) | kPrimitives.put(launch.primitives) |
-                                   kInstancedPrimitives.put(launch.primitives * launch.invocations));
+  frame.setRegister(kAddress, kVertices.put(vertices) | kPrimitives.put(launch.primitives) |
+                                  kInstancedPrimitives.put(launch.primitives * launch.invocations));
 }
 
 // Of the lowest `count` bytes. One shift could not clear them all.
-Value sumOfBytes(MergedShader& merged, Value bytes, Value count) {
-  ir::Builder& builder = merged.builder;
+Value sumOfBytes(StageFrame& frame, Value bytes, Value count) {
+  ir::Builder& builder = frame.builder;
   const Type type = builder.typeOf(bytes);
-  const Value halfShift = builder.emit(Op::Sub, builder.word(ir::bitsOf(type) / 2), merged.emit(Op::Mul, count, 4));
+  const Value halfShift = builder.emit(Op::Sub, builder.word(ir::bitsOf(type) / 2), frame.emit(Op::Mul, count, 4));
   const Value kept = builder.emit(Op::Shl, builder.emit(Op::Shl, bytes, halfShift), halfShift);
   Value sum = builder.word(0);
   for (unsigned i = 0; i < ir::dwordsOf(type); ++i) {
@@ -79,73 +79,69 @@ VertexSource::VertexSource(const GeometryStages& stages, const Tessellation* pat
             : function ? surveyStage(*function)
                        : StageUsage()) {}
 
-PlaceValues VertexSource::run(MergedShader& merged, const PlaceSet& wanted) const {
-  if (tessellation) return runEvaluationStage(merged, *function, *tessellation);
-  return function ? runVertexStage(merged, *function, usage) : inferVertexStage(merged, wanted);
+PlaceValues VertexSource::run(StageFrame& frame, const PlaceSet& wanted) const {
+  if (tessellation) return runEvaluationStage(frame, *function, *tessellation);
+  return function ? runVertexStage(frame, *function, usage) : inferVertexStage(frame, wanted);
 }
 
-void configureNgg(MergedShader& merged, const NggLaunch& launch, const GeometryStages& stages,
+void configureNgg(StageFrame& frame, const NggLaunch& launch, const GeometryStages& stages,
                   const VertexSource& source) {
   using namespace target;
-  merged.setWorkgroupLanes(std::max({launch.vertices, launch.primitives, launch.outputVertices}));
+  frame.setWorkgroupLanes(std::max({launch.vertices, launch.primitives, launch.outputVertices}));
   const bool needsId = launch.needsPrimitiveId || source.usage.usesPrimitiveId;
-  setWorkgroupSize(merged, launch, source.tessellation && (needsId || source.tessellation->control.usesPrimitiveId));
-  merged.setRegister(vgt_shader_stages_en::kAddress, enabledStages(merged, launch, stages));
-  merged.setRegister(vgt_primitiveid_en::kAddress,
-                     vgt_primitiveid_en::kEnable.put(needsId) |
-                         vgt_primitiveid_en::kNoProvokingReuse.put(launch.needsOwnProvokingVertex));
-  merged.setRegister(vgt_gs_instance_cnt::kAddress,
-                     vgt_gs_instance_cnt::kEnable.put(launch.invocations > 1) |
-                         vgt_gs_instance_cnt::kCount.put(launch.invocations) |
-                         vgt_gs_instance_cnt::kWorkgroupForEach.put(launch.splitsInvocations));
-  merged.setRegister(ge_ngg_subgrp_cntl::kAddress,
-                     ge_ngg_subgrp_cntl::kAmplification.put(std::max(launch.verticesPerInvocation, 1U)));
-  merged.setRegister(kGeMaxOutputPerSubgroup, launch.outputVertices);
-  merged.setRegister(kVgtGsMaxVertOut, launch.verticesPerInvocation);
-  merged.setRegister(kVgtEsgsRingItemsize, 1);
-  merged.setRegister(spi_shader_idx_format::kAddress, spi_shader_idx_format::kOneComponent);
+  setWorkgroupSize(frame, launch, source.tessellation && (needsId || source.tessellation->control.usesPrimitiveId));
+  frame.setRegister(vgt_shader_stages_en::kAddress, enabledStages(frame, launch, stages));
+  frame.setRegister(vgt_primitiveid_en::kAddress,
+                    vgt_primitiveid_en::kEnable.put(needsId) |
+                        vgt_primitiveid_en::kNoProvokingReuse.put(launch.needsOwnProvokingVertex));
+  frame.setRegister(vgt_gs_instance_cnt::kAddress,
+                    vgt_gs_instance_cnt::kEnable.put(launch.invocations > 1) |
+                        vgt_gs_instance_cnt::kCount.put(launch.invocations) |
+                        vgt_gs_instance_cnt::kWorkgroupForEach.put(launch.splitsInvocations));
+  frame.setRegister(ge_ngg_subgrp_cntl::kAddress,
+                    ge_ngg_subgrp_cntl::kAmplification.put(std::max(launch.verticesPerInvocation, 1U)));
+  frame.setRegister(kGeMaxOutputPerSubgroup, launch.outputVertices);
+  frame.setRegister(kVgtGsMaxVertOut, launch.verticesPerInvocation);
+  frame.setRegister(kVgtEsgsRingItemsize, 1);
+  frame.setRegister(spi_shader_idx_format::kAddress, spi_shader_idx_format::kOneComponent);
   static_assert(uint32_t(OutputPrimitive::Triangles) == uint32_t(ir::Primitive::Triangles));
-  if (launch.outputPrimitive)
-    merged.setRegister(vgtGsOutPrimType(merged.target.chip), uint32_t(*launch.outputPrimitive));
+  if (launch.outputPrimitive) frame.setRegister(kVgtGsOutPrimType, uint32_t(*launch.outputPrimitive));
 }
 
-Value workgroupVertices(MergedShader& merged) { return merged.field(merged.sgpr(kWorkgroupSgpr), kWorkgroupVertices); }
+Value workgroupVertices(StageFrame& frame) { return frame.field(frame.sgpr(kWorkgroupSgpr), kWorkgroupVertices); }
 
-Value workgroupPrimitives(MergedShader& merged) {
-  return merged.field(merged.sgpr(kWorkgroupSgpr), kWorkgroupPrimitives);
+Value workgroupPrimitives(StageFrame& frame) { return frame.field(frame.sgpr(kWorkgroupSgpr), kWorkgroupPrimitives); }
+
+Value orderedId(StageFrame& frame) { return frame.field(frame.sgpr(kWorkgroupSgpr), kOrderedId); }
+
+Value inputVertex(StageFrame& frame, unsigned corner, bool passesThrough) {
+  if (passesThrough) return frame.field(readyPrimitive(frame), kExportedVertices[corner]);
+  return frame.field(frame.vgpr(kVertexPairVgprs[corner / 2]), {uint8_t(16 * (corner % 2)), 16});
 }
 
-Value orderedId(MergedShader& merged) { return merged.field(merged.sgpr(kWorkgroupSgpr), kOrderedId); }
+Value readyPrimitive(StageFrame& frame) { return frame.vgpr(0); }
 
-Value inputVertex(MergedShader& merged, unsigned corner, bool passesThrough) {
-  if (passesThrough) return merged.field(readyPrimitive(merged), kExportedVertices[corner]);
-  return merged.field(merged.vgpr(kVertexPairVgprs[corner / 2]), {uint8_t(16 * (corner % 2)), 16});
-}
+Value inputPrimitiveId(StageFrame& frame) { return frame.vgpr(kPrimitiveIdVgpr); }
 
-Value readyPrimitive(MergedShader& merged) { return merged.vgpr(0); }
+Value inputInvocation(StageFrame& frame) { return frame.field(frame.vgpr(kInvocationVgpr), kInvocation); }
 
-Value inputPrimitiveId(MergedShader& merged) { return merged.vgpr(kPrimitiveIdVgpr); }
-
-Value inputInvocation(MergedShader& merged) { return merged.field(merged.vgpr(kInvocationVgpr), kInvocation); }
-
-void allocateExports(MergedShader& merged, Value vertices, Value primitives) {
-  ir::Builder& builder = merged.builder;
-  builder.beginIf(merged.emit(Op::Eq, merged.waveIndex(), 0), ir::Hint::Never);
-  const Value counts = builder.emit(Op::Or, merged.emit(Op::Shl, primitives, kAllocatedPrimitivesShift), vertices);
+void allocateExports(StageFrame& frame, Value vertices, Value primitives) {
+  ir::Builder& builder = frame.builder;
+  builder.beginIf(frame.emit(Op::Eq, frame.waveIndex(), 0), ir::Hint::Never);
+  const Value counts = builder.emit(Op::Or, frame.emit(Op::Shl, primitives, kAllocatedPrimitivesShift), vertices);
   builder.emit({.op = Op::SendMessage, .operands = {counts}, .immediate = kAllocateMessage});
   builder.end();
 }
 
-Value packPrimitive(MergedShader& merged, std::span<const Value> vertices) {
+Value packPrimitive(StageFrame& frame, std::span<const Value> vertices) {
   Value packed = vertices[0];
   for (unsigned corner = 1; corner < vertices.size(); ++corner)
-    packed =
-        merged.builder.emit(Op::Or, merged.emit(Op::Shl, vertices[corner], kExportedVertices[corner].shift), packed);
+    packed = frame.builder.emit(Op::Or, frame.emit(Op::Shl, vertices[corner], kExportedVertices[corner].shift), packed);
   return packed;
 }
 
-void exportPrimitive(MergedShader& merged, Value packed) {
-  ir::Builder& builder = merged.builder;
+void exportPrimitive(StageFrame& frame, Value packed) {
+  ir::Builder& builder = frame.builder;
   const Value unused = builder.undefined(Type::B32);
   builder.emit({.op = Op::Export,
                 .operands = {builder.collect(std::array{packed, unused, unused, unused})},
@@ -153,20 +149,20 @@ void exportPrimitive(MergedShader& merged, Value packed) {
 }
 
 // Each wave leaves its count in a byte of LDS.
-Ranking rankLanes(MergedShader& merged, Value condition) {
-  ir::Builder& builder = merged.builder;
+Ranking rankLanes(StageFrame& frame, Value condition) {
+  ir::Builder& builder = frame.builder;
   const Value lanes = builder.emit(Op::Ballot, condition);
   const Ranking inWave = {builder.emit(Op::LanesBelow, lanes), builder.emit(Op::PopCount, lanes)};
-  const uint32_t waves = divideRoundingUp(merged.shader().workgroupLanes(), merged.shader().waveSize);
+  const uint32_t waves = divideRoundingUp(frame.shader().workgroupLanes(), frame.shader().waveSize);
   if (waves == 1) return inWave;
 
-  const uint32_t start = merged.reserveLds(waves);
-  builder.store(merged.lds(start, merged.waveIndex(), 1), builder.extract(Type::B8, inWave.total));
-  merged.meetInLds();
+  const uint32_t start = frame.reserveLds(waves);
+  builder.store(frame.lds(start, frame.waveIndex(), 1), builder.extract(Type::B8, inWave.total));
+  frame.meetInLds();
   const Value counts = builder.emit(
-      Op::AssumeUniform, builder.load(waves <= 4 ? Type::B32 : Type::B64, merged.lds(start, builder.word(0), 0)));
-  return {builder.emit(Op::Add, inWave.rank, sumOfBytes(merged, counts, merged.waveIndex())),
-          builder.emit(Op::AssumeUniform, sumOfBytes(merged, counts, merged.waveCount()))};
+      Op::AssumeUniform, builder.load(waves <= 4 ? Type::B32 : Type::B64, frame.lds(start, builder.word(0), 0)));
+  return {builder.emit(Op::Add, inWave.rank, sumOfBytes(frame, counts, frame.waveIndex())),
+          builder.emit(Op::AssumeUniform, sumOfBytes(frame, counts, frame.waveCount()))};
 }
 
 }  // namespace wavecc::abi

@@ -11,7 +11,7 @@ class VertexSource {
  public:
   VertexSource(const GeometryStages& stages, const Tessellation* patches);
 
-  PlaceValues run(MergedShader& merged, const PlaceSet& wanted) const;
+  PlaceValues run(StageFrame& frame, const PlaceSet& wanted) const;
 
   const ir::Function* function;
   const Tessellation* tessellation;
@@ -38,30 +38,29 @@ struct NggLaunch {
   bool needsOwnProvokingVertex = false;
 };
 
-void configureNgg(MergedShader& merged, const NggLaunch& launch, const GeometryStages& stages,
-                  const VertexSource& source);
+void configureNgg(StageFrame& frame, const NggLaunch& launch, const GeometryStages& stages, const VertexSource& source);
 
 // Of the whole workgroup. With a geometry shader, the first counts the vertices that it may emit.
-ir::Value workgroupVertices(MergedShader& merged);
-ir::Value workgroupPrimitives(MergedShader& merged);
-ir::Value orderedId(MergedShader& merged);
+ir::Value workgroupVertices(StageFrame& frame);
+ir::Value workgroupPrimitives(StageFrame& frame);
+ir::Value orderedId(StageFrame& frame);
 
 // Of the primitive that this lane takes in.
-ir::Value inputVertex(MergedShader& merged, unsigned corner, bool passesThrough = false);
-ir::Value readyPrimitive(MergedShader& merged);  // If it passes through.
-ir::Value inputPrimitiveId(MergedShader& merged);
-ir::Value inputInvocation(MergedShader& merged);
+ir::Value inputVertex(StageFrame& frame, unsigned corner, bool passesThrough = false);
+ir::Value readyPrimitive(StageFrame& frame);  // If it passes through.
+ir::Value inputPrimitiveId(StageFrame& frame);
+ir::Value inputInvocation(StageFrame& frame);
 
-void allocateExports(MergedShader& merged, ir::Value vertices, ir::Value primitives);
-ir::Value packPrimitive(MergedShader& merged, std::span<const ir::Value> vertices);
+void allocateExports(StageFrame& frame, ir::Value vertices, ir::Value primitives);
+ir::Value packPrimitive(StageFrame& frame, std::span<const ir::Value> vertices);
 constexpr uint32_t kNullPrimitive = 1U << 31;
-void exportPrimitive(MergedShader& merged, ir::Value packed);
+void exportPrimitive(StageFrame& frame, ir::Value packed);
 
 // Numbers the lanes of the workgroup in which `condition` holds. Only outside all scopes.
 struct Ranking {
   ir::Value rank;
   ir::Value total;
 };
-Ranking rankLanes(MergedShader& merged, ir::Value condition);
+Ranking rankLanes(StageFrame& frame, ir::Value condition);
 
 }  // namespace wavecc::abi

@@ -10,7 +10,7 @@ namespace {
 
 using ir::Primitive;
 using ir::Value;
-using Half = MergedShader::Half;
+using Half = StageFrame::Half;
 
 constexpr uint32_t kWorkgroupLanes = 128;
 
@@ -25,22 +25,22 @@ class NggVertexShader {
   NggVertexShader(const GeometryStages& stages, const VertexSource& source, const GraphicsTarget& target)
       : stages_(stages),
         source_(source),
-        merged_(HardwareStage::Geometry, source.function, nullptr, target, source.function->arena()),
-        builder_(merged_.builder),
-        captured_(capturedPlaces(*merged_.shader().graphics)),
+        frame_(HardwareStage::Geometry, source.function, nullptr, target, source.function->arena()),
+        builder_(frame_.builder),
+        captured_(capturedPlaces(*frame_.shader().graphics)),
         primitive_(source.tessellation ? source.tessellation->primitive() : withoutAdjacency(target.state.primitive)),
         launch_(chooseLaunch()),
-        verticesStart_(merged_.reserveLds(launch_.vertices * captured_.vertexStride())),
-        idsStart_(merged_.reserveLds(launch_.needsOwnProvokingVertex ? 4 * launch_.vertices : 0)) {}
+        verticesStart_(frame_.reserveLds(launch_.vertices * captured_.vertexStride())),
+        idsStart_(frame_.reserveLds(launch_.needsOwnProvokingVertex ? 4 * launch_.vertices : 0)) {}
 
   HardwareShader run() {
-    configureNgg(merged_, launch_, stages_, source_);
-    if (!launch_.passesThrough || !merged_.target.chip.has(target::Feature::ImplicitAllocation))
-      allocateExports(merged_, workgroupVertices(merged_), workgroupPrimitives(merged_));
+    configureNgg(frame_, launch_, stages_, source_);
+    if (!launch_.passesThrough || !frame_.target.chip.has(target::Feature::ImplicitAllocation))
+      allocateExports(frame_, workgroupVertices(frame_), workgroupPrimitives(frame_));
     exportPrimitives();
     exportVertices();
     if (launch_.needsOrder) capture();
-    return merged_.finish();
+    return frame_.finish();
   }
 
  private:
@@ -48,8 +48,7 @@ class NggVertexShader {
     const uint32_t lanes = std::min(kWorkgroupLanes, kPreferredLdsBytes / std::max(captured_.vertexStride(), 1U));
     const bool relaysId = stages_.exportsPrimitiveId && !source_.tessellation;
     // The hardware counts on every primitive after the first bringing a new vertex, or two with adjacency.
-    const uint32_t primitives =
-        primitive_ == merged_.target.state.primitive || source_.tessellation ? lanes : lanes / 2;
+    const uint32_t primitives = primitive_ == frame_.target.state.primitive || source_.tessellation ? lanes : lanes / 2;
     return {.vertices = lanes,
             .primitives = primitives,
             .outputVertices = lanes,
@@ -62,51 +61,51 @@ class NggVertexShader {
 
   // A vertex does not know its primitive, so the primitive leaves its id for the vertex that provokes it.
   void exportPrimitives() {
-    merged_.beginHalf(Half::Second);
+    frame_.beginHalf(Half::Second);
     if (launch_.passesThrough) {
-      exportPrimitive(merged_, readyPrimitive(merged_));
+      exportPrimitive(frame_, readyPrimitive(frame_));
     } else {
       std::array<Value, 3> all;
       const std::span<Value> vertices = std::span(all).first(ir::verticesOf(primitive_));
-      for (unsigned corner = 0; corner < vertices.size(); ++corner) vertices[corner] = inputVertex(merged_, corner);
-      exportPrimitive(merged_, packPrimitive(merged_, vertices));
-      const Value provoking = merged_.target.state.lastVertexProvokes ? vertices.back() : vertices.front();
-      builder_.store(merged_.lds(idsStart_, provoking, 4), inputPrimitiveId(merged_));
+      for (unsigned corner = 0; corner < vertices.size(); ++corner) vertices[corner] = inputVertex(frame_, corner);
+      exportPrimitive(frame_, packPrimitive(frame_, vertices));
+      const Value provoking = frame_.target.state.lastVertexProvokes ? vertices.back() : vertices.front();
+      builder_.store(frame_.lds(idsStart_, provoking, 4), inputPrimitiveId(frame_));
     }
     builder_.end();
-    if (!launch_.passesThrough) merged_.meetInLds();
+    if (!launch_.passesThrough) frame_.meetInLds();
   }
 
   void exportVertices() {
-    merged_.beginHalf(Half::First);
-    PlaceValues outputs = source_.run(merged_, {});
+    frame_.beginHalf(Half::First);
+    PlaceValues outputs = source_.run(frame_, {});
     if (stages_.exportsPrimitiveId)
       outputs[ir::placeOf(ir::Slot::PrimitiveId)] =
-          source_.tessellation ? patchPrimitiveId(merged_)
-                               : builder_.load(ir::Type::B32, merged_.lds(idsStart_, merged_.laneInWorkgroup(), 4));
-    if (launch_.needsOrder) captured_.store(builder_, recordOf(merged_.laneInWorkgroup()), outputs);
-    exportVertex(merged_, outputs, source_.usage.writesMemory);
+          source_.tessellation ? patchPrimitiveId(frame_)
+                               : builder_.load(ir::Type::B32, frame_.lds(idsStart_, frame_.laneInWorkgroup(), 4));
+    if (launch_.needsOrder) captured_.store(builder_, recordOf(frame_.laneInWorkgroup()), outputs);
+    exportVertex(frame_, outputs, source_.usage.writesMemory);
     builder_.end();
   }
 
   void capture() {
     const uint32_t corners = ir::verticesOf(primitive_);
-    Feedback feedback(merged_, corners);
-    feedback.claim({workgroupPrimitives(merged_)});
-    const Value rank = merged_.laneInWorkgroup();
+    Feedback feedback(frame_, corners);
+    feedback.claim({workgroupPrimitives(frame_)});
+    const Value rank = frame_.laneInWorkgroup();
     feedback.beginWriting(0, rank, builder_.boolean(true));
     std::array<ir::Address, 3> vertices;
     for (unsigned corner = 0; corner < corners; ++corner)
-      vertices[corner] = recordOf(inputVertex(merged_, corner, launch_.passesThrough));
+      vertices[corner] = recordOf(inputVertex(frame_, corner, launch_.passesThrough));
     feedback.write(0, rank, captured_, std::span(vertices).first(corners));
     builder_.end();
   }
 
-  ir::Address recordOf(Value vertex) { return merged_.lds(verticesStart_, vertex, captured_.vertexStride()); }
+  ir::Address recordOf(Value vertex) { return frame_.lds(verticesStart_, vertex, captured_.vertexStride()); }
 
   const GeometryStages& stages_;
   const VertexSource& source_;
-  MergedShader merged_;
+  StageFrame frame_;
   ir::Builder& builder_;
   SlotLayout captured_;
   Primitive primitive_;

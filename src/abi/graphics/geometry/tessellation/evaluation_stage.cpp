@@ -30,15 +30,15 @@ uint32_t tessellatorParameters(const Tessellation& tessellation, const GraphicsS
 
 class EvaluationStage final : public StageCopy {
  public:
-  EvaluationStage(const ir::Function& function, MergedShader& into, const Tessellation& tessellation)
-      : StageCopy(function, into, MergedShader::Half::First), tessellation_(tessellation) {}
+  EvaluationStage(const ir::Function& function, StageFrame& into, const Tessellation& tessellation)
+      : StageCopy(function, into, StageFrame::Half::First), tessellation_(tessellation) {}
 
  private:
   Value systemValue(ir::SystemValue which) override {
     switch (which) {
-      case ir::SystemValue::TessCoordU: return merged.vgpr(CoordinateU);
-      case ir::SystemValue::TessCoordV: return merged.vgpr(CoordinateV);
-      case ir::SystemValue::PrimitiveId: return patchPrimitiveId(merged);
+      case ir::SystemValue::TessCoordU: return frame.vgpr(CoordinateU);
+      case ir::SystemValue::TessCoordV: return frame.vgpr(CoordinateV);
+      case ir::SystemValue::PrimitiveId: return patchPrimitiveId(frame);
       case ir::SystemValue::PatchVertices: return builder.word(tessellation_.modes.outputVertices);
       default: return {};
     }
@@ -55,8 +55,8 @@ class EvaluationStage final : public StageCopy {
 
     InterfaceAccess run = access;
     run.place -= component - first;
-    const Value patch = merged.vgpr(PatchInWorkgroup, {UINT8_MAX, UINT8_MAX});
-    ir::Address address = tessellation_.offchipAddress(merged, merged.ringOffset(kOffchipSgpr), patch, run);
+    const Value patch = frame.vgpr(PatchInWorkgroup, {UINT8_MAX, UINT8_MAX});
+    ir::Address address = tessellation_.offchipAddress(frame, frame.ringOffset(kOffchipSgpr), patch, run);
     address.flags |= {ir::Flag::ReadOnly, ir::Flag::Coherent};
     const Value loaded = builder.load(ir::typeOfBits(32 * count), address);
     return count == 1 ? loaded : builder.extract(ir::Type::B32, loaded, 4 * (component - first));
@@ -67,13 +67,13 @@ class EvaluationStage final : public StageCopy {
 
 }  // namespace
 
-PlaceValues runEvaluationStage(MergedShader& merged, const ir::Function& function, const Tessellation& tessellation) {
-  merged.setRegister(target::vgt_tf_param::kAddress, tessellatorParameters(tessellation, merged.target.state));
-  EvaluationStage stage(function, merged, tessellation);
+PlaceValues runEvaluationStage(StageFrame& frame, const ir::Function& function, const Tessellation& tessellation) {
+  frame.setRegister(target::vgt_tf_param::kAddress, tessellatorParameters(tessellation, frame.target.state));
+  EvaluationStage stage(function, frame, tessellation);
   stage.copy();
   return stage.outputs;
 }
 
-Value patchPrimitiveId(MergedShader& merged) { return merged.vgpr(PatchId); }
+Value patchPrimitiveId(StageFrame& frame) { return frame.vgpr(PatchId); }
 
 }  // namespace wavecc::abi

@@ -15,7 +15,7 @@ namespace {
 using ir::Op;
 using ir::Slot;
 using ir::Value;
-using Half = MergedShader::Half;
+using Half = StageFrame::Half;
 
 enum Sgpr : unsigned { OffchipOffset = 2, FactorOffset = 4 };
 enum Vgpr : unsigned { PatchId, ControlPoint, VertexInWorkgroup = firstHalfVgpr(HardwareStage::Hull) + 1 };
@@ -32,7 +32,7 @@ constexpr Factors kFactors[] = {{}, {2, 0, true}, {3, 1, false}, {4, 2, false}};
 
 class ControlStage final : public StageCopy {
  public:
-  ControlStage(const ir::Function& function, MergedShader& into, const Tessellation& tessellation, uint32_t inputsStart,
+  ControlStage(const ir::Function& function, StageFrame& into, const Tessellation& tessellation, uint32_t inputsStart,
                const PlaceValues& ownVertex)
       : StageCopy(function, into, Half::Second),
         tessellation_(tessellation),
@@ -49,7 +49,7 @@ class ControlStage final : public StageCopy {
   }
 
  private:
-  Value patch() { return merged.field(merged.vgpr(ControlPoint), kPatchInWorkgroup); }
+  Value patch() { return frame.field(frame.vgpr(ControlPoint), kPatchInWorkgroup); }
   uint32_t levelsOf(Slot slot) const { return slot == Slot::OuterLevels ? factors_.outer : factors_.inner; }
 
   // A patch lies within one wave wherever its lanes meet.
@@ -64,8 +64,8 @@ class ControlStage final : public StageCopy {
 
   Value systemValue(ir::SystemValue which) override {
     switch (which) {
-      case ir::SystemValue::PrimitiveId: return merged.vgpr(PatchId);
-      case ir::SystemValue::InvocationId: return merged.field(merged.vgpr(ControlPoint), kInvocation);
+      case ir::SystemValue::PrimitiveId: return frame.vgpr(PatchId);
+      case ir::SystemValue::InvocationId: return frame.field(frame.vgpr(ControlPoint), kInvocation);
       case ir::SystemValue::PatchVertices: return builder.word(tessellation_.inputPoints);
       default: return {};
     }
@@ -85,7 +85,7 @@ class ControlStage final : public StageCopy {
   void write(const InterfaceAccess& access, Value data) override {
     if (tessellation_.ldsOutputs.places.has(access.place)) builder.store(ldsOutput(access), data);
     if (tessellation_.offchip.places.has(access.place))
-      builder.store(tessellation_.offchipAddress(merged, merged.ringOffset(OffchipOffset), patch(), access), data);
+      builder.store(tessellation_.offchipAddress(frame, frame.ringOffset(OffchipOffset), patch(), access), data);
     const Slot slot = ir::slotOf(access.place);
     if (slot == Slot::OuterLevels || slot == Slot::InnerLevels) writeFactor(access, data);
   }
@@ -95,12 +95,12 @@ class ControlStage final : public StageCopy {
     const Slot slot = ir::slotOf(access.place);
     Value level = builder.word(access.place % 4);
     if (access.offset) level = builder.emit(Op::Add, access.offset, level);
-    builder.beginIf(merged.emit(Op::ULt, level, levelsOf(slot)));
-    if (factors_.isReversed) level = merged.emit(Op::Xor, level, 1);
-    const Value first = builder.emit(Op::Add, merged.emit(Op::Mul, patch(), 4 * (factors_.outer + factors_.inner)),
-                                     merged.ringOffset(FactorOffset));
+    builder.beginIf(frame.emit(Op::ULt, level, levelsOf(slot)));
+    if (factors_.isReversed) level = frame.emit(Op::Xor, level, 1);
+    const Value first = builder.emit(Op::Add, frame.emit(Op::Mul, patch(), 4 * (factors_.outer + factors_.inner)),
+                                     frame.ringOffset(FactorOffset));
     ir::Address address{ir::Space::Buffer,
-                        merged.ringDescriptor(MergedShader::Ring::TessellationFactors),
+                        frame.ringDescriptor(StageFrame::Ring::TessellationFactors),
                         first,
                         slot == Slot::InnerLevels ? 4 * factors_.outer : 0,
                         4,
@@ -108,15 +108,15 @@ class ControlStage final : public StageCopy {
     if (const std::optional<uint64_t> fixed = builder.constantOf(level)) {
       address.immediate += 4 * uint32_t(*fixed);
     } else {
-      address.offset = builder.emit(Op::Add, first, merged.emit(Op::Mul, level, 4));
+      address.offset = builder.emit(Op::Add, first, frame.emit(Op::Mul, level, 4));
     }
     builder.store(address, data);
     builder.end();
   }
 
   ir::Address vertexOfPatch(uint32_t start, uint32_t patchBytes, Value vertex, uint32_t vertexStride) {
-    ir::Address record = merged.lds(start, patch(), patchBytes);
-    record.offset = builder.emit(Op::Add, record.offset, merged.emit(Op::Mul, vertex, vertexStride));
+    ir::Address record = frame.lds(start, patch(), patchBytes);
+    record.offset = builder.emit(Op::Add, record.offset, frame.emit(Op::Mul, vertex, vertexStride));
     return record;
   }
 
@@ -135,42 +135,41 @@ class ControlStage final : public StageCopy {
   uint32_t inputsStart_, outputsStart_;
 };
 
-Value vertexInWorkgroup(MergedShader& merged) {
-  return merged.model.numbersHullWaves ? merged.laneInWorkgroup()
-                                       : merged.vgpr(VertexInWorkgroup, {UINT8_MAX, UINT8_MAX});
+Value vertexInWorkgroup(StageFrame& frame) {
+  return frame.model.numbersHullWaves ? frame.laneInWorkgroup() : frame.vgpr(VertexInWorkgroup, {UINT8_MAX, UINT8_MAX});
 }
 
 }  // namespace
 
 HardwareShader makeHullShader(const GeometryStages& stages, const Tessellation& tessellation,
                               const GraphicsTarget& target) {
-  MergedShader merged(HardwareStage::Hull, stages.vertex, stages.control, target, stages.control->arena());
+  StageFrame frame(HardwareStage::Hull, stages.vertex, stages.control, target, stages.control->arena());
   const uint32_t outputPoints = tessellation.modes.outputVertices;
-  merged.setWorkgroupLanes(tessellation.patches * std::max(tessellation.inputPoints, outputPoints));
+  frame.setWorkgroupLanes(tessellation.patches * std::max(tessellation.inputPoints, outputPoints));
   using namespace target::vgt_ls_hs_config;
-  merged.setRegister(kAddress, kPatches.put(tessellation.patches) | kInputPoints.put(tessellation.inputPoints) |
-                                   kOutputPoints.put(outputPoints));
+  frame.setRegister(kAddress, kPatches.put(tessellation.patches) | kInputPoints.put(tessellation.inputPoints) |
+                                  kOutputPoints.put(outputPoints));
   const uint32_t stride = tessellation.ldsInputs.vertexStride();
-  const uint32_t inputsStart = merged.reserveLds(tessellation.patches * tessellation.inputPoints * stride);
+  const uint32_t inputsStart = frame.reserveLds(tessellation.patches * tessellation.inputPoints * stride);
 
-  merged.beginHalf(Half::First);
-  const PlaceValues vertex = stages.vertex ? runVertexStage(merged, *stages.vertex, surveyStage(*stages.vertex))
-                                           : inferVertexStage(merged, tessellation.control.inputs);
+  frame.beginHalf(Half::First);
+  const PlaceValues vertex = stages.vertex ? runVertexStage(frame, *stages.vertex, surveyStage(*stages.vertex))
+                                           : inferVertexStage(frame, tessellation.control.inputs);
   if (stride)
-    tessellation.ldsInputs.store(merged.builder, merged.lds(inputsStart, vertexInWorkgroup(merged), stride), vertex);
+    tessellation.ldsInputs.store(frame.builder, frame.lds(inputsStart, vertexInWorkgroup(frame), stride), vertex);
   if (!tessellation.sharesLanes()) {
-    merged.builder.end();
-    if (stride) merged.meetInLds();
-    merged.beginHalf(Half::Second);
+    frame.builder.end();
+    if (stride) frame.meetInLds();
+    frame.beginHalf(Half::Second);
   } else if (stride) {
-    merged.builder.barrier({ir::Reach::Subgroup, ir::Reach::Subgroup, ir::Barrier::Ordering::SharedMemory});
+    frame.builder.barrier({ir::Reach::Subgroup, ir::Reach::Subgroup, ir::Barrier::Ordering::SharedMemory});
   }
 
-  ControlStage control(*stages.control, merged, tessellation, inputsStart, vertex);
+  ControlStage control(*stages.control, frame, tessellation, inputsStart, vertex);
   control.clearUnwrittenLevels();
   control.copy();
-  merged.builder.end();
-  return merged.finish();
+  frame.builder.end();
+  return frame.finish();
 }
 
 }  // namespace wavecc::abi

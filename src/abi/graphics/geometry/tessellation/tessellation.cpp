@@ -65,15 +65,15 @@ uint32_t Tessellation::choosePatches(uint32_t waveSize) const {
   return std::max(most, 1U);
 }
 
-ir::Address Tessellation::offchipAddress(MergedShader& merged, ir::Value blockOffset, ir::Value patch,
+ir::Address Tessellation::offchipAddress(StageFrame& frame, ir::Value blockOffset, ir::Value patch,
                                          const InterfaceAccess& access) const {
-  ir::Builder& builder = merged.builder;
+  ir::Builder& builder = frame.builder;
   const bool isPerPatch = ir::isPerPatch(ir::slotOf(access.place));
   const uint32_t patchBytes = isPerPatch ? kSlotBytes : kSlotBytes * modes.outputVertices;
-  ir::Value offset = builder.emit(Op::Add, merged.emit(Op::Mul, patch, patchBytes), blockOffset);
-  if (!isPerPatch) offset = builder.emit(Op::Add, offset, merged.emit(Op::Mul, access.vertex, kSlotBytes));
+  ir::Value offset = builder.emit(Op::Add, frame.emit(Op::Mul, patch, patchBytes), blockOffset);
+  if (!isPerPatch) offset = builder.emit(Op::Add, offset, frame.emit(Op::Mul, access.vertex, kSlotBytes));
   const uint32_t start = isPerPatch ? offchip.vertexSlots * patches * modes.outputVertices * kSlotBytes : 0;
-  const ir::Value ring = merged.ringDescriptor(MergedShader::Ring::TessellationOffchip);
+  const ir::Value ring = frame.ringDescriptor(StageFrame::Ring::TessellationOffchip);
   return offchip.locate(builder, {ir::Space::Buffer, ring, offset, start, kSlotBytes, ir::Flag::NoWrap}, access,
                         patches * patchBytes);
 }

@@ -4,8 +4,8 @@
 // so that neighbouring lanes reach neighbouring bytes.
 #pragma once
 
-#include "abi/graphics/geometry/merged_shader.h"
 #include "abi/graphics/geometry/places.h"
+#include "abi/graphics/geometry/stage_frame.h"
 
 namespace wavecc::abi {
 
@@ -15,7 +15,7 @@ class Tessellation {
   Tessellation(const GeometryStages& stages, const GraphicsState& state);
 
   // `blockOffset` is the SGPR that says where the workgroup's block starts.
-  ir::Address offchipAddress(MergedShader& merged, ir::Value blockOffset, ir::Value patch,
+  ir::Address offchipAddress(StageFrame& frame, ir::Value blockOffset, ir::Value patch,
                              const InterfaceAccess& access) const;
 
   // A control point has the lane of the vertex with its number, so values can pass in registers.
@@ -39,7 +39,7 @@ HardwareShader makeHullShader(const GeometryStages& stages, const Tessellation& 
                               const GraphicsTarget& target);
 
 // Gives its outputs, and sets the tessellator's register.
-PlaceValues runEvaluationStage(MergedShader& merged, const ir::Function& function, const Tessellation& tessellation);
-ir::Value patchPrimitiveId(MergedShader& merged);  // In the evaluation stage.
+PlaceValues runEvaluationStage(StageFrame& frame, const ir::Function& function, const Tessellation& tessellation);
+ir::Value patchPrimitiveId(StageFrame& frame);  // In the evaluation stage.
 
 }  // namespace wavecc::abi

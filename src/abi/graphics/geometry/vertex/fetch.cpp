@@ -35,8 +35,8 @@ target::Format formatOfChannels(const ApiFormat& format, uint32_t count) {
 
 class Fetcher {
  public:
-  Fetcher(MergedShader& merged, const VertexAttributes& attributes, const AttributeReads& reads)
-      : merged_(merged), builder_(merged.builder), attributes_(attributes), reads_(reads) {}
+  Fetcher(StageFrame& frame, const VertexAttributes& attributes, const AttributeReads& reads)
+      : frame_(frame), builder_(frame.builder), attributes_(attributes), reads_(reads) {}
 
   PlaceValues run() {
     for (uint32_t location = 0; location < ir::kLocations; ++location)
@@ -127,14 +127,14 @@ class Fetcher {
   void load(const Source& source, uint32_t byte, std::optional<target::Format> format, std::span<Value> dwords) {
     const VertexAttribute& attribute = *source.attribute;
     const Value descriptor =
-        merged_.arguments.loadThrough(merged_.arguments.require(ArgumentKind::VertexBuffers), Type::B128,
-                                      builder_.word(0), kDescriptorBytes * attribute.binding);
-    const Value index = attribute.perInstance ? instanceIndex(merged_, attribute.divisor) : vertexIndex(merged_);
+        frame_.arguments.loadThrough(frame_.arguments.require(ArgumentKind::VertexBuffers), Type::B128,
+                                     builder_.word(0), kDescriptorBytes * attribute.binding);
+    const Value index = attribute.perInstance ? instanceIndex(frame_, attribute.divisor) : vertexIndex(frame_);
     const uint32_t offset = attribute.offset + byte;
     const Value address = builder_.collect(
         std::array{index, builder_.undefined(Type::B32), builder_.word(roundDown(offset, kRecordOffsetRange))});
     const ir::Record record{uint16_t(offset % kRecordOffsetRange),
-                            uint16_t(format ? target::formatNumber(merged_.target.chip, *format) : 0)};
+                            uint16_t(format ? target::formatNumber(frame_.target.chip, *format) : 0)};
     const Value loaded = builder_.emit({.op = Op::LoadRecord,
                                         .type = ir::typeOfBits(32 * dwords.size()),
                                         .flags = ir::Flag::ReadOnly,
@@ -144,7 +144,7 @@ class Fetcher {
       dwords[i] = dwords.size() == 1 ? loaded : builder_.extract(Type::B32, loaded, 4 * i);
   }
 
-  MergedShader& merged_;
+  StageFrame& frame_;
   ir::Builder& builder_;
   const VertexAttributes& attributes_;
   const AttributeReads& reads_;
@@ -153,20 +153,20 @@ class Fetcher {
 
 }  // namespace
 
-PlaceValues fetchAttributes(MergedShader& merged, const VertexAttributes& attributes, const AttributeReads& reads) {
-  return Fetcher(merged, attributes, reads).run();
+PlaceValues fetchAttributes(StageFrame& frame, const VertexAttributes& attributes, const AttributeReads& reads) {
+  return Fetcher(frame, attributes, reads).run();
 }
 
-Value vertexIndex(MergedShader& merged) {
-  const Value base = merged.arguments.require(ArgumentKind::BaseVertex);
-  return merged.builder.emit(Op::Add, merged.vgpr(firstHalfVgpr(merged.result.stage)), base);
+Value vertexIndex(StageFrame& frame) {
+  const Value base = frame.arguments.require(ArgumentKind::BaseVertex);
+  return frame.builder.emit(Op::Add, frame.vgpr(firstHalfVgpr(frame.result.stage)), base);
 }
 
-Value instanceIndex(MergedShader& merged, uint32_t divisor) {
-  const Value base = merged.arguments.require(ArgumentKind::BaseInstance);
+Value instanceIndex(StageFrame& frame, uint32_t divisor) {
+  const Value base = frame.arguments.require(ArgumentKind::BaseInstance);
   if (divisor == 0) return base;
-  const Value instance = merged.vgpr(firstHalfVgpr(merged.result.stage) + 3);
-  return merged.builder.emit(Op::Add, divisor == 1 ? instance : merged.emit(Op::UDiv, instance, divisor), base);
+  const Value instance = frame.vgpr(firstHalfVgpr(frame.result.stage) + 3);
+  return frame.builder.emit(Op::Add, divisor == 1 ? instance : frame.emit(Op::UDiv, instance, divisor), base);
 }
 
 }  // namespace wavecc::abi

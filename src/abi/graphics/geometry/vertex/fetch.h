@@ -1,8 +1,8 @@
 // Loads vertex attributes from their buffers, and converts them to dwords.
 #pragma once
 
-#include "abi/graphics/geometry/merged_shader.h"
 #include "abi/graphics/geometry/places.h"
+#include "abi/graphics/geometry/stage_frame.h"
 
 namespace wavecc::abi {
 
@@ -14,10 +14,10 @@ struct AttributeReads {
 };
 
 // A channel of 64 bits is two dwords as they stand, and any other is a 32-bit float or integer.
-PlaceValues fetchAttributes(MergedShader& merged, const VertexAttributes& attributes, const AttributeReads& reads);
+PlaceValues fetchAttributes(StageFrame& frame, const VertexAttributes& attributes, const AttributeReads& reads);
 
 // With the draw's base.
-ir::Value vertexIndex(MergedShader& merged);
-ir::Value instanceIndex(MergedShader& merged, uint32_t divisor = 1);
+ir::Value vertexIndex(StageFrame& frame);
+ir::Value instanceIndex(StageFrame& frame, uint32_t divisor = 1);
 
 }  // namespace wavecc::abi

@@ -8,7 +8,7 @@
 namespace wavecc::abi {
 
 // For the shader: makes the attributes arguments, and starts the key.
-PlaceValues attributesFromProlog(MergedShader& merged, const AttributeReads& reads);
+PlaceValues attributesFromProlog(StageFrame& frame, const AttributeReads& reads);
 
 HardwareShader makeProlog(const PartKey& key, const GraphicsState& state, Arena& arena);
 

@@ -13,8 +13,8 @@ using ir::Value;
 
 class VertexStage final : public StageCopy {
  public:
-  VertexStage(const ir::Function& function, MergedShader& into, const StageUsage& usage)
-      : StageCopy(function, into, MergedShader::Half::First), attributes_(findAttributes(usage)) {
+  VertexStage(const ir::Function& function, StageFrame& into, const StageUsage& usage)
+      : StageCopy(function, into, StageFrame::Half::First), attributes_(findAttributes(usage)) {
     // The fetch gives 32 bits, of which a narrower integer is the low part already.
     for (const ir::Varying& input : graphics().inputs) {
       Value& value = attributes_[input.place];
@@ -29,17 +29,17 @@ class VertexStage final : public StageCopy {
     AttributeReads reads{usage.inputs};
     for (const ir::Varying& input : graphics().inputs)
       if (input.number != ir::Varying::Number::Float) reads.integerLocations |= 1U << input.place / 4 % ir::kLocations;
-    const GraphicsState& state = merged.target.state;
-    return state.vertexProlog ? attributesFromProlog(merged, reads) : fetchAttributes(merged, state.attributes, reads);
+    const GraphicsState& state = frame.target.state;
+    return state.vertexProlog ? attributesFromProlog(frame, reads) : fetchAttributes(frame, state.attributes, reads);
   }
 
   Value systemValue(ir::SystemValue which) override {
     switch (which) {
-      case ir::SystemValue::VertexIndex: return vertexIndex(merged);
-      case ir::SystemValue::InstanceIndex: return instanceIndex(merged);
-      case ir::SystemValue::BaseVertex: return merged.arguments.require(ArgumentKind::BaseVertex);
-      case ir::SystemValue::BaseInstance: return merged.arguments.require(ArgumentKind::BaseInstance);
-      case ir::SystemValue::DrawIndex: return merged.arguments.require(ArgumentKind::DrawIndex);
+      case ir::SystemValue::VertexIndex: return vertexIndex(frame);
+      case ir::SystemValue::InstanceIndex: return instanceIndex(frame);
+      case ir::SystemValue::BaseVertex: return frame.arguments.require(ArgumentKind::BaseVertex);
+      case ir::SystemValue::BaseInstance: return frame.arguments.require(ArgumentKind::BaseInstance);
+      case ir::SystemValue::DrawIndex: return frame.arguments.require(ArgumentKind::DrawIndex);
       default: return {};
     }
   }
@@ -51,14 +51,14 @@ class VertexStage final : public StageCopy {
 
 }  // namespace
 
-PlaceValues runVertexStage(MergedShader& merged, const ir::Function& function, const StageUsage& usage) {
-  VertexStage stage(function, merged, usage);
+PlaceValues runVertexStage(StageFrame& frame, const ir::Function& function, const StageUsage& usage) {
+  VertexStage stage(function, frame, usage);
   stage.copy();
   return stage.outputs;
 }
 
-PlaceValues inferVertexStage(MergedShader& merged, const PlaceSet& wanted) {
-  VertexAttributes attributes = merged.target.state.attributes;
+PlaceValues inferVertexStage(StageFrame& frame, const PlaceSet& wanted) {
+  VertexAttributes attributes = frame.target.state.attributes;
   AttributeReads reads;
   std::array<ir::Place, ir::kPlaceCount> sources;
   uint32_t locations = 0;
@@ -73,7 +73,7 @@ PlaceValues inferVertexStage(MergedShader& merged, const PlaceSet& wanted) {
     reads.places.add(sources[place] = 4 * location + place % 4);
   });
 
-  const PlaceValues fetched = fetchAttributes(merged, attributes, reads);
+  const PlaceValues fetched = fetchAttributes(frame, attributes, reads);
   PlaceValues outputs;
   wanted.forEach([&](ir::Place place) { outputs[place] = fetched[sources[place]]; });
   return outputs;

@@ -6,10 +6,10 @@
 namespace wavecc::abi {
 
 // Gives its outputs.
-PlaceValues runVertexStage(MergedShader& merged, const ir::Function& function, const StageUsage& usage);
+PlaceValues runVertexStage(StageFrame& frame, const ir::Function& function, const StageUsage& usage);
 
 // Stands for a vertex shader that is not given: the nth slot that is `wanted` is the attribute at location n. Where the
 // state has none there, it is four dwords at byte 16 n of binding 0.
-PlaceValues inferVertexStage(MergedShader& merged, const PlaceSet& wanted);
+PlaceValues inferVertexStage(StageFrame& frame, const PlaceSet& wanted);
 
 }  // namespace wavecc::abi

@@ -1,4 +1,4 @@
-#include "abi/graphics/geometry/merged_shader.h"
+#include "abi/graphics/geometry/stage_frame.h"
 
 #include <algorithm>
 
@@ -77,8 +77,8 @@ uint32_t sizeOf(const ir::Function* function) { return function ? function->size
 
 }  // namespace
 
-MergedShader::MergedShader(HardwareStage hardwareStage, const ir::Function* first, const ir::Function* second,
-                           const GraphicsTarget& graphicsTarget, Arena& arena, uint32_t waveSize)
+StageFrame::StageFrame(HardwareStage hardwareStage, const ir::Function* first, const ir::Function* second,
+                       const GraphicsTarget& graphicsTarget, Arena& arena, uint32_t waveSize)
     : target(graphicsTarget),
       model(modelOf(target.chip)),
       result(startHardwareShader(hardwareStage, copyShader(first ? first : second, arena, waveSize), target.layout,
@@ -90,7 +90,7 @@ MergedShader::MergedShader(HardwareStage hardwareStage, const ir::Function* firs
   builder.emit(Op::AllLanes);
 }
 
-void MergedShader::adoptSecondStage(const ir::Shader& first, const ir::Shader& second) {
+void StageFrame::adoptSecondStage(const ir::Shader& first, const ir::Shader& second) {
   if (first.waveSize != second.waveSize)
     failUnsupported(Origin::Unknown, "two stages that the hardware runs as one ask for wave{} and wave{}",
                     first.waveSize, second.waveSize);
@@ -107,7 +107,7 @@ void MergedShader::adoptSecondStage(const ir::Shader& first, const ir::Shader& s
   both.constantData = joined(first.constantData, secondConstantData, second.constantData, *both.arena);
 }
 
-uint32_t MergedShader::reserveLds(uint32_t bytes) {
+uint32_t StageFrame::reserveLds(uint32_t bytes) {
   const uint32_t start = shader().sharedBytes;
   shader().sharedBytes += roundUp(bytes, kSlotBytes);
   if (shader().sharedBytes > target.chip.limits.ldsPerWorkgroup)
@@ -116,21 +116,21 @@ uint32_t MergedShader::reserveLds(uint32_t bytes) {
   return start;
 }
 
-ir::Address MergedShader::lds(uint32_t start, Value index, uint32_t stride) {
+ir::Address StageFrame::lds(uint32_t start, Value index, uint32_t stride) {
   return {ir::Space::Shared, {}, emit(Op::Mul, index, stride), start, start | stride | kSlotBytes, ir::Flag::NoWrap};
 }
 
-void MergedShader::meetInLds() {
+void StageFrame::meetInLds() {
   using enum ir::Barrier::Ordering;
   builder.barrier({ir::Reach::Workgroup, ir::Reach::Workgroup, {Acquire, Release, SharedMemory}});
 }
 
 // No ring is so large that an offset within a block could wrap.
-Value MergedShader::ringOffset(unsigned sgprNumber) {
+Value StageFrame::ringOffset(unsigned sgprNumber) {
   return arguments.require(ArgumentKind::StageSgpr, sgprNumber, {INT32_MAX, INT32_MAX});
 }
 
-Value MergedShader::ringDescriptor(Ring ring) {
+Value StageFrame::ringDescriptor(Ring ring) {
   return builder.load(ir::Type::B128, {ir::Space::Global,
                                        arguments.require(ArgumentKind::RingTable),
                                        builder.word(0),
@@ -139,35 +139,35 @@ Value MergedShader::ringDescriptor(Ring ring) {
                                        {ir::Flag::ReadOnly, ir::Flag::NoWrap}});
 }
 
-Value MergedShader::viewIndex() {
+Value StageFrame::viewIndex() {
   return target.state.multiview ? arguments.require(ArgumentKind::ViewIndex) : builder.word(0);
 }
 
-Value MergedShader::waveIndex() {
+Value StageFrame::waveIndex() {
   if (shader().workgroupLanes() <= shader().waveSize) return builder.word(0);
   if (result.stage == HardwareStage::Hull) return field(sgpr(kHullWaveSgpr), kHullWaveIndex);
   return field(sgpr(kWaveInfoSgpr), kWaveIndex);
 }
 
-Value MergedShader::waveCount() { return field(sgpr(kWaveInfoSgpr), kWaveCount); }
+Value StageFrame::waveCount() { return field(sgpr(kWaveInfoSgpr), kWaveCount); }
 
-Value MergedShader::laneInWorkgroup() {
+Value StageFrame::laneInWorkgroup() {
   return builder.emit(Op::Add, builder.emit(Op::LaneId), emit(Op::Mul, waveIndex(), shader().waveSize));
 }
 
-void MergedShader::beginHalf(Half half) {
+void StageFrame::beginHalf(Half half) {
   builder.setOrigin(Origin::Unknown);
   const Value lanes = field(sgpr(kWaveInfoSgpr), kLanesOfHalf[unsigned(half)]);
   builder.beginIf(builder.emit(Op::ULt, builder.emit(Op::LaneId), lanes), ir::Hint::Never);
 }
 
-Value MergedShader::field(Value whole, BitField bits) {
+Value StageFrame::field(Value whole, BitField bits) {
   if (bits.shift == 0) return emit(Op::And, whole, bits.largest());
   if (bits.shift + bits.width == 32) return emit(Op::UShr, whole, bits.shift);
   return builder.emit(Op::UBitField, whole, builder.word(bits.shift), builder.word(bits.width));
 }
 
-HardwareShader MergedShader::finish() {
+HardwareShader StageFrame::finish() {
   Arguments& all = result.interface.arguments;
   // Whether anything spills is known only after the arguments are fixed.
   if (!target.chip.has(target::Feature::ArchitectedScratch)) {
@@ -184,7 +184,7 @@ HardwareShader MergedShader::finish() {
   return result;
 }
 
-void MergedShader::placeArguments() {
+void StageFrame::placeArguments() {
   placeUserSgprs(result.interface.arguments, target::kMergedSystemSgprs);
   auto nextPartValue = uint8_t(firstHalfVgpr(result.stage) + 4);
   for (Argument& argument : result.interface.arguments) {
@@ -199,7 +199,7 @@ void MergedShader::placeArguments() {
 }
 
 // The hardware sets each half's VGPRs up to the last that is asked for.
-void MergedShader::enableVgprs() {
+void StageFrame::enableVgprs() {
   const uint32_t firstHalf = firstHalfVgpr(result.stage);
   uint32_t lastOfFirst = 0, lastOfSecond = 0;
   for (const Argument& argument : result.interface.arguments) {
@@ -209,12 +209,13 @@ void MergedShader::enableVgprs() {
     last = std::max(last, argument.index - (isFirst ? firstHalf : 0));
   }
   using namespace target;
-  if (result.stage == HardwareStage::Hull)
-    return setRegister(kHullProgram.rsrc1, rsrc1_hs::kVertexVgprs.put(lastOfFirst));
-  setRegister(kGeometryProgram.rsrc1, rsrc1_gs::kPrimitiveVgprs.put(std::min(lastOfSecond, 3U)));
-  setRegister(kGeometryProgram.rsrc2,
-              rsrc2_gs::kVertexVgprs.put(lastOfFirst) |
-                  rsrc2_gs::kOffchipEnable.put(result.stages.has(ir::Stage::TessellationEvaluation)));
+  if (result.stage == HardwareStage::Hull) {
+    result.rsrc1 = rsrc1_hs::kVertexVgprs.put(lastOfFirst);
+    return;
+  }
+  result.rsrc1 = rsrc1_gs::kPrimitiveVgprs.put(std::min(lastOfSecond, 3U));
+  result.rsrc2 = rsrc2_gs::kVertexVgprs.put(lastOfFirst) |
+                 rsrc2_gs::kOffchipEnable.put(result.stages.has(ir::Stage::TessellationEvaluation));
 }
 
 }  // namespace wavecc::abi

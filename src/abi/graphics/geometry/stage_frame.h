@@ -24,14 +24,14 @@ constexpr uint32_t kMostMergedLanes = 256;
 // More would leave a compute unit one workgroup, and no room for the pixel stage.
 constexpr uint32_t kPreferredLdsBytes = 32768;
 
-class MergedShader {
+class StageFrame {
  public:
   enum class Half : uint8_t { First, Second };  // Vertices; then control points, or primitives.
   enum class Ring : uint32_t { TessellationFactors = 16, TessellationOffchip = 32, Attributes = 48 };
 
   // Either function may be null. With neither, it is a prolog, and runs in waves of `waveSize` lanes.
-  MergedShader(HardwareStage hardwareStage, const ir::Function* first, const ir::Function* second,
-               const GraphicsTarget& graphicsTarget, Arena& arena, uint32_t waveSize = 0);
+  StageFrame(HardwareStage hardwareStage, const ir::Function* first, const ir::Function* second,
+             const GraphicsTarget& graphicsTarget, Arena& arena, uint32_t waveSize = 0);
 
   ir::Shader& shader() const { return builder.shader(); }
   void setWorkgroupLanes(uint32_t lanes) { shader().workgroupSize[0] = lanes; }
