@@ -15,7 +15,8 @@ using Errata = EnumSet<Erratum, uint64_t>;
 // clang-format off
 constexpr Features kGcn = {MultiplyAdd, IeeeModeBit, GlobalDataShare, ExportFlags, LegacyStages};
 constexpr Features kSince7 = {Gfx7Opcodes, FlatAddressing, UnalignedBufferAccess};
-constexpr Features kSince8 = kSince7 | Features{HalfArithmetic, Dpp, TrapHandlers, IntegerClamp, InlineInverseTwoPi};
+constexpr Features kSince8 = kSince7 | Features{HalfArithmetic, Dpp, SwizzleRotation, TrapHandlers, IntegerClamp,
+                                                InlineInverseTwoPi};
 constexpr Features kSince9 = kSince8 | Features{SegmentAddressing, FastFma, MergedStages, BothScalarOffsets};
 constexpr Features kSince10 = kSince9 | Features{Wave32, StoreCounter, FusedAccumulate, ScatteredAddresses,
                                                  WorkgroupProcessors, Ngg, LongLiterals, CompareIntoExec,
@@ -26,15 +27,15 @@ constexpr Features kSince11 = kSince10 | Features{Rdna2Opcodes, DotProducts, Arc
                                                   ImplicitAllocation, WaveIndexField, ScratchByOffset};
 constexpr Features kGcn1 = kGcn | Features{Address64, LdsBoundInM0, AllocatedSgprs};
 constexpr Features kGcn2 = kGcn1 | kSince7;
-constexpr Features kGcn3 = kGcn | kSince8 | Features{LdsBoundInM0, Sdwa, RowBroadcasts, AllocatedSgprs};
-constexpr Features kGcn5 = kGcn | kSince9 | Features{Sdwa, ScalarSdwa, RowBroadcasts, AllocatedSgprs, Xnack};
+constexpr Features kGcn3 = kGcn | kSince8 | Features{LdsBoundInM0, Sdwa, RowBroadcasts, WholeWavePermute, AllocatedSgprs};
+constexpr Features kGcn5 = kGcn | kSince9 | Features{Sdwa, ScalarSdwa, RowBroadcasts, WholeWavePermute, AllocatedSgprs, Xnack};
 constexpr Features kRdna1 = kGcn | kSince10 | Features{SharedVgprs, ShaderArrayCache, Sdwa, ScalarSdwa, Xnack};
 constexpr Features kRdna2 = (kRdna1 - MultiplyAdd - Xnack) |
                             Features{Rdna2Opcodes, DotProducts, WaveIndexField, ScratchByOffset};
 constexpr Features kRdna3 = kSince11 | Features{IeeeModeBit, GlobalDataShare};
 constexpr Features kRdna35 = kRdna3 | ScalarFloats;
 constexpr Features kRdna4 = kSince11 | Features{ScalarFloats, SplitCounters, SplitBarriers, ScopedCaches,
-                                                IdsInTrapTemporaries};
+                                                WholeWavePermute, IdsInTrapTemporaries};
 
 constexpr Errata kErrataBefore9 = {ManualWaitStates, PartialVccWrite, LimitedSineDomain, UnsignedAlphaFetch, IntegerGather,
                                    CubeLayerClamp};

@@ -44,6 +44,8 @@ enum class Feature : uint8_t {
   HalfArithmetic,        // 16-bit integers and floats.
   Dpp,                   // A vector instruction can read its first source from another lane.
   RowBroadcasts,         // DPP can reach across rows, and there is no v_permlane.
+  SwizzleRotation,       // ds_swizzle_b32 can rotate lanes.
+  WholeWavePermute,      // ds_bpermute_b32 reaches all 64 lanes, and not just the 32 around it.
   FastFma,               // A fused multiply-add is as quick as a multiplication.
   IeeeModeBit,           // RSRC1 chooses how NaNs are handled.
   Address64,             // A buffer access can take a 64-bit address for each lane.
