@@ -29,9 +29,9 @@ class Rebuilder {
   std::span<const Value> collected() const { return parts_; }
 
   // Each phi is a variable of the new function. These do the part of a marker that concerns phis.
-  void declarePhis(Value marker);
-  void writePhis(Value marker, uint32_t operand);
-  void readPhis(Value marker);
+  virtual void declarePhis(Value marker);
+  virtual void writePhis(Value marker, uint32_t operand);
+  virtual void readPhis(Value marker);
 
   // Where reachable code may resume: the Else or End of the scope around `position`.
   Value skipUnreachable(Value position) const;

@@ -79,6 +79,7 @@ void simplifyBranches(Code& code);
 void insertWaits(Code& code);
 void avoidHazards(Code& code);
 void avoidParameterHazards(Code& code);  // The last step of avoidHazards.
+void avoidMatrixHazards(Code& code);
 void formClauses(Code& code);
 void assemble(Code& code, std::span<const uint8_t> constantData, Program& program);
 

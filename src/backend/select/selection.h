@@ -90,6 +90,8 @@ Source selectRegrouping(Selection& selection, const ir::Instruction& instruction
 Source selectScalarInteger(Selection& selection, const ir::Instruction& instruction);  // None if there is no such form.
 Source selectVectorInteger(Selection& selection, const ir::Instruction& instruction);
 Source selectFloat(Selection& selection, const ir::Instruction& instruction);
+Source selectPairwise(Selection& selection, const ir::Instruction& instruction);
+Source selectMatrixProduct(Selection& selection, const ir::Instruction& instruction);
 Source selectCondition(Selection& selection, const ir::Instruction& instruction);
 Source selectSelect(Selection& selection, const ir::Instruction& instruction);
 Source selectAcrossLanes(Selection& selection, const ir::Instruction& instruction);
