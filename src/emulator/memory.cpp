@@ -15,6 +15,7 @@ constexpr uint64_t kHeapSize = uint64_t{1} << 44;
 
 // The heap keeps clear of the window, wherever that is.
 constexpr uint64_t heapStart(uint64_t window) { return window / kHeapSize == 5 ? 3 * kHeapSize : 5 * kHeapSize; }
+constexpr uint64_t lowStart(uint64_t window) { return (window / kWindowSize == 5 ? 3 : 5) * kWindowSize; }
 
 uint64_t nextFree(const Memory::Region& region) {
   return ((region.address + region.size + kPageSize - 1) & ~(kPageSize - 1)) + kGap;
@@ -33,7 +34,8 @@ Memory::Memory(uint32_t window)
     : window_((uint64_t{window} << 32) & lowBits(kAddressBits)),
       nextInWindow_(window_ + kGap),
       // The first large region then straddles a multiple of 4 GiB, which shows up a lost carry.
-      nextAnywhere_(heapStart(window_) + kWindowSize - 16 * kGap) {}
+      nextAnywhere_(heapStart(window_) + kWindowSize - 16 * kGap),
+      nextLow_(lowStart(window_)) {}
 
 uint64_t Memory::allocate(std::string name, uint64_t size, Placement placement) {
   void* bytes = size < kHeapSize ? std::calloc(std::max<uint64_t>(size, 1), 1) : nullptr;
@@ -45,10 +47,10 @@ uint64_t Memory::map(std::string name, std::span<std::byte> bytes, Placement pla
 }
 
 uint64_t Memory::add(Region region, Placement placement) {
-  const bool inWindow = placement == Placement::Window;
-  const uint64_t start = inWindow ? window_ : heapStart(window_);
-  const uint64_t end = start + (inWindow ? kWindowSize : kHeapSize);
-  uint64_t& next = inWindow ? nextInWindow_ : nextAnywhere_;
+  const bool inWindow = placement == Placement::Window, isLow = placement == Placement::Low;
+  const uint64_t start = inWindow ? window_ : isLow ? lowStart(window_) : heapStart(window_);
+  const uint64_t end = start + (inWindow || isLow ? kWindowSize : kHeapSize);
+  uint64_t& next = inWindow ? nextInWindow_ : isLow ? nextLow_ : nextAnywhere_;
 
   // Released addresses are reused last, so that a stale pointer faults for as long as possible.
   const uint64_t room = std::min(region.size, kHeapSize);

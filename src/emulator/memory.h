@@ -17,6 +17,7 @@ constexpr unsigned kAddressBits = 48;
 enum class Placement : uint8_t {
   Anywhere,
   Window,  // Inside the 4 GiB that 32-bit pointers reach.
+  Low,     // Within the 40 bits that some registers hold before gfx9.
 };
 
 // Only one thread may change the set of regions, and not while a dispatch runs.
@@ -56,6 +57,7 @@ class Memory {
   uint64_t window_;
   uint64_t nextInWindow_;
   uint64_t nextAnywhere_;
+  uint64_t nextLow_;
 };
 
 }  // namespace wavecc::emulator
