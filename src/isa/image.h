@@ -49,6 +49,15 @@ struct ImageControl {
 // follow the one before it.
 constexpr unsigned kMostScatteredRanges = 5;
 
+// The longest address whose dwords may each lie anywhere.
+constexpr unsigned mostScatteredDwords(const target::Chip& chip, bool withSampler) {
+  if (!chip.has(target::Feature::ScatteredAddresses)) return 1;
+  return kMostScatteredRanges - (withSampler && familyOf(chip) >= Family::Gfx12);
+}
+
+// Whether an access without a sampler has the unorm bit, which must then be set.
+constexpr bool storesNeedUnnormalised(const target::Chip& chip) { return familyOf(chip) < Family::Gfx12; }
+
 constexpr int32_t packImageControl(ImageControl control) {
   return control.components | int(control.dimension) << 4 | control.isUnnormalised << 7 | control.hasStatus << 8 |
          control.address16 << 9 | control.data16 << 10 | control.isScattered << 11;

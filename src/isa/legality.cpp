@@ -381,7 +381,7 @@ class Rules {
     if ((sources_[1] != Operand::None) != (sourceWidth(1) != 0)) return "a vector address goes with offen or idxen";
     if (sources_[2] != Operand::None && (!isScalarValue(2) || sources_[2] == Operand::Literal))
       return "the scalar offset must be a register or an inline constant";
-    if (family_ >= Family::Gfx12 && sources_[2] != Operand::None && !isScalarRegister(sources_[2]))
+    if (!takesInlineBufferOffset(chip_) && sources_[2] != Operand::None && !isScalarRegister(sources_[2]))
       return "the scalar offset must be a register";
     if (modifiers_.address64 && (!chip_.has(Feature::Address64) || modifiers_.offsetEnable || modifiers_.indexEnable))
       return "addr64 needs a chip that has it, and stands alone";

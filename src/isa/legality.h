@@ -21,6 +21,9 @@ OffsetRange offsetRange(const target::Chip& chip, Opcode opcode);
 // How many different SGPRs and literals a vector ALU opcode may read.
 unsigned scalarSourceLimit(const target::Chip& chip, Opcode opcode);
 
+// Whether a buffer instruction's scalar offset may be an inline constant.
+inline bool takesInlineBufferOffset(const target::Chip& chip) { return familyOf(chip) < Family::Gfx12; }
+
 // Whether `opcode` can carry `extension` in `encoding`, given suitable operands.
 bool canExtend(const target::Chip& chip, Opcode opcode, Encoding encoding, Extension extension);
 

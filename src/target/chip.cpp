@@ -38,7 +38,7 @@ constexpr Features kRdna4 = kSince11 | Features{ScalarFloats, SplitCounters, Spl
                                                 WholeWavePermute, IdsInTrapTemporaries};
 
 constexpr Errata kErrataBefore9 = {ManualWaitStates, PartialVccWrite, LimitedSineDomain, UnsignedAlphaFetch, IntegerGather,
-                                   CubeLayerClamp};
+                                   CubeLayerClamp, UnflushedMinimum};
 constexpr Errata kGcn5Errata = {ManualWaitStates, PartialVccWrite, NegativeScratchOffset, OneDimensionalImages};
 constexpr Errata kGcn3Errata = kErrataBefore9 | RecordsInBytes;
 constexpr Errata kGcn2Errata = kErrataBefore9 | Errata{VcczAfterScalarLoad, UncheckedScalarOffset, UnclampedIntegerTargets,

@@ -127,6 +127,7 @@ enum class Erratum : uint8_t {
   SingleLevelAnisotropy,
   RecordsInBytes,
   OneDimensionalImages,
+  UnflushedMinimum,
   LateStoreData,
   NarrowStoreCorruption,
   NonFiniteMantissa,
