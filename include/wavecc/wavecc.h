@@ -56,7 +56,7 @@ typedef struct wavecc_chip {
   uint32_t size;
   uint32_t wave_sizes;     // The sum of those that it runs: 64, or 32 + 64.
   const char* name;        // As LLVM spells it: "gfx1030".
-  const char* code_name;   // "navi21".
+  const char* code_name;   // "navi21". Several are separated by commas.
   const char* generation;  // "gfx10.3".
   const char* products;    // Separated by commas.
   uint32_t lds_bytes;      // The most that one workgroup may use.
