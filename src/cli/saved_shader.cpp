@@ -23,8 +23,9 @@ runner::Executable restore(const object::StoredShader& stored) {
                     saved.sgprs, saved.vgprs, saved.ldsBytes, saved.scratchBytesPerWave},
       .stages = stored.stages};
   if (stored.stages != WAVECC_KIND_COMPUTE) {
-    executable.graphics = {stored.hardwareStage, stored.programRegister,   stored.registerValues,
-                           stored.parameters,    stored.parameterControls, stored.partKey};
+    executable.graphics = {stored.hardwareStage,  stored.programRegister, stored.programHighRegister,
+                           stored.registerValues, stored.parameters,      stored.parameterControls,
+                           stored.partKey};
   }
   for (const object::StoredShader::Binding& each : stored.bindings) {
     executable.bindings.push_back(
@@ -54,6 +55,7 @@ object::StoredShader store(const runner::Executable& executable) {
                               .stages = executable.stages,
                               .hardwareStage = graphics.stage,
                               .programRegister = graphics.programRegister,
+                              .programHighRegister = graphics.programHighRegister,
                               .registerValues = graphics.registerValues,
                               .parameters = graphics.parameters,
                               .parameterControls = graphics.parameterControls,

@@ -11,7 +11,7 @@ namespace wavecc::object {
 namespace {
 
 constexpr std::string_view kMagic = "WVCC";
-constexpr uint32_t kVersion = 2;
+constexpr uint32_t kVersion = 3;
 constexpr size_t kHeaderBytes = kMagic.size() + sizeof kVersion;
 
 template <typename T>
@@ -34,6 +34,7 @@ void transfer(Stream& stream, Shader& shader) {
   stream(shader.stages);
   stream(shader.hardwareStage);
   stream(shader.programRegister);
+  stream(shader.programHighRegister);
   stream(shader.registerValues);
   stream(shader.parameters);
   stream(shader.parameterControls);

@@ -43,7 +43,7 @@ struct StoredShader {
   uint32_t stages = 0;
   // These are zero or empty in a compute shader.
   uint32_t hardwareStage = 0;
-  uint32_t programRegister = 0;
+  uint32_t programRegister = 0, programHighRegister = 0;
   std::vector<uint32_t> registerValues, parameters, parameterControls;
   std::string partKey;
 };
