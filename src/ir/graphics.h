@@ -112,7 +112,8 @@ struct FragmentModes {
   Depth depth = Depth::Any;
   bool earlyTests = false;
   bool postDepthCoverage = false;
-  bool perSample = false;  // It declares SampleId, SamplePosition or a Sample input, whether or not it uses one.
+  bool perSample = false;        // It declares SampleId, SamplePosition or a Sample input, whether or not it uses one.
+  bool orderedVertices = false;  // Its inputs for each vertex must come in the API's order, and not the rasteriser's.
 };
 
 struct Graphics {

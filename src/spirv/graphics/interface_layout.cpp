@@ -147,8 +147,10 @@ class VariableWalker {
     const uint32_t dwords = ir::dwordsOf(element.scalar);
     const bool isBuiltIn = traits.builtIn != spv::BuiltIn::Max;
     const ir::Place first = isBuiltIn ? 0 : takeLocations(element, type.scalarCount * dwords, traits);
-    if (stage_ == Stage::Fragment && !isOutput_)
+    if (stage_ == Stage::Fragment && !isOutput_) {
       graphics_.fragment.perSample |= traits.sample || runsForEachSample(traits.builtIn);
+      graphics_.fragment.orderedVertices |= traits.perVertex;
+    }
     for (uint32_t i = 0; i < type.scalarCount; ++i) {
       InterfaceScalar scalar{.type = element.scalar,
                              .builtIn = spv::BuiltIn::Max,
