@@ -52,7 +52,7 @@ Value Descriptors::convert(const Instruction& sample, const Instruction& named, 
   std::array<Value, 3> planes;
   for (unsigned plane = 0; plane < conversion->format.planes; ++plane)
     planes[plane] = loadElement(named, element, planeOffset(plane));
-  return sampleConverted(builder_, sample, *conversion, std::span(planes).first(conversion->format.planes));
+  return sampleConverted(builder_, chip_, sample, *conversion, std::span(planes).first(conversion->format.planes));
 }
 
 // A sampler that takes the nearest texel truncates coordinates, which would make a gather pick the wrong four.

@@ -16,8 +16,9 @@ constexpr std::pair<double, double> kLumaShares[] = {{0.2126, 0.0722}, {0.299, 0
 
 class Converter {
  public:
-  Converter(ir::Builder& builder, const ir::Instruction& sample, const YcbcrConversion& conversion)
-      : builder_(builder), sample_(sample), access_(ir::imageAccessOf(sample)), conversion_(conversion) {}
+  Converter(ir::Builder& builder, const target::Chip& chip, const ir::Instruction& sample,
+            const YcbcrConversion& conversion)
+      : builder_(builder), chip_(chip), sample_(sample), access_(ir::imageAccessOf(sample)), conversion_(conversion) {}
 
   Value run(std::span<const Value> planes) {
     Colour colour = swizzle(read(planes));
@@ -59,7 +60,7 @@ class Converter {
     for (unsigned axis = 0; axis < 2 && axis < infoOf(access_.dimension).axes; ++axis) {
       if (!isHalved[axis] || !conversion_.cosited[axis]) continue;
       const Value size =
-          builder_.convert(Op::UToF, Type::B32, readImageProperty(builder_, luma, ir::ImageProperty(axis)));
+          builder_.convert(Op::UToF, Type::B32, readImageProperty(builder_, chip_, luma, ir::ImageProperty(axis)));
       parts[x + axis] = scaleAndAdd(builder_.emit(Op::FRcp, size), 0.5, parts[x + axis]);
     }
     return builder_.collect(std::span(parts).first(dwords));
@@ -111,6 +112,7 @@ class Converter {
   }
 
   ir::Builder& builder_;
+  const target::Chip& chip_;
   const ir::Instruction& sample_;
   ir::ImageAccess access_;
   const YcbcrConversion& conversion_;
@@ -118,9 +120,9 @@ class Converter {
 
 }  // namespace
 
-Value sampleConverted(ir::Builder& builder, const ir::Instruction& sample, const YcbcrConversion& conversion,
-                      std::span<const Value> planes) {
-  return Converter(builder, sample, conversion).run(planes);
+Value sampleConverted(ir::Builder& builder, const target::Chip& chip, const ir::Instruction& sample,
+                      const YcbcrConversion& conversion, std::span<const Value> planes) {
+  return Converter(builder, chip, sample, conversion).run(planes);
 }
 
 }  // namespace wavecc::abi

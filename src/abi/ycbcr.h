@@ -25,7 +25,7 @@ constexpr uint32_t planeOffset(unsigned plane) {
 }
 
 // `sample` has the builder's operands, and reads the first of `planes`.
-ir::Value sampleConverted(ir::Builder& builder, const ir::Instruction& sample, const YcbcrConversion& conversion,
-                          std::span<const ir::Value> planes);
+ir::Value sampleConverted(ir::Builder& builder, const target::Chip& chip, const ir::Instruction& sample,
+                          const YcbcrConversion& conversion, std::span<const ir::Value> planes);
 
 }  // namespace wavecc::abi
