@@ -5,6 +5,7 @@
 #include "backend/emit/code.h"
 #include "backend/registers/spill.h"
 #include "backend/schedule.h"
+#include "backend/scratch.h"
 #include "backend/select/selection.h"
 #include "support/bits.h"
 #include "target/occupancy.h"
@@ -51,6 +52,7 @@ class Compilation {
     Code code = lowerToMachine(function_, allocation, arguments, options_.handedOn, program_);
     simplifyBranches(code);
     insertWaits(code);
+    yieldAfterExports(code);
     avoidHazards(code);
     if (options_.optimise) formClauses(code);
     assemble(code, shader_.constantData, program_);
@@ -86,7 +88,9 @@ class Compilation {
       failUnsupported(Origin::Unknown, "{} scalar values are live at once, which is more than the VGPRs can hold",
                       scalarSlots);
     const uint32_t vgprs = std::max(within(options_.vgprLimit, kFewestVgprs, hardVgprLimit()), fewest);
-    return {roundDown(within(options_.sgprLimit, kFewestSgprs, chip_.limits.sgprs), 2) - kSpareSgprs, vgprs - reserved};
+    const uint32_t forScratch = program_.scratchBytes || program_.spilledVgprs ? scratchSgprCount(chip_) : 0;
+    const uint32_t sgprs = within(options_.sgprLimit, kFewestSgprs, chip_.limits.sgprs) - kSpareSgprs - forScratch;
+    return {roundDown(sgprs, std::max(forScratch, 2U)), vgprs - reserved};
   }
 
   // As many VGPRs as come free with the occupancy that the shader has anyway.
@@ -97,7 +101,9 @@ class Compilation {
         target::wavesPerSimd(chip_, {shader_.waveSize, shader_.workgroupLanes(),
                                      std::min(peak.vgprs, limit.vgprs) + reserved, shader_.sharedBytes});
     const uint32_t free = target::vgprsForWaves(chip_, shader_.waveSize, std::max(waves, 1U)) - reserved;
-    return {withSlack(limit.sgprs), std::min(withSlack(std::min(free, limit.vgprs)), peak.vgprs + kMostExtraVgprs)};
+    const uint32_t freeSgprs = target::sgprsForWaves(chip_, std::max(waves, 1U), false);
+    return {withSlack(std::min(std::max(freeSgprs, peak.sgprs), limit.sgprs)),
+            std::min(withSlack(std::min(free, limit.vgprs)), peak.vgprs + kMostExtraVgprs)};
   }
 
   bool spillTo(std::optional<Liveness>& liveness, Bank bank, uint32_t target) {

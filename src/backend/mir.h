@@ -185,6 +185,7 @@ struct Function {
 
   // The same for its vector sources.
   bool keepsVectorSources(const Instruction& instruction) const {
+    if (instruction.opcode == isa::Opcode::v_interp_p1_f32) return chip.has(target::Erratum::InterpolationOverlap);
     if (isa::isMatrixProduct(instruction.opcode)) return true;
     return (instruction.opcode == isa::Opcode::v_mad_u64_u32 || instruction.opcode == isa::Opcode::v_mad_i64_i32) &&
            chip.has(target::Erratum::WideMadForwarding);

@@ -12,7 +12,7 @@ constexpr uint32_t kVectorWindow = 160;
 constexpr uint32_t kScalarWindow = 64;
 constexpr uint32_t kLdsWindow = 32;
 constexpr uint32_t kMostCarried = 24;
-constexpr uint32_t kLongestEntry = 6;  // Two copies of arguments, and what sets EXEC and M0 between them.
+constexpr uint32_t kLongestEntry = 7;  // Two copies of arguments, and what sets EXEC and M0 between them.
 
 enum class Unit : uint8_t { None, Scalar, Lds, Vector };
 

@@ -1,6 +1,7 @@
 // Lays the code out, lengthens the branches that cannot reach, and encodes.
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "backend/emit/code.h"
 #include "isa/encode.h"
@@ -11,12 +12,15 @@ namespace {
 
 using enum isa::Opcode;
 
-// The hardware fetches up to three lines of 128 bytes past the last instruction.
+// RDNA fetches up to three lines of 128 bytes past the last instruction.
 constexpr uint32_t kLineWords = 32;
 constexpr uint32_t kPrefetchedLines = 3;
 
-// s_getpc_b64, an add with a literal, an add with carry, and s_setpc_b64.
-constexpr uint32_t kLongJumpWords = 5;
+constexpr int32_t kFaultyBranchDistance = 0x3f;
+
+// In the order of isa::Counter.
+constexpr isa::Opcode kSplitWaits[] = {s_wait_loadcnt,  s_wait_expcnt,    s_wait_dscnt,
+                                       s_wait_storecnt, s_wait_samplecnt, s_wait_kmcnt};
 
 isa::Instruction withImmediate(isa::Opcode opcode, int32_t immediate, isa::Operand source = isa::Operand::None) {
   isa::Instruction instruction = makeInstruction(opcode, isa::Operand::None, source);
@@ -39,10 +43,12 @@ class Assembler {
     } while (!patchBranches());
 
     program_.executableWords = program_.words.size();
-    const uint32_t padded = roundUp(program_.words.size(), kLineWords) + kPrefetchedLines * kLineWords;
-    uint32_t codeEnd = 0;
-    isa::encode(code_.chip, code_.waveSize, makeInstruction(s_code_end), &codeEnd);
-    program_.words.resize(padded, codeEnd);
+    const bool prefetches = isa::hasOpcode(code_.chip, s_code_end);
+    const uint32_t padded =
+        roundUp(program_.words.size(), kLineWords) + (prefetches ? kPrefetchedLines * kLineWords : 0);
+    uint32_t filler = 0;
+    isa::encode(code_.chip, code_.waveSize, makeInstruction(prefetches ? s_code_end : s_nop), &filler);
+    program_.words.resize(padded, filler);
     program_.constantDataWord = padded;
     program_.words.resize(padded + divideRoundingUp(uint32_t(constantData.size()), 4));
     if (!constantData.empty()) std::memcpy(&program_.words[padded], constantData.data(), constantData.size());
@@ -71,33 +77,71 @@ class Assembler {
     return {item, program_.instructions.size(), program_.words.size(), from};
   }
 
+  void addWait(isa::Wait wait, Origin origin) {
+    const uint8_t stores = std::exchange(wait[isa::Counter::Vs], isa::Wait::kNoWait);
+    if (wait != isa::Wait()) add(withImmediate(s_waitcnt, isa::packWaitcnt(code_.chip, wait)), origin);
+    if (stores != isa::Wait::kNoWait) add(withImmediate(s_waitcnt_vscnt, stores, isa::Operand::Null), origin);
+  }
+
+  // A wait for LDS can share an instruction with one for loads or for stores.
+  void addSplitWait(isa::Wait wait, Origin origin) {
+    using enum isa::Counter;
+    constexpr uint8_t kNone = isa::Wait::kNoWait;
+    if (const isa::Counter other = wait[Vm] != kNone ? Vm : Vs; wait[Lgkm] != kNone && wait[other] != kNone) {
+      const int32_t counts = std::exchange(wait[other], kNone) << 8 | std::exchange(wait[Lgkm], kNone);
+      add(withImmediate(other == Vm ? s_wait_loadcnt_dscnt : s_wait_storecnt_dscnt, counts), origin);
+    }
+    for (unsigned counter = 0; counter < isa::kCounterCount; ++counter)
+      if (wait.counts[counter] != kNone) add(withImmediate(kSplitWaits[counter], wait.counts[counter]), origin);
+  }
+
+  void addDependencyWait(isa::DependencyWait wait, Origin origin) {
+    add(withImmediate(s_waitcnt_depctr, isa::packDependencyWait(wait)), origin);
+  }
+
   void addPrefixes(const Item& item) {
     if (item.wait != isa::Wait()) {
-      isa::Wait others = item.wait;
-      others[isa::Counter::Vs] = isa::Wait::kNoWait;
-      if (others != isa::Wait()) add(withImmediate(s_waitcnt, isa::packWaitcnt(code_.chip, others)), item.origin);
-      if (others != item.wait)
-        add(withImmediate(s_waitcnt_vscnt, item.wait[isa::Counter::Vs], isa::Operand::Null), item.origin);
+      if (code_.chip.has(target::Feature::SplitCounters)) {
+        addSplitWait(item.wait, item.origin);
+      } else {
+        addWait(item.wait, item.origin);
+      }
     }
+    if (item.waitStates) add(withImmediate(s_nop, item.waitStates - 1), item.origin);
+    if (item.needsScalarNop) add(makeInstruction(s_mov_b32, isa::Operand::Null, isa::Operand::Zero), item.origin);
     if (item.needsVectorNop) add(makeInstruction(v_nop), item.origin);
-    if (item.dependencyWait != isa::DependencyWait())
-      add(withImmediate(s_waitcnt_depctr, isa::packDependencyWait(item.dependencyWait)), item.origin);
+    if (item.dependencyWait != isa::DependencyWait()) addDependencyWait(item.dependencyWait, item.origin);
     if (item.clauseLength) add(withImmediate(s_clause, item.clauseLength - 1), item.origin);
   }
 
-  // SCC is dead at every branch. No vector instruction reads the spare SGPRs as a mask, so this adds no hazard.
+  void setDistance(const Patch& branch, int32_t distance) {
+    program_.instructions[branch.instruction].modifiers.immediate = distance;
+    program_.words[branch.word] |= uint16_t(distance);
+  }
+
+  // SCC is dead at every branch. Only moves read the spare SGPRs, so ValuReadSgpr is the one hazard that this can add.
   void addLongBranch(uint32_t index) {
     const Item& item = code_.items[index];
-    if (item.instruction.opcode != s_branch)
-      add(withImmediate(inverseBranch(item.instruction.opcode), kLongJumpWords), item.origin);
+    const auto addStep = [&](const isa::Instruction& instruction) {
+      add(instruction, item.origin);
+      if (code_.chip.has(target::Erratum::ValuReadSgpr)) addDependencyWait({.saluSgprWrites = 0}, item.origin);
+    };
+    const bool isConditional = item.instruction.opcode != s_branch;
+    const Patch skip = here(index, program_.words.size() + 1);
+    if (isConditional) add(makeInstruction(inverseBranch(item.instruction.opcode)), item.origin);
+
     const isa::Operand address = code_.spareSgpr(0);
     const bool isBackward = labelWords_[item.label] != UINT32_MAX;
-    add(makeInstruction(s_getpc_b64, address), item.origin);
-    branches_.push(here(index, program_.words.size()));
+    const uint32_t from = program_.words.size() + 1;
+    addStep(makeInstruction(s_getpc_b64, address));
+    if (code_.chip.has(target::Erratum::ShortProgramCounter))
+      addStep(makeInstruction(s_sext_i32_i16, address + 1, address + 1));
+    branches_.push(here(index, from));
     add(makeInstruction(s_add_u32, address, address, isa::Operand::Literal), item.origin);
-    add(makeInstruction(s_addc_u32, address + 1, address + 1, isBackward ? isa::Operand::MinusOne : isa::Operand::Zero),
-        item.origin);
+    addStep(makeInstruction(s_addc_u32, address + 1, address + 1,
+                            isBackward ? isa::Operand::MinusOne : isa::Operand::Zero));
     add(makeInstruction(s_setpc_b64, isa::Operand::None, address), item.origin);
+    if (isConditional) setDistance(skip, int32_t(program_.words.size() - skip.from));
   }
 
   void noteDataReference(const isa::Instruction& half, uint32_t start) {
@@ -126,6 +170,7 @@ class Assembler {
       } else if (item.hasInstruction()) {
         if (item.role == Role::Branch) branches_.push(here(i, program_.words.size() + 1));
         add(item.instruction, item.origin);
+        if (item.hasNopAfter) add(makeInstruction(s_nop), item.origin);
       }
     }
   }
@@ -134,7 +179,7 @@ class Assembler {
     program_.words[patch.word + 1] = program_.instructions[patch.instruction].literal = literal;
   }
 
-  // Gives false if some branch had to become long.
+  // Gives false if some branch had to change.
   bool patchBranches() {
     bool allReach = true;
     for (const Patch& patch : branches_) {
@@ -142,9 +187,11 @@ class Assembler {
       const auto distance = int32_t(labelWords_[item.label] - patch.from);
       if (item.isLong) {
         setLiteral(patch, uint32_t(4 * distance));
+      } else if (distance == kFaultyBranchDistance && code_.chip.has(target::Erratum::BranchOffset3f)) {
+        item.hasNopAfter = true;
+        allReach = false;
       } else if (distance == int16_t(distance)) {
-        program_.instructions[patch.instruction].modifiers.immediate = distance;
-        program_.words[patch.word] |= uint16_t(distance);
+        setDistance(patch, distance);
       } else {
         item.isLong = true;
         allReach = false;

@@ -7,14 +7,15 @@ namespace {
 
 constexpr uint32_t kLongestClause = 32;
 
-bool isVectorLoad(const Item& item) {
+bool canJoin(const target::Chip& chip, const Item& item) {
   return item.role == Role::Plain && isa::isVectorMemory(item.instruction.encoding) &&
-         isa::info(item.instruction.opcode).has(isa::Trait::Load);
+         isa::info(item.instruction.opcode).has(isa::Trait::Load) &&
+         !(isa::hasScatteredAddress(item.instruction) && chip.has(target::Erratum::ScatteredAddressBugs));
 }
 
 // A clause pays where its loads are likely to share cache lines. Samples do not mix with other loads.
 bool continuesClause(const Item& first, const Item& item) {
-  return isVectorLoad(item) && item.wait == isa::Wait() && item.instruction.encoding == first.instruction.encoding &&
+  return item.wait == isa::Wait() && item.instruction.encoding == first.instruction.encoding &&
          item.instruction.sources[0] == first.instruction.sources[0] &&
          isa::usesSampler(item.instruction) == isa::usesSampler(first.instruction);
 }
@@ -22,10 +23,13 @@ bool continuesClause(const Item& first, const Item& item) {
 }  // namespace
 
 void formClauses(Code& code) {
+  if (!isa::hasOpcode(code.chip, isa::Opcode::s_clause)) return;
   for (uint32_t i = 0; i < code.items.size();) {
     Item& first = code.items[i];
     uint32_t length = 1;
-    while (isVectorLoad(first) && length < kLongestClause && continuesClause(first, code.items[i + length])) ++length;
+    while (canJoin(code.chip, first) && length < kLongestClause && canJoin(code.chip, code.items[i + length]) &&
+           continuesClause(first, code.items[i + length]))
+      ++length;
     if (length > 1) first.clauseLength = uint8_t(length);
     i += length;
   }

@@ -13,7 +13,7 @@ enum class Role : uint8_t {
   Branch,          // To the item's label.
   Fence,           // No instruction, but a wait for the item's queues.
   ConstantOffset,  // Its literal becomes the distance from the end of the item before it to the constant data.
-  DataOffset,      // Two in a row make a DataReference. The literal of the first names the variable.
+  DataOffset,      // Each two make a DataReference. The literal of the first names the variable.
 };
 
 // What later passes put before an instruction is recorded in the item, so that they need not move the others.
@@ -25,7 +25,10 @@ struct Item {
   Queues waitsFor;
 
   bool isLong = false;  // A branch that cannot reach its label.
+  bool hasNopAfter = false;
   bool needsVectorNop = false;
+  bool needsScalarNop = false;
+  uint8_t waitStates = 0;
   uint8_t clauseLength = 0;
   isa::Wait wait;
   isa::DependencyWait dependencyWait;
@@ -42,10 +45,16 @@ struct Code {
   unsigned waveSize;
   uint32_t labelCount;
   Vector<Item> items;
-  // Four SGPRs above all others, for copies and long branches. They count as used once something asks for them.
+  // Four SGPRs above all others, for copies, literals and long branches. They count as used once something asks for
+  // them.
   isa::Operand spareSgprs;
   uint32_t sgprs = 0;
-  bool followsPart = false;  // Other code ran before it, and may have begun a hazard.
+  bool followsPart = false;                        // Other code ran before it, and may have begun a hazard.
+  isa::Operand scratchSgprs = isa::Operand::None;  // See scratchSgprCount.
+  std::optional<uint32_t> spareLiteral;            // What the last spare SGPR is known to hold.
+
+  // Appends an instruction in the shortest encoding that its operands allow.
+  Item& add(isa::Instruction instruction, Origin origin = Origin::Unknown);
 
   isa::Operand spareSgpr(unsigned index) {
     if (const uint32_t end = uint32_t(spareSgprs) + (index | 1) + 1; end > sgprs) sgprs = end;
@@ -69,16 +78,16 @@ constexpr uint32_t kSpareVgprs = 2;  // Only where VGPRs are spilled.
 Code lowerToMachine(const Function& function, const Allocation& allocation, const abi::Arguments& arguments,
                     const abi::Arguments* handedOn, Program& program);
 
-// Takes the shortest encoding that the operands allow.
-void shorten(const target::Chip& chip, isa::Instruction& instruction);
+void setUpScratch(Code& code, const abi::Arguments& arguments);
+void adaptScratchAccess(const Code& code, isa::Instruction& access);
 
 // Of a conditional branch.
 isa::Opcode inverseBranch(isa::Opcode opcode);
 
 void simplifyBranches(Code& code);
 void insertWaits(Code& code);
+void yieldAfterExports(Code& code);
 void avoidHazards(Code& code);
-void avoidParameterHazards(Code& code);  // The last step of avoidHazards.
 void avoidMatrixHazards(Code& code);
 void formClauses(Code& code);
 void assemble(Code& code, std::span<const uint8_t> constantData, Program& program);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "backend/emit/moves.h"
+#include "backend/scratch.h"
 #include "isa/image.h"
 #include "support/bits.h"
 #include "target/occupancy.h"
@@ -11,13 +12,10 @@ namespace {
 
 using enum isa::Opcode;
 
-// The fields of s_setreg_b32 that name all 32 bits of the two halves of FLAT_SCRATCH.
-constexpr int32_t kFlatScratchLow = 31 << 11 | 20;
-constexpr int32_t kFlatScratchHigh = 31 << 11 | 21;
-
 // The hardware writes these registers whether or not the code reads them.
 Demand argumentRegisters(const abi::Arguments& arguments, Demand demand = {}) {
   for (const abi::Argument& argument : arguments) {
+    if (!argument.isVgpr() && isa::sgpr(argument.firstRegister) >= isa::Operand::Ttmp0) continue;
     uint32_t& count = argument.isVgpr() ? demand.vgprs : demand.sgprs;
     count = std::max<uint32_t>(count, argument.firstRegister + argument.dwords);
   }
@@ -55,25 +53,6 @@ class Lowering {
 
   uint32_t copies() const { return mover_.copies(); }
 
-  void setUpScratch(const abi::Arguments& arguments) {
-    const auto find = [&](abi::ArgumentKind kind) {
-      const abi::Argument* argument = std::ranges::find(arguments, kind, &abi::Argument::kind);
-      if (argument == arguments.end()) failInternal(Origin::Unknown, "the shader has no scratch arguments");
-      return isa::sgpr(argument->firstRegister);
-    };
-    // A graphics stage has the address at the start of its ring table.
-    const bool hasTable = std::ranges::count(arguments, abi::ArgumentKind::RingTable, &abi::Argument::kind);
-    const isa::Operand base = hasTable ? isa::Operand::VccLo : find(abi::ArgumentKind::ScratchBase);
-    if (hasTable) add(makeInstruction(s_load_b64, base, find(abi::ArgumentKind::RingTable)));
-    // A kernel has it in a descriptor, below other fields.
-    if (arguments[0].kind == abi::ArgumentKind::ScratchBase && arguments[0].dwords == 4)
-      add(makeInstruction(s_pack_ll_b32_b16, base + 1, base + 1, isa::Operand::Zero));
-    add(makeInstruction(s_add_u32, base, base, find(abi::ArgumentKind::ScratchOffset)));
-    add(makeInstruction(s_addc_u32, base + 1, base + 1, isa::Operand::Zero));
-    add(makeInstruction(s_setreg_b32, isa::Operand::None, base)).instruction.modifiers.immediate = kFlatScratchLow;
-    add(makeInstruction(s_setreg_b32, isa::Operand::None, base + 1)).instruction.modifiers.immediate = kFlatScratchHigh;
-  }
-
   void lower(const Instruction& instruction) {
     origin_ = instruction.origin;
     switch (instruction.kind) {
@@ -99,7 +78,10 @@ class Lowering {
   Item& add(const isa::Instruction& instruction, Role role = Role::Plain) {
     return code_.items.push({.instruction = instruction, .origin = origin_, .role = role});
   }
-  void addLabel(LabelId label) { add(isa::Instruction{.opcode = Count}, Role::Label).label = label; }
+  void addLabel(LabelId label) {
+    add(isa::Instruction{.opcode = Count}, Role::Label).label = label;
+    code_.spareLiteral.reset();
+  }
   void addBranch(isa::Opcode opcode, LabelId target) { add(makeInstruction(opcode), Role::Branch).label = target; }
 
   Location locationOf(Register each) const { return {function_.registers[each].bank, allocation_.places[each]}; }
@@ -116,7 +98,7 @@ class Lowering {
   }
 
   void lowerMachine(const Instruction& instruction) {
-    isa::Instruction& machine = add(makeInstruction(instruction.opcode)).instruction;
+    isa::Instruction machine = makeInstruction(instruction.opcode);
     machine.modifiers = instruction.modifiers;
     unsigned count = 0;
     for (const Operand result : function_.results(instruction)) machine.results[count++] = physical(result);
@@ -130,7 +112,7 @@ class Lowering {
     // A load that gives a status has taken its zeros in place, which the encoding leaves unsaid.
     if (machine.encoding == isa::Encoding::Mimg && isa::imageControl(machine).hasStatus)
       machine.sources[3] = isa::Operand::None;
-    shorten(function_.chip, machine);
+    code_.add(machine, origin_);
   }
 
   // The last source is a mask that must be in VCC. It prefers that place, and otherwise trades with what lies there.
@@ -164,14 +146,14 @@ class Lowering {
     const isa::Operand address = physical(function_.results(instruction)[0]);
     const int32_t variable = instruction.modifiers.immediate;  // Negative for the constant data.
     add(makeInstruction(s_getpc_b64, address));
-    if (variable < 0) {
-      add(makeInstruction(s_add_u32, address, address, isa::Operand::Literal), Role::ConstantOffset);
-      add(makeInstruction(s_addc_u32, address + 1, address + 1, isa::Operand::Zero));
-      return;
-    }
-    add(makeInstruction(s_add_u32, address, address, isa::Operand::Literal), Role::DataOffset).instruction.literal =
-        uint32_t(variable);
-    add(makeInstruction(s_addc_u32, address + 1, address + 1, isa::Operand::Literal), Role::DataOffset);
+    const bool isVariable = variable >= 0;
+    add(makeInstruction(s_add_u32, address, address, isa::Operand::Literal),
+        isVariable ? Role::DataOffset : Role::ConstantOffset)
+        .instruction.literal = isVariable ? uint32_t(variable) : 0;
+    if (function_.chip.has(target::Erratum::ShortProgramCounter))
+      add(makeInstruction(s_sext_i32_i16, address + 1, address + 1));
+    add(makeInstruction(s_addc_u32, address + 1, address + 1, isVariable ? isa::Operand::Literal : isa::Operand::Zero),
+        isVariable ? Role::DataOffset : Role::Plain);
   }
 
   static Location locationOf(isa::Operand fixed) {
@@ -250,7 +232,9 @@ Code lowerToMachine(const Function& function, const Allocation& allocation, cons
   program.sharedVgprs = function.sharedVgprs;
   program.scratchBytes = layout.spills.scratchOffset + 4 * allocation.used[unsigned(Bank::VectorSlot)];
 
-  const uint32_t sgprs = std::max(allocation.used[unsigned(Bank::Scalar)], fixed.sgprs);
+  const uint32_t allocated = std::max(allocation.used[unsigned(Bank::Scalar)], fixed.sgprs);
+  const uint32_t forScratch = program.scratchBytes ? scratchSgprCount(function.chip) : 0;
+  const uint32_t sgprs = forScratch ? roundUp(allocated, forScratch) + forScratch : allocated;
   Code code{function.arena,
             function.chip,
             function.waveSize,
@@ -258,11 +242,12 @@ Code lowerToMachine(const Function& function, const Allocation& allocation, cons
             Vector<Item>(function.arena),
             isa::sgpr(roundUp(sgprs, 2)),
             sgprs};
+  if (forScratch) code.scratchSgprs = isa::sgpr(sgprs - forScratch);
   code.followsPart = std::ranges::count(arguments, abi::ArgumentKind::PartValue, &abi::Argument::kind);
   code.items.reserve(function.instructions.size() + function.instructions.size() / 8 + 16);
 
   Lowering lowering(function, allocation, layout, code);
-  if (program.scratchBytes && !function.chip.has(target::Feature::ArchitectedScratch)) lowering.setUpScratch(arguments);
+  if (program.scratchBytes && !function.chip.has(target::Feature::ArchitectedScratch)) setUpScratch(code, arguments);
   for (const Instruction& instruction : function.instructions) lowering.lower(instruction);
   program.copies = lowering.copies();
   return code;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "backend/scratch.h"
 #include "isa/constants.h"
-#include "isa/legality.h"
 
 namespace wavecc::backend {
 
@@ -48,7 +48,7 @@ void Mover::flush(Origin origin) {
   for (const Move& move : moves_) placeOf(move.to) = placeOf(move.from) = {};
 
   for (const Constant& constant : constants_) {
-    const std::optional<isa::Operand> code = isa::inlineConstant(constant.bits, isa::OperandType::B32);
+    const std::optional<isa::Operand> code = isa::inlineConstant(code_.chip, constant.bits, isa::OperandType::B32);
     write(constant.to, code.value_or(isa::Operand::Literal), code ? 0 : constant.bits);
   }
   moves_.clear();
@@ -81,7 +81,7 @@ void Mover::emitCycle(uint32_t index) {
     if (!onlyVgprs) {
       emitMove(move.to, move.from == start ? parked : move.from);
     } else if (move.from != start) {
-      emit(v_swap_b32, operandOf(move.to), operandOf(move.from));
+      swap(operandOf(move.to), operandOf(move.from));
       ++copies_;
     }
   }
@@ -94,8 +94,9 @@ void Mover::emitMove(Location to, Location from) {
     if (from.bank == Bank::VectorSlot) {
       accessScratch(from.place, operandOf(loaded), kNone);
     } else {
-      emit(v_readlane_b32, operandOf(loaded), isa::vgpr(layout_.firstSlotVgpr + from.place / code_.waveSize),
-           isa::inlineInteger(int(from.place % code_.waveSize)));
+      emit(makeInstruction(v_readlane_b32, operandOf(loaded),
+                           isa::vgpr(layout_.firstSlotVgpr + from.place / code_.waveSize),
+                           isa::inlineInteger(int(from.place % code_.waveSize))));
     }
     if (isDirect) return;
     from = loaded;
@@ -108,17 +109,14 @@ void Mover::write(Location to, isa::Operand from, uint32_t literal) {
     case Bank::Scalar:
       if (widenLastMove(operandOf(to), from)) return;
       [[fallthrough]];
-    case Bank::Vector: {
-      isa::Instruction& move = emit(to.bank == Bank::Scalar ? s_mov_b32 : v_mov_b32, operandOf(to), from);
-      move.literal = literal;
-      if (literal) shorten(code_.chip, move);
+    case Bank::Vector:
+      emit(makeInstruction(to.bank == Bank::Scalar ? s_mov_b32 : v_mov_b32, operandOf(to), from), literal);
       ++copies_;
       return;
-    }
     case Bank::ScalarSlot:
-      emit(v_writelane_b32, isa::vgpr(layout_.firstSlotVgpr + to.place / code_.waveSize), from,
-           isa::inlineInteger(int(to.place % code_.waveSize)))
-          .literal = literal;
+      emit(makeInstruction(v_writelane_b32, isa::vgpr(layout_.firstSlotVgpr + to.place / code_.waveSize), from,
+                           isa::inlineInteger(int(to.place % code_.waveSize))),
+           literal);
       return;
     case Bank::VectorSlot:
       if (!isa::isVgpr(from)) {
@@ -133,15 +131,21 @@ void Mover::write(Location to, isa::Operand from, uint32_t literal) {
 void Mover::accessScratch(uint32_t slot, isa::Operand loaded, isa::Operand stored) {
   const isa::Opcode opcode = loaded == kNone ? scratch_store_b32 : scratch_load_b32;
   const uint32_t offset = layout_.scratchOffset + 4 * slot;
-  const uint32_t near = offset & uint32_t(isa::offsetRange(code_.chip, opcode).highest);
+  const uint32_t near = offset & largestScratchOffset(code_.chip);
   isa::Operand base = kNone;
   if (near != offset) {
     base = code_.spareSgpr(kForScratchAddress);
-    emit(s_mov_b32, base, isa::Operand::Literal).literal = offset - near;
+    emit(makeInstruction(s_mov_b32, base, isa::Operand::Literal), scratchBase(code_.chip, offset - near));
   }
-  isa::Instruction& access = emit(opcode, loaded, base);
+  isa::Instruction access = makeInstruction(opcode, loaded, base);
   access.sources[3] = stored;
   access.modifiers.immediate = int32_t(near);
+  emit(access);
+}
+
+void Mover::swap(isa::Operand a, isa::Operand b) {
+  if (isa::hasOpcode(code_.chip, v_swap_b32)) return emit(makeInstruction(v_swap_b32, a, b));
+  for (const isa::Operand result : {a, b, a}) emit(makeInstruction(v_xor_b32, result, a, b));
 }
 
 // Makes one 64-bit move of this one and the one before it.
@@ -157,8 +161,9 @@ bool Mover::widenLastMove(isa::Operand to, isa::Operand from) {
   return fromPair || fromInteger;
 }
 
-isa::Instruction& Mover::emit(isa::Opcode opcode, isa::Operand result, isa::Operand a, isa::Operand b) {
-  return code_.items.push({.instruction = makeInstruction(opcode, result, a, b), .origin = origin_}).instruction;
+void Mover::emit(isa::Instruction instruction, uint32_t literal) {
+  instruction.literal = literal;
+  code_.add(instruction, origin_);
 }
 
 }  // namespace wavecc::backend

@@ -60,7 +60,8 @@ class Mover {
   void write(Location to, isa::Operand from, uint32_t literal = 0);
   void accessScratch(uint32_t slot, isa::Operand loaded, isa::Operand stored);
   bool widenLastMove(isa::Operand to, isa::Operand from);
-  isa::Instruction& emit(isa::Opcode opcode, isa::Operand result, isa::Operand a, isa::Operand b = isa::Operand::None);
+  void swap(isa::Operand a, isa::Operand b);
+  void emit(isa::Instruction instruction, uint32_t literal = 0);
 
   Code& code_;
   SpillLayout layout_;

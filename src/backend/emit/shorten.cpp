@@ -1,5 +1,6 @@
 // Chooses encodings. Selection assumes the long one, which takes any operands; most instructions then fit a short one.
 #include <algorithm>
+#include <utility>
 
 #include "backend/emit/code.h"
 
@@ -16,6 +17,7 @@ struct AccumulatingForms {
 
 constexpr AccumulatingForms kAccumulating[] = {
     {v_fma_f32, v_fmac_f32, v_fmaak_f32, v_fmamk_f32},
+    {v_mad_f32, v_mac_f32, v_madak_f32, v_madmk_f32},
     {v_fma_f16, v_fmac_f16, Count, Count},
     {v_dot2_f32_f16, v_dot2acc_f32_f16, Count, Count},
     {v_dot4_i32_i8, v_dot4c_i32_i8, Count, Count},
@@ -87,7 +89,7 @@ void shortenVector(const target::Chip& chip, isa::Instruction& instruction) {
   if (instruction.modifiers.negate) useSubtraction(instruction);
   const isa::OpcodeInfo& facts = isa::info(instruction.opcode);
   if (!facts.hasVop3Form(isa::familyOf(chip))) return;
-  const bool secondIsVgpr = facts.encoding == Encoding::Vop1 || isa::isVgpr(instruction.sources[1]);
+  const bool secondIsVgpr = instruction.encoding == Encoding::Vop1 || isa::isVgpr(instruction.sources[1]);
   const bool canSwap = facts.canSwapSources() && isa::isVgpr(instruction.sources[0]);
   if (hasLongModifiers(instruction.modifiers) || !(secondIsVgpr || canSwap) || !masksAreImplicit(instruction) ||
       !reachesHalves(chip, instruction)) {
@@ -106,9 +108,8 @@ void shortenScalar(isa::Instruction& instruction) {
   instruction.modifiers.immediate = literal;
 }
 
-}  // namespace
-
 void shorten(const target::Chip& chip, isa::Instruction& instruction) {
+  instruction.encoding = isa::info(instruction.opcode).encodingIn(isa::familyOf(chip));
   if (isa::isShortVectorAlu(instruction.encoding)) {
     shortenVector(chip, instruction);
   } else if (isa::isVectorAlu(instruction.encoding)) {
@@ -116,6 +117,27 @@ void shorten(const target::Chip& chip, isa::Instruction& instruction) {
   } else if (instruction.encoding == Encoding::Sop1) {
     shortenScalar(instruction);
   }
+}
+
+void passLiteralThroughSgpr(Code& code, isa::Instruction& instruction, Origin origin) {
+  const isa::Operand spare = code.spareSgpr(kSpareSgprs - 1);
+  const uint32_t literal = std::exchange(instruction.literal, 0);
+  std::ranges::replace(instruction.sources, isa::Operand::Literal, spare);
+  if (std::exchange(code.spareLiteral, literal) == literal) return;
+  isa::Instruction move = makeInstruction(s_mov_b32, spare, isa::Operand::Literal);
+  move.literal = literal;
+  code.add(move, origin);
+}
+
+}  // namespace
+
+Item& Code::add(isa::Instruction instruction, Origin origin) {
+  shorten(chip, instruction);
+  if (instruction.encoding == Encoding::Scratch) adaptScratchAccess(*this, instruction);
+  const bool isLong = instruction.encoding == Encoding::Vop3 || instruction.encoding == Encoding::Vop3p;
+  if (isLong && !chip.has(target::Feature::LongLiterals) && isa::hasLiteral(instruction))
+    passLiteralThroughSgpr(*this, instruction, origin);
+  return items.push({.instruction = instruction, .origin = origin});
 }
 
 }  // namespace wavecc::backend

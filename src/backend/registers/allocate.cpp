@@ -15,7 +15,8 @@ constexpr uint32_t kLongestVccLife = 24;
 // These have a short form whose result is also their third source.
 bool canAccumulate(isa::Opcode opcode) {
   using enum isa::Opcode;
-  return opcode == v_fma_f32 || opcode == v_fma_f16 || opcode == v_dot2_f32_f16 || opcode == v_dot4_i32_i8;
+  return opcode == v_fma_f32 || opcode == v_mad_f32 || opcode == v_fma_f16 || opcode == v_dot2_f32_f16 ||
+         opcode == v_dot4_i32_i8;
 }
 
 bool isLabel(const Instruction& instruction, LabelId label) {

@@ -21,6 +21,8 @@ Source selectClock(Selection& selection, ir::Op op) {
   using enum isa::Opcode;
   const isa::Opcode load = op == ir::Op::DeviceClock ? s_memrealtime : s_memtime;
   if (isa::hasOpcode(selection.function.chip, load)) return readTime(selection, load, 2);
+  if (op == ir::Op::DeviceClock && !isa::hasOpcode(selection.function.chip, s_sendmsg_rtn_b64))
+    failUnsupported(selection[selection.position()].origin, "{} has no device clock", selection.function.chip.name);
   if (op == ir::Op::DeviceClock) return readTime(selection, s_sendmsg_rtn_b64, 2, isa::kGetRealTimeMessage);
   const Operand cycles = readTime(selection, s_getreg_b32, 1, kShaderCycles);
   return selection.copy(Bank::Scalar, std::array<Source, 2>{cycles, constant(0)});

@@ -72,7 +72,8 @@ isa::Opcode scalarCompare(const Selection& selection, Value value) {
   if (!row || !selection.isUniform(value) || selection.isVgpr(selection.use(compare.operands[0])) ||
       selection.isVgpr(selection.use(compare.operands[1])))
     return Count;
-  return selection[compare.operands[0]].type == Type::B64 ? row->scalar64 : row->scalar32;
+  if (selection[compare.operands[0]].type != Type::B64) return row->scalar32;
+  return isa::hasOpcode(selection.function.chip, s_cmp_eq_u64) ? row->scalar64 : Count;
 }
 
 void emitScalarCompare(Selection& selection, isa::Opcode opcode, const ir::Instruction& compare) {
@@ -140,6 +141,13 @@ bool canRedo(const Selection& selection, Value outer, Condition condition) {
          selection.ir.useCounts[outer] == 1;
 }
 
+// Whether that form can write EXEC itself, and at no cost.
+bool canCompareIntoExec(const Selection& selection, Value outer, Condition condition) {
+  const target::Chip& chip = selection.function.chip;
+  return chip.has(target::Feature::CompareIntoExec) && !chip.has(target::Erratum::VcmpxExecWar) &&
+         canRedo(selection, outer, condition);
+}
+
 // Chooses between two lane masks, or two scalars, on a uniform condition.
 Operand selectByScc(Selection& selection, Value condition, Source ifTrue, Source ifFalse) {
   const isa::Opcode opcode = ifTrue.size() == 2 ? s_cselect_b64 : s_cselect_b32;
@@ -176,7 +184,7 @@ Operand narrowExecOnce(Selection& selection, Value condition, bool truth, bool s
   if (savesExec && truth) return selection.scalar(masks.narrowExec, {selection.use(condition)});
 
   const Operand saved = savesExec ? selection.scalar(masks.move, {selection.exec()}) : Operand();
-  if (canRedo(selection, condition, inner)) {
+  if (canCompareIntoExec(selection, condition, inner)) {
     emitVectorCompare(selection, selection[inner.value], inner.truth, true);
   } else if (inner.truth && selection.execCopy.isConstant() && isLanePrefix(selection, inner.value)) {
     emitLanePrefix(selection, selection[inner.value].operands[1], selection.exec());
@@ -215,7 +223,7 @@ Operand narrowExec(Selection& selection, Value condition, bool truth, bool saves
                                                             selection.ir.useCounts[condition] == 1) {
     for (unsigned side = 0; side < 2; ++side) {
       const Value last = both.operands[1 - side];
-      if (!canRedo(selection, last, strip(selection, last))) continue;
+      if (!canCompareIntoExec(selection, last, strip(selection, last))) continue;
       const Operand saved = narrowExecOnce(selection, both.operands[side], inner.truth, savesExec);
       narrowExecOnce(selection, last, inner.truth, false);
       return saved;

@@ -16,6 +16,16 @@ constexpr MaskOpcodes kMasks32 = {s_mov_b32,      s_not_b32,     s_and_b32,     
 constexpr MaskOpcodes kMasks64 = {s_mov_b64,      s_not_b64,     s_and_b64,     s_or_b64,           s_xor_b64,
                                   s_and_not1_b64, s_or_not1_b64, s_cselect_b64, s_and_saveexec_b64, s_or_saveexec_b64};
 
+struct OlderForm {
+  isa::Opcode newer, older;
+  bool swapsSources;
+};
+
+constexpr OlderForm kOlderForms[] = {
+    {v_add_nc_u32, v_add_co_u32, false}, {v_sub_nc_u32, v_sub_co_u32, false}, {v_subrev_nc_u32, v_subrev_co_u32, false},
+    {v_lshlrev_b64, v_lshl_b64, true},   {v_lshrrev_b64, v_lshr_b64, true},   {v_ashrrev_i64, v_ashr_i64, true},
+};
+
 // The scalar values that one instruction reads: SGPRs, and at most one literal.
 class ScalarReads {
  public:
@@ -76,7 +86,7 @@ Operand Emitter::encode(Source source, OperandType type) {
   if (!source.isConstant()) return source.operand;
   // A constant is no lane mask, and what a packed operation makes of one differs between chips.
   if (type == OperandType::Mask || isPacked(type)) return inSgprs(source);
-  if (const auto code = isa::inlineConstant(source.bits(), type)) return Operand::fixed(*code);
+  if (const auto code = isa::inlineConstant(function.chip, source.bits(), type)) return Operand::fixed(*code);
   if (type == OperandType::B64 || type == OperandType::I64) return inSgprs(source);
   if (const auto literal = isa::literalFor(source.bits(), type)) return Operand::constant(*literal);
   return inSgprs(source);
@@ -98,7 +108,24 @@ Operand Emitter::scalar(isa::Opcode opcode, Sources sources, Operand result) {
   return result;
 }
 
+// If an instruction that may be short turns out long, it gets its literal through a spare SGPR.
+bool Emitter::takesLiteral(isa::Opcode opcode, OperandType type) const {
+  if (function.chip.has(target::Feature::LongLiterals)) return true;
+  const bool mayBeShort =
+      opcode == v_mad_f32 || isa::isShortVectorAlu(isa::info(opcode).encodingIn(isa::familyOf(function.chip)));
+  return mayBeShort && isa::dwords(type, function.waveSize) == 1;
+}
+
+Operand Emitter::olderVector(isa::Opcode opcode, Sources sources, isa::Modifiers modifiers, Operand result) {
+  const OlderForm* form = std::ranges::find(kOlderForms, opcode, &OlderForm::newer);
+  if (form == std::end(kOlderForms)) failInternal(origin_, "{} lacks {}", function.chip.name, isa::name(opcode));
+  if (!form->swapsSources) return vector(form->older, sources, modifiers, result);
+  return vector(form->older, {sources.begin()[1], sources.begin()[0]}, modifiers, result);
+}
+
 Operand Emitter::vector(isa::Opcode opcode, Sources sources, isa::Modifiers modifiers, Operand result) {
+  if (!isa::hasOpcode(function.chip, opcode)) [[unlikely]]
+    return olderVector(opcode, sources, modifiers, result);
   const isa::OpcodeInfo& facts = isa::info(opcode);
   std::array<Operand, 3> operands;
   ScalarReads reads(isa::scalarSourceLimit(function.chip, opcode));
@@ -106,6 +133,7 @@ Operand Emitter::vector(isa::Opcode opcode, Sources sources, isa::Modifiers modi
   for (unsigned i = unsigned(sources.size()); i-- > 0;) {
     const Source& source = sources.begin()[i];
     Operand operand = encode(source, facts.sources[i]);
+    if (operand.kind == Operand::Kind::Constant && !takesLiteral(opcode, facts.sources[i])) operand = inSgprs(source);
     const bool isInline = operand.kind == Operand::Kind::Fixed && isa::isInlineConstant(isa::Operand(operand.value));
     if (!isVgpr(operand) && !isInline && !reads.admit(operand)) operand = inVgprs(source);
     operands[i] = operand;
@@ -170,8 +198,19 @@ Operand Emitter::inSgprs(Source source) {
 
 Operand Emitter::inSgprsOrInline(Source source) {
   if (source.isConstant())
-    if (const auto code = isa::inlineConstant(source.bits(), OperandType::B32)) return Operand::fixed(*code);
+    if (const auto code = isa::inlineConstant(function.chip, source.bits(), OperandType::B32))
+      return Operand::fixed(*code);
   return inSgprs(source);
+}
+
+Operand Emitter::asBufferOffset(Source source) {
+  if (isa::takesInlineBufferOffset(function.chip)) return inSgprsOrInline(source);
+  return source.isConstant() && source.bits() == 0 ? Operand::fixed(isa::Operand::Null) : inSgprs(source);
+}
+
+Operand Emitter::endlessBuffer(Source address, uint32_t format) {
+  const auto make = [&] { return copy(Bank::Scalar, std::array{address, constant(UINT32_MAX), constant(format)}); };
+  return address.upper ? make() : reuse(address.operand, format, Bank::Scalar, make);
 }
 
 Operand Emitter::offsetBy(Operand base, uint32_t amount) {

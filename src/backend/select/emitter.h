@@ -65,7 +65,8 @@ class Emitter {
   Instruction& append(isa::Opcode opcode, std::initializer_list<Operand> results,
                       std::initializer_list<Operand> sources, isa::Modifiers modifiers = kNoModifiers);
 
-  // These give the first result, which is a new group unless the caller names one.
+  // These give the first result, which is a new group unless the caller names one. A vector opcode that the chip lacks
+  // gives way to its older form, if it has one.
   Operand scalar(isa::Opcode opcode, Sources sources, Operand result = {});
   Operand vector(isa::Opcode opcode, Sources sources, isa::Modifiers modifiers = kNoModifiers, Operand result = {});
   // The mask that the last instruction wrote beside its result.
@@ -80,6 +81,10 @@ class Emitter {
   Operand inSgprs(Source source);
   // An inline constant where there is one.
   Operand inSgprsOrInline(Source source);
+  // For the scalar offset of a buffer instruction.
+  Operand asBufferOffset(Source source);
+  // The descriptor of a buffer that starts at a 64-bit address. `format` is its last word.
+  Operand endlessBuffer(Source address, uint32_t format);
 
   // `base + amount`, in the bank of `base`.
   Operand offsetBy(Operand base, uint32_t amount);
@@ -91,7 +96,7 @@ class Emitter {
   const MaskOpcodes& masks;
 
  private:
-  // A few recent one-dword results that are cheap to keep and likely to be asked for again.
+  // A few recent results that are cheap to keep and likely to be asked for again.
   struct Recent {
     Operand source;
     uint32_t amount;
@@ -102,6 +107,8 @@ class Emitter {
   template <typename Make>
   Operand reuse(Operand source, uint32_t amount, Bank bank, Make make);
   Operand encode(Source source, isa::OperandType type);
+  bool takesLiteral(isa::Opcode opcode, isa::OperandType type) const;
+  Operand olderVector(isa::Opcode opcode, Sources sources, isa::Modifiers modifiers, Operand result);
 
   std::array<Recent, 6> recent_{};
   unsigned nextRecent_ = 0;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "backend/select/selection.h"
+#include "ir/evaluate.h"
 
 namespace wavecc::backend {
 
@@ -103,7 +104,8 @@ Source sourceOf(const Selection& selection, Term term) {
 // The 16-bit float that a 32-bit term was converted from, if any.
 Term narrowOrigin(const Selection& selection, Term term) {
   // Only the conversion itself is sure to flush a 16-bit denormal.
-  if (!selection.ir.shader->floatMode.keepDenormals16And64) return {};
+  if (!selection.ir.shader->floatMode.keepDenormals16And64 || !isa::hasOpcode(selection.function.chip, v_fma_mix_f32))
+    return {};
   term = stripSigns(selection, term);
   const ir::Instruction* conversion = selection.peek(term.value, Op::FConvert);
   if (!conversion || selection[conversion->operands[0]].type != Type::B16) return {};
@@ -147,12 +149,26 @@ bool feedsOnlySums(const Selection& selection, Value product) {
   return false;
 }
 
+// v_mad_f32 rounds twice and flushes denormals. Where it exists, it is the quicker or the shorter instruction.
+bool prefersUnfused(const Selection& selection, const ir::Instruction& instruction) {
+  const ir::Shader& shader = *selection.ir.shader;
+  const bool mustFuse =
+      instruction.op == Op::Fma && (instruction.flags.has(ir::Flag::Exact) || shader.stage == ir::Stage::Kernel);
+  return !selection.function.chip.has(target::Feature::FusedAccumulate) && instruction.type == Type::B32 &&
+         !shader.floatMode.keepDenormals32 && !mustFuse;
+}
+
+bool mayContract(const Selection& selection, const ir::Instruction& sum) {
+  return !sum.flags.has(ir::Flag::Exact) && (sum.type != Type::B32 || prefersUnfused(selection, sum) ||
+                                             selection.function.chip.has(target::Feature::FastFma));
+}
+
 // Sees a sum, a product or both as a * b + c.
 std::array<Term, 3> multiplyAddTerms(const Selection& selection, const ir::Instruction& instruction) {
   const auto& [a, b, c] = instruction.operands;
   if (instruction.op != Op::FAdd) return {Term{a}, Term{b}, Term{c}};
   // A product that has no other use comes first.
-  for (unsigned attempt = 4; attempt-- > 0 && !instruction.flags.has(ir::Flag::Exact);) {
+  for (unsigned attempt = mayContract(selection, instruction) ? 4 : 0; attempt-- > 0;) {
     const unsigned side = attempt % 2;
     const Value addend = instruction.operands[side];
     const Term term = stripSigns(selection, {addend});
@@ -175,7 +191,7 @@ Source selectMultiplyAdd(Selection& selection, const ir::Instruction& instructio
 
   const Source a = sourceOf(selection, terms[0]);
   if (terms[1].value && terms[2].value)
-    return selection.vector(floatOpcode(Op::Fma, instruction.type),
+    return selection.vector(prefersUnfused(selection, instruction) ? v_mad_f32 : floatOpcode(Op::Fma, instruction.type),
                             {a, sourceOf(selection, terms[1]), sourceOf(selection, terms[2])}, modifiers);
   const Source b = sourceOf(selection, terms[terms[1].value ? 1 : 2]);
   return selection.vector(floatOpcode(instruction.op, instruction.type), {a, b}, modifiers);
@@ -237,11 +253,22 @@ Source selectFromInteger(Selection& selection, const ir::Instruction& instructio
 Source quietSource(Selection& selection, Value value) {
   const Source source = floatSource(selection, value);
   const ir::Shader& shader = *selection.ir.shader;
-  if (shader.stage != ir::Stage::Kernel || !shader.floatMode.keepSpecialValues) return source;
+  if (shader.stage != ir::Stage::Kernel || !shader.floatMode.keepSpecialValues ||
+      !selection.function.chip.has(target::Feature::IeeeModeBit))
+    return source;
   const ir::Instruction& maker = selection[stripSigns(selection, {value}).value];
   if (maker.op == Op::Const || (maker.op >= Op::FAdd && maker.op <= Op::SToF && maker.op != Op::FExponent))
     return source;
   return selection.vector(floatOpcode(Op::FMax, maker.type), {source, source});
+}
+
+Source flush(Selection& selection, Type type, Source number) {
+  const ir::FloatMode& mode = selection.ir.shader->floatMode;
+  if (!mode.mustFlush || mode.keepsDenormals(ir::bitsOf(type)) ||
+      !selection.function.chip.has(target::Erratum::UnflushedMinimum))
+    return number;
+  const Source one = Source::constant(ir::floatBits(type, 1.0), ir::dwordsOf(type));
+  return selection.vector(floatOpcode(Op::FMul, type), {one, number});
 }
 
 Source selectMinimumOrMaximum(Selection& selection, const ir::Instruction& instruction) {
@@ -268,39 +295,17 @@ Source selectSaturate(Selection& selection, const ir::Instruction& instruction) 
   return selection.vector(floatOpcode(Op::FMax, instruction.type), {source, source}, clamps);
 }
 
-// Newton's steps, between instructions that move the operands clear of overflow and round the quotient only once.
-Source selectDivision(Selection& selection, const ir::Instruction& instruction) {
-  if (instruction.type != Type::B64) failToSelect(instruction);
-  // v_div_scale must name one register twice.
-  const auto inRegisters = [&](Value value) {
-    const Source source = selection.use(value);
-    return source.operand.isVirtual() ? source.operand : selection.inVgprs(source);
-  };
-  const Operand dividend = inRegisters(instruction.operands[0]);
-  const Operand divisor = inRegisters(instruction.operands[1]);
-  const Source scaledDivisor = selection.vector(v_div_scale_f64, {divisor, divisor, dividend});
-  const auto shortfall = [&](Source factor, Source product) {
-    return selection.vector(v_fma_f64, {withSigns(scaledDivisor, {.negate = true}), factor, product});
-  };
-  Operand reciprocal = selection.vector(v_rcp_f64, {scaledDivisor});
-  for (int step = 0; step < 2; ++step) {
-    const Operand error = shortfall(reciprocal, Source::constant(std::bit_cast<uint64_t>(1.0), 2));
-    reciprocal = selection.vector(v_fma_f64, {reciprocal, error, reciprocal});
-  }
-  // If the significand is all ones, the steps end in a tie and may lose the last bit. No other divisor has a low dword
-  // of ones and a reciprocal with one of zeros.
-  isa::Modifiers saturates;
-  saturates.clamp = true;
-  const Operand lastBit = selection.vector(v_sub_nc_u32, {scaledDivisor.slice(0), constant(UINT32_MAX - 1)}, saturates);
-  const Source low = selection.vector(v_max_u32, {reciprocal.slice(0), lastBit});
-  reciprocal = selection.copy(Bank::Vector, std::array{low, Source(reciprocal.slice(1))});
-  const Operand scaledDividend = selection.vector(v_div_scale_f64, {dividend, divisor, dividend});
-  const Operand hasMoved = selection.lastCarry();
-  const Operand estimate = selection.vector(v_mul_f64, {scaledDividend, reciprocal});
-  const Operand residue = shortfall(estimate, scaledDividend);
-  const Operand quotient = selection.newVgprs(2);
-  selection.append(v_div_fmas_f64, {quotient}, {residue, reciprocal, estimate, hasMoved});
-  return selection.vector(v_div_fixup_f64, {quotient, divisor, dividend});
+// Of an infinity or a NaN, the mantissa is the number itself and the exponent is zero.
+Source keepNonFinite(Selection& selection, const ir::Instruction& instruction, Operand result) {
+  constexpr uint32_t kFiniteClasses = 0x1f8;
+  const Source number = selection.use(instruction.operands[0]);
+  const Operand isFinite =
+      selection.vector(number.size() == 1 ? v_cmp_class_f32 : v_cmp_class_f64, {number, constant(kFiniteClasses)});
+  std::array<Source, 2> dwords;
+  for (unsigned i = 0; i < result.size; ++i)
+    dwords[i] = selection.vector(
+        v_cndmask_b32, {instruction.op == Op::FMantissa ? number.slice(i) : constant(0), result.slice(i), isFinite});
+  return selection.copy(Bank::Vector, std::span(dwords).first(result.size));
 }
 
 Source selectUnary(Selection& selection, const ir::Instruction& instruction) {
@@ -309,9 +314,16 @@ Source selectUnary(Selection& selection, const ir::Instruction& instruction) {
   const bool toInteger = instruction.op == Op::FToU || instruction.op == Op::FToS;
   if (opcode == Count || (toInteger && instruction.type != Type::B32)) failToSelect(instruction);
 
-  const Source source = floatSource(selection, instruction.operands[0]);
+  const target::Chip& chip = selection.function.chip;
+  Source source = floatSource(selection, instruction.operands[0]);
   if (instruction.op == Op::FLdexp) return selection.vector(opcode, {source, selection.use(instruction.operands[1])});
+  if ((instruction.op == Op::FSinTurns || instruction.op == Op::FCosTurns) &&
+      chip.has(target::Erratum::LimitedSineDomain))
+    source = selection.vector(floatOpcode(Op::FFract, type), {source});
   const Operand result = selection.vector(opcode, {source});
+  if ((instruction.op == Op::FMantissa || instruction.op == Op::FExponent) &&
+      chip.has(target::Erratum::NonFiniteMantissa))
+    return keepNonFinite(selection, instruction, result);
   if (opcode == v_frexp_exp_i16_f16) return selection.vector(v_bfe_i32, {result, constant(0), constant(16)});
   // What is computed from a uniform integer can go on in the scalar unit.
   return toInteger && selection.isUniform(selection.position()) ? selection.inSgprs(result) : result;
@@ -331,12 +343,12 @@ Source selectFloat(Selection& selection, const ir::Instruction& instruction) {
     case Op::FAdd:
     case Op::FMul:
     case Op::Fma: return selectMultiplyAdd(selection, instruction, kNoModifiers);
-    case Op::FDiv: return selectDivision(selection, instruction);
+    case Op::FDiv: return selectDoubleDivision(selection, instruction);
     case Op::FNeg:
     case Op::FAbs: return selectSign(selection, instruction);
     case Op::FMin:
-    case Op::FMax: return selectMinimumOrMaximum(selection, instruction);
-    case Op::FSaturate: return selectSaturate(selection, instruction);
+    case Op::FMax: return flush(selection, instruction.type, selectMinimumOrMaximum(selection, instruction));
+    case Op::FSaturate: return flush(selection, instruction.type, selectSaturate(selection, instruction));
     case Op::FConvert: return selectConvert(selection, instruction);
     case Op::UToF:
     case Op::SToF: return selectFromInteger(selection, instruction);

@@ -215,6 +215,7 @@ Source GraphicsSelector::select(const ir::Instruction& instruction, bool inDiver
     case Op::SendMessage:
       setMessage(selection_, operand);
       selection_.append(s_sendmsg, {}, {}, withImmediate(int32_t(instruction.immediate)));
+      selection_.restoreLdsBound();
       break;
     case Op::AddToCounter:
     case Op::TakeTurn:

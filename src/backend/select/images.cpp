@@ -76,7 +76,7 @@ size_t placeAddress(Selection& selection, const ir::Instruction& instruction, So
   const ir::Value address = ir::imageAddressOf(instruction);
   const unsigned dwords = ir::imageAccessOf(instruction).addressDwords();
   size_t count = kPlainSources;
-  if (dwords > isa::kMostScatteredRanges) {
+  if (dwords > isa::mostScatteredDwords(selection.function.chip, ir::usesSampler(instruction.op))) {
     sources[1] = selection.inVgprs(vectorData(selection, address, dwords));
     return count;
   }
@@ -98,7 +98,7 @@ Source selectImageAccess(Selection& selection, const ir::Instruction& instructio
   // A texel buffer has a scalar offset in the sampler's place.
   Sources sources = {selectDescriptor(selection, instruction.base())};
   if (ir::usesSampler(op)) sources[2] = selectDescriptor(selection, instruction.operands[1]);
-  if (isBuffer) sources[2] = selection.inSgprsOrInline(constant(0));
+  if (isBuffer) sources[2] = selection.asBufferOffset(constant(0));
   const size_t count = placeAddress(selection, instruction, sources);
   Operand& data = sources[3];
   Operand result;
@@ -121,14 +121,14 @@ Source selectImageAccess(Selection& selection, const ir::Instruction& instructio
   machine.opcode = opcode;
   machine.modifiers.indexEnable = isBuffer;
   if (!isBuffer)
-    machine.modifiers.immediate =
-        isa::packImageControl({.components = uint8_t((has(op, ir::Trait::Effect) ? lowBits(data.size)
-                                                      : op == Op::ImageLod       ? 0b11
-                                                                                 : access.components) &
-                                                     0xf),
-                               .dimension = isa::ImageDimension(access.dimension),
-                               .isUnnormalised = !ir::usesSampler(op),
-                               .hasStatus = access.parts.has(Part::Residency)});
+    machine.modifiers.immediate = isa::packImageControl(
+        {.components = uint8_t((has(op, ir::Trait::Effect) ? lowBits(data.size)
+                                : op == Op::ImageLod       ? 0b11
+                                                           : access.components) &
+                               0xf),
+         .dimension = isa::ImageDimension(access.dimension),
+         .isUnnormalised = !ir::usesSampler(op) && isa::storesNeedUnnormalised(selection.function.chip),
+         .hasStatus = access.parts.has(Part::Residency)});
   describeAccess(selection.function.chip, machine,
                  ir::usesSampler(op) ? instruction.flags | ir::Flag::ReadOnly : instruction.flags, Memory::Device);
   return result;

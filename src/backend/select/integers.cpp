@@ -111,7 +111,8 @@ isa::Opcode shortMultiply(const Selection& selection, const ir::Instruction& pro
 isa::Opcode fusedOpcode(const Selection& selection, Op outer, const ir::Instruction& inner) {
   if (outer == Op::Add && inner.op == Op::Mul) return shortMultiply(selection, inner, true);
   for (const Fusion& fusion : kFusions)
-    if (fusion.outer == outer && fusion.inner == inner.op) return fusion.opcode;
+    if (fusion.outer == outer && fusion.inner == inner.op && isa::hasOpcode(selection.function.chip, fusion.opcode))
+      return fusion.opcode;
   return Count;
 }
 
@@ -139,7 +140,7 @@ Source selectScalarFused(Selection& selection, const ir::Instruction& outer) {
     const Source other = selection.use(outer.operands[1 - side]);
     if (outer.op == Op::Add && inner.op == Op::Shl) {
       const uint64_t count = selection.ir.constantOf(inner.operands[1]).value_or(0);
-      if (count >= 1 && count <= 4)
+      if (count >= 1 && count <= 4 && isa::hasOpcode(selection.function.chip, s_lshl1_add_u32))
         return selection.scalar(kShiftAndAdd[count - 1], {selection.use(inner.operands[0]), other});
     } else if (outer.op != Op::Add && inner.op == Op::Not) {
       return selection.scalar(outer.op == Op::And ? s_and_not1_b32 : s_or_not1_b32,
@@ -189,7 +190,7 @@ Source selectScalarInteger(Selection& selection, const ir::Instruction& instruct
   if (type == Type::B64 && (instruction.op == Op::Add || instruction.op == Op::Sub))
     return add64(selection, selection.use(a), selection.use(b), instruction.op == Op::Sub);
   const isa::Opcode opcode = type == Type::B32 ? row.scalar : type == Type::B64 ? row.scalar64 : Count;
-  if (opcode == Count) return {};
+  if (opcode == Count || !isa::hasOpcode(selection.function.chip, opcode)) return {};
 
   switch (instruction.op) {
     case Op::UBitField:

@@ -43,7 +43,7 @@ Source selectRecordAccess(Selection& selection, const ir::Instruction& instructi
   } else if (hasIndex || hasOffset) {
     sources[1] = selection.inVgprs(address[hasOffset]);
   }
-  sources[2] = selection.inSgprsOrInline(isGiven(address[2]) ? address[2] : constant(0));
+  sources[2] = selection.asBufferOffset(isGiven(address[2]) ? address[2] : constant(0));
   if (!isLoad) sources[3] = selection.inVgprs(vectorData(selection, instruction.data()));
   const Operand result = isLoad ? selection.newVgprs(ir::dwordsOf(type)) : Operand();
 
@@ -54,7 +54,8 @@ Source selectRecordAccess(Selection& selection, const ir::Instruction& instructi
   machine.modifiers.offsetEnable = hasOffset;
   describeAccess(selection.function.chip, machine, instruction.flags, Memory::Device);
   // What another unit of the chip reads must not stay in this one's cache.
-  if (!isLoad) machine.modifiers.glc = instruction.flags.has(ir::Flag::Coherent);
+  if (!isLoad && !selection.function.chip.has(target::Feature::ScopedCaches))
+    machine.modifiers.glc = instruction.flags.has(ir::Flag::Coherent);
   return result;
 }
 

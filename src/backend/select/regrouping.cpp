@@ -15,6 +15,7 @@ constexpr std::pair<isa::Opcode, isa::Opcode> kSignedLoads[] = {
     {buffer_load_u8, buffer_load_i8},   {buffer_load_u16, buffer_load_i16},
     {global_load_u8, global_load_i8},   {global_load_u16, global_load_i16},
     {scratch_load_u8, scratch_load_i8}, {scratch_load_u16, scratch_load_i16},
+    {flat_load_u8, flat_load_i8},       {flat_load_u16, flat_load_i16},
     {ds_load_u8, ds_load_i8},           {ds_load_u16, ds_load_i16},
 };
 // clang-format on
@@ -36,7 +37,16 @@ Source selectExtract(Selection& selection, const ir::Instruction& instruction) {
   return first.indexInGroup % alignmentOf(first.bank, size) ? selection.copy(first.bank, part) : part;
 }
 
+Source packByShifting(Selection& selection, Source low, Source high, bool isScalar) {
+  if (!isScalar)
+    return selection.vector(v_bfi_b32, {constant(0xffff), low, selection.vector(v_lshlrev_b32, {constant(16), high})});
+  const Operand shifted = selection.scalar(s_lshl_b32, {high, constant(16)});
+  return selection.scalar(s_or_b32, {selection.scalar(s_and_b32, {low, constant(0xffff)}), shifted});
+}
+
 Source packHalves(Selection& selection, Value low, Value high, bool isScalar) {
+  if (!isa::hasOpcode(selection.function.chip, isScalar ? s_pack_ll_b32_b16 : v_perm_b32))
+    return packByShifting(selection, selection.use(low), selection.use(high), isScalar);
   if (isScalar) return selection.scalar(s_pack_ll_b32_b16, {selection.use(low), selection.use(high)});
   const Selection::Field first = selection.fieldOf(low);
   const Selection::Field second = selection.fieldOf(high);

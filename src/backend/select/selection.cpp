@@ -31,6 +31,11 @@ void Selection::beginStraightCode() {
   forgetCopies();
 }
 
+void Selection::restoreLdsBound() {
+  if (function.chip.has(target::Feature::LdsBoundInM0) && ir.spaces.has(ir::Space::Shared))
+    scalar(isa::Opcode::s_mov_b32, {constant(UINT32_MAX)}, Operand::fixed(isa::Operand::M0));
+}
+
 void Selection::prepareEscape(Value mask) {
   escapes_[mask] = copy(Bank::Scalar, Operand::undefined(function.maskSize()));
 }
@@ -142,6 +147,7 @@ void selectInstructions(const ir::Function& source, const abi::Arguments& argume
 
   Value position = selectConstants(selection);
   copyArguments(selection, arguments, position, Bank::Scalar);
+  selection.restoreLdsBound();
   graphics.enter();
   copyArguments(selection, arguments, position, Bank::Vector);
   for (; position.index() < source.size(); position = position + 1) {

@@ -70,10 +70,13 @@ class Selection : public Emitter {
 
   void beginStraightCode();
 
+  // Where LDS accesses are checked against M0, it holds no limit except while other code borrows it.
+  void restoreLdsBound();
+
   const ir::Function& ir;
   const opt::Divergence& divergence;
-  // A constant or an SGPR that equals EXEC, if one is known. It saves saving EXEC.
   Operand loopZero;  // A VGPR of 0 from just before the innermost loop, if there is one.
+  // A constant or an SGPR that equals EXEC, if one is known. It saves saving EXEC.
   Source execCopy;
 
  private:
@@ -92,6 +95,7 @@ Source selectVectorInteger(Selection& selection, const ir::Instruction& instruct
 Source selectFloat(Selection& selection, const ir::Instruction& instruction);
 Source selectPairwise(Selection& selection, const ir::Instruction& instruction);
 Source selectMatrixProduct(Selection& selection, const ir::Instruction& instruction);
+Source selectDoubleDivision(Selection& selection, const ir::Instruction& instruction);
 Source selectCondition(Selection& selection, const ir::Instruction& instruction);
 Source selectSelect(Selection& selection, const ir::Instruction& instruction);
 Source selectAcrossLanes(Selection& selection, const ir::Instruction& instruction);
@@ -106,6 +110,8 @@ Operand selectDescriptor(Selection& selection, ir::Value descriptor);
 std::array<Source, 16> dwordsOf(const Selection& selection, ir::Value value);
 // The first dwords of a value, or all for 0, for an instruction that reads VGPRs. Parts make no detour through SGPRs.
 Source vectorData(Selection& selection, ir::Value value, unsigned count = 0);
+// A kernel's scalar loads may be of memory that it goes on to write, and nothing else orders those two.
+bool readsBeforeWriting(const Selection& selection);
 // Sets the cache bits of an access to `memory`, and what it may be reordered with.
 void describeAccess(const target::Chip& chip, Instruction& access, ir::Flags flags, Memory memory);
 

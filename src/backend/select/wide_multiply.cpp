@@ -55,6 +55,7 @@ std::optional<Product> asProduct(const Selection& selection, Value value) {
 }  // namespace
 
 Source selectWideMultiplyAdd(Selection& selection, const ir::Instruction& sum) {
+  if (!isa::hasOpcode(selection.function.chip, isa::Opcode::v_mad_u64_u32)) return {};
   for (unsigned side = 0; side < 2; ++side) {
     const Value term = sum.operands[side];
     // A product from before a loop, or from the scalar unit, is cheaper to add than to make again.

@@ -6,13 +6,13 @@ namespace wavecc::opt {
 
 using namespace ir;
 
-// Adding doubles is in no chip's table. Shared memory has all the rest, and global memory has what buffers have.
+// Adding doubles is in no chip's table. Global memory has what buffers have.
 bool hasFloatAtomic(const Instruction& atomic, const target::Chip& chip) {
   const bool adds = atomic.op == Op::AtomicFAdd;
   const bool isDouble = atomic.type == Type::B64;
   if (adds && isDouble) return false;
-  if (atomic.space == Space::Shared) return true;
   using enum isa::Opcode;
+  if (atomic.space == Space::Shared) return !adds || isa::hasOpcode(chip, ds_add_f32);
   return isa::hasOpcode(chip, adds ? buffer_atomic_add_f32 : isDouble ? buffer_atomic_min_f64 : buffer_atomic_min_f32);
 }
 

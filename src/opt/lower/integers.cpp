@@ -76,13 +76,6 @@ Value signedMultiplyHigh(Legalizer& make, Value a, Value b) {
   return make(Sub, high, make(Select, isNegative(make, b), a, 0));
 }
 
-Value signedSaturatingAdd(Legalizer& make, Value a, Value b) {
-  const Value sum = make(Add, a, b);
-  const Value negative = isNegative(make, b);
-  const Value limit = make(Select, negative, make.builder.constant(Type::B64, INT64_MIN), INT64_MAX);
-  return make(Select, make(Xor, negative, make(SLt, sum, a)), limit, sum);
-}
-
 // A count of -1, for an empty half, stays the largest.
 Value countZeros(Legalizer& make, Op op, Value near, Value far) {
   const Value beyond = make(Or, make(op, far), 32);
@@ -140,17 +133,23 @@ Value lowerWideInteger(Legalizer& make, const Instruction& instruction) {
     case SMin: return make(Select, make(SLt, a, b), a, b);
     case SMax: return make(Select, make(SLt, a, b), b, a);
     case SAbs: return make(Select, isNegative(make, a), make(Sub, 0, a), a);
-    case SAddSat: return signedSaturatingAdd(make, a, b);
-    case UAddSat: {
-      const Value sum = make(Add, a, b);
-      return make(Select, make(ULt, sum, a), -1, sum);
-    }
     case BitReverse: return make.join(make(BitReverse, make.high(a)), make(BitReverse, make.low(a)));
     case PopCount: return make(Add, make(PopCount, make.low(a)), make(PopCount, make.high(a)));
     case TrailingZeros: return countZeros(make, TrailingZeros, make.low(a), make.high(a));
     case LeadingZeros: return countZeros(make, LeadingZeros, make.high(a), make.low(a));
     default: return byHalves(make, instruction);
   }
+}
+
+Value lowerSaturatingAdd(Legalizer& make, const Instruction& instruction) {
+  const auto [a, b, unused] = instruction.operands;
+  const Type type = instruction.type;
+  const Value sum = make(Add, a, b);
+  if (instruction.op == UAddSat) return make(Select, make(ULt, sum, a), -1, sum);
+  const uint64_t largest = lowBits(bitsOf(type) - 1);
+  const Value negative = type == Type::B64 ? isNegative(make, b) : make(SLt, b, 0);
+  const Value limit = make(Select, negative, make.builder.constant(type, largest + 1), largest);
+  return make(Select, make(Xor, negative, make(SLt, sum, a)), limit, sum);
 }
 
 Value lowerExtension(Legalizer& make, const Instruction& instruction) {

@@ -29,12 +29,24 @@ bool fitsSixteenBits(const Function& function, Value exponent) {
   return fits(exponent) || (isLimit(exponent, Op::SMin) && isLimit(function[exponent].operands[0], Op::SMax));
 }
 
+bool hasSaturatingAdd(Op op, const target::Chip& chip) {
+  return op == Op::UAddSat ? chip.has(target::Feature::IntegerClamp) : isa::hasOpcode(chip, isa::Opcode::v_add_nc_i32);
+}
+
+bool computesOnHalves(const Function& function, const Instruction& instruction) {
+  const Op op = instruction.op;
+  const bool isArithmetic = op >= Op::FAdd && op <= Op::FLe && op != Op::FNeg && op != Op::FAbs;
+  const bool isReduction = op >= Op::Reduce && op <= Op::ExclusiveScan && isFloatOp(instruction.reduction().op);
+  return (isArithmetic || isReduction || op == Op::Derivative) && function[instruction.operands[0]].type == Type::B16;
+}
+
 }  // namespace
 
 Lowering* loweringOf(const Function& function, const Instruction& instruction, const target::Chip& chip) {
   using enum Op;
   const Type type = instruction.type;
   const auto operandType = [&](unsigned index) { return function[instruction.operands[index]].type; };
+  if (!chip.has(target::Feature::HalfArithmetic) && computesOnHalves(function, instruction)) return lowerHalf;
   // clang-format off
   switch (instruction.op) {
     case Add: case Sub: case Shl: case UShr: case SShr:
@@ -42,8 +54,11 @@ Lowering* loweringOf(const Function& function, const Instruction& instruction, c
     case Eq: case Ne: case ULt: case ULe: case SLt: case SLe:
       return ofInteger(operandType(0), nullptr);
     case And: case Or: case Xor: case Not: case BitSelect: case BitReverse: case Mul: case UMulHigh: case SMulHigh:
-    case UMin: case UMax: case SMin: case SMax: case SAbs: case UAddSat: case SAddSat:
+    case UMin: case UMax: case SMin: case SMax: case SAbs:
       return ofInteger(type, lowerWideInteger);
+    case UAddSat: case SAddSat:
+      if (type < Type::B32) return lowerNarrowInteger;
+      return unless(type == Type::B32 && hasSaturatingAdd(instruction.op, chip), lowerSaturatingAdd);
     case PopCount: case TrailingZeros: case LeadingZeros:
       return ofInteger(operandType(0), lowerWideInteger);
     case UDiv: case SDiv: case URem: case SRem: case SMod:
@@ -56,6 +71,8 @@ Lowering* loweringOf(const Function& function, const Instruction& instruction, c
     case SDot2:    return unless(isa::hasOpcode(chip, isa::Opcode::v_dot2_i32_i16), lowerDotProduct);
 
     case FDiv:     return unless(type == Type::B64 && function.shader->stage == Stage::Kernel, lowerFloat);
+    case FFloor: case FCeil: case FTrunc: case FRoundEven: case FFract:
+      return unless(type != Type::B64 || isa::hasOpcode(chip, isa::Opcode::v_trunc_f64), lowerDoubleRounding);
     case FSqrt:    return unless(type != Type::B64, lowerFloat);
     case FLdexp:   return unless(type != Type::B16 || fitsSixteenBits(function, instruction.operands[1]), lowerFloat);
     case FConvert: return unless(type == Type::B32 || operandType(0) == Type::B32, lowerConversion);

@@ -53,7 +53,8 @@ class Legalizer {
 // The lowerings, a file or less each. Every one takes only instructions that need it.
 using Lowering = ir::Value(Legalizer& make, const ir::Instruction& instruction);
 Lowering lowerNarrowInteger, lowerWideInteger, lowerExtension, lowerDotProduct, lowerDivision, lowerFloat,
-    lowerConversion, lowerLaneMove, lowerReduction, lowerAccess, lowerFloatAtomic, lowerPairwise;
+    lowerConversion, lowerSaturatingAdd, lowerHalf, lowerDoubleRounding, lowerLaneMove, lowerReduction, lowerAccess,
+    lowerFloatAtomic, lowerPairwise;
 
 // Null if the back end takes the instruction as it is. Not for a Collect.
 Lowering* loweringOf(const ir::Function& function, const ir::Instruction& instruction, const target::Chip& chip);

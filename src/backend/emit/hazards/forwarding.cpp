@@ -1,9 +1,7 @@
-// Cures the hazards that the hardware does not interlock. docs/hardware.md gives each one's trigger.
+// From RDNA 3 on, some results of ALU instructions reach other ALU instructions too late, or only in part.
 #include <algorithm>
-#include <bitset>
 
-#include "backend/emit/code.h"
-#include "isa/accesses.h"
+#include "backend/emit/hazards/hazards.h"
 
 namespace wavecc::backend {
 namespace {
@@ -15,8 +13,6 @@ constexpr uint8_t kTranscendentalReach = 5;
 constexpr uint8_t kForwardingReach = 4;  // From the second write to the read.
 constexpr uint8_t kForwardingGap = 3;    // From the first write to the second.
 constexpr uint8_t kLongestReach = kForwardingReach + kForwardingGap;
-
-using Sgprs = std::bitset<128>;
 
 struct VgprWrite {
   isa::RegisterRange registers;
@@ -34,10 +30,8 @@ struct State {
   bool join(const State& other) {
     bool grew = other.afterCmpx && !afterCmpx;
     afterCmpx |= other.afterCmpx;
-    for (const auto set : {&State::readAsMask, &State::maskWrittenBySalu, &State::maskWrittenByValu}) {
-      grew |= (other.*set & ~(this->*set)).any();
-      this->*set |= other.*set;
-    }
+    for (const auto set : {&State::readAsMask, &State::maskWrittenBySalu, &State::maskWrittenByValu})
+      grew |= grow(this->*set, other.*set);
     for (const VgprWrite& write : other.writes) {
       if (std::ranges::find(writes, write) != writes.end()) continue;
       writes.push(write);
@@ -51,23 +45,14 @@ struct State {
   bool afterCmpx = false;
 };
 
-// Those that an operand names, apart from M0 and EXEC.
-Sgprs namedSgprs(const isa::RegisterRanges& ranges) {
-  Sgprs set;
-  for (const isa::RegisterRange range : ranges)
-    for (unsigned i = 0; range.first <= isa::Operand::VccHi && i < range.count; ++i)
-      set[unsigned(range.first) + i] = true;
-  return set;
-}
-
-class HazardAvoider {
+class ForwardingHazards {
  public:
-  explicit HazardAvoider(const Code& code)
+  explicit ForwardingHazards(const Code& code)
       : waveSize_(code.waveSize),
         hasTransUse_(code.chip.has(Erratum::ValuTransUse)),
         hasPartialForwarding_(code.chip.has(Erratum::ValuPartialForwarding) && code.waveSize == 64),
         hasMaskWrite_(code.chip.has(Erratum::ValuMaskWrite) && code.waveSize == 64),
-        hasCmpxPermlane_(code.chip.has(Erratum::VcmpxPermlane)),
+        hasCmpxPermlane_(code.chip.has(Erratum::VcmpxPermlane) && !code.chip.has(Erratum::VcmpxExecWar)),
         state_(code.arena),
         labels_(code.arena, code.labelCount, State(code.arena)) {
     if (!code.followsPart) return;
@@ -75,6 +60,7 @@ class HazardAvoider {
     state_.afterCmpx = true;
   }
 
+  // No v_cmpx is selected where it has the other hazard.
   bool isNeeded() const { return hasTransUse_ || hasPartialForwarding_ || hasMaskWrite_ || hasCmpxPermlane_; }
 
   void enter(LabelId label, bool fallsIn) {
@@ -91,7 +77,7 @@ class HazardAvoider {
   void visit(Item& item) {
     const isa::Instruction& instruction = item.instruction;
     const bool isValu = item.hasInstruction() && isa::isVectorAlu(instruction.encoding);
-    if (instruction.opcode == isa::Opcode::s_setpc_b64 && hasTransUse_) {
+    if (leavesPart(item)) {
       item.dependencyWait = {.valuVgprWrites = 0, .valuSgprWrites = 0, .valuVccWrites = 0, .saluSgprWrites = 0};
       return;
     }
@@ -104,7 +90,7 @@ class HazardAvoider {
       item.dependencyWait.valuVgprWrites = 0;
       state_.writes.clear();
     }
-    if (hasMaskWrite_) trackMasks(item, namedSgprs(read), namedSgprs(written), isValu);
+    if (hasMaskWrite_) trackMasks(item, sgprsIn(read), sgprsIn(written), isValu);
     if (isValu) {
       trackCmpx(item);
       trackVgprWrites(instruction);
@@ -147,7 +133,7 @@ class HazardAvoider {
   }
 
   void trackMasks(Item& item, const Sgprs& read, const Sgprs& written, bool isValu) {
-    const Sgprs vcc = Sgprs(0b11) << unsigned(isa::Operand::VccLo);
+    const Sgprs vcc = vccSgprs();
     if ((read & state_.maskWrittenBySalu).any()) {
       item.dependencyWait.saluSgprWrites = 0;
       state_.maskWrittenBySalu.reset();
@@ -186,10 +172,9 @@ class HazardAvoider {
 
 }  // namespace
 
-void avoidHazards(Code& code) {
-  HazardAvoider avoider(code);
+void avoidForwardingHazards(Code& code) {
+  ForwardingHazards avoider(code);
   if (avoider.isNeeded()) walkToFixedPoint(code, avoider);
-  avoidParameterHazards(code);
 }
 
 }  // namespace wavecc::backend

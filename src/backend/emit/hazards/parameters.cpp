@@ -1,10 +1,8 @@
 // A parameter load writes its register from outside the pipelines of other instructions, so it must wait until those
-// that use the register are done with it. docs/hardware.md has the triggers.
+// that use the register are done with it.
 #include <algorithm>
-#include <bitset>
 
-#include "backend/emit/code.h"
-#include "isa/accesses.h"
+#include "backend/emit/hazards/hazards.h"
 #include "isa/graphics.h"
 
 namespace wavecc::backend {
@@ -14,24 +12,20 @@ using Vgprs = std::bitset<256>;
 
 // The VGPRs that unfinished instructions may use.
 struct State {
+  bool join(const State& other) {
+    const bool grows = (other.byValu & ~byValu).any() || (other.byMemory & ~byMemory).any();
+    byValu |= other.byValu;
+    byMemory |= other.byMemory;
+    return grows;
+  }
+
   Vgprs byValu, byMemory;
 };
 
-class ParameterHazards {
+class ParameterHazards : public ForwardPass<State> {
  public:
-  explicit ParameterHazards(const Code& code) : waveSize_(code.waveSize), labels_(code.arena, code.labelCount) {}
-
-  void enter(LabelId label, bool fallsIn) {
-    if (fallsIn) leave(label);
-    state_ = labels_[label];
-  }
-
-  bool leave(LabelId label) {
-    State& there = labels_[label];
-    const bool grows = (state_.byValu & ~there.byValu).any() || (state_.byMemory & ~there.byMemory).any();
-    there = {there.byValu | state_.byValu, there.byMemory | state_.byMemory};
-    return grows;
-  }
+  explicit ParameterHazards(const Code& code)
+      : ForwardPass(code), waveSize_(code.waveSize), hasOwnMemoryWait_(code.chip.has(target::Feature::SplitCounters)) {}
 
   void visit(Item& item) {
     const isa::Encoding encoding = item.instruction.encoding;
@@ -39,12 +33,12 @@ class ParameterHazards {
     if (encoding == isa::Encoding::LdsDirect) {
       protect(item);
     } else if (isa::isVectorAlu(encoding)) {
-      state_.byMemory.reset();
-      mark(state_.byValu, item.instruction);
+      state.byMemory.reset();
+      mark(state.byValu, item.instruction);
     } else {
       // The hardware lets vector ALU instructions finish before it issues any of these.
-      state_.byValu.reset();
-      if (encoding != isa::Encoding::Exp) mark(state_.byMemory, item.instruction);
+      state.byValu.reset();
+      if (encoding != isa::Encoding::Exp) mark(state.byMemory, item.instruction);
     }
   }
 
@@ -59,19 +53,18 @@ class ParameterHazards {
   void protect(Item& item) {
     const unsigned result = isa::vgprIndex(item.instruction.results[0]);
     isa::ParameterControl control = isa::parameterControl(item.instruction);
-    control.valuWait = state_.byValu[result] ? 0 : isa::ParameterControl::kNoValuWait;
+    control.valuWait = state.byValu[result] ? 0 : isa::ParameterControl::kNoValuWait;
+    control.skipsMemoryWait = hasOwnMemoryWait_ && !state.byMemory[result];
     item.instruction.modifiers.immediate = isa::immediateOf(control);
-    if (state_.byValu[result]) state_.byValu.reset();
-
     item.dependencyWait = {};
-    if (!state_.byMemory[result]) return;
-    item.dependencyWait.memoryVgprReads = 0;
-    state_.byMemory.reset();
+    if (!hasOwnMemoryWait_ && state.byMemory[result]) item.dependencyWait.memoryVgprReads = 0;
+
+    if (state.byValu[result]) state.byValu.reset();
+    if (state.byMemory[result]) state.byMemory.reset();
   }
 
   unsigned waveSize_;
-  State state_;
-  IdVector<LabelId, State> labels_;
+  bool hasOwnMemoryWait_;
 };
 
 }  // namespace

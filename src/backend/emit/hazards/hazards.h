@@ -1,0 +1,59 @@
+// The passes that cure what the hardware does not interlock. docs/hardware.md gives each hazard's trigger.
+//
+// Each does nothing on a chip without its errata, and records its cures in the items.
+#pragma once
+
+#include <bitset>
+
+#include "backend/emit/code.h"
+#include "isa/accesses.h"
+
+namespace wavecc::backend {
+
+void insertWaitStates(Code& code);
+void avoidMemoryHazards(Code& code);
+void avoidForwardingHazards(Code& code);
+void avoidSgprReadHazards(Code& code);
+void avoidParameterHazards(Code& code);
+
+using Sgprs = std::bitset<128>;
+
+inline Sgprs vccSgprs() { return Sgprs(0b11) << unsigned(isa::Operand::VccLo); }
+
+// Those below `end` that an instruction accesses.
+inline Sgprs sgprsIn(const isa::RegisterRanges& ranges, isa::Operand end = isa::Operand::Ttmp0) {
+  Sgprs set;
+  for (const isa::RegisterRange range : ranges)
+    for (unsigned i = 0; range.first < end && i < range.count; ++i) set[unsigned(range.first) + i] = true;
+  return set;
+}
+
+// Adds `more` to `set`, and gives whether that grew.
+inline bool grow(Sgprs& set, const Sgprs& more) {
+  const bool grows = (more & ~set).any();
+  set |= more;
+  return grows;
+}
+
+inline bool leavesPart(const Item& item) { return item.instruction.opcode == isa::Opcode::s_setpc_b64; }
+
+// What walkToFixedPoint asks of a pass, for one whose state is a plain value with `bool join(const State&)`.
+template <typename State>
+class ForwardPass {
+ public:
+  explicit ForwardPass(const Code& code) : labels_(code.arena, code.labelCount) {}
+
+  void enter(LabelId label, bool fallsIn) {
+    if (fallsIn) leave(label);
+    state = labels_[label];
+  }
+  bool leave(LabelId label) { return labels_[label].join(state); }
+
+ protected:
+  State state{};
+
+ private:
+  IdVector<LabelId, State> labels_;
+};
+
+}  // namespace wavecc::backend
