@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "backend/select/lanes/lane_moves.h"
 #include "isa/dpp.h"
 #include "isa/graphics.h"
 
@@ -82,20 +83,28 @@ void GraphicsSelector::leave() {
 }
 
 Source GraphicsSelector::derivative(const ir::Instruction& instruction) {
-  Operand value = selection_.inVgprs(selection_.use(instruction.operands[0]));
+  const Operand value = selection_.inVgprs(selection_.use(instruction.operands[0]));
+  const target::Chip& chip = selection_.function.chip;
+  // Where it can, it reads a lane that has left too.
+  const auto modifiersOf = [&](int32_t pattern) {
+    return chip.has(target::Feature::RowBroadcasts) ? withinQuads(chip, pattern).modifiers() : withinQuad(pattern);
+  };
+  const auto moved = [&](int32_t pattern) {
+    return chip.has(target::Feature::Dpp) ? selection_.vector(v_mov_b32, {value}, modifiersOf(pattern))
+                                          : moveLanes(selection_, withinQuads(chip, pattern), value);
+  };
   const auto [minuend, subtrahend] = kDifferences[instruction.immediate % std::size(kDifferences)];
   // The two coarse derivatives of a value start from the same lane.
   const bool sharesBase =
       lastDerivative_ && selection_.hasSameLanes(lastDerivative_) &&
       selection_[lastDerivative_].operands[0] == instruction.operands[0] &&
       kDifferences[selection_[lastDerivative_].immediate % std::size(kDifferences)].second == subtrahend;
-  if (!sharesBase) derivativeBase_ = selection_.vector(v_mov_b32, {value}, withinQuad(subtrahend));
+  if (!sharesBase) derivativeBase_ = moved(subtrahend);
   lastDerivative_ = selection_.position();
-  if (instruction.type != ir::Type::B16)
-    return selection_.vector(v_sub_f32, {value, derivativeBase_}, withinQuad(minuend));
   // A 16-bit instruction with DPP might not reach the register.
-  value = selection_.vector(v_mov_b32, {value}, withinQuad(minuend));
-  return selection_.vector(v_sub_f16, {value, derivativeBase_});
+  if (instruction.type == ir::Type::B16) return selection_.vector(v_sub_f16, {moved(minuend), derivativeBase_});
+  if (!chip.has(target::Feature::Dpp)) return selection_.vector(v_sub_f32, {moved(minuend), derivativeBase_});
+  return selection_.vector(v_sub_f32, {value, derivativeBase_}, modifiersOf(minuend));
 }
 
 Operand GraphicsSelector::widenToQuads() {
