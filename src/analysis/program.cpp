@@ -101,7 +101,8 @@ class Program::Builder {
       const std::optional<uint32_t> lowPart = isAddition ? addend(instruction, low) : std::nullopt;
       const std::optional<uint32_t> highPart = isAddition ? addend(instruction, low + 1) : std::nullopt;
       const bool clearsLowBit = opcode == Opcode::s_bitset0_b32 && instruction.sources[0] == Operand::Zero;
-      if (!lowPart && highPart != 0U && highPart != UINT32_MAX && !clearsLowBit) break;
+      const bool extendsSign = opcode == Opcode::s_sext_i32_i16 && instruction.sources[0] == low + 1;
+      if (!lowPart && highPart != 0U && highPart != UINT32_MAX && !clearsLowBit && !extendsSign) break;
       distance += lowPart.value_or(0);
     }
     return std::nullopt;
@@ -148,6 +149,7 @@ class Program::Builder {
     const uint32_t index = places_[instruction].block;
     Block& block = blocks_[index];
     if (from != kNone) block.predecessors.push_back(places_[from].block);
+    block.isEntry |= from == kNone;
     if (!block.isReachable) pending_.push_back(index);
     block.isReachable = true;
     return index;

@@ -21,6 +21,7 @@ struct Block {
   uint32_t fallThrough = kNone;  // After a call, where it comes back.
   uint32_t target = kNone;       // Of the branch or call that ends the block.
   bool isReachable = false;
+  bool isEntry = false;
   std::vector<uint32_t> predecessors;  // Only those that are reachable.
 };
 
@@ -53,6 +54,16 @@ class Program {
 
   // Whether this is an s_setpc_b64 or s_swappc_b64 whose target is not known.
   bool hasUnknownTarget(uint32_t instruction) const;
+  // Whether it is a jump to code that we do not have: a return, or the way to the shader's next part.
+  bool leaves(uint32_t instruction) const {
+    return instructions_[instruction].opcode == isa::Opcode::s_setpc_b64 && hasUnknownTarget(instruction);
+  }
+  bool isEntry(uint32_t instruction) const {
+    return blocks_[blockOf(instruction)].isEntry && blocks_[blockOf(instruction)].first == instruction;
+  }
+  bool endsInCall(uint32_t block) const {
+    return info(instructions_[blocks_[block].end - 1].opcode).has(isa::Trait::Call);
+  }
 
  private:
   struct Place {

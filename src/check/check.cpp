@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "check/inspection.h"
-#include "support/diagnostic.h"
 
 namespace wavecc::check {
 namespace {
@@ -32,15 +31,14 @@ void reportEscape(Inspection& inspection, std::span<const uint32_t> words, const
 
 std::vector<Finding> checkCode(const target::Chip& chip, unsigned waveSize, std::span<const uint32_t> words,
                                const Options& options) {
-  if (!target::isSupported(chip))
-    failUnsupported(Origin::Unknown, "the checker does not know the waits and hazards of {}", chip.name);
   const analysis::Program program(chip, waveSize, words, options.entries);
   Inspection inspection(program, options.strict);
   for (const analysis::Escape& escape : program.escapes()) reportEscape(inspection, words, escape);
   checkInstructions(inspection);
   checkWaits(inspection);
+  checkLateReads(inspection);
+  checkSequences(inspection);
   checkHazards(inspection);
-  checkGraphics(inspection);
   return inspection.takeFindings();
 }
 

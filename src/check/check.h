@@ -27,7 +27,6 @@ struct Options {
 };
 
 // In address order. Only code that a wave can reach is judged, so padding and constant data may follow it.
-// Throws an Error for a chip that is not supported.
 std::vector<Finding> checkCode(const target::Chip& chip, unsigned waveSize, std::span<const uint32_t> words,
                                const Options& options = {});
 

@@ -5,9 +5,20 @@
 #include <algorithm>
 #include <tuple>
 
+#include "isa/graphics.h"
 #include "isa/print.h"
 
 namespace wavecc::check {
+namespace {
+
+isa::Wait waitBefore(const target::Chip& chip, const isa::Instruction& instruction) {
+  isa::Wait wait = isa::waitOf(chip, instruction).value_or(isa::Wait());
+  if (instruction.encoding == isa::Encoding::Vinterp && instruction.modifiers.immediate != isa::kNoInterpolationWait)
+    wait[isa::Counter::Exp] = uint8_t(instruction.modifiers.immediate);
+  return wait;
+}
+
+}  // namespace
 
 Inspection::Inspection(const analysis::Program& program, bool strict)
     : program_(program), strict_(strict), accesses_(program.instructions().size()) {
@@ -16,8 +27,15 @@ Inspection::Inspection(const analysis::Program& program, bool strict)
       reachable_.push_back(i);
       accesses_[i].reads = isa::registersRead((*this)[i], waveSize());
       accesses_[i].writes = isa::registersWritten((*this)[i], waveSize());
+      accesses_[i].wait = waitBefore(chip(), (*this)[i]);
     }
   }
+}
+
+isa::RegisterRange Inspection::source(uint32_t index, unsigned place) const {
+  const isa::Operand first = (*this)[index].sources[place];
+  if (!isVgpr(first) && !isScalarRegister(first)) return {isa::Operand::None, 0};
+  return {first, uint16_t(isa::sourceDwords((*this)[index], place, waveSize()))};
 }
 
 std::string Inspection::describe(uint32_t index) const {

@@ -1,4 +1,4 @@
-// What the checks share: the program, each instruction's registers, and the findings so far.
+// What the checks share: the program, each instruction's registers and waits, and the findings so far.
 #pragma once
 
 #include <string>
@@ -7,6 +7,7 @@
 #include "analysis/program.h"
 #include "check/check.h"
 #include "isa/accesses.h"
+#include "isa/waitcnt.h"
 
 namespace wavecc::check {
 
@@ -23,6 +24,13 @@ class Inspection {
   const isa::Instruction& operator[](uint32_t index) const { return program_.instructions()[index]; }
   const isa::RegisterRanges& reads(uint32_t index) const { return accesses_[index].reads; }
   const isa::RegisterRanges& writes(uint32_t index) const { return accesses_[index].writes; }
+  bool touches(uint32_t index, isa::RegisterRange range) const {
+    return reads(index).overlaps(range) || writes(index).overlaps(range);
+  }
+  // Empty if that source is no register.
+  isa::RegisterRange source(uint32_t index, unsigned place) const;
+  // What the counters must have fallen to before the instruction goes on.
+  const isa::Wait& wait(uint32_t index) const { return accesses_[index].wait; }
 
   // "the v_rcp_f32 at 0x40", for one finding to name the instruction that started the trouble.
   std::string describe(uint32_t index) const;
@@ -36,6 +44,7 @@ class Inspection {
   struct Accesses {
     isa::RegisterRanges reads;
     isa::RegisterRanges writes;
+    isa::Wait wait;
     EnumSet<Finding::Kind> reported;
   };
 
@@ -49,6 +58,7 @@ class Inspection {
 void checkInstructions(Inspection& inspection);
 void checkWaits(Inspection& inspection);
 void checkHazards(Inspection& inspection);
-void checkGraphics(Inspection& inspection);
+void checkLateReads(Inspection& inspection);
+void checkSequences(Inspection& inspection);
 
 }  // namespace wavecc::check

@@ -46,13 +46,45 @@ void checkWave64Overwrite(Inspection& inspection, uint32_t index) {
   }
 }
 
-void checkWideMad(Inspection& inspection, uint32_t index) {
-  const Instruction& instruction = inspection[index];
-  if (instruction.opcode != Opcode::v_mad_u64_u32 && instruction.opcode != Opcode::v_mad_i64_i32) return;
-  const isa::RegisterRange result = {instruction.results[0], 2};
-  if (inspection.reads(index).overlaps(result))
-    inspection.report(Finding::Kind::Hazard, index, "WideMadForwarding: the result overlaps a source");
+bool overlapsItsSource(const Inspection& inspection, uint32_t index) {
+  return inspection.reads(index).overlaps(*inspection.writes(index).begin());
 }
+
+bool isWideMad(const Instruction& instruction) {
+  return instruction.opcode == Opcode::v_mad_u64_u32 || instruction.opcode == Opcode::v_mad_i64_i32;
+}
+
+// Errata that one instruction triggers.
+constexpr struct {
+  Erratum erratum;
+  const char* reason;
+  bool (*triggers)(const Inspection&, uint32_t index, const Instruction&);
+} kErrata[] = {
+    {Erratum::InterpolationOverlap, "InterpolationOverlap: the result overlaps the source",
+     [](const Inspection& inspection, uint32_t index, const Instruction& it) {
+       return it.opcode == Opcode::v_interp_p1_f32 && overlapsItsSource(inspection, index);
+     }},
+    {Erratum::WideMadForwarding, "WideMadForwarding: the result overlaps a source",
+     [](const Inspection& inspection, uint32_t index, const Instruction& it) {
+       return inspection.isStrict() && isWideMad(it) && overlapsItsSource(inspection, index);
+     }},
+    {Erratum::NegativeScratchOffset, "NegativeScratchOffset: the offset from an SGPR is negative",
+     [](const Inspection&, uint32_t, const Instruction& it) {
+       return it.encoding == Encoding::Scratch && isScalarRegister(it.sources[0]) && it.modifiers.immediate < 0;
+     }},
+    {Erratum::NegativeUnalignedScratchOffset, "NegativeUnalignedScratchOffset: a negative offset must be whole dwords",
+     [](const Inspection&, uint32_t, const Instruction& it) {
+       return it.encoding == Encoding::Scratch && isVgpr(it.sources[1]) && it.modifiers.immediate % 4 < 0;
+     }},
+    {Erratum::FlatOffsetIgnored, "FlatOffsetIgnored: the chip would not add the offset",
+     [](const Inspection&, uint32_t, const Instruction& it) {
+       return it.encoding == Encoding::Flat && it.modifiers.immediate != 0;
+     }},
+    {Erratum::BranchOffset3f, "BranchOffset3f: a branch cannot go 0x3f words",
+     [](const Inspection&, uint32_t, const Instruction& it) {
+       return it.encoding == Encoding::Sopp && info(it.opcode).has(Trait::Branch) && it.modifiers.immediate == 0x3f;
+     }},
+};
 
 // Instructions can share a clause if this is the same for them.
 std::tuple<Encoding, isa::Traits, bool> clauseKind(const target::Chip& chip, const Instruction& instruction) {
@@ -77,6 +109,9 @@ void checkClause(Inspection& inspection, uint32_t start) {
   for (unsigned members = 0; members < length && index < inspection.program().instructions().size(); ++index) {
     const Instruction& member = inspection[index];
     members += member.dual != isa::DualSlot::X;
+    if (chip.has(Erratum::ScatteredAddressBugs) && isa::hasScatteredAddress(member))
+      inspection.report(Finding::Kind::Hazard, index,
+                        "ScatteredAddressBugs: a scattered address cannot be in a clause");
     if (member.opcode == Opcode::s_nop && index != start + 1) continue;
     if (member.encoding <= Encoding::Sopp || clauseKind(chip, member) != clauseKind(chip, inspection[start + 1])) {
       inspection.report(Finding::Kind::IllegalInstruction, start,
@@ -90,13 +125,15 @@ void checkClause(Inspection& inspection, uint32_t start) {
 
 void checkInstructions(Inspection& inspection) {
   const target::Chip& chip = inspection.chip();
+  const bool runsInHalves = inspection.waveSize() == 64 && chip.has(target::Feature::Wave32);
   for (const uint32_t index : inspection.reachableInstructions()) {
     if (const char* reason = whyIllegal(inspection, index))
       inspection.report(Finding::Kind::IllegalInstruction, index, reason);
     if (inspection[index].opcode == Opcode::s_clause) checkClause(inspection, index);
-    if (!inspection.isStrict()) continue;
-    if (inspection.waveSize() == 64) checkWave64Overwrite(inspection, index);
-    if (chip.has(Erratum::WideMadForwarding)) checkWideMad(inspection, index);
+    for (const auto& [erratum, reason, triggers] : kErrata)
+      if (chip.has(erratum) && triggers(inspection, index, inspection[index]))
+        inspection.report(Finding::Kind::Hazard, index, reason);
+    if (inspection.isStrict() && runsInHalves) checkWave64Overwrite(inspection, index);
   }
 }
 

@@ -15,6 +15,12 @@ enum class Direction : uint8_t { Forward, Backward };
 
 enum class Path : uint8_t { Continues, Ends };
 
+// A state that is only a distance.
+struct Distance {
+  uint8_t steps = 0;
+  bool covers(const Distance& other) const { return steps <= other.steps; }
+};
+
 // `a.covers(b)` must say whether a search from state `a` finds all that one from `b` would. A block is entered again
 // only with a state that no earlier one covers, which is what ends the search in a loop. If the state has a
 // function `take`, that learns of each branch that is taken, and may rule it out.
@@ -47,12 +53,12 @@ class PathSearch {
       for (uint32_t i = origin + 1; i < block.end; ++i)
         if (step(state, i) == Path::Ends) return;
       takeBranch(block, state);
-      if (!endsInCall(index)) enter(block.fallThrough, state);
+      if (!program_.endsInCall(index)) enter(block.fallThrough, state);
     } else {
       for (uint32_t i = origin; i-- > block.first;)
         if (step(state, i) == Path::Ends) return;
       for (const uint32_t predecessor : block.predecessors)
-        if (!endsInCall(predecessor)) enter(predecessor, state);
+        if (!program_.endsInCall(predecessor)) enter(predecessor, state);
     }
   }
 
@@ -60,10 +66,6 @@ class PathSearch {
     if constexpr (requires { state.take(isa::Instruction()); })
       if (!state.take(program_.instructions()[block.end - 1])) return;
     enter(block.target, state);
-  }
-
-  bool endsInCall(uint32_t block) const {
-    return info(program_.instructions()[program_.blocks()[block].end - 1].opcode).has(isa::Trait::Call);
   }
 
   void enter(uint32_t block, const State& state) {

@@ -1,65 +1,16 @@
-// Each row is a program, with '|' between instructions, and a word of the finding that it must get or "" for none.
-// A row with an instruction in braces is two programs: clean with it, and faulty without.
+// The rules of gfx10.3 and gfx11, and those that all chips share.
 #include "check/check.h"
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
+#include <fstream>
+#include <sstream>
 
 #include "harness/assembler.h"
-#include "support/diagnostic.h"
+#include "rows.h"
 
 namespace wavecc::check {
 namespace {
-
-struct Row {
-  std::string program;
-  std::string finding;
-};
-
-std::vector<Row> expand(const std::vector<Row>& rows) {
-  std::vector<Row> programs;
-  for (const auto& [program, finding] : rows) {
-    const size_t open = program.find('{');
-    const size_t close = program.find('}');
-    if (open == std::string::npos) {
-      programs.push_back({program, finding});
-      continue;
-    }
-    const std::string before = program.substr(0, open);
-    const std::string after = program.substr(close + 1);
-    programs.push_back({std::string(before).append(program, open + 1, close - open - 1).append(after), ""});
-    programs.push_back({before + after, finding});
-  }
-  return programs;
-}
-
-// All the programs share one run of the assembler, in slots of one size.
-void expectFindings(const char* chipName, unsigned waveSize, bool strict, const std::vector<Row>& rows) {
-  constexpr size_t kSlotWords = 256;
-  const target::Chip& chip = *target::findChip(chipName);
-  const std::vector<Row> programs = expand(rows);
-  std::string text;
-  for (const Row& row : programs) text += row.program + "|s_endpgm|s_code_end|.p2align 10|";
-  std::ranges::replace(text, '|', '\n');
-  const std::vector<uint32_t> words = harness::assemble(chip, waveSize, text);
-  ASSERT_EQ(words.size(), programs.size() * kSlotWords);
-  for (size_t i = 0; i < programs.size(); ++i) {
-    std::string found;
-    for (const Finding& finding :
-         checkCode(chip, waveSize, std::span(words).subspan(i * kSlotWords, kSlotWords), {.strict = strict}))
-      found += toString(finding) + "\n";
-    EXPECT_TRUE(programs[i].finding.empty() ? found.empty() : found.find(programs[i].finding) != std::string::npos)
-        << programs[i].program << "\nexpected: " << programs[i].finding << "\nfound: " << found;
-  }
-}
-
-std::string valus(unsigned count) { return "|.rept " + std::to_string(count) + "|v_mov_b32 v99, 0|.endr|"; }
-
-// The assembler takes the older mnemonics on both chips.
-const std::string kLoad1 = "|global_load_dword v1, v0, s[0:1]|";
-const std::string kLoad2 = "|global_load_dword v2, v0, s[0:1]|";
-const std::string kUse1 = "|v_mov_b32 v9, v1|";
 
 TEST(Waits, LoadsWithAndWithoutASamplerAreCountedInOrderButWriteInAny) {
   const std::string sample = "|image_sample_lz v1, [v4, v6], s[0:7], s[8:11] dmask:1 dim:2D|";
@@ -256,9 +207,18 @@ TEST(ControlFlow, MustStayInTheCode) {
   EXPECT_EQ(checkCode(chip, 32, twoKernels, {.entries = entries}).size(), 1U);
 }
 
-TEST(Check, RefusesAChipWhoseRulesItLacks) {
-  const target::Chip& chip = *target::findChip("gfx900");
-  EXPECT_THROW(checkCode(chip, 64, harness::assemble(chip, 64, "s_endpgm")), Error);
+TEST(Errata, AreAllDescribed) {
+  std::stringstream page;
+  page << std::ifstream("../../docs/hardware.md").rdbuf();
+  std::ifstream header("../../src/target/chip.h");
+  std::string line;
+  while (std::getline(header, line) && !line.starts_with("enum class Erratum")) continue;
+  unsigned count = 0;
+  for (; std::getline(header, line) && line != "};"; ++count) {
+    const std::string name = line.substr(2, line.find(',') - 2);
+    EXPECT_NE(page.str().find("\n| `" + name + "` | gfx"), std::string::npos) << name;
+  }
+  EXPECT_GT(count, 40U);
 }
 
 }  // namespace
