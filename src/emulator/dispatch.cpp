@@ -19,6 +19,8 @@ namespace {
 
 constexpr uint32_t kLargestWorkgroup = 1024;
 constexpr BitField kRsrc1SaturateHalfOverflow{26, 1};
+constexpr BitField kRsrc2DynamicVgprs{6, 1};
+constexpr uint32_t kFixedSgprCount = 96;
 
 // A thread takes on another workgroup when all that it has seem to be waiting for one.
 constexpr uint32_t kWorkgroupsPerThread = 4;
@@ -43,6 +45,7 @@ void require(bool condition, std::string_view what) {
 void checkShape(const Dispatch& dispatch) {
   require(dispatch.chip != nullptr, "it names no chip");
   require(dispatch.waveSize == 32 || dispatch.waveSize == 64, "the wave size is neither 32 nor 64");
+  require(dispatch.waveSize == 64 || dispatch.chip->has(target::Feature::Wave32), "the chip has no wave32");
   uint64_t lanes = 1;
   for (unsigned axis = 0; axis < 3; ++axis) {
     lanes *= dispatch.workgroupSize[axis];
@@ -57,7 +60,14 @@ void checkRegisters(const Memory& memory, const Dispatch& dispatch, const Settin
   require(dispatch.codeAddress % 256 == 0, "the code is not aligned to 256 bytes");
   require(declaredVgprs(dispatch).total() <= limits.vgprs, "it declares too many VGPRs");
   require(kUserSgprs.get(dispatch.rsrc2) <= limits.computeUserSgprs, "it declares too many user SGPRs");
-  require(kLdsBlocks.get(dispatch.rsrc2) * kLdsBlockBytes <= limits.ldsPerWorkgroup, "it declares too much LDS");
+  require(kLdsBlocks.get(dispatch.rsrc2) * ldsBlockBytes(*dispatch.chip) <= limits.ldsPerWorkgroup,
+          "it declares too much LDS");
+  require(!dispatch.chip->has(target::Erratum::FixedSgprCount) || declaredSgprs(dispatch) == kFixedSgprCount,
+          "the chip sets up its SGPRs only if there are 96");
+  require((settings.trapHandler.code | settings.trapHandler.memory) % 256 == 0,
+          "TBA or TMA is not aligned to 256 bytes");
+  if (dispatch.chip->has(target::Feature::IdsInTrapTemporaries) && kRsrc2DynamicVgprs.get(dispatch.rsrc2))
+    failUnsupported(Origin::Unknown, "the emulator lacks dynamic VGPRs");
   if (kRsrc1SaturateHalfOverflow.get(dispatch.rsrc1))
     failUnsupported(Origin::Unknown, "the emulator lacks the FP16_OVFL mode");
   memory.view(dispatch.codeAddress, 4);

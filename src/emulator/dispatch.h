@@ -36,8 +36,8 @@ struct Dispatch {
 // TBA and TMA, which the kernel's driver sets for a whole process. Each is a multiple of 256.
 //
 // A wave enters the handler at s_trap if RSRC2 says that one is present, and at an `Access` fault if RSRC2 also enables
-// memory violations. gfx12 needs neither bit. ttmp0 and the low half of ttmp1 then hold the address of the instruction,
-// which has had no effect. A wave that ends there is no fault in a dispatch, and a `Trap` fault in a draw.
+// memory violations. gfx12 needs neither bit. ttmp0 and the low half of ttmp1 then hold the address of the instruction.
+// A wave that ends there is no fault in a dispatch, and a `Trap` fault in a draw.
 struct TrapHandler {
   uint64_t code = 0;  // Zero if there is none.
   uint64_t memory = 0;
@@ -53,13 +53,13 @@ struct Settings {
 struct Fault {
   enum class Kind : uint8_t {
     Instruction,  // It cannot be decoded, or the emulator has no semantics for it.
-    Register,     // Beyond the declared count.
+    Register,     // Beyond the declared count, or only for a trap handler.
     MissingWait,
     Access,  // Outside every region, the declared LDS or the wave's scratch.
     Alignment,
     Descriptor,  // It is malformed, or does not suit the instruction.
     Export,      // What a graphics stage hands on is missing, out of order, or not what the registers say.
-    Trap,
+    Trap,        // No handler takes an s_trap, or the wave halts.
     Budget,
   };
 

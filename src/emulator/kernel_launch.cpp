@@ -1,10 +1,10 @@
 #include "emulator/kernel_launch.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 #include "emulator/wave/apertures.h"
+#include "emulator/wave/generations.h"
 #include "support/diagnostic.h"
 #include "target/registers.h"
 
@@ -16,6 +16,7 @@ using object::KernelProperty;
 // Compilers count on the runtime to round the argument block up, and read it in wide loads.
 constexpr uint32_t kKernargGranule = 64;
 constexpr uint64_t kQueueBytes = 256;
+constexpr uint64_t kQueueApertures = 0x40;  // In amd_queue_t.
 constexpr uint32_t kLargestScratchPerLane = 1 << 20;
 
 // hsa_kernel_dispatch_packet_t.
@@ -54,9 +55,9 @@ class Launcher {
                  .waveSize = kernel_.waveSize(),
                  .unalignedLds = true};
     setGrid();
-    queue_ = allocate("queue", kQueueBytes);
+    writeQueue();
     writeArguments();
-    dispatch_.rsrc2 |= target::rsrc2::kLdsBlocks.put(divideRoundingUp(ldsBytes_, target::rsrc2::kLdsBlockBytes));
+    dispatch_.rsrc2 |= target::rsrc2::kLdsBlocks.put(divideRoundingUp(ldsBytes_, target::rsrc2::ldsBlockBytes(chip_)));
     allocateScratch(settings);
     setUserData();
     return run(memory_, dispatch_, settings);
@@ -64,6 +65,12 @@ class Launcher {
 
  private:
   uint64_t allocate(const char* name, uint64_t size) { return regions_.emplace_back(memory_.allocate(name, size)); }
+
+  void writeQueue() {
+    constexpr uint32_t kApertures[] = {kSharedAperture, kPrivateAperture};
+    queue_ = allocate("queue", kQueueBytes);
+    std::memcpy(memory_.view(queue_ + kQueueApertures, sizeof kApertures).data(), kApertures, sizeof kApertures);
+  }
 
   void setGrid() {
     uint64_t lanes = 1;
@@ -164,16 +171,9 @@ class Launcher {
     dispatch_.scratchAddress = allocate("scratch", scratchBytesNeeded(dispatch_, settings));
   }
 
-  // Interleaves the lanes dword by dword, and checks no bounds. The kernel adds its wave's offset to the base.
-  std::array<uint32_t, 4> scratchDescriptor() const {
-    using namespace target::buffer_descriptor;
-    constexpr uint32_t kSwizzleOn = 2, kBoundsOff = 2;
-    std::array<uint32_t, 4> words = target::rawBufferDescriptor(chip_, dispatch_.scratchAddress, UINT32_MAX);
-    words[1] |= kWord1Swizzle.put(kSwizzleOn);
-    words[3] &= ~kWord3BoundsMode.put(~0U);
-    words[3] |= kWord3BoundsMode.put(kBoundsOff) | kWord3AddLaneId.put(1) |
-                kWord3IndexStride.put(std::countr_zero(dispatch_.waveSize / 8));
-    return words;
+  uint64_t flatScratchInit() const {
+    if (rulesOf(chip_).flatScratch != FlatScratch::SizeAndOffset) return dispatch_.scratchAddress;
+    return kScratchAboveHiddenBase | uint64_t{scratchBytesPerLane_} << 32;
   }
 
   uint64_t writePacket() {
@@ -197,12 +197,13 @@ class Launcher {
       std::memcpy(&dispatch_.userData[next], &value, sizeof value);
       next += sizeof value / 4;
     };
-    add(KernelProperty::PrivateSegmentBuffer, scratchDescriptor());
+    add(KernelProperty::PrivateSegmentBuffer,
+        target::swizzledBufferDescriptor(chip_, dispatch_.scratchAddress, UINT32_MAX, dispatch_.waveSize));
     add(KernelProperty::DispatchPointer, writePacket());
     add(KernelProperty::QueuePointer, queue_);
     add(KernelProperty::KernargPointer, kernarg_);
     add(KernelProperty::DispatchId, uint64_t{0});
-    add(KernelProperty::FlatScratchInit, dispatch_.scratchAddress);
+    add(KernelProperty::FlatScratchInit, flatScratchInit());
     add(KernelProperty::PrivateSegmentSize, scratchBytesPerLane_);
   }
 

@@ -1,10 +1,13 @@
 #include "emulator/program.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "emulator/wave/trap.h"
 #include "isa/graphics.h"
 #include "isa/legality.h"
 #include "isa/print.h"
+#include "target/registers.h"
 
 namespace wavecc::emulator {
 namespace {
@@ -29,6 +32,14 @@ Action issueTogether(Action x, Action y, const isa::Decoded& pair) {
     y(wave);
     wave.row(result, 0) = held;
   };
+}
+
+bool isTrapRegister(isa::Operand operand) { return operand >= isa::Operand::Ttmp0 && operand < isa::Operand::M0; }
+
+bool holdsIds(const target::Chip& chip, isa::RegisterRange range) {
+  using namespace target::trap_temporaries;
+  return chip.has(target::Feature::IdsInTrapTemporaries) && range.first >= isa::Operand(kWorkgroupIdsYz) &&
+         range.end() <= isa::Operand(kWorkgroupIdX + 1);
 }
 
 }  // namespace
@@ -58,7 +69,7 @@ std::span<const uint32_t> Program::fetch(uint64_t address) const {
   return {reinterpret_cast<const uint32_t*>(region->bytes.get() + offset), (region->size - offset) / 4};
 }
 
-Action Program::prepareStep(Step& step) const {
+Action Program::prepareStep(Step& step) {
   const isa::Decoded& decoded = *step.decoded;
   Action first = prepareSlot(decoded.slots[0], step);
   if (decoded.count == 1) return first;
@@ -67,22 +78,57 @@ Action Program::prepareStep(Step& step) const {
   return issueTogether(std::move(first), prepareSlot(decoded.slots[1], step), decoded);
 }
 
-Action Program::prepareSlot(const isa::Instruction& instruction, Step& step) const {
-  const uint32_t waveSize = dispatch_.waveSize;
-  for (const auto& ranges : {isa::registersRead(instruction, waveSize), isa::registersWritten(instruction, waveSize)}) {
-    for (const isa::RegisterRange range : ranges) {
-      checkDeclared(range, *dispatch_.chip, declaredVgprs(dispatch_));
+void Program::countSgprs(isa::RegisterRange range) {
+  using enum isa::Operand;
+  if (!dispatch_.chip->has(target::Feature::AllocatedSgprs) || range.first >= Ttmp0) return;
+  uint32_t plain = plainSgprs_, special = specialSgprs_;
+  if (range.first < isa::sgpr(dispatch_.chip->limits.sgprs)) {
+    plain = std::max(plain, uint32_t(range.end()));
+  } else {
+    special = std::max(special, uint32_t(Ttmp0) - roundDown(uint32_t(range.first), 2));
+  }
+  if (plain + special > declaredSgprs(dispatch_)) {
+    fault(Fault::Kind::Register, kWholeWave,
+          "{} SGPRs, and {} more for VCC and FLAT_SCRATCH, are beyond the {} that the program declares", plain, special,
+          declaredSgprs(dispatch_));
+  }
+  plainSgprs_ = plain;
+  specialSgprs_ = special;
+}
+
+// Faults unless the wave has them. Gives whether some are only for a trap handler.
+bool Program::admitRegisters(const isa::Instruction& instruction, Step& step) {
+  bool isPrivileged = false;
+  for (const bool writes : {false, true}) {
+    for (const isa::RegisterRange range :
+         (writes ? isa::registersWritten : isa::registersRead)(instruction, dispatch_.waveSize)) {
+      if (isTrapRegister(range.first)) {
+        isPrivileged |= writes || !holdsIds(*dispatch_.chip, range);
+      } else {
+        checkDeclared(range, *dispatch_.chip, declaredVgprs(dispatch_));
+        countSgprs(range);
+      }
       step.touched.add(range);
     }
   }
-  checkLegal(isa::whyIllegal(*dispatch_.chip, waveSize, instruction));
+  return isPrivileged;
+}
+
+Action Program::prepareSlot(const isa::Instruction& instruction, Step& step) {
+  const bool isPrivileged = admitRegisters(instruction, step);
+  checkLegal(isa::whyIllegal(*dispatch_.chip, dispatch_.waveSize, instruction));
 
   if (instruction.encoding == isa::Encoding::Vinterp && instruction.modifiers.immediate != isa::kNoInterpolationWait)
     step.exportWait = instruction.modifiers.immediate;
 
   const Site site = {dispatch_, settings_, instruction, int64_t(step.address - dispatch_.codeAddress)};
-  if (Action action = prepare(site)) return action;
-  faultUnsupported(isa::mnemonic(*dispatch_.chip, instruction.opcode));
+  Action action = prepare(site);
+  if (!action) faultUnsupported(isa::mnemonic(*dispatch_.chip, instruction.opcode));
+  if (!isPrivileged) return action;
+  return [action = std::move(action)](Wave& wave) {
+    requirePrivilege(wave, Fault::Kind::Register, "this register");
+    action(wave);
+  };
 }
 
 std::string Program::textOf(const Step& step) const {

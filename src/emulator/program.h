@@ -39,13 +39,19 @@ class Program {
 
  private:
   std::span<const uint32_t> fetch(uint64_t address) const;
-  Action prepareSlot(const isa::Instruction& instruction, Step& step) const;
-  Action prepareStep(Step& step) const;
+  Action prepareSlot(const isa::Instruction& instruction, Step& step);
+  Action prepareStep(Step& step);
+  bool admitRegisters(const isa::Instruction& instruction, Step& step);
+  void countSgprs(isa::RegisterRange range);
 
   const Memory& memory_;
   const Dispatch& dispatch_;
   const Settings& settings_;
   std::unordered_map<uint64_t, Step> steps_;
+
+  // With Feature::AllocatedSgprs, VCC and FLAT_SCRATCH are the last of the wave's SGPRs. So far, the code names these.
+  uint32_t plainSgprs_ = 0;
+  uint32_t specialSgprs_ = 0;
 };
 
 }  // namespace wavecc::emulator

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emulator/wave/junk.h"
+#include "emulator/wave/trap.h"
 #include "target/registers.h"
 
 namespace wavecc::emulator {
@@ -16,6 +17,14 @@ constexpr unsigned kLocalIdBits = 10;
 constexpr BitField kFirstWave{31, 1};
 
 uint32_t volume(const Extent& size) { return size[0] * size[1] * size[2]; }
+
+// A chip without the two bits acts as if IEEE mode were off and the DX10 clamp on.
+uint32_t initialMode(const Dispatch& dispatch) {
+  const bool hasBits = dispatch.chip->has(target::Feature::IeeeModeBit);
+  return mode::kFloatMode.put(rsrc1::kFloatMode.get(dispatch.rsrc1)) |
+         mode::kDx10Clamp.put(!hasBits || rsrc1::kDx10Clamp.get(dispatch.rsrc1)) |
+         mode::kIeee.put(hasBits && rsrc1::kIeeeMode.get(dispatch.rsrc1));
+}
 
 }  // namespace
 
@@ -33,19 +42,21 @@ Workgroup::Workgroup(const Memory& memory, const Dispatch& dispatch, const Setti
     : dispatch_(dispatch),
       settings_(settings),
       program_(program),
-      lds_(rsrc2::kLdsBlocks.get(dispatch.rsrc2) * rsrc2::kLdsBlockBytes),
+      lds_(rsrc2::kLdsBlocks.get(dispatch.rsrc2) * rsrc2::ldsBlockBytes(*dispatch.chip)),
       waves_(wavesPerWorkgroup(dispatch)),
       steps_(waves_.size()) {
   const uint64_t scratchPerWave = scratchBytesPerWorkgroup(dispatch) / waves_.size();
   for (size_t i = 0; i < waves_.size(); ++i) {
     Wave& wave = waves_[i];
+    wave.chip = dispatch.chip;
     wave.size = dispatch.waveSize;
     wave.number = i;
     wave.vgprCounts = declaredVgprs(dispatch);
     wave.vgprs.resize(wave.vgprCounts.own * wave.halves() + wave.vgprCounts.shared);
     wave.memory = &memory;
     wave.lds = lds_;
-    wave.scratchAddress = dispatch.scratchAddress + (slot * waves_.size() + i) * scratchPerWave;
+    wave.scratchOffset = (slot * waves_.size() + i) * scratchPerWave;
+    wave.scratchAddress = dispatch.scratchAddress + wave.scratchOffset;
     if (scratchPerWave) wave.scratch = memory.view(wave.scratchAddress, scratchPerWave);
   }
 }
@@ -82,29 +93,46 @@ std::span<Wave> Workgroup::launchBare(uint64_t index, uint32_t waveCount) {
 void Workgroup::resetWave(uint32_t index) {
   Wave& wave = waves_[index];
   wave.state = Wave::State::Running;
-  wave.mode = mode::kFloatMode.put(rsrc1::kFloatMode.get(dispatch_.rsrc1)) |
-              mode::kDx10Clamp.put(rsrc1::kDx10Clamp.get(dispatch_.rsrc1)) |
-              mode::kIeee.put(rsrc1::kIeeeMode.get(dispatch_.rsrc1));
+  wave.mode = initialMode(dispatch_);
   wave.scc = true;
   wave.clock = 0;
+  wave.barriersSignalled = wave.barriersPassed = 0;
   wave.flatScratch = dispatch_.chip->has(target::Feature::ArchitectedScratch) ? wave.scratchAddress : junkWord(0);
-  wave.scoreboard.clear();
+  wave.scoreboard.reset(*dispatch_.chip);
   fillWithJunk(std::as_writable_bytes(std::span(wave.scalars)));
   fillWithJunk(std::as_writable_bytes(std::span(wave.vgprs)));
   fillWithJunk(wave.scratch);
+  // Other junk would be a bound that lets most LDS accesses through.
+  if (dispatch_.chip->has(target::Feature::LdsBoundInM0)) wave.scalar(isa::Operand::M0) &= ~kLdsBound.put(~0U);
+  armTraps(wave, dispatch_, settings_.trapHandler);
   steps_[index] = &program_.at(dispatch_.codeAddress);
 }
 
 void Workgroup::setSystemSgprs(Wave& wave, uint32_t index) const {
   uint32_t* next = std::copy_n(dispatch_.userData.data(), rsrc2::kUserSgprs.get(dispatch_.rsrc2), wave.scalars.data());
-  for (unsigned axis = 0; axis < 3; ++axis)
-    if (rsrc2::kWorkgroupIdEnable.get(dispatch_.rsrc2) >> axis & 1) *next++ = id_[axis];
+  if (dispatch_.chip->has(target::Feature::IdsInTrapTemporaries)) {
+    setIdsInTrapTemporaries(wave);
+  } else {
+    for (unsigned axis = 0; axis < 3; ++axis)
+      if (rsrc2::kWorkgroupIdEnable.get(dispatch_.rsrc2) >> axis & 1) *next++ = id_[axis];
+  }
   if (rsrc2::kWorkgroupInfoEnable.get(dispatch_.rsrc2)) {
     using namespace target::workgroup_info;
-    *next++ = kWaveCount.put(waveCount_) | kWaveIndex.put(index) | kFirstWave.put(index == 0);
+    const BitField indexField = dispatch_.chip->has(target::Feature::WaveIndexField) ? kWaveIndex : kOrderedAppendTerm;
+    *next++ = kWaveCount.put(waveCount_) | indexField.put(index) | kFirstWave.put(index == 0);
   }
   if (rsrc2::kScratchEnable.get(dispatch_.rsrc2) && !dispatch_.chip->has(target::Feature::ArchitectedScratch))
-    *next = uint32_t(wave.scratchAddress - dispatch_.scratchAddress);
+    *next = wave.scratchOffset;
+}
+
+void Workgroup::setIdsInTrapTemporaries(Wave& wave) const {
+  using namespace target::trap_temporaries;
+  constexpr BitField kHasIdsYz{30, 1};
+  const uint32_t enabled = rsrc2::kWorkgroupIdEnable.get(dispatch_.rsrc2);
+  if (enabled & 1) wave.scalars[kWorkgroupIdX] = id_[0];
+  if (enabled & 6)
+    wave.scalars[kWorkgroupIdsYz] = kWorkgroupIdY.put(id_[1]) | kWorkgroupIdZ.put(enabled & 4 ? id_[2] : 0);
+  wave.scalars[kWaveInfo] = kWaveIndex.put(wave.number) | kHasIdsYz.put((enabled & 6) != 0);
 }
 
 void Workgroup::setLocalIds(Wave& wave, uint32_t firstLane, const Extent& size) const {
@@ -134,28 +162,51 @@ std::optional<Fault> Workgroup::takeTurns() {
       return std::move(thrown.fault);
     }
   }
-
-  // A barrier does not wait for waves that have ended.
   unfinished_ = waveCount_ - std::ranges::count(waves, Wave::State::Ended, &Wave::state);
-  const bool release = std::ranges::count(waves, Wave::State::AtBarrier, &Wave::state) == unfinished_;
-  for (Wave& wave : waves)
-    if (wave.state == (release ? Wave::State::AtBarrier : Wave::State::Sleeping)) wave.state = Wave::State::Running;
+  releaseBarriers();
   return std::nullopt;
+}
+
+// A barrier does not wait for waves that have ended.
+void Workgroup::releaseBarriers() {
+  const std::span<Wave> waves(waves_.data(), waveCount_);
+  uint32_t complete = UINT32_MAX;
+  for (const Wave& wave : waves)
+    if (wave.state != Wave::State::Ended) complete = std::min(complete, wave.barriersSignalled);
+  for (Wave& wave : waves) {
+    const bool passes = wave.state == Wave::State::AtBarrier && wave.barriersPassed < complete;
+    wave.barriersPassed += passes;
+    if (passes || wave.state == Wave::State::Sleeping) wave.state = Wave::State::Running;
+  }
+}
+
+void Workgroup::runSteps(Wave& wave, Step*& step, uint64_t stop) {
+  while (wave.state == Wave::State::Running && wave.clock < stop) {
+    wave.pc = step->end;
+    if (step->exportWait != isa::Wait::kNoWait) [[unlikely]]
+      wave.scoreboard.waitForExports(step->exportWait);
+    if (mode::kIndexesVgprs.get(wave.mode) && step->decoded && isa::isVectorAlu(step->decoded->slots[0].encoding))
+        [[unlikely]] {
+      runIndexed({dispatch_, settings_, step->decoded->slots[0], 0}, wave);
+    } else {
+      if (wave.scoreboard.mayConflict(step->touched)) [[unlikely]]
+        checkWaits(wave, *step);
+      step->action(wave);
+    }
+    ++wave.clock;
+    if (wave.state != Wave::State::Ended) step = &program_.after(*step, wave.pc);
+  }
 }
 
 void Workgroup::runWave(Wave& wave, Step*& step) {
   const uint64_t start = wave.clock;
-  const uint64_t stop = start + std::min<uint64_t>(kInstructionsPerTurn, settings_.instructionBudget - instructions_);
   wave.polled = false;
-  while (wave.state == Wave::State::Running && wave.clock < stop) {
-    if (step->exportWait != isa::Wait::kNoWait) [[unlikely]]
-      wave.scoreboard.waitForExports(step->exportWait);
-    if (wave.scoreboard.mayConflict(step->touched)) [[unlikely]]
-      checkWaits(wave, *step);
-    wave.pc = step->end;
-    step->action(wave);
-    ++wave.clock;
-    if (wave.state != Wave::State::Ended) step = &program_.after(*step, wave.pc);
+  try {
+    runSteps(wave, step, start + std::min<uint64_t>(kInstructionsPerTurn, settings_.instructionBudget - instructions_));
+  } catch (const WaveFault& thrown) {
+    if (thrown.fault.kind != Fault::Kind::Access || !trapMemoryViolation(wave, step->address)) throw;
+    wave.clock = std::max(wave.clock, start + 1);
+    step = &program_.at(wave.pc);
   }
   instructions_ += wave.clock - start;
   if (wave.state == Wave::State::Running && instructions_ == settings_.instructionBudget) {

@@ -34,8 +34,11 @@ class Workgroup {
  private:
   void resetWave(uint32_t index);
   void setSystemSgprs(Wave& wave, uint32_t index) const;
+  void setIdsInTrapTemporaries(Wave& wave) const;
   void setLocalIds(Wave& wave, uint32_t firstLane, const Extent& size) const;
   void runWave(Wave& wave, Step*& step);
+  void runSteps(Wave& wave, Step*& step, uint64_t stop);
+  void releaseBarriers();
   void checkWaits(const Wave& wave, const Step& step) const;
 
   const Dispatch& dispatch_;

@@ -32,7 +32,7 @@ const Words& input() {
 // As portable.cl declares it.
 struct HostLane {
   Extent localId, localSize, groupId, globalSize;
-  uint32_t waveSize;
+  uint32_t waveSize, generation;
 };
 
 struct Coroutine {
@@ -82,14 +82,19 @@ extern "C" [[gnu::visibility("default")]] void yieldHostLane() {
   swapcontext(&hostRun->current->context, &hostRun->scheduler);
 }
 
-Words runOnHost(const std::string& kernel, uint32_t waveSize) {
+Words runOnHost(const std::string& kernel, const Configuration& configuration) {
   static void* const library = dlopen(KERNELS_FOLDER "/host.so", RTLD_NOW);
   if (!library) throw std::runtime_error(dlerror());
   HostRun run = {.kernel = reinterpret_cast<decltype(run.kernel)>(dlsym(library, kernel.c_str()))};
   hostRun = &run;
   HostLane& lane = *static_cast<HostLane*>(dlsym(library, "hostLane"));
   for (uint32_t group = 0; group < kGroups; ++group) {
-    lane = {{}, kKernelGroupSize, {group % 2, group / 2, 0}, kKernelGlobalSize, waveSize};
+    lane = {{},
+            kKernelGroupSize,
+            {group % 2, group / 2, 0},
+            kKernelGlobalSize,
+            configuration.waveSize,
+            uint32_t(std::stoi(configuration.gpu + 3) / 100)};
     runHostGroup(lane);
   }
   return run.output;

@@ -19,6 +19,6 @@ struct KernelRun {
 };
 
 KernelRun runOnEmulator(const object::CodeObject& object, const std::string& kernel, const Settings& settings = {});
-Words runOnHost(const std::string& kernel, uint32_t waveSize);
+Words runOnHost(const std::string& kernel, const Configuration& configuration);
 
 }  // namespace wavecc::emulator

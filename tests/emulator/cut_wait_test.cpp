@@ -7,6 +7,7 @@
 #include "check/check.h"
 #include "clang_kernels.h"
 #include "isa/decode.h"
+#include "isa/waitcnt.h"
 
 namespace wavecc::emulator {
 namespace {
@@ -35,7 +36,7 @@ TEST(CutWait, MakesTheEmulatorAndTheCheckerBothObject) {
       const Words words = object.codeOf(code);
       for (size_t at = 0; at < words.size();) {
         const isa::Decoded decoded = isa::decode(*object.chip, std::span(words).subspan(at)).value();
-        if (decoded.slots[0].opcode == isa::Opcode::s_waitcnt) {
+        if (isa::waitOf(*object.chip, decoded.slots[0])) {
           std::memcpy(&object.image[code.address + 4 * at], &kNop, 4);
           EXPECT_TRUE(emulatorObjects(object, kernel)) << 4 * at;
           EXPECT_TRUE(checkerObjects(object, code, configuration.waveSize)) << 4 * at;

@@ -1,52 +1,18 @@
 // Modifiers, modes and opcodes that clang's kernels do not reach. The values are worked out from AMD's ISA manuals.
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
 #include "emulator/wave/action.h"
-#include "test_program.h"
+#include "examples.h"
 
 namespace wavecc::emulator {
 namespace {
-
-constexpr uint32_t kOld = 0xaaaabbbb, kOne = 0x3f800000, kMinusZero = 0x80000000, kQuietNan = 0x7fc00000;
-
-// The assembly finds the inputs in v1 to v3 and s21 to s23, and kOld in v4, where it leaves its result for lane 5.
-// 32-bit denormals are flushed and IEEE mode is off.
-struct Example {
-  std::string assembly;
-  std::array<uint32_t, 3> inputs;
-  uint32_t expected;
-};
-
-void expectResults(const Configuration& configuration, const std::vector<Example>& examples) {
-  std::string text;
-  for (size_t i = 0; i < examples.size(); ++i) {
-    for (size_t j = 0; j < 3; ++j)
-      text += fmt::format("s_mov_b32 s2{0}, {1}\n v_mov_b32 v{0}, {1}\n", j + 1, examples[i].inputs[j]);
-    text += fmt::format("s_setreg_imm32_b32 hwreg(HW_REG_MODE), 0x1c0\n v_mov_b32 v4, {}\n {}\n s_waitcnt 0\n", kOld,
-                        examples[i].assembly);
-    text += fmt::format(
-        "s_mov_b64 exec, 32\n v_mov_b32 v5, {}\n global_store_dword v5, v4, s[8:9]\n s_mov_b64 exec, -1\n", 4 * i);
-  }
-  TestProgram program(configuration, text);
-  for (const bool baselineHost : {false, true}) {
-    program.settings.baselineHost = baselineHost;
-    const Result result = program.run();
-    ASSERT_FALSE(result.fault) << result.fault->message();
-    for (size_t i = 0; i < examples.size(); ++i)
-      EXPECT_EQ(fmt::format("{:#x}", program.output(i)), fmt::format("{:#x}", examples[i].expected))
-          << examples[i].assembly;
-  }
-}
 
 void expectEverywhere(const std::vector<Example>& examples) {
   for (const Configuration& configuration : kConfigurations) expectResults(configuration, examples);
 }
 
-std::string scalarResult(const std::string& assembly) { return assembly + "\n v_mov_b32 v4, s24"; }
-std::string sccResult(const std::string& assembly) { return scalarResult(assembly + "\n s_cselect_b32 s24, 1, 0"); }
 const std::string kIeee = "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 9, 1), 1\n";
 
 TEST(Instructions, FollowTheFloatMode) {
@@ -188,24 +154,25 @@ TEST(Instructions, UpdateLds) {
   });
 }
 
-TEST(Instructions, AllHaveSemanticsButThePrivilegedOnes) {
-  constexpr std::string_view kLacking[] = {"s_setkill",     "s_sethalt",         "s_endpgm_saved",
-                                           "s_sendmsghalt", "ds_add_gs_reg_rtn", "ds_sub_gs_reg_rtn"};
-  const Dispatch dispatch = {.chip = &kRdna3Wave64.chip()};
+TEST(Instructions, AllHaveSemanticsButAFewForTheSystem) {
+  constexpr std::string_view kLacking[] = {"s_setkill", "s_endpgm_saved", "s_sendmsghalt", "ds_add_gs_reg_rtn",
+                                           "ds_sub_gs_reg_rtn"};
   for (unsigned i = 0; i < isa::kOpcodeCount; ++i) {
-    const auto runsIt = [&](const target::Chip& chip) {
-      return target::isSupported(chip) && isa::hasOpcode(chip, isa::Opcode(i));
-    };
-    if (std::ranges::none_of(target::chips(), runsIt)) continue;
-    isa::Instruction instruction = {.opcode = isa::Opcode(i), .encoding = isa::info(isa::Opcode(i)).encoding};
-    instruction.modifiers.gds = instruction.opcode == isa::Opcode::ds_ordered_count;
-    const std::string_view name = isa::name(instruction.opcode);
+    const auto opcode = isa::Opcode(i);
+    const auto chip = std::ranges::find_if(target::chips(), [&](auto& each) { return isa::hasOpcode(each, opcode); });
+    ASSERT_NE(chip, target::chips().end());
+    isa::Instruction instruction = {.opcode = opcode, .encoding = isa::info(opcode).encoding};
+    instruction.modifiers.gds = opcode == isa::Opcode::ds_ordered_count;
+    const std::string_view name = isa::name(opcode);
     bool known = true;
     try {
-      known = prepare({dispatch, Settings(), instruction, 0}) != nullptr;
+      known = prepare({{.chip = &*chip}, Settings(), instruction, 0}) != nullptr;
     } catch (const WaveFault& thrown) {
       // Its unit knows the opcode, and objects to these operands.
-      EXPECT_TRUE(name.starts_with("s_sendmsg") || name == "s_trap" || name == "s_code_end") << thrown.fault.cause;
+      const auto startsName = [&](const char* start) { return name.starts_with(start); };
+      EXPECT_TRUE(
+          std::ranges::any_of(std::array{"s_sendmsg", "s_barrier_", "s_getreg", "s_setreg", "s_code_end"}, startsName))
+          << name << ": " << thrown.fault.cause;
     }
     EXPECT_NE(known, std::ranges::count(kLacking, name) != 0) << name;
   }

@@ -16,22 +16,24 @@ std::string firstDifference(const KernelRun& run, const Words& expected) {
   return fmt::format("word {} of lane {} is {:#x}, and on the host {:#x}", index % 16, index / 16, *got, *wanted);
 }
 
-void expectTheHostsResults(const Configuration& configuration) {
-  const object::CodeObject object = readKernels(configuration);
+class ClangKernels : public testing::TestWithParam<Configuration> {};
+
+TEST_P(ClangKernels, GiveTheHostsResults) {
+  const object::CodeObject object = readKernels(GetParam());
   EXPECT_GE(object.kernels.size(), 30U);
+  // The loops for a baseline host are the same for every chip.
+  const bool isBaseline = GetParam().waveSize == 64 && GetParam().chip().has(target::Feature::Wave32);
+  const Settings settings = {.threads = isBaseline ? 1U : 3U, .baselineHost = isBaseline};
   for (const object::Kernel& kernel : object.kernels) {
-    EXPECT_EQ(kernel.waveSize(), configuration.waveSize);
-    const Words expected = runOnHost(kernel.name, configuration.waveSize);
+    EXPECT_EQ(kernel.waveSize(), GetParam().waveSize);
+    const Words expected = runOnHost(kernel.name, GetParam());
     EXPECT_NE(std::ranges::max(expected), 0U) << kernel.name;
-    for (const Settings& settings : {Settings{.threads = 3}, Settings{.threads = 1, .baselineHost = true}})
-      EXPECT_EQ(firstDifference(runOnEmulator(object, kernel.name, settings), expected), "") << kernel.name;
+    EXPECT_EQ(firstDifference(runOnEmulator(object, kernel.name, settings), expected), "") << kernel.name;
   }
 }
 
-TEST(ClangKernels, GiveTheHostsResultsOnGfx1030Wave32) { expectTheHostsResults(kRdna2Wave32); }
-TEST(ClangKernels, GiveTheHostsResultsOnGfx1030Wave64) { expectTheHostsResults(kRdna2Wave64); }
-TEST(ClangKernels, GiveTheHostsResultsOnGfx1100Wave32) { expectTheHostsResults(kRdna3Wave32); }
-TEST(ClangKernels, GiveTheHostsResultsOnGfx1100Wave64) { expectTheHostsResults(kRdna3Wave64); }
+INSTANTIATE_TEST_SUITE_P(Chips, ClangKernels, testing::ValuesIn(kEveryGeneration),
+                         [](const auto& row) { return row.param.gpu + ("Wave" + std::to_string(row.param.waveSize)); });
 
 }  // namespace
 }  // namespace wavecc::emulator

@@ -1,26 +1,12 @@
 // Each rule has a program that breaks it, and beside it one that nearly does.
 #include <gtest/gtest.h>
 
-#include "test_program.h"
+#include "examples.h"
 
 namespace wavecc::emulator {
 namespace {
 
 using enum Fault::Kind;
-
-struct Case {
-  std::string assembly;
-  std::optional<Fault::Kind> fault;
-};
-
-void expectOutcomes(const Configuration& configuration, std::initializer_list<Case> cases) {
-  for (const Case& each : cases) {
-    const Result result = TestProgram(configuration, each.assembly).run();
-    EXPECT_EQ(result.fault ? std::optional(result.fault->kind) : std::nullopt, each.fault)
-        << each.assembly << "\n"
-        << (result.fault ? result.fault->message() : "");
-  }
-}
 
 const std::string kTwoLoads = "global_load_b32 v1, v0, s[2:3]\n global_load_b32 v2, v0, s[2:3]\n";
 const std::string kTwoLdsLoads = "v_mov_b32 v0, 0\n ds_load_b32 v1, v0\n ds_load_b32 v2, v0\n";
@@ -100,7 +86,7 @@ TEST(Strictness, LdsAccessesAndAtomicsAreAligned) {
 
 TEST(Strictness, WhatCannotRunIsAFault) {
   expectOutcomes(kRdna3Wave32, {{".long 0xffffffff", Instruction},
-                                {"s_sethalt 1", Instruction},
+                                {"s_sethalt 1", Trap},
                                 {"s_code_end", Instruction},
                                 {"s_trap 2", Trap},
                                 {"s_branch -1", Budget},

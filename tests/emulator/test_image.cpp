@@ -18,19 +18,21 @@ struct Inputs {
 // The assembler is slow to start, so each instruction is assembled once.
 TestProgram& programFor(const Configuration& configuration, const std::string& instruction) {
   static std::map<std::string, TestProgram> programs;
-  const std::string text = R"(
+  const std::string text = std::string(kDescribeOutput) + R"(
       s_load_dwordx8 s[16:23], s[2:3], 0
-      s_load_dwordx4 s[24:27], s[2:3], 32
-      v_mov_b32 v15, 0
-      global_load_dwordx4 v[1:4], v15, s[2:3] offset:48
-      global_load_dwordx4 v[5:8], v15, s[2:3] offset:64
-      global_load_dwordx3 v[9:11], v15, s[2:3] offset:80
-      global_load_dwordx4 v[12:15], v15, s[2:3] offset:96
+      s_mov_b32 s32, 32
+      s_load_dwordx4 s[24:27], s[2:3], s32
+      s_mov_b32 s6, 256
+      s_mov_b32 s33, 0
+      buffer_load_dwordx4 v[1:4], off, s[4:7], s33 offset:48
+      buffer_load_dwordx4 v[5:8], off, s[4:7], s33 offset:64
+      buffer_load_dwordx3 v[9:11], off, s[4:7], s33 offset:80
+      buffer_load_dwordx4 v[12:15], off, s[4:7], s33 offset:96
       s_waitcnt 0
       )" + instruction + R"(
       s_waitcnt 0
       v_lshlrev_b32 v0, 4, v0
-      global_store_dwordx4 v0, v[12:15], s[8:9])";
+      buffer_store_dwordx4 v[12:15], v0, s[28:31], s33 offen)";
   return programs.try_emplace(configuration.name() + instruction, configuration, text).first->second;
 }
 

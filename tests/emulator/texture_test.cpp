@@ -233,5 +233,31 @@ TEST_P(Texture, MisuseIsAFault) {
 INSTANTIATE_TEST_SUITE_P(Chips, Texture, testing::Values(kRdna2Wave64, kRdna3Wave32),
                          [](const auto& test) { return std::string(test.param.gpu); });
 
+TEST(GcnTexture, TheDescriptorGivesTheDimension) {
+  const std::string fetch = "image_load_mip v[12:15], v[1:4], s[16:23] dmask:15 unorm";
+  TestImage array(kGcn2, ImageType::D2Array, {Format::Rgba32Float, {8, 8, 1}, 3}, 3, places);
+  EXPECT_EQ(array.floats(fetch + " da", {3, 1, 2, 1}), (Floats{3, 1, 2, 1}));
+  EXPECT_EQ(array.floats(fetch, {1, 1, 2, 1}), (Floats{1, 1, 0, 2}));
+  EXPECT_THROW(array.run("buffer_load_dword v4, off, s[4:7], 0\n" + fetch + " da", {}), std::runtime_error);
+
+  // On gfx9 a line is a 2D image, so its level comes third.
+  for (const Configuration& configuration : {kGcn3, kGcn5}) {
+    TestImage line(configuration, ImageType::D1, {Format::Rgba32Float, {8, 1, 1}, 3}, 1, places);
+    EXPECT_EQ(line.floats(fetch, {1, 0, 2})[3], configuration.chip().has(Erratum::OneDimensionalImages) ? 2 : 0);
+  }
+}
+
+TEST(GcnTexture, IntegerGathersAndCubeLayersGoWrongBeforeGfx9) {
+  const auto column = [](uint32_t x, auto...) { return Texel{x}; };
+  const std::string gather = "image_gather4_lz v[12:15], v[1:2], s[16:23], s[24:27] dmask:1";
+  const std::string cube = "image_sample_lz v[12:15], v[1:3], s[16:23], s[24:27] dmask:15 da";
+  for (const auto& [configuration, first, face] : {std::tuple(kGcn3, 2U, 0), std::tuple(kGcn5, 1U, 3)}) {
+    TestImage integers(configuration, ImageType::D2, {Format::R32Uint, {4, 4, 1}}, 1, column);
+    EXPECT_EQ(integers.run(gather, {0.5, 0.5})[0], first);
+    TestImage faces(configuration, ImageType::Cube, {Format::Rgba32Float, {2, 2, 1}}, 12, places);
+    EXPECT_EQ(faces.floats(cube, {1.5, 1.5, -5.0})[2], face);
+  }
+}
+
 }  // namespace
 }  // namespace wavecc::emulator

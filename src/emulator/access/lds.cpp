@@ -1,4 +1,4 @@
-// DS instructions: accesses to LDS, and the shuffles that use its crossbar. Those stay within 32 lanes.
+// DS instructions: accesses to LDS, and the shuffles that use its crossbar.
 #include <bit>
 #include <cstring>
 
@@ -16,7 +16,9 @@ void locate(Wave& wave, Places& places, Operand address, uint32_t offset, uint32
   for (const uint32_t lane : wave.activeLanes()) {
     const uint32_t base =
         address == Operand::None ? (wave.scalar(Operand::M0) & 0xffff) + 4 * lane : wave.lane(address, lane);
-    places[lane] = locateInLds(wave, base + offset, bytes, alignment, lane);
+    const bool isRefused = int32_t(base) < 0 && wave.chip->has(target::Erratum::NegativeLdsBase);
+    places[lane] = locateInLds(wave, isRefused ? base : base + offset, bytes, alignment, lane);
+    if (wave.chip->has(target::Feature::LdsBoundInM0)) checkLdsBound(wave, places[lane], lane);
   }
 }
 
@@ -63,22 +65,26 @@ Action count(const Site& site, int direction) {
   };
 }
 
+// The least control of each kind of pattern.
+constexpr uint32_t kQuads = 0x8000, kRotation = 0xc000, kFourier = 0xe000;
+
 uint32_t swizzleSource(uint32_t control, uint32_t lane) {
   const uint32_t mask = control & 31, middle = control >> 5 & 31;
-  if (control >= 0xe000) return (reverseBits(lane) >> 27 >> std::popcount(mask)) | (lane & mask);  // FFT
-  if (control >= 0xc000)
-    return (lane & mask) | ((control & 0x400 ? lane - middle : lane + middle) & ~mask);  // Rotation
-  if (control >= 0x8000) return (lane & ~3U) | (control >> 2 * (lane & 3) & 3);          // Quads
+  if (control >= kFourier) return (reverseBits(lane) >> 27 >> std::popcount(mask)) | (lane & mask);
+  if (control >= kRotation) return (lane & mask) | ((control & 0x400 ? lane - middle : lane + middle) & ~mask);
+  if (control >= kQuads) return (lane & ~3U) | (control >> 2 * (lane & 3) & 3);
   return ((lane & mask) | middle) ^ (control >> 10);
 }
 
 // `other` gives the lane that a lane pulls from, or pushes to. What comes from an inactive lane, or from none, is zero.
 template <typename Other>
 Action shuffle(const Site& site, Operand data, bool pushes, Other other) {
+  const bool isWide = site.instruction.opcode != ds_swizzle_b32 && site.chip().has(target::Feature::WholeWavePermute);
+  const uint32_t reach = isWide ? site.dispatch.waveSize : kRowLanes;
   return [=, result = site.instruction.results[0]](Wave& wave) {
     std::array<uint32_t, 64> values{};
     for (const uint32_t lane : wave.activeLanes()) {
-      const uint32_t partner = (lane & kRowLanes) | other(wave, lane) % kRowLanes;
+      const uint32_t partner = roundDown(lane, reach) | other(wave, lane) % reach;
       if (wave.exec() >> partner & 1) values[pushes ? partner : lane] = wave.lane(data, pushes ? lane : partner);
     }
     for (const uint32_t lane : wave.activeLanes()) wave.lane(result, lane) = values[lane];
@@ -93,6 +99,8 @@ Action prepareEffect(const Site& site) {
   };
   switch (site.instruction.opcode) {
     case ds_swizzle_b32:
+      if (immediate >= kRotation && !site.chip().has(target::Feature::SwizzleRotation))
+        faultUnsupported("this pattern on this chip");
       return shuffle(site, sources[0], false, [=](Wave&, uint32_t lane) { return swizzleSource(immediate, lane); });
     case ds_bpermute_b32: return shuffle(site, sources[1], false, addressed);
     case ds_permute_b32: return shuffle(site, sources[1], true, addressed);

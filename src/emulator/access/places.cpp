@@ -1,9 +1,24 @@
 #include "emulator/access/places.h"
 
+#include <algorithm>
+
+#include "isa/graphics.h"
 #include "target/registers.h"
 
 namespace wavecc::emulator {
 namespace {
+
+using namespace target::buffer_descriptor;
+
+uint64_t baseOf(const uint32_t* words) { return uint64_t{kWord1AddressHigh.get(words[1])} << 32 | words[0]; }
+
+uint32_t elementBytesOf(const target::Chip& chip, const uint32_t* words) {
+  const uint32_t swizzle = kWord1Swizzle.get(words[1]);
+  if (chip.has(target::Feature::AttributeRing)) return swizzle ? 2 << swizzle : 0;
+  // The lower bit swizzles only the cache.
+  if (!(swizzle & 2)) return 0;
+  return rulesOf(chip).fixedElements ? 4 : 2 << kWord3ElementSize.get(words[3]);
+}
 
 // Each dword is in range or not as a whole.
 uint32_t bytesBelow(uint64_t limit, uint64_t offset, uint32_t bytes) {
@@ -34,6 +49,13 @@ void faultInLds(const Wave& wave, uint32_t address, uint32_t bytes, uint32_t ali
         address, wave.lds.size());
 }
 
+void checkLdsBound(const Wave& wave, const Place& place, uint32_t lane) {
+  const uint32_t address = place.dword - wave.lds.data();
+  const uint32_t bound = kLdsBound.get(wave.scalars[unsigned(isa::Operand::M0)]);
+  if (std::max(address, roundDown(address + place.bytesInRange - 1, 4)) >= bound)
+    fault(Fault::Kind::Access, lane, "the LDS address {:#x} is past the {} bytes that M0 allows", address, bound);
+}
+
 Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32_t offset, uint32_t bytes,
                       uint32_t lane) {
   const uint64_t first = (column - wave.scratchAddress + uint64_t{offset / 4} * stride) & lowBits(kAddressBits);
@@ -46,49 +68,106 @@ Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32
   return {wave.scratch.data() + first, uint16_t(stride), uint8_t(offset % 4), uint8_t(bytes)};
 }
 
-BufferDescriptor::BufferDescriptor(const Wave& wave, isa::Operand first) : wave_(wave) {
-  using namespace target::buffer_descriptor;
-  const uint32_t* words = &wave.scalars[unsigned(first)];
-  base_ = uint64_t{kWord1AddressHigh.get(words[1])} << 32 | words[0];
+BufferUse::BufferUse(const isa::Instruction& instruction, bool formatted)
+    : descriptor(instruction.sources[0]),
+      address(instruction.sources[1]),
+      immediate(isa::bufferOffset(instruction)),
+      hasIndex(instruction.modifiers.indexEnable),
+      hasOffset(instruction.modifiers.offsetEnable),
+      isAddress64(instruction.modifiers.address64),
+      isFormatted(formatted) {}
+
+BufferDescriptor::BufferDescriptor(Wave& wave, const BufferUse& use)
+    : wave_(wave), use_(use), rules_(rulesOf(*wave.chip)) {
+  const uint32_t* words = &wave.scalar(use.descriptor);
+  base_ = baseOf(words);
   stride_ = kWord1Stride.get(words[1]);
   records_ = words[2];
   indexStride_ = 8 << kWord3IndexStride.get(words[3]);
-  bounds_ = Bounds(kWord3BoundsMode.get(words[3]));
-  constexpr uint32_t kElementBytes[] = {0, 4, 4, 16};
-  elementBytes_ = kElementBytes[kWord1Swizzle.get(words[1])];
   addsLane_ = kWord3AddLaneId.get(words[3]);
+  elementBytes_ = elementBytesOf(*wave.chip, words);
+  isScratch_ = addsLane_ && elementBytes_ == 4 &&
+               wave.memory->regionBefore(base_) == wave.memory->regionBefore(wave.scratchAddress);
+  if (rules_.ranges == RangeRule::BoundsField) {
+    bounds_ = Bounds(kWord3BoundsMode.get(words[3]));
+    if (bounds_ == Bounds::Offset && elementBytes_ && stride_) bounds_ = Bounds::IndexAndOffset;
+    return;
+  }
+  const uint32_t dataFormat = kWord3DataFormat.get(words[3]);
+  const bool widensStride = addsLane_ && rules_.laneIdWidensStride && !use.isFormatted;
+  if (widensStride) stride_ |= dataFormat << kWord1Stride.width;
+  bounds_ = impliedBounds();
+  // A descriptor without a format is unbound.
+  if (dataFormat == 0 && !widensStride) {
+    bounds_ = Bounds::Empty;
+    records_ = 0;
+  }
 }
 
-uint32_t BufferDescriptor::bytesInRange(uint32_t index, uint32_t offset, uint32_t scalarOffset, uint32_t bytes) const {
+BufferDescriptor::Bounds BufferDescriptor::impliedBounds() const {
+  if (use_.isAddress64) return Bounds::Unchecked;
+  switch (rules_.ranges) {
+    case RangeRule::Stride:
+      if (!stride_) return Bounds::Position;
+      return use_.hasIndex || addsLane_ ? Bounds::IndexAndOffset : Bounds::Index;
+    case RangeRule::StrideAndSwizzle: return stride_ && elementBytes_ ? Bounds::Index : Bounds::Position;
+    default:
+      if (use_.hasIndex) return stride_ ? Bounds::Index : Bounds::Unchecked;
+      return addsLane_ ? Bounds::Unchecked : Bounds::Offset;
+  }
+}
+
+uint32_t BufferDescriptor::bytesInRange(uint32_t index, uint32_t offset, uint64_t position, uint32_t scalarOffset,
+                                        uint32_t bytes) const {
+  if (wave_.chip->has(target::Erratum::UncheckedScalarOffset)) scalarOffset = 0;
   switch (bounds_) {
     case Bounds::IndexAndOffset: return index < records_ ? bytesBelow(stride_, offset, bytes) : 0;
     case Bounds::Index: return index < records_ ? bytes : 0;
     case Bounds::Empty: return records_ ? bytes : 0;
-    default:
-      if (elementBytes_ && stride_) return index < records_ ? bytesBelow(stride_, offset, bytes) : 0;
-      return bytesBelow(records_, uint64_t{offset} + scalarOffset, bytes);
+    case Bounds::Offset: return bytesBelow(records_, uint64_t{offset} + scalarOffset, bytes);
+    case Bounds::Position: return bytesBelow(records_, position + scalarOffset, bytes);
+    default: return bytes;
   }
 }
 
-Place BufferDescriptor::locate(GlobalMemory& memory, uint32_t index, uint32_t offset, uint32_t scalarOffset,
-                               uint32_t bytes, uint32_t lane) const {
-  if (addsLane_) index += lane;
-  bytes = bytesInRange(index, offset, scalarOffset, bytes);
+Place BufferDescriptor::locate(GlobalMemory& memory, uint32_t scalarOffset, uint32_t bytes, uint32_t lane) const {
+  const uint32_t index = (use_.hasIndex ? wave_.lane(use_.address, lane) : 0) + (addsLane_ ? lane : 0);
+  const uint32_t offset = (use_.hasOffset ? wave_.lane(use_.address + use_.hasIndex, lane) : 0) + use_.immediate;
+  uint64_t position = uint64_t{index} * stride_ + offset;
+  if (elementBytes_) {
+    // The older chips check a swizzled offset before it wraps.
+    if (!rules_.fixedElements && offset < use_.immediate) return {};
+    position = uint64_t{roundDown(index, indexStride_)} * stride_ + index % indexStride_ * elementBytes_ +
+               uint64_t{roundDown(offset, elementBytes_)} * indexStride_ + offset % elementBytes_;
+  }
+  bytes = bytesInRange(index, offset, position, scalarOffset, bytes);
   if (bytes == 0) return {};
-  const uint64_t start = base_ + scalarOffset;
-  if (!elementBytes_) return memory.locate(start + uint64_t{index} * stride_ + offset, bytes, lane);
-  const uint64_t column =
-      start + uint64_t{roundDown(index, indexStride_)} * stride_ + index % indexStride_ * elementBytes_;
-  const uint32_t pitch = elementBytes_ * indexStride_, skew = offset % elementBytes_;
-  if (addsLane_ && elementBytes_ == 4) return locateInScratch(wave_, column, pitch, offset, bytes, lane);
-  if (skew + bytes > elementBytes_)
-    fault(Fault::Kind::Alignment, lane, "{} bytes at offset {} span two elements of a swizzled buffer", bytes, offset);
-  return memory.locate(column + uint64_t{offset / elementBytes_} * pitch + skew, bytes, lane);
+  const uint64_t address =
+      base_ + scalarOffset + position + (use_.isAddress64 ? wave_.readLane(use_.address, 2, lane) : 0);
+  if (!wave_.chip->has(target::Feature::UnalignedBufferAccess) && !use_.isFormatted && address % std::min(bytes, 4U))
+    fault(Fault::Kind::Alignment, lane, "{} bytes at {:#x} are not aligned, as this chip needs", bytes, address);
+  return elementBytes_ ? locateSwizzled(memory, address, offset, bytes, lane) : memory.locate(address, bytes, lane);
 }
 
-Place BufferDescriptor::locateScalar(GlobalMemory& memory, uint64_t offset, uint32_t bytes) const {
-  bytes = bytesBelow(uint64_t{records_} * (stride_ ? stride_ : 1), offset, bytes);
-  return bytes ? memory.locate((base_ & ~uint64_t{3}) + offset, bytes, kWholeWave) : Place{};
+Place BufferDescriptor::locateSwizzled(GlobalMemory& memory, uint64_t address, uint32_t offset, uint32_t bytes,
+                                       uint32_t lane) const {
+  const uint32_t pitch = elementBytes_ * indexStride_, skew = offset % elementBytes_;
+  const uint32_t furtherElements = (skew + bytes - 1) / elementBytes_;
+  if (furtherElements && !(rules_.fixedElements && elementBytes_ == 4))
+    fault(Fault::Kind::Alignment, lane, "{} bytes at offset {} span two elements of a swizzled buffer", bytes, offset);
+  if (isScratch_)
+    return locateInScratch(wave_, address - skew - uint64_t{offset / 4} * pitch, pitch, offset, bytes, lane);
+  if (!furtherElements) return memory.locate(address, bytes, lane);
+  std::byte* first = memory.locate(address - skew, furtherElements * pitch + 4, lane).dword;
+  return {first, uint16_t(pitch), uint8_t(skew), uint8_t(bytes)};
+}
+
+Place locateInScalarBuffer(const Wave& wave, GlobalMemory& memory, isa::Operand first, uint64_t offset,
+                           uint32_t bytes) {
+  const uint32_t* words = &wave.scalars[unsigned(first)];
+  const uint64_t base = baseOf(words) & ~uint64_t{std::min(bytes, 4U) - 1};
+  bytes = bytesBelow(uint64_t{words[2]} * std::max(kWord1Stride.get(words[1]), 1U), offset, bytes);
+  return bytes ? memory.locate(base + offset, bytes, kWholeWave) : Place{};
 }
 
 }  // namespace wavecc::emulator

@@ -1,6 +1,7 @@
 // Finds the host's bytes for an address in each of the GPU's memories, or faults.
 #pragma once
 
+#include "emulator/wave/generations.h"
 #include "emulator/wave/wave.h"
 
 namespace wavecc::emulator {
@@ -46,37 +47,42 @@ inline Place locateInLds(const Wave& wave, uint32_t address, uint32_t bytes, uin
   return Place::linear(wave.lds.data() + address, bytes);
 }
 
+// With Feature::LdsBoundInM0, faults if the last dword of a place in LDS starts at or past that bound.
+void checkLdsBound(const Wave& wave, const Place& place, uint32_t lane);
+
 // `column` is the address of the lane's first dword, and `stride` the distance to its next.
 Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32_t offset, uint32_t bytes,
                       uint32_t lane);
 
-struct BufferAddress {
-  uint32_t index;
-  uint32_t offset;
-};
+// How an instruction addresses its buffer.
+struct BufferUse {
+  BufferUse(const isa::Instruction& instruction, bool formatted);
 
-inline BufferAddress bufferAddress(Wave& wave, isa::Operand address, const isa::Modifiers& modifiers, uint32_t lane) {
-  constexpr uint32_t kOffsetMask = 0xfff;  // A typed access has its format above.
-  return {modifiers.indexEnable ? wave.lane(address, lane) : 0,
-          (modifiers.offsetEnable ? wave.lane(address + modifiers.indexEnable, lane) : 0) +
-              (modifiers.immediate & kOffsetMask)};
-}
+  isa::Operand descriptor;
+  isa::Operand address;
+  uint32_t immediate;
+  bool hasIndex, hasOffset, isAddress64, isFormatted;
+};
 
 class BufferDescriptor {
  public:
-  BufferDescriptor(const Wave& wave, isa::Operand first);
+  BufferDescriptor(Wave& wave, const BufferUse& use);
 
-  Place locate(GlobalMemory& memory, uint32_t index, uint32_t offset, uint32_t scalarOffset, uint32_t bytes,
-               uint32_t lane) const;
-  bool isAttributeRing() const { return elementBytes_ == 16; }
-  Place locateScalar(GlobalMemory& memory, uint64_t offset, uint32_t bytes) const;
+  Place locate(GlobalMemory& memory, uint32_t scalarOffset, uint32_t bytes, uint32_t lane) const;
+  bool isRing() const { return elementBytes_ && !isScratch_; }
 
  private:
-  enum class Bounds : uint8_t { IndexAndOffset, Index, Empty, Raw };
+  // The first four are the values of the descriptor's field.
+  enum class Bounds : uint8_t { IndexAndOffset, Index, Empty, Offset, Position, Unchecked };
 
-  uint32_t bytesInRange(uint32_t index, uint32_t offset, uint32_t scalarOffset, uint32_t bytes) const;
+  Bounds impliedBounds() const;
+  uint32_t bytesInRange(uint32_t index, uint32_t offset, uint64_t position, uint32_t scalarOffset,
+                        uint32_t bytes) const;
+  Place locateSwizzled(GlobalMemory& memory, uint64_t address, uint32_t offset, uint32_t bytes, uint32_t lane) const;
 
-  const Wave& wave_;
+  Wave& wave_;
+  const BufferUse& use_;
+  GenerationRules rules_;
   uint64_t base_;
   uint32_t stride_;
   uint32_t records_;
@@ -84,6 +90,10 @@ class BufferDescriptor {
   uint32_t elementBytes_;  // Of what a swizzled buffer interleaves. Zero for any other.
   Bounds bounds_;
   bool addsLane_;
+  bool isScratch_;
 };
+
+// For s_buffer_load. `first` is the descriptor.
+Place locateInScalarBuffer(const Wave& wave, GlobalMemory& memory, isa::Operand first, uint64_t offset, uint32_t bytes);
 
 }  // namespace wavecc::emulator

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "target/registers.h"
+
 namespace wavecc::emulator {
 namespace {
 
@@ -93,7 +95,11 @@ std::optional<Transfer> Transfer::of(const Site& site) {
 }
 
 uint32_t Transfer::ldsAlignment(const Dispatch& dispatch) const {
-  return dispatch.unalignedLds && !atomic ? 1 : std::bit_ceil(uint32_t{bytes});
+  const target::Chip& chip = *dispatch.chip;
+  const bool goesWrong =
+      bytes > 4 && chip.has(target::Erratum::MisalignedLdsAccess) && target::rsrc1::kWgpMode.get(dispatch.rsrc1);
+  return dispatch.unalignedLds && rulesOf(chip).unalignedLds && !atomic && !goesWrong ? 1
+                                                                                      : std::bit_ceil(uint32_t{bytes});
 }
 
 void Transfer::run(Wave& wave, const Places& places) const {
@@ -132,18 +138,24 @@ void Transfer::giveOldValues(Wave& wave, const Values& values) const {
 Issue::Issue(const Site& site)
     : operation_{.offset = site.offset, .usesSampler = isa::usesSampler(site.instruction)},
       writes_(site.has(Trait::Store) || site.has(Trait::Atomic)),
-      polls_(site.instruction.modifiers.glc),
+      polls_(bypassesCaches(site.instruction)),
       endangersAllLanes_(site.dispatch.chip->has(target::Erratum::LoadEndangersInactiveLanes)) {
   if (const Operand result = site.instruction.results[0]; result != Operand::None)
     operation_.result = {result, uint16_t(site.resultDwords())};
+  if (site.chip().has(target::Erratum::LateStoreData) && isa::isVgpr(site.instruction.sources[3])) {
+    for (unsigned i = 0; i < isa::sourceDwords(site.instruction, 3, site.dispatch.waveSize); ++i)
+      operation_.sources.at(i) = site.instruction.sources[3] + i;
+  }
 }
 
 void Issue::operator()(Wave& wave, Queue queue, bool movesData) const {
-  // Stores have a counter of their own, which guards no register.
-  if (queue == Queue::VectorMemory && operation_.result.count == 0) return;
+  // The stores' own counter guards no register.
+  if (queue == Queue::VectorMemory && operation_.result.count == 0 && wave.chip->has(target::Feature::StoreCounter))
+    return;
+  if (operation_.usesSampler && wave.chip->has(target::Feature::SplitCounters)) queue = Queue::Sampler;
   InFlight operation = operation_;
   if (!endangersAllLanes_) operation.lanes = wave.exec();
-  operation.writesLds = writes_ && queue == Queue::Lds && wave.exec() != 0;
+  operation.writesLds = writes_ && (queue == Queue::Lds || queue == Queue::Unordered) && wave.exec() != 0;
   wave.scoreboard.issue(queue, movesData ? operation : InFlight());
   wave.polled |= polls_;
 }

@@ -31,6 +31,11 @@ struct Transfer {
   isa::Operand second = isa::Operand::None;  // Of an atomic with two values.
 };
 
+// Whether a load could see another workgroup's progress.
+inline bool bypassesCaches(const isa::Instruction& instruction) {
+  return instruction.modifiers.glc || instruction.modifiers.scope != isa::Scope::ComputeUnit;
+}
+
 // Puts a vector memory or LDS instruction on the scoreboard.
 class Issue {
  public:

@@ -1,7 +1,8 @@
-// Branches, waits, barriers, messages and the hardware registers.
+// Branches, waits, barriers, traps and messages.
 #include "emulator/wave/action.h"
-#include "emulator/wave/apertures.h"
 #include "emulator/wave/stage_port.h"
+#include "emulator/wave/trap.h"
+#include "isa/constants.h"
 #include "isa/graphics.h"
 
 namespace wavecc::emulator {
@@ -10,28 +11,14 @@ namespace {
 using enum isa::Opcode;
 
 // These tune speed, avoid hazards or keep caches coherent, and the emulator has none of those.
-constexpr isa::Opcode kWithoutEffect[] = {s_nop,
-                                          s_version,
-                                          s_clause,
-                                          s_delay_alu,
-                                          s_waitcnt_depctr,
-                                          s_set_inst_prefetch_distance,
-                                          s_setprio,
-                                          s_wakeup,
-                                          s_wait_event,
-                                          s_incperflevel,
-                                          s_decperflevel,
-                                          s_ttracedata,
-                                          s_ttracedata_imm,
-                                          s_icache_inv,
-                                          s_dcache_inv,
-                                          s_gl1_inv,
-                                          buffer_gl0_inv,
-                                          buffer_gl1_inv,
-                                          v_nop,
-                                          v_pipeflush,
-                                          v_clrexcp,
-                                          ds_nop};
+// clang-format off
+constexpr isa::Opcode kWithoutEffect[] = {
+    s_nop, v_nop, ds_nop, s_version, s_clause, s_delay_alu, s_waitcnt_depctr, s_set_inst_prefetch_distance, s_setprio,
+    s_wakeup, s_wait_event, s_wait_bvhcnt, s_incperflevel, s_decperflevel, s_ttracedata, s_ttracedata_imm, v_pipeflush,
+    v_clrexcp, s_icache_inv, s_dcache_inv, s_dcache_inv_vol, s_gl1_inv, buffer_gl0_inv, buffer_gl1_inv, buffer_wbinvl1,
+    buffer_wbinvl1_vol, global_wb, global_wbinv,
+};
+// clang-format on
 
 using Condition = bool (*)(const Wave&);
 
@@ -45,60 +32,37 @@ constexpr Rule<Condition> kBranches[] = {
     {{s_cbranch_execnz}, [](const Wave& wave) { return wave.exec() != 0; }},
 };
 
-enum class HardwareRegister : uint8_t {
-  Mode = 1,
-  MemoryBases = 15,
-  FlatScratchLow = 20,
-  FlatScratchHigh = 21,
-  ShaderCycles = 29,
-};
+// Messages of s_sendmsg_rtn, which give an address without its low byte.
+constexpr uint16_t kGetTrapMemoryMessage = 130, kGetTrapCodeMessage = 133;
 
-// What the immediate of s_getreg and s_setreg names.
-struct HardwareField {
-  HardwareRegister name;
-  BitField bits;
+// The only barrier that a workgroup has.
+constexpr int32_t kWorkgroupBarrier = -1;
 
-  explicit HardwareField(uint32_t immediate)
-      : name(HardwareRegister(immediate & 63)),
-        bits{uint8_t(immediate >> 6 & 31), uint8_t((immediate >> 11 & 31) + 1)} {}
-  HardwareField(HardwareRegister whole, BitField part) : name(whole), bits(part) {}
-
-  uint32_t readWhole(const Wave& wave) const {
-    switch (name) {
-      case HardwareRegister::Mode: return wave.mode;
-      case HardwareRegister::MemoryBases: return kSharedAperture | kPrivateAperture >> 16;
-      case HardwareRegister::FlatScratchLow: return uint32_t(wave.flatScratch);
-      case HardwareRegister::FlatScratchHigh: return uint32_t(wave.flatScratch >> 32);
-      case HardwareRegister::ShaderCycles: return uint32_t(wave.clock & lowBits(20));
-    }
-    faultUnsupported("this hardware register");
-  }
-
-  void write(Wave& wave, uint32_t value) const {
-    const uint64_t whole = (readWhole(wave) & ~bits.put(~0U)) | bits.put(value);
-    switch (name) {
-      case HardwareRegister::Mode:
-        if (whole >> (mode::kIeee.shift + 1)) faultUnsupported("MODE bits other than the float controls");
-        wave.mode = uint32_t(whole);
-        break;
-      case HardwareRegister::FlatScratchLow: wave.flatScratch = (wave.flatScratch & ~lowBits(32)) | whole; break;
-      case HardwareRegister::FlatScratchHigh: wave.flatScratch = (wave.flatScratch & lowBits(32)) | whole << 32; break;
-      default: faultUnsupported("a write to this hardware register");
-    }
-  }
-};
-
-Action setField(HardwareField field, ScalarSource value) {
-  return [=](Wave& wave) { field.write(wave, uint32_t(value.read(wave))); };
+// The value comes back as a scalar load's does.
+Action fetch(const Site& site, uint64_t (*value)(const Wave&)) {
+  const InFlight load = {.result = {site.instruction.results[0], uint16_t(site.resultDwords())}, .offset = site.offset};
+  return [=](Wave& wave) {
+    wave.writeScalar(load.result.first, load.result.count, value(wave));
+    wave.scoreboard.issue(Queue::Unordered, load);
+  };
 }
 
 // Time is the number of instructions that the wave has executed, so that runs can be repeated.
-Action readClock(const Site& site) {
-  const InFlight load = {.result = {site.instruction.results[0], uint16_t(site.resultDwords())}, .offset = site.offset};
-  return [=](Wave& wave) {
-    wave.writeScalar(load.result.first, load.result.count, wave.clock);
-    wave.scoreboard.issue(Queue::Unordered, load);
-  };
+uint64_t readClock(const Wave& wave) { return wave.clock; }
+
+template <uint64_t TrapHandler::* Address>
+uint64_t readTrapAddress(const Wave& wave) {
+  requirePrivilege(wave, Fault::Kind::Instruction, "TBA and TMA");
+  return (wave.trap.handler.*Address & lowBits(kAddressBits)) >> 8;
+}
+
+Action prepareQuestion(const Site& site) {
+  switch (site.instruction.modifiers.immediate) {
+    case isa::kGetRealTimeMessage: return fetch(site, readClock);
+    case kGetTrapMemoryMessage: return fetch(site, readTrapAddress<&TrapHandler::memory>);
+    case kGetTrapCodeMessage: return fetch(site, readTrapAddress<&TrapHandler::code>);
+    default: faultUnsupported("this message");
+  }
 }
 
 // Covers calls too: the address after the instruction goes to the result, if there is one.
@@ -110,14 +74,62 @@ Action jump(const Site& site, ScalarSource target, bool relative) {
   };
 }
 
+Action readProgramCounter(const Site& site) {
+  const uint64_t kept = lowBits(site.chip().has(target::Erratum::ShortProgramCounter) ? kAddressBits : 64);
+  return [kept, result = site.instruction.results[0]](Wave& wave) { wave.writeScalar(result, 2, wave.pc & kept); };
+}
+
+// A stage whose wave never gave its results cannot go on.
 void endProgram(Wave& wave) {
+  if (wave.port && wave.trap.isInside) fault(Fault::Kind::Trap, kWholeWave, "the wave ends in its trap handler");
   if (wave.port) wave.port->end(wave);
   wave.state = Wave::State::Ended;
 }
 
-void reachBarrier(Wave& wave) {
+void signalBarrier(Wave& wave) {
+  if (wave.barriersSignalled != wave.barriersPassed)
+    fault(Fault::Kind::Instruction, kWholeWave, "the barrier is signalled twice with no wait between");
   wave.scoreboard.checkBarrier();
+  ++wave.barriersSignalled;
+}
+
+void waitAtBarrier(Wave& wave) {
+  if (wave.barriersSignalled == wave.barriersPassed)
+    fault(Fault::Kind::Instruction, kWholeWave, "the wave waits for a barrier that it has not signalled");
   wave.state = Wave::State::AtBarrier;
+}
+
+Action prepareBarrier(const Site& site) {
+  const isa::Instruction& instruction = site.instruction;
+  switch (instruction.opcode) {
+    case s_barrier_signal:
+      if (instruction.sources[0] == isa::inlineInteger(kWorkgroupBarrier)) return signalBarrier;
+      break;
+    case s_barrier_wait:
+      if (int16_t(instruction.modifiers.immediate) == kWorkgroupBarrier) return waitAtBarrier;
+      break;
+    default:
+      return [](Wave& wave) {
+        signalBarrier(wave);
+        waitAtBarrier(wave);
+      };
+  }
+  faultUnsupported("this barrier");
+}
+
+Action startIndexing(const Site& site) {
+  return [index = ScalarSource(site, 0), operands = site.instruction.modifiers.immediate](Wave& wave) {
+    uint32_t& m0 = wave.scalar(isa::Operand::M0);
+    m0 = (m0 & ~(kVgprIndex.put(~0U) | kIndexedOperands.put(~0U))) | kVgprIndex.put(index.read(wave)) |
+         kIndexedOperands.put(operands);
+    wave.mode |= mode::kIndexesVgprs.put(1);
+  };
+}
+
+Action prepareTrap(uint32_t id) {
+  return [id](Wave& wave) {
+    if (!trapInstruction(wave, wave.pc - 4, id)) fault(Fault::Kind::Trap, kWholeWave, "the program traps");
+  };
 }
 
 }  // namespace
@@ -129,40 +141,41 @@ Action prepareControl(const Site& site) {
 
   for (const isa::Opcode each : kWithoutEffect)
     if (each == opcode) return [](Wave&) {};
+  // With split counters, the old instruction ignores its operand and waits for everything.
+  if (opcode == s_waitcnt && site.chip().has(target::Feature::SplitCounters))
+    return [](Wave& wave) { wave.scoreboard.wait({{}}); };
   if (const auto wait = isa::waitOf(*site.dispatch.chip, site.instruction))
     return [counts = *wait](Wave& wave) { wave.scoreboard.wait(counts); };
   if (const Condition* condition = findRule(kBranches, opcode))
     return [taken = *condition, distance](Wave& wave) { wave.pc += taken(wave) ? distance : 0; };
 
   switch (opcode) {
-    case s_getpc_b64: return jump(site, ScalarSource(0), true);
+    case s_getpc_b64: return readProgramCounter(site);
     case s_call_b64: return jump(site, ScalarSource(distance), true);
     case s_setpc_b64:
     case s_swappc_b64: return jump(site, ScalarSource(site, 0), false);
     case s_endpgm: return endProgram;
     case s_sleep: return [](Wave& wave) { wave.state = Wave::State::Sleeping; };
-    case s_barrier: return reachBarrier;
-    case s_trap: fault(Fault::Kind::Trap, kWholeWave, "the program traps");
+    case s_barrier:
+    case s_barrier_signal:
+    case s_barrier_wait: return prepareBarrier(site);
     case s_code_end: fault(Fault::Kind::Instruction, kWholeWave, "the wave has run past the end of its code");
 
-    case s_round_mode: return setField({HardwareRegister::Mode, mode::kRound}, ScalarSource(immediate));
-    case s_denorm_mode: return setField({HardwareRegister::Mode, mode::kDenormals}, ScalarSource(immediate));
-    case s_setreg_b32: return setField(HardwareField(immediate), ScalarSource(site, 0));
-    case s_setreg_imm32_b32: return setField(HardwareField(immediate), ScalarSource(site.instruction.literal));
-    case s_getreg_b32:
-      return [field = HardwareField(immediate), result = site.instruction.results[0]](Wave& wave) {
-        wave.writeScalar(result, 1, field.bits.get(field.readWhole(wave)));
-      };
+    case s_trap: return prepareTrap(immediate);
+    case s_rfe_b64: return [address = ScalarSource(site, 0)](Wave& wave) { returnFromTrap(wave, address.read(wave)); };
+    case s_sethalt: return immediate ? Action(halt) : [](Wave& wave) { wave.trap.isHalted = false; };
+    case s_set_gpr_idx_on: return startIndexing(site);
+    case s_set_gpr_idx_off: return [](Wave& wave) { wave.mode &= ~mode::kIndexesVgprs.put(1); };
+    // It has no result, but it counts as a load.
+    case global_inv: return [](Wave& wave) { wave.scoreboard.issue(Queue::VectorMemory, {}); };
 
     case s_memtime:
-    case s_memrealtime: return readClock(site);
+    case s_memrealtime: return fetch(site, readClock);
     case s_sendmsg_rtn_b32:
-    case s_sendmsg_rtn_b64:
-      if (immediate != isa::kGetRealTimeMessage) faultUnsupported("this message");
-      return readClock(site);
+    case s_sendmsg_rtn_b64: return prepareQuestion(site);
     case s_sendmsg:
       if (immediate == isa::kAllocateExportsMessage) return [](Wave& wave) { portOf(wave).allocateExports(wave); };
-      if (immediate != isa::kDeallocateVgprsMessage || isa::familyOf(*site.dispatch.chip) == isa::Family::Gfx10)
+      if (immediate != isa::kDeallocateVgprsMessage || isa::familyOf(*site.dispatch.chip) < isa::Family::Gfx11)
         faultUnsupported("this message");
       return [](Wave&) {};
     default: return {};

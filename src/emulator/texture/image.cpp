@@ -161,7 +161,8 @@ class ImageAccess {
       const SampleRequest request = address_.request(wave, lane, surface, sampler);
       if (info_.kind == ImageKind::Sample) return sampler.sample(request);
       if (info_.kind == ImageKind::LodQuery) return sampler.queryLod(request);
-      return sampler.gather(request, std::countr_zero(control_.components), info_.parts.has(isa::ImagePart::LevelZero));
+      return sampler.gather(request, std::countr_zero(control_.components), info_.parts.has(isa::ImagePart::LevelZero),
+                            chip_->has(target::Erratum::IntegerGather));
     });
   }
 
@@ -175,11 +176,36 @@ class ImageAccess {
   Issue issue_;
 };
 
+// Where the instruction says only whether there is a layer, the descriptor decides how long its address is.
+Action accessByDescriptor(const Site& site) {
+  return [&dispatch = site.dispatch, &settings = site.settings, original = site.instruction,
+          offset = site.offset](Wave& wave) {
+    using enum ImageDimension;
+    constexpr ImageDimension kPlain[] = {D1, D2, D3, Cube, D1, D2, Multisampled, Multisampled};
+    constexpr ImageDimension kLayered[] = {D1Array,           D2Array,          D3, Cube, D1Array, D2Array,
+                                           MultisampledArray, MultisampledArray};
+    const uint32_t type = target::image_descriptor::kWord3Type.get(wave.scalar(original.sources[0] + 3));
+    isa::ImageControl control = isa::imageControl(original);
+    if (wave.exec() && type >= uint32_t(target::ImageType::D1))
+      control.dimension =
+          (isa::declaresArray(control.dimension) ? kLayered : kPlain)[unsigned(dimensionOf(target::ImageType(type)))];
+    isa::Instruction whole = original;
+    whole.modifiers.immediate = isa::packImageControl(control);
+    if (const char* reason = isa::whyIllegalImageControl(*dispatch.chip, whole))
+      fault(Fault::Kind::Descriptor, kWholeWave, "the image does not suit the instruction: {}", reason);
+    for (const isa::RegisterRange range : isa::imageAddressRanges(whole))
+      checkDeclared(range, *dispatch.chip, wave.vgprCounts);
+    wave.scoreboard.check(whole, wave.size, wave.exec());
+    const ImageAccess access({dispatch, settings, whole, offset});
+    access(wave);
+  };
+}
+
 }  // namespace
 
 Action prepareImage(const Site& site) {
   if (site.instruction.encoding != isa::Encoding::Mimg) return {};
-  return ImageAccess(site);
+  return site.chip().has(target::Feature::ScatteredAddresses) ? ImageAccess(site) : accessByDescriptor(site);
 }
 
 }  // namespace wavecc::emulator

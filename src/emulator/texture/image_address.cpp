@@ -49,7 +49,9 @@ SampleRequest ImageAddress::place(Wave& wave, uint32_t lane, const Surface& surf
   SampleRequest result = {.lane = lane};
   for (unsigned axis = 0; axis < axes_; ++axis) result.point[axis] = floatAt(wave, lane, axis) - float(isCube);
   if (coordinates_ == axes_) return result;
-  const int32_t layer = floorToIndex(floatAt(wave, lane, axes_));
+  int32_t layer = floorToIndex(floatAt(wave, lane, axes_));
+  // Clamping the sum loses the face.
+  if (wave.chip->has(target::Erratum::CubeLayerClamp)) layer = std::max(layer, 0);
   const uint32_t layers = surface.description().layerCount;
   if (isCube) {
     result.face = std::min<uint32_t>(layer & 7, kCubeFaces - 1);

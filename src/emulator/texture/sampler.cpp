@@ -194,10 +194,11 @@ Texel Sampler::sample(const SampleRequest& request) {
   return surface_.swizzled(blend.result());
 }
 
-Texel Sampler::gather(const SampleRequest& request, unsigned component, bool isAtLevelZero) {
+Texel Sampler::gather(const SampleRequest& request, unsigned component, bool isAtLevelZero, bool shiftsIntegers) {
   constexpr int32_t kOrder[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
   const uint32_t level = isAtLevelZero ? 0 : uint32_t(levelFor(clampedLod(request), false));
-  const Indices first = footprint(request, level, Filter::Linear).first;
+  const Indices first =
+      footprint(request, level, isInteger_ && shiftsIntegers ? Filter::Nearest : Filter::Linear).first;
   Texel result;
   for (unsigned i = 0; i < 4; ++i) {
     const Indices indices = {first[0] + kOrder[i][0], first[1] + kOrder[i][1], 0};

@@ -27,7 +27,8 @@ class Sampler {
   float lodFromGradients(const Point& alongX, const Point& alongY) const;
 
   target::Texel sample(const SampleRequest& request);
-  target::Texel gather(const SampleRequest& request, unsigned component, bool isAtLevelZero);
+  // With `shiftsIntegers`, the four texels of an integer image start at the nearest one.
+  target::Texel gather(const SampleRequest& request, unsigned component, bool isAtLevelZero, bool shiftsIntegers);
   target::Texel queryLod(const SampleRequest& request) const;
 
  private:

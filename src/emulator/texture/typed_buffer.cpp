@@ -27,12 +27,17 @@ void checkAlignment(const target::FormatInfo& format, const std::byte* texel, ui
 class TypedAccess {
  public:
   TypedAccess(const Site& site, TexelRegisters data)
-      : chip_(site.dispatch.chip), instruction_(site.instruction), data_(data), issue_(site), scalarOffset_(site, 2) {}
+      : chip_(site.dispatch.chip),
+        instruction_(site.instruction),
+        use_(site.instruction, true),
+        data_(data),
+        issue_(site),
+        scalarOffset_(site, 2) {}
 
   void operator()(Wave& wave) const {
     const uint32_t word3 = wave.scalar(instruction_.sources[0] + 3);
     // Even where the instruction names a format, a descriptor that has none is unbound.
-    uint32_t number = target::buffer_descriptor::kWord3Format.get(word3);
+    uint32_t number = target::buffer_descriptor::formatOf(*chip_, word3);
     if (number && namesFormat()) number = isa::bufferFormat(instruction_);
     const std::optional<target::Format> format = target::findFormat(*chip_, number);
     if (format && info(*format).suitsBuffers()) {
@@ -50,13 +55,12 @@ class TypedAccess {
   bool isLoad() const { return instruction_.results[0] != isa::Operand::None; }
 
   void move(Wave& wave, target::Format format, const target::Swizzle& swizzle) const {
-    const BufferDescriptor descriptor(wave, instruction_.sources[0]);
+    const BufferDescriptor descriptor(wave, use_);
     const uint32_t bytes = info(format).bytes();
     const uint32_t scalarOffset = scalarOffset_.read(wave);
     GlobalMemory memory(wave);
     for (const uint32_t lane : wave.activeLanes()) {
-      const auto [index, offset] = bufferAddress(wave, instruction_.sources[1], instruction_.modifiers, lane);
-      const Place place = descriptor.locate(memory, index, offset, scalarOffset, bytes, lane);
+      const Place place = descriptor.locate(memory, scalarOffset, bytes, lane);
       const bool isInRange = place.bytesInRange == bytes;
       if (isInRange && place.stride != 4) faultUnsupported("a formatted access to scratch");
       if (isInRange && namesFormat()) checkAlignment(info(format), place.dword, lane);
@@ -71,6 +75,7 @@ class TypedAccess {
 
   const target::Chip* chip_;
   isa::Instruction instruction_;
+  BufferUse use_;
   TexelRegisters data_;
   Issue issue_;
   ScalarSource scalarOffset_;

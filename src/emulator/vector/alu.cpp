@@ -59,8 +59,14 @@ void flushDoubles(std::array<Row, 2>& to, const Row& low, const Row& high) {
 template <bool WideHost>
 class Pass {
  public:
-  Pass(const VectorPlan& plan, Wave& wave, unsigned half, u32 active)
-      : plan_(plan), wave_(wave), half_(half), active_(active), written_(active) {}
+  // `moved` is the first source as DPP gives it.
+  Pass(const VectorPlan& plan, Wave& wave, unsigned half, u32 written, const Row* moved = nullptr)
+      : plan_(plan),
+        wave_(wave),
+        half_(half),
+        written_(written),
+        mode_((wave.mode | plan.modeSet) & ~plan.modeCleared),
+        moved_(moved) {}
 
   // Gives this half of the lane-mask result.
   u32 run() {
@@ -78,22 +84,31 @@ class Pass {
     return mask & written_;
   }
 
+  void runScalar() {
+    compute(0);
+    if (plan_.result == isa::Operand::None) {
+      wave_.scc = outputs_.flag[0] != 0;
+    } else {
+      wave_.writeScalar(plan_.result, 1, outputs_.value[0][0] & lowBits(plan_.placed.width));
+    }
+  }
+
  private:
   void compute(unsigned part) {
     LaneInputs inputs;
-    inputs.context = {half_ * kRowLanes, wave_.mode, plan_.variant, plan_.clamps};
+    inputs.context = {half_ * kRowLanes, mode_, plan_.variant, plan_.clamps, wave_.chip};
     inputs.lowest = plan_.lowest;
     inputs.highest = plan_.highest;
     for (unsigned i = 0; i < plan_.sourceCount; ++i) {
       const SourcePlan& source = plan_.sources[part][i];
       std::array<const Row*, 2>& rows = inputs.sources[i];
       fetch(source, rows, staging_[i]);
-      if (i == 0 && plan_.dpp) rows[0] = gather(staging_[0][0], *rows[0]);
+      if (i == 0 && moved_) rows[0] = moved_;
       if (source.isReshaped) rows[source.isWide] = reshape(source, staging_[i][source.isWide], rows[source.isWide]);
       if (source.format != Format::Bits) interpret(source.format, rows, staging_[i]);
     }
 
-    const u32 rounding = (plan_.rounding == Format::F32 ? mode::kRound32 : mode::kRound16And64).get(wave_.mode);
+    const u32 rounding = (plan_.rounding == Format::F32 ? mode::kRound32 : mode::kRound16And64).get(mode_);
     const bool directed = rounding != 0 && plan_.rounding != Format::Bits;
     if (directed) std::fesetround(kHostRounding[rounding]);
     plan_.loop(inputs, outputs_);
@@ -116,19 +131,6 @@ class Pass {
     if (source.isWide) rows[1] = fill(staging[1], [=](u32) { return u32(value >> 32); });
   }
 
-  const Row* gather(Row& to, const Row& source) {
-    const DppPlan& dpp = *plan_.dpp;
-    const Row from = source;
-    const u32 readable = dpp.fetchesInactive ? ~0U : active_;
-    written_ &= u32(dpp.enabled >> half_ * kRowLanes);
-    for (u32 lane = 0; lane < kRowLanes; ++lane) {
-      const bool present = dpp.from[lane] != DppPlan::kNoLane && (readable >> dpp.from[lane] & 1);
-      to[lane] = present ? from[dpp.from[lane]] : 0;
-      if (!present && !dpp.zeroesMissing) written_ &= ~kLaneBits[lane];
-    }
-    return &to;
-  }
-
   static const Row* reshape(const SourcePlan& source, Row& to, const Row* row) {
     if (const u32 low = source.pairShifts[0], high = source.pairShifts[1]; low != 0 || high != 16)
       row = map(to, *row, [=](u32 x) { return (x >> low & 0xffff) | x >> high << 16; });
@@ -140,7 +142,7 @@ class Pass {
   }
 
   void interpret(Format format, std::array<const Row*, 2>& rows, std::array<Row, 2>& staging) const {
-    if (!(denormalMode(wave_.mode, format) & kKeepSources) && !plan_.keepsDenormalSources) flush(format, rows, staging);
+    if (!(denormalMode(mode_, format) & kKeepSources)) flush(format, rows, staging);
     if (format != Format::F16) return;
     if (!WideHost || !widenWithHost(staging[0], *rows[0]))
       map(staging[0], *rows[0], [](u32 x) { return bitsOf(halfToFloat(x)); });
@@ -160,9 +162,9 @@ class Pass {
 
   void finishFloat() {
     std::array<Row, 2>& value = outputs_.value;
-    const bool keepsDenormals = denormalMode(wave_.mode, plan_.format) & kKeepResults;
+    const bool keepsDenormals = denormalMode(mode_, plan_.format) & kKeepResults;
     // The hardware ignores the output modifier in IEEE mode, and where results keep their denormals.
-    const bool scales = plan_.outputModifier && !keepsDenormals && !mode::kIeee.get(wave_.mode);
+    const bool scales = plan_.outputModifier && !keepsDenormals && !mode::kIeee.get(mode_);
     if (scales || plan_.clamps) modifyFloats(scales);
     if (plan_.format == Format::F16 && (!WideHost || !narrowWithHost(value[0])))
       map(value[0], value[0], [](u32 x) { return floatToHalf(floatOf(x)); });
@@ -171,7 +173,7 @@ class Pass {
   }
 
   void modifyFloats(bool scales) {
-    const bool zeroesNan = mode::kDx10Clamp.get(wave_.mode);
+    const bool zeroesNan = mode::kDx10Clamp.get(mode_);
     const auto modify = [&](auto x) {
       if (scales) x = x == 0 ? 0 : x * kOutputFactors[plan_.outputModifier];
       if (!plan_.clamps || (isNan(x) && !zeroesNan)) return x;
@@ -208,20 +210,40 @@ class Pass {
   const VectorPlan& plan_;
   Wave& wave_;
   u32 half_;
-  u32 active_;
   u32 written_;
+  u32 mode_;
+  const Row* moved_;
   std::array<std::array<Row, 2>, 4> staging_;
   LaneOutputs outputs_;
 };
 
+// Reads the first source of the whole wave before either half is written. Gives the lanes that get a result.
+u64 moveAcrossLanes(const VectorPlan& plan, Wave& wave, std::array<Row, 2>& moved) {
+  const DppPlan& dpp = *plan.dpp;
+  const u64 readable = dpp.fetchesInactive ? ~u64{0} : wave.exec();
+  const isa::Operand source = plan.sources[0][0].vgpr;
+  const Row* rows[] = {&wave.row(source, 0), &wave.row(source, wave.halves() - 1)};
+  u64 written = wave.exec() & dpp.enabled;
+  for (u32 lane = 0; lane < wave.size; ++lane) {
+    const u32 from = dpp.from[lane];
+    const bool present = from != DppPlan::kNoLane && (readable >> from & 1);
+    moved[lane / kRowLanes][lane % kRowLanes] = present ? (*rows[from / kRowLanes])[from % kRowLanes] : 0;
+    if (!present && !dpp.zeroesMissing) written &= ~(u64{1} << lane);
+  }
+  return written;
+}
+
 template <bool WideHost>
 void execute(const VectorPlan& plan, Wave& wave) {
-  const u64 exec = wave.exec();
+  std::array<Row, 2> moved;
+  const u64 exec = plan.dpp ? moveAcrossLanes(plan, wave, moved) : wave.exec();
   u64 mask = 0;
   for (unsigned half = 0; half < wave.halves(); ++half)
     if (const u32 active = exec >> half * kRowLanes)
-      mask |= u64{Pass<WideHost>(plan, wave, half, active).run()} << half * kRowLanes;
+      mask |= u64{Pass<WideHost>(plan, wave, half, active, plan.dpp ? &moved[half] : nullptr).run()}
+              << half * kRowLanes;
   if (plan.maskResult != isa::Operand::None) wave.writeScalar(plan.maskResult, wave.halves(), mask);
+  if (plan.secondMask != isa::Operand::None) wave.writeScalar(plan.secondMask, wave.halves(), mask);
 }
 
 [[gnu::flatten]] void executeOnBaselineHost(const VectorPlan& plan, Wave& wave) { execute<false>(plan, wave); }
@@ -241,11 +263,12 @@ bool isWideHost() {
 }  // namespace
 
 Action prepareVectorAlu(const Site& site) {
-  if (!isa::isVectorAlu(site.instruction.encoding)) return {};
+  if (!isa::isVectorAlu(site.instruction.encoding) && !isa::isScalarAlu(site.instruction.encoding)) return {};
   if (site.instruction.opcode == isa::Opcode::v_mqsad_u32_u8) return prepareQuadDifferences(site);
   const bool wide = !site.settings.baselineHost && isWideHost();
   const std::optional<VectorPlan> planned = planVectorAlu(site, wide);
   if (!planned) return {};
+  if (planned->isScalar) return [plan = *planned](Wave& wave) { Pass<false>(plan, wave, 0, 1).runScalar(); };
   if (wide) return [plan = *planned](Wave& wave) { executeOnWideHost(plan, wave); };
   return [plan = *planned](Wave& wave) { executeOnBaselineHost(plan, wave); };
 }

@@ -1,4 +1,4 @@
-// Vector comparisons. A mnemonic is v_cmp or v_cmpx, a condition and a type, and each of those is looked up apart.
+// Comparisons. A mnemonic is v_cmp, v_cmpx or s_cmp, a condition and a type, and each of those is looked up apart.
 #include "emulator/vector/lane_function.h"
 
 namespace wavecc::emulator {

@@ -33,17 +33,18 @@ constexpr u32 insertByte(u32 word, u32 index, u32 byte) {
 // clang-format off
 constexpr Rule<LaneFunction> kRules[] = {
     // Between floats
-    {{v_cvt_f16_f32, v_cvt_f32_f16}, lanes([](float a) { return quiet(a); })},
+    {{v_cvt_f16_f32, v_cvt_f32_f16, s_cvt_f16_f32, s_cvt_f32_f16, s_cvt_hi_f32_f16},
+     lanes([](float a) { return quiet(a); })},
     {{v_cvt_f32_f64}, lanes([](double a) { return float(a); })},
     {{v_cvt_f64_f32}, lanes([](float a) { return double{a}; })},
-    {{v_cvt_pk_rtz_f16_f32},
+    {{v_cvt_pk_rtz_f16_f32, s_cvt_pk_rtz_f16_f32},
      lanes([](float a, float b, Context x) { return pack(truncatedHalf(a, x), truncatedHalf(b, x)); })},
     {{v_pack_b32_f16},
      lanes([](float a, float b) { return pack(floatToHalfTowardZero(a), floatToHalfTowardZero(b)); })},
 
     // From integers
-    {{v_cvt_f32_i32, v_cvt_f16_i16}, lanes([](i32 a) { return float(a); })},
-    {{v_cvt_f32_u32, v_cvt_f16_u16}, lanes([](u32 a) { return float(a); })},
+    {{v_cvt_f32_i32, v_cvt_f16_i16, s_cvt_f32_i32}, lanes([](i32 a) { return float(a); })},
+    {{v_cvt_f32_u32, v_cvt_f16_u16, s_cvt_f32_u32}, lanes([](u32 a) { return float(a); })},
     {{v_cvt_f64_i32}, lanes([](i32 a) { return double(a); })},
     {{v_cvt_f64_u32}, lanes([](u32 a) { return double(a); })},
     {{v_cvt_f32_ubyte0}, lanes([](i32 a) { return float(a & 0xff); })},
@@ -53,8 +54,8 @@ constexpr Rule<LaneFunction> kRules[] = {
     {{v_cvt_off_f32_i4}, lanes([](u32 a) { return float(signExtend(a, 4)) / 16; })},
 
     // To integers
-    {{v_cvt_i32_f32}, lanes([](float a) { return saturate<i32>(a); })},
-    {{v_cvt_u32_f32}, lanes([](float a) { return saturate<u32>(a); })},
+    {{v_cvt_i32_f32, s_cvt_i32_f32}, lanes([](float a) { return saturate<i32>(a); })},
+    {{v_cvt_u32_f32, s_cvt_u32_f32}, lanes([](float a) { return saturate<u32>(a); })},
     {{v_cvt_i32_f64}, lanes([](double a) { return saturate<i32>(a); })},
     {{v_cvt_u32_f64}, lanes([](double a) { return saturate<u32>(a); })},
     {{v_cvt_i16_f16}, lanes([](float a) { return saturate<int16_t>(a); })},

@@ -87,4 +87,9 @@ inline float roundToOdd(double exact) {
   return floatOf(truncated | (nearby != exact));
 }
 
+inline uint32_t toBrainFloat(double value) {
+  const uint32_t bits = bitsOf(roundToOdd(value));
+  return (isNan(value) ? bits : bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
 }  // namespace wavecc::emulator

@@ -30,6 +30,7 @@ struct Context {
   u32 mode;
   u32 variant;  // The relations that a comparison accepts, or which sources of a dot product are signed.
   u32 clamps;
+  const target::Chip* chip;
 };
 
 // An integer result before it is cut to its width, or saturated if the instruction clamps.
@@ -49,6 +50,13 @@ struct LaneOutputs {
 
 enum class View : uint8_t { Unsigned, Signed, Float };
 
+enum class Denormals : uint8_t {
+  ByMode,
+  KeptInSources,
+  Flushed,
+  AsOrder,  // Kept with Erratum::UnflushedMinimum, and otherwise by the mode.
+};
+
 struct LaneFunction {
   using Loop = void (*)(const LaneInputs&, LaneOutputs&);
 
@@ -57,7 +65,7 @@ struct LaneFunction {
   Loop saturating = nullptr;
   std::array<View, 4> sources{};
   View result{};
-  bool keepsDenormalSources = false;  // Whatever the mode says.
+  Denormals denormals = Denormals::ByMode;
 };
 
 namespace lane_loop {
@@ -71,7 +79,8 @@ constexpr View kViewOf<Flagged<T>> = kViewOf<T>;
 template <typename T, size_t Index>
 T load(const LaneInputs& inputs, u32 lane) {
   if constexpr (std::is_same_v<T, Context>) {
-    return {inputs.context.lane + lane, inputs.context.mode, inputs.context.variant, inputs.context.clamps};
+    return {inputs.context.lane + lane, inputs.context.mode, inputs.context.variant, inputs.context.clamps,
+            inputs.context.chip};
   } else if constexpr (std::is_same_v<T, bool>) {
     return (*inputs.sources[Index][0])[lane] != 0;
   } else if constexpr (sizeof(T) == 8) {
@@ -129,8 +138,10 @@ constexpr LaneFunction describe(Result (Lambda::*)(Parameters...) const) {
 }  // namespace lane_loop
 
 template <typename Lambda>
-constexpr LaneFunction lanes(Lambda) {
-  return lane_loop::describe(&Lambda::operator());
+constexpr LaneFunction lanes(Lambda, Denormals denormals = Denormals::ByMode) {
+  LaneFunction function = lane_loop::describe(&Lambda::operator());
+  function.denormals = denormals;
+  return function;
 }
 
 // The tables, by topic. Each gives null for an opcode that it lacks.

@@ -1,4 +1,5 @@
 // Moves that leave the usual pattern: between lanes, between the two register files, or to a register that M0 picks.
+#include <algorithm>
 #include <bit>
 
 #include "emulator/wave/action.h"
@@ -84,12 +85,19 @@ constexpr Rule<RelativeFields> kRelativeMoves[] = {
     {{s_movrelsd_2_b32, v_movrelsd_2_b32}, {{0, 10}, {16, 10}}},
 };
 
-Operand displace(const Wave& wave, const target::Chip& chip, isa::RegisterRange range, uint32_t distance) {
+Operand displace(const Wave& wave, const Dispatch& dispatch, isa::RegisterRange range, uint32_t distance) {
   if (distance == 0) return range.first;
-  const Operand end = isa::isVgpr(range.first) ? isa::vgpr(wave.vgprCounts.total()) : isa::sgpr(chip.limits.sgprs);
+  const Operand end = isa::isVgpr(range.first)
+                          ? isa::vgpr(wave.vgprCounts.total())
+                          : isa::sgpr(std::min<uint32_t>(declaredSgprs(dispatch), dispatch.chip->limits.sgprs));
   if (unsigned(range.end()) + uint64_t{distance} > unsigned(end))
     fault(Fault::Kind::Register, kWholeWave, "M0 moves a register by {}, beyond those that the program has", distance);
   return range.first + distance;
+}
+
+void runDisplaced(const Site& site, Wave& wave) {
+  wave.scoreboard.check(site.instruction, wave.size, wave.exec());
+  prepare(site)(wave);
 }
 
 // Runs as the plain move that it comes to, so that the scoreboard sees the real registers.
@@ -98,16 +106,29 @@ Action moveRelative(const Site& site, RelativeFields fields) {
           dwords = uint16_t(site.resultDwords())](Wave& wave) {
     const uint32_t m0 = wave.scalar(Operand::M0);
     isa::Instruction move = original;
-    move.results[0] = displace(wave, *dispatch.chip, {move.results[0], dwords}, fields.result.get(m0));
-    move.sources[0] = displace(wave, *dispatch.chip, {move.sources[0], dwords}, fields.source.get(m0));
+    move.results[0] = displace(wave, dispatch, {move.results[0], dwords}, fields.result.get(m0));
+    move.sources[0] = displace(wave, dispatch, {move.sources[0], dwords}, fields.source.get(m0));
     const bool isVector = isa::isVgpr(move.results[0]);
     move.opcode = isVector ? v_mov_b32 : (dwords == 2 ? s_mov_b64 : s_mov_b32);
-    wave.scoreboard.check(move, wave.size, wave.exec());
-    prepare({dispatch, settings, move, 0})(wave);
+    runDisplaced({dispatch, settings, move, 0}, wave);
   };
 }
 
 }  // namespace
+
+void runIndexed(const Site& site, Wave& wave) {
+  const uint32_t m0 = wave.scalar(Operand::M0);
+  isa::Instruction moved = site.instruction;
+  const auto move = [&](Operand& operand, unsigned dwords, unsigned bit) {
+    if (!isa::isVgpr(operand)) return;
+    checkDeclared({operand, uint16_t(dwords)}, site.chip(), wave.vgprCounts);
+    if (kIndexedOperands.get(m0) >> bit & 1)
+      operand = displace(wave, site.dispatch, {operand, uint16_t(dwords)}, kVgprIndex.get(m0));
+  };
+  for (unsigned i = 0; i < 3; ++i) move(moved.sources[i], isa::sourceDwords(moved, i, wave.size), i);
+  move(moved.results[0], site.resultDwords(), 3);
+  runDisplaced({site.dispatch, site.settings, moved, site.offset}, wave);
+}
 
 Action prepareMove(const Site& site) {
   const Operand result = site.instruction.results[0];

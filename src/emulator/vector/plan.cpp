@@ -1,5 +1,6 @@
 #include "emulator/vector/plan.h"
 
+#include "emulator/wave/generations.h"
 #include "isa/dpp.h"
 
 namespace wavecc::emulator {
@@ -25,6 +26,15 @@ Format formatOf(View view, bool isHalf, bool isWide) {
   return isWide ? Format::F64 : Format::F32;
 }
 
+bool keepsOtherHalf(const target::Chip& chip, isa::Opcode opcode) {
+  using enum isa::Opcode;
+  const OtherHalf rule = rulesOf(chip).otherHalf;
+  if (rule != OtherHalf::ZeroedByOldOpcodes) return rule == OtherHalf::Kept;
+  if (opcode == v_mac_f16 || opcode == v_madak_f16 || opcode == v_madmk_f16) return true;
+  return !isa::isShortVectorAlu(isa::info(opcode).encodingIn(isa::familyOf(chip))) &&
+         isa::name(opcode).find("legacy") == std::string_view::npos;
+}
+
 class Planner {
  public:
   Planner(const Site& site, const LaneFunction& function)
@@ -38,7 +48,8 @@ class Planner {
   VectorPlan plan(uint32_t variant, bool wideHost) {
     plan_.loop = wideHost ? function_.wide : function_.baseline;
     plan_.variant = negateMeansSigned() ? modifiers_.negate : variant;
-    plan_.keepsDenormalSources = function_.keepsDenormalSources;
+    plan_.isScalar = isa::isScalarAlu(instruction_.encoding) || site_.has(Trait::ScalarResult);
+    planDenormals();
     plan_.parts = isa::isPacked(site_.info().results[0]) && isa::isPacked(site_.info().sources[0]) ? 2 : 1;
     plan_.sourceCount = site_.info().sourceCount;
     for (unsigned part = 0; part < plan_.parts; ++part)
@@ -51,6 +62,7 @@ class Planner {
 
     const bool givesOnlyMask = site_.info().results[0] == OperandType::Mask;
     plan_.maskResult = instruction_.results[givesOnlyMask ? 0 : 1];
+    if (givesOnlyMask) plan_.secondMask = instruction_.results[1];
     if (!givesOnlyMask) planResult();
     return plan_;
   }
@@ -58,9 +70,21 @@ class Planner {
  private:
   bool negateMeansSigned() const { return isVop3p_ && site_.has(Trait::SignModifiers); }
 
+  void planDenormals() {
+    constexpr uint32_t kSourceBits = 0b0101;
+    const uint32_t all = mode::kDenormals.put(~0U);
+    switch (function_.denormals) {
+      case Denormals::ByMode: break;
+      case Denormals::KeptInSources: plan_.modeSet = mode::kDenormals.put(kSourceBits); break;
+      case Denormals::Flushed: plan_.modeCleared = all; break;
+      case Denormals::AsOrder: plan_.modeSet = site_.chip().has(target::Erratum::UnflushedMinimum) ? all : 0; break;
+    }
+  }
+
   SourcePlan planSource(unsigned index, unsigned part) const {
     const isa::Operand operand = instruction_.sources[index];
     const bool isMixedHalf = site_.has(Trait::MixedPrecision) && halfShift(modifiers_.opselHigh, index);
+    const bool isHighHalf = instruction_.opcode == isa::Opcode::s_cvt_hi_f32_f16;
     const OperandType type = isMixedHalf ? OperandType::F16 : site_.info().sources[index];
     const View view = function_.sources[index];
 
@@ -78,7 +102,9 @@ class Planner {
       source.selected = kSdwaFields[unsigned(modifiers_.sourceSelect[index])];
       source.selected.isSigned = modifiers_.signExtend >> index & 1;
     }
-    if (isa::is16Bit(type)) {
+    if (isHighHalf) {
+      source.half = {16, 16};
+    } else if (isa::is16Bit(type)) {
       // An accumulator is in the same half as the result.
       const bool accumulates = index == 2 && site_.has(Trait::Accumulates);
       source.half = {halfShift(modifiers_.opsel, accumulates ? kResultOpsel : index), 16, view == View::Signed};
@@ -136,9 +162,9 @@ class Planner {
       if (modifiers_.resultUnused == Preserve) keepTheRest();
     } else if (isa::is16Bit(type)) {
       const bool high =
-          isVop3p_ ? instruction_.opcode == isa::Opcode::v_fma_mixhi_f16 : modifiers_.opsel >> kResultOpsel;
+          isVop3p_ ? isa::name(instruction_.opcode).ends_with("mixhi_f16") : modifiers_.opsel >> kResultOpsel;
       plan_.placed = {halfShift(high, 0), 16};
-      keepTheRest();
+      if (!plan_.isScalar && keepsOtherHalf(site_.chip(), instruction_.opcode)) keepTheRest();
     }
   }
 
@@ -154,7 +180,7 @@ class Planner {
 };
 
 // The place in a row of 16 that `lane` reads, which may lie outside the row.
-int dpp16Source(int control, int lane) {
+int placeInRow(int control, int lane) {
   using namespace isa::dpp;
   if (isQuadPermute(control)) return (lane & ~3) | (control >> 2 * (lane & 3) & 3);
   const RowPattern* pattern = findRowPattern(control);
@@ -171,29 +197,42 @@ int dpp16Source(int control, int lane) {
   }
 }
 
+uint8_t dpp16Source(int control, int lane) {
+  using namespace isa::dpp;
+  const auto inWave = [](int from) { return from >= 0 && from < 64 ? uint8_t(from) : DppPlan::kNoLane; };
+  switch (control) {
+    case kWaveShiftLeft: return inWave(lane + 1);
+    case kWaveShiftRight: return inWave(lane - 1);
+    case kWaveRotateLeft: return (lane + 1) & 63;
+    case kWaveRotateRight: return (lane - 1) & 63;
+    case kRowBroadcast15: return inWave((lane & ~15) - 1);
+    case kRowBroadcast31: return inWave((lane & ~31) - 1);
+    default: break;
+  }
+  const int place = placeInRow(control, lane & 15);
+  return place >= 0 && place < 16 ? (lane & ~15) | place : DppPlan::kNoLane;
+}
+
 }  // namespace
 
 DppPlan planDpp(const isa::Modifiers& modifiers) {
   DppPlan plan = {.fetchesInactive = modifiers.fetchInactive, .zeroesMissing = true};
   if (modifiers.extension == isa::Extension::Dpp8) {
-    for (int lane = 0; lane < int(kRowLanes); ++lane)
-      plan.from[lane] = (lane & ~7) | (modifiers.immediate >> 3 * (lane & 7) & 7);
+    for (int lane = 0; lane < 64; ++lane) plan.from[lane] = (lane & ~7) | (modifiers.immediate >> 3 * (lane & 7) & 7);
     return plan;
   }
   plan.zeroesMissing = modifiers.boundControl;
-  for (int lane = 0; lane < int(kRowLanes); ++lane) {
-    const int place = dpp16Source(modifiers.immediate, lane & 15);
-    plan.from[lane] = place >= 0 && place < 16 ? (lane & 16) | place : DppPlan::kNoLane;
-  }
-  for (unsigned lane = 0; lane < 64; ++lane)
+  for (int lane = 0; lane < 64; ++lane) {
+    plan.from[lane] = dpp16Source(modifiers.immediate, lane);
     if (!(modifiers.rowMask >> lane / 16 & modifiers.bankMask >> lane / 4 % 4 & 1))
       plan.enabled &= ~(uint64_t{1} << lane);
+  }
   return plan;
 }
 
 std::optional<VectorPlan> planVectorAlu(const Site& site, bool wideHost) {
   const isa::Opcode opcode = site.instruction.opcode;
-  if (site.info().encoding == Encoding::Vopc) {
+  if (site.info().encoding == Encoding::Vopc || site.info().encoding == Encoding::Sopc) {
     const Comparison comparison = findComparison(opcode);
     if (comparison.function) return Planner(site, *comparison.function).plan(comparison.variant, wideHost);
   }

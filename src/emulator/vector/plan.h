@@ -35,7 +35,7 @@ struct SourcePlan {
 struct DppPlan {
   static constexpr uint8_t kNoLane = 0xff;
 
-  std::array<uint8_t, kRowLanes> from{};
+  std::array<uint8_t, 64> from{};
   uint64_t enabled = ~uint64_t{0};
   bool fetchesInactive = false;
   bool zeroesMissing = false;  // Otherwise a lane that has no source is not written.
@@ -46,7 +46,8 @@ struct VectorPlan {
   uint32_t variant = 0;
   int64_t lowest = 0;
   int64_t highest = 0;
-  bool keepsDenormalSources = false;
+  uint32_t modeSet = 0;  // Bits of MODE that the opcode overrides.
+  uint32_t modeCleared = 0;
 
   // A packed instruction is two 16-bit ones.
   uint8_t parts = 1;
@@ -56,6 +57,8 @@ struct VectorPlan {
 
   isa::Operand result = isa::Operand::None;
   isa::Operand maskResult = isa::Operand::None;
+  isa::Operand secondMask = isa::Operand::None;  // Of v_cmpx, before gfx10.
+  bool isScalar = false;                         // It ignores EXEC, and gives an SGPR or SCC.
   bool isWide = false;
   Format format = Format::Bits;
   Format rounding = Format::Bits;
@@ -65,7 +68,7 @@ struct VectorPlan {
   uint32_t kept = 0;  // and the bits that stay as they were.
 };
 
-// Nothing if no table has the opcode.
+// Nothing if no table has the opcode. Scalar floats are planned here too.
 std::optional<VectorPlan> planVectorAlu(const Site& site, bool wideHost);
 
 DppPlan planDpp(const isa::Modifiers& modifiers);

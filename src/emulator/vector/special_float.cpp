@@ -8,6 +8,7 @@ namespace wavecc::emulator {
 namespace {
 
 using enum isa::Opcode;
+using target::Erratum;
 
 // The first 1,201 bits after the point.
 constexpr u64 kTwoOverPi[] = {0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
@@ -34,6 +35,11 @@ float sineOfTurns(double turns) {
 
 float cosineOfTurns(double turns) { return sineOfTurns(0.25 - std::abs(std::remainder(turns, 1.0))); }
 
+// Past 256 turns, the older chips give the result for zero.
+float withinDomain(float turns, Context context) {
+  return context.chip->has(Erratum::LimitedSineDomain) && std::abs(turns) > 256 && std::isfinite(turns) ? 0 : turns;
+}
+
 // 53 bits of 2/pi, from where they begin to matter to the fraction of angle * 2/pi.
 double twoOverPiSegment(double angle, u32 segment) {
   const int exponent = biasedExponent(angle);
@@ -45,14 +51,16 @@ double twoOverPiSegment(double angle, u32 segment) {
 }
 
 template <typename Float>
-Float mantissaOf(Float value) {
+Float mantissaOf(Float value, Context context) {
+  if (std::isinf(value) && context.chip->has(Erratum::NonFiniteMantissa)) return kInvalid<Float>;
   int exponent = 0;
   return std::frexp(value, &exponent);
 }
 
 template <typename Float>
-i32 exponentOf(Float value) {
-  return std::isfinite(value) && value != 0 ? std::ilogb(value) + 1 : 0;
+i32 exponentOf(Float value, Context context) {
+  if (!std::isfinite(value)) return context.chip->has(Erratum::NonFiniteMantissa) ? -1 : 0;
+  return value != 0 ? std::ilogb(value) + 1 : 0;
 }
 
 // v_div_scale moves a division's operands to where Newton's steps can neither overflow nor lose bits. Its flag says
@@ -101,9 +109,10 @@ struct Division {
   }
 };
 
-constexpr LaneFunction keepingDenormals(LaneFunction function) {
-  function.keepsDenormalSources = true;
-  return function;
+Flagged<double> scaleDouble(double value, double denominator, double numerator, Context context) {
+  Flagged<double> scaled = Division<double>::scale(value, denominator, numerator);
+  scaled.flag ^= context.chip->has(Erratum::DivisionScaleCondition);
+  return scaled;
 }
 
 struct CubeFace {
@@ -120,14 +129,16 @@ CubeFace cubeFace(float x, float y, float z) {
 // clang-format off
 constexpr Rule<LaneFunction> kRules[] = {
     // These flush 32-bit denormals in every mode. A half, once widened, is never one.
-    {{v_rcp_f32, v_rcp_iflag_f32, v_rcp_f16}, lanes([](float a) { return flushed(1 / flushed(a)); })},
-    {{v_rsq_f32, v_rsq_f16}, lanes([](float a) { return float(1 / std::sqrt(double{flushed(a)})); })},
-    {{v_sqrt_f32, v_sqrt_f16}, lanes([](float a) { return std::sqrt(flushed(a)); })},
-    {{v_exp_f32, v_exp_f16}, lanes([](float a) { return flushed(std::exp2(a)); })},
-    {{v_log_f32, v_log_f16}, lanes([](float a) { return std::log2(flushed(a)); })},
+    {{v_rcp_f32, v_rcp_iflag_f32, v_rcp_f16, v_s_rcp_f32, v_s_rcp_f16},
+     lanes([](float a) { return flushed(1 / flushed(a)); })},
+    {{v_rsq_f32, v_rsq_f16, v_s_rsq_f32, v_s_rsq_f16},
+     lanes([](float a) { return float(1 / std::sqrt(double{flushed(a)})); })},
+    {{v_sqrt_f32, v_sqrt_f16, v_s_sqrt_f32, v_s_sqrt_f16}, lanes([](float a) { return std::sqrt(flushed(a)); })},
+    {{v_exp_f32, v_exp_f16, v_s_exp_f32, v_s_exp_f16}, lanes([](float a) { return flushed(std::exp2(a)); })},
+    {{v_log_f32, v_log_f16, v_s_log_f32, v_s_log_f16}, lanes([](float a) { return std::log2(flushed(a)); })},
 
-    {{v_sin_f32, v_sin_f16}, lanes([](float a) { return sineOfTurns(a); })},
-    {{v_cos_f32, v_cos_f16}, lanes([](float a) { return cosineOfTurns(a); })},
+    {{v_sin_f32, v_sin_f16}, lanes([](float a, Context x) { return sineOfTurns(withinDomain(a, x)); })},
+    {{v_cos_f32, v_cos_f16}, lanes([](float a, Context x) { return cosineOfTurns(withinDomain(a, x)); })},
     {{v_rcp_f64}, lanes([](double a) { return estimate(1 / a); })},
     {{v_rsq_f64}, lanes([](double a) { return estimate(1 / std::sqrt(a)); })},
     {{v_sqrt_f64}, lanes([](double a) { return estimate(std::sqrt(a)); })},
@@ -136,19 +147,21 @@ constexpr Rule<LaneFunction> kRules[] = {
     // Exponents
     {{v_ldexp_f32, v_ldexp_f16}, lanes([](float a, i32 exponent) { return std::ldexp(a, exponent); })},
     {{v_ldexp_f64}, lanes([](double a, i32 exponent) { return std::ldexp(a, exponent); })},
-    {{v_frexp_mant_f32, v_frexp_mant_f16}, lanes([](float a) { return mantissaOf(a); })},
-    {{v_frexp_mant_f64}, lanes([](double a) { return mantissaOf(a); })},
-    {{v_frexp_exp_i32_f32, v_frexp_exp_i16_f16}, lanes([](float a) { return exponentOf(a); })},
-    {{v_frexp_exp_i32_f64}, lanes([](double a) { return exponentOf(a); })},
+    {{v_frexp_mant_f32, v_frexp_mant_f16}, lanes([](float a, Context x) { return mantissaOf(a, x); })},
+    {{v_frexp_mant_f64}, lanes([](double a, Context x) { return mantissaOf(a, x); })},
+    {{v_frexp_exp_i32_f32, v_frexp_exp_i16_f16}, lanes([](float a, Context x) { return exponentOf(a, x); })},
+    {{v_frexp_exp_i32_f64}, lanes([](double a, Context x) { return exponentOf(a, x); })},
 
     // Division
     {{v_div_scale_f32}, lanes([](float a, float d, float n) { return Division<float>::scale(a, d, n); })},
-    {{v_div_scale_f64}, lanes([](double a, double d, double n) { return Division<double>::scale(a, d, n); })},
-    {{v_div_fmas_f32}, keepingDenormals(lanes(
-        [](float a, float b, float c, bool vcc) { return Division<float>::lastStep(a, b, c, vcc); }))},
-    {{v_div_fmas_f64}, keepingDenormals(lanes(
-        [](double a, double b, double c, bool vcc) { return Division<double>::lastStep(a, b, c, vcc); }))},
-    {{v_div_fixup_f32, v_div_fixup_f16},
+    {{v_div_scale_f64}, lanes([](double a, double d, double n, Context x) { return scaleDouble(a, d, n, x); })},
+    {{v_div_fmas_f32},
+     lanes([](float a, float b, float c, bool vcc) { return Division<float>::lastStep(a, b, c, vcc); },
+           Denormals::KeptInSources)},
+    {{v_div_fmas_f64},
+     lanes([](double a, double b, double c, bool vcc) { return Division<double>::lastStep(a, b, c, vcc); },
+           Denormals::KeptInSources)},
+    {{v_div_fixup_f32, v_div_fixup_f16, v_div_fixup_legacy_f16},
      lanes([](float q, float d, float n) { return Division<float>::fixUp(q, d, n); })},
     {{v_div_fixup_f64}, lanes([](double q, double d, double n) { return Division<double>::fixUp(q, d, n); })},
 

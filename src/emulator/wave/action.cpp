@@ -6,9 +6,9 @@
 namespace wavecc::emulator {
 
 Action prepare(const Site& site) {
-  for (const auto unit :
-       {prepareScalarAlu, prepareControl, prepareGraphics, prepareMove, prepareVectorAlu, prepareScalarMemory,
-        prepareGlobalShare, prepareLds, prepareImage, prepareTypedBuffer, prepareVectorMemory})
+  for (const auto unit : {prepareScalarAlu, prepareControl, prepareHardwareRegister, prepareGraphics, prepareMove,
+                          prepareMatrixProduct, prepareVectorAlu, prepareScalarMemory, prepareGlobalShare, prepareLds,
+                          prepareImage, prepareTypedBuffer, prepareVectorMemory})
     if (Action action = unit(site)) return action;
   return {};
 }

@@ -19,6 +19,7 @@ struct Site {
   const isa::Instruction& instruction;
   int64_t offset;  // From the dispatch's code address.
 
+  const target::Chip& chip() const { return *dispatch.chip; }
   const isa::OpcodeInfo& info() const { return isa::info(instruction.opcode); }
   bool has(isa::Trait trait) const { return info().has(trait); }
   unsigned resultDwords(unsigned index = 0) const { return isa::resultDwords(instruction, index, dispatch.waveSize); }
@@ -30,15 +31,20 @@ Action prepare(const Site& site);
 // The units. Each gives an empty action for an opcode that is not its own.
 Action prepareScalarAlu(const Site& site);
 Action prepareControl(const Site& site);
+Action prepareHardwareRegister(const Site& site);
 Action prepareGraphics(const Site& site);
 Action prepareMove(const Site& site);
 Action prepareVectorAlu(const Site& site);
+Action prepareMatrixProduct(const Site& site);
 Action prepareScalarMemory(const Site& site);
 Action prepareGlobalShare(const Site& site);
 Action prepareLds(const Site& site);
 Action prepareImage(const Site& site);
 Action prepareTypedBuffer(const Site& site);
 Action prepareVectorMemory(const Site& site);
+
+// Runs a vector ALU instruction while s_set_gpr_idx_on moves its registers.
+void runIndexed(const Site& site, Wave& wave);
 
 // A source that is the same for all lanes: a constant, SGPRs or a condition. An absent one is zero.
 class ScalarSource {
@@ -69,7 +75,7 @@ struct Rule {
     for (unsigned i = 0; i < list.size(); ++i) opcodes.at(i) = list.begin()[i];
   }
 
-  std::array<isa::Opcode, 6> opcodes{};
+  std::array<isa::Opcode, 8> opcodes{};
   Function function;
 };
 

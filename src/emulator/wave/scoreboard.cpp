@@ -2,39 +2,56 @@
 
 #include <bit>
 
+#include "emulator/wave/generations.h"
 #include "emulator/wave/wave_fault.h"
 #include "isa/print.h"
 
 namespace wavecc::emulator {
 namespace {
 
-// A wave stalls rather than overflow a counter, so anything older than this has finished.
-constexpr size_t kCounterLimit = 63;
+using isa::Counter;
+using target::Feature;
 
-constexpr std::string_view kCounterNames[] = {"vmcnt", "lgkmcnt", "lgkmcnt", "lgkmcnt", "expcnt"};
+// Bounds the queues whose counters prove nothing by being full.
+constexpr size_t kLongestQueue = 63;
 
-// A load may overwrite the result of one that must finish before it. Loads with and without a sampler are counted in
-// order, but their data may pass each other.
-bool finishesAfter(const isa::Instruction& instruction, const InFlight& load, Queue queue) {
-  const isa::Encoding encoding = instruction.encoding;
-  if (isa::usesSampler(instruction) != load.usesSampler) return false;
-  if (encoding == isa::Encoding::Ds) return queue == (instruction.modifiers.gds ? Queue::GlobalShare : Queue::Lds);
-  if (encoding == isa::Encoding::LdsDirect) return queue == Queue::Export;
-  return queue == Queue::VectorMemory && isa::isVectorMemory(encoding);
-}
-
-void checkExportSources(const InFlight& operation, const isa::RegisterRanges& writes, uint64_t lanes) {
+void checkSources(const InFlight& operation, Queue queue, const isa::RegisterRanges& writes, uint64_t lanes) {
   for (const isa::Operand source : operation.sources) {
     if (source == isa::Operand::None || !(operation.lanes & lanes) || !writes.overlaps({source, 1})) continue;
     fault(Fault::Kind::MissingWait, Lane(std::countr_zero(operation.lanes & lanes)),
-          "{} is overwritten while the export at offset {:#x} is in flight: a wait for expcnt is missing",
-          isa::registerName(source, 1), operation.offset);
+          "{} is overwritten while the {} at offset {:#x} is in flight: a wait for expcnt is missing",
+          isa::registerName(source, 1), queue == Queue::Export ? "export" : "store", operation.offset);
   }
 }
 
 }  // namespace
 
-void Scoreboard::clear() {
+Counter Scoreboard::counterOf(Queue queue) const {
+  constexpr Counter kCounters[] = {Counter::Vm,   Counter::Sample, Counter::Lgkm,
+                                   Counter::Lgkm, Counter::Lgkm,   Counter::Exp};
+  return queue == Queue::Unordered && chip_->has(Feature::SplitCounters) ? Counter::Km : kCounters[unsigned(queue)];
+}
+
+Counter Scoreboard::storeCounter() const { return chip_->has(Feature::StoreCounter) ? Counter::Vs : Counter::Vm; }
+
+std::string_view Scoreboard::counterName(Counter counter) const {
+  constexpr std::string_view kNames[][isa::kCounterCount] = {
+      {"vmcnt", "expcnt", "lgkmcnt", "vscnt"}, {"loadcnt", "expcnt", "dscnt", "storecnt", "samplecnt", "kmcnt"}};
+  return kNames[chip_->has(Feature::SplitCounters)][unsigned(counter)];
+}
+
+// A load may overwrite the result of one that must finish before it. Loads with and without a sampler are counted in
+// order, but their data may pass each other.
+bool Scoreboard::finishesAfter(const isa::Instruction& instruction, const InFlight& load, Queue queue) const {
+  const isa::Encoding encoding = instruction.encoding;
+  if (isa::usesSampler(instruction) != load.usesSampler) return false;
+  if (encoding == isa::Encoding::Ds) return queue == (instruction.modifiers.gds ? Queue::GlobalShare : Queue::Lds);
+  if (encoding == isa::Encoding::LdsDirect) return queue == Queue::Export;
+  return queue == Queue::VectorMemory && isa::isVectorMemory(encoding) && rulesOf(*chip_).loadsWriteInOrder;
+}
+
+void Scoreboard::reset(const target::Chip& chip) {
+  chip_ = &chip;
   for (std::vector<InFlight>& queue : queues_) queue.clear();
   results_ = {};
   busy_ = false;
@@ -54,23 +71,36 @@ void Scoreboard::watch(const InFlight& operation) {
 void Scoreboard::issue(Queue queue, const InFlight& operation) {
   queues_[unsigned(queue)].push_back(operation);
   watch(operation);
-  keepLast(queue, kCounterLimit);
+  // A wave stalls rather than overflow a counter, so anything older has finished.
+  const bool isUnordered = queue == Queue::Unordered || queue == Queue::Export;
+  keepLast(queue, isUnordered ? kLongestQueue : isa::counterMaximum(*chip_, counterOf(queue)));
 }
 
 void Scoreboard::wait(isa::Wait wait) {
-  keepLast(Queue::VectorMemory, wait[isa::Counter::Vm]);
-  keepLast(Queue::Lds, wait[isa::Counter::Lgkm]);
-  if (wait[isa::Counter::Lgkm] == 0) keepLast(Queue::Unordered, 0);
-  keepLast(Queue::GlobalShare, wait[isa::Counter::Lgkm]);
-  keepLast(Queue::Export, wait[isa::Counter::Exp]);
-  if (wait[isa::Counter::Vs] == 0) attributeStore_.reset();
+  for (unsigned i = 0; i < queues_.size(); ++i)
+    if (const size_t count = wait[counterOf(Queue(i))]; count == 0 || Queue(i) != Queue::Unordered)
+      keepLast(Queue(i), count);
+  if (chip_->has(target::Erratum::LateStoreData)) releaseStoreData(wait[Counter::Exp]);
+  if (wait[storeCounter()] == 0) attributeStore_.reset();
 }
 
 void Scoreboard::keepLast(Queue queue, size_t count) {
   std::vector<InFlight>& shortened = queues_[unsigned(queue)];
   if (shortened.size() <= count) return;
   shortened.erase(shortened.begin(), shortened.end() - ptrdiff_t(count));
+  watchAnew();
+}
 
+// A store has read its data long before it has finished.
+void Scoreboard::releaseStoreData(size_t kept) {
+  std::vector<InFlight>& accesses = queues_[unsigned(Queue::VectorMemory)];
+  size_t younger = 0;
+  for (size_t i = accesses.size(); i-- > 0;)
+    if (accesses[i].sources[0] != isa::Operand::None && younger++ >= kept) accesses[i].sources.fill(isa::Operand::None);
+  if (younger > kept) watchAnew();
+}
+
+void Scoreboard::watchAnew() {
   results_ = {};
   busy_ = false;
   for (const std::vector<InFlight>& operations : queues_)
@@ -86,7 +116,7 @@ void Scoreboard::check(const isa::Instruction& instruction, uint32_t waveSize, u
 
   for (unsigned queue = 0; queue < queues_.size(); ++queue) {
     for (const InFlight& load : queues_[queue]) {
-      checkExportSources(load, writes, lanes);
+      checkSources(load, Queue(queue), writes, lanes);
       const bool isVector = isa::isVgpr(load.result.first);
       if (load.result.count == 0 || (isVector && !(load.lanes & lanes))) continue;
       const bool read = reads.overlaps(load.result);
@@ -94,7 +124,7 @@ void Scoreboard::check(const isa::Instruction& instruction, uint32_t waveSize, u
       fault(Fault::Kind::MissingWait, isVector ? Lane(std::countr_zero(load.lanes & lanes)) : kWholeWave,
             "{} is {} while the load at offset {:#x} is in flight: a wait for {} is missing",
             isa::registerName(load.result.first, load.result.count), read ? "read" : "overwritten", load.offset,
-            kCounterNames[queue]);
+            counterName(counterOf(Queue(queue))));
     }
   }
 }
@@ -102,8 +132,8 @@ void Scoreboard::check(const isa::Instruction& instruction, uint32_t waveSize, u
 void Scoreboard::checkAttributeStores() const {
   if (!attributeStore_) return;
   fault(Fault::Kind::MissingWait, kWholeWave,
-        "the store to the attribute ring at offset {:#x} is still in flight: a wait for vscnt is missing",
-        *attributeStore_);
+        "the store to a ring at offset {:#x} is still in flight: a wait for {} is missing", *attributeStore_,
+        counterName(storeCounter()));
 }
 
 void Scoreboard::checkBarrier() const {
@@ -111,8 +141,8 @@ void Scoreboard::checkBarrier() const {
     for (const InFlight& operation : operations) {
       if (!operation.writesLds) continue;
       fault(Fault::Kind::MissingWait, kWholeWave,
-            "a barrier is reached while the LDS write at offset {:#x} is in flight: a wait for lgkmcnt is missing",
-            operation.offset);
+            "a barrier is reached while the LDS write at offset {:#x} is in flight: a wait for {} is missing",
+            operation.offset, counterName(Counter::Lgkm));
     }
   }
 }

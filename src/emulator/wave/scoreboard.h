@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "isa/accesses.h"
@@ -32,9 +33,10 @@ class RegisterSet {
 };
 
 enum class Queue : uint8_t {
-  VectorMemory,  // In order, on vmcnt.
+  VectorMemory,  // In order, on vmcnt. Without Feature::StoreCounter, stores are here too.
+  Sampler,       // In order, on samplecnt. Only with Feature::SplitCounters.
   Lds,           // In order, on lgkmcnt.
-  Unordered,     // Scalar loads, which only lgkmcnt(0) covers.
+  Unordered,     // Scalar loads, which only lgkmcnt(0) covers, or gfx12's kmcnt(0).
   GlobalShare,   // In order, on lgkmcnt.
   Export,        // In order, on expcnt. Loads of parameters are here too.
   Count,
@@ -46,14 +48,14 @@ struct InFlight {
   int64_t offset = 0;             // Of the instruction.
   bool writesLds = false;
   bool usesSampler = false;
-  // What an export has yet to read.
+  // What an export has yet to read, or with Erratum::LateStoreData a store.
   std::array<isa::Operand, 4> sources = {isa::Operand::None, isa::Operand::None, isa::Operand::None,
                                          isa::Operand::None};
 };
 
 class Scoreboard {
  public:
-  void clear();
+  void reset(const target::Chip& chip);
   void issue(Queue queue, const InFlight& operation);
   void wait(isa::Wait wait);
   void waitForExports(uint32_t count) { keepLast(Queue::Export, count); }
@@ -66,14 +68,21 @@ class Scoreboard {
   // Faults if another wave might not yet see what this one wrote to LDS.
   void checkBarrier() const;
 
-  // Stores guard no register, but the rasteriser may not run before those to the attribute ring have finished.
+  // Stores guard no register, but the next stage may not run before those to a ring have finished.
   void issueAttributeStore(int64_t offset) { attributeStore_ = offset; }
   void checkAttributeStores() const;
 
  private:
   void keepLast(Queue queue, size_t count);
+  void releaseStoreData(size_t kept);
   void watch(const InFlight& operation);
+  void watchAnew();
+  bool finishesAfter(const isa::Instruction& instruction, const InFlight& load, Queue queue) const;
+  std::string_view counterName(isa::Counter counter) const;
+  isa::Counter storeCounter() const;
+  isa::Counter counterOf(Queue queue) const;
 
+  const target::Chip* chip_ = nullptr;
   bool busy_ = false;
   RegisterSet results_;
   std::array<std::vector<InFlight>, size_t(Queue::Count)> queues_;

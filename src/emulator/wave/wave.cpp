@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "emulator/wave/generations.h"
 #include "isa/print.h"
 #include "target/registers.h"
 
@@ -18,6 +19,13 @@ VgprCounts declaredVgprs(const Dispatch& dispatch) {
           shares ? target::rsrc3::kSharedVgprBlocks.get(dispatch.rsrc3) * kSharedBlock : 0};
 }
 
+uint32_t declaredSgprs(const Dispatch& dispatch) {
+  using namespace target::rsrc1;
+  const target::Chip& chip = *dispatch.chip;
+  if (!chip.has(target::Feature::AllocatedSgprs)) return chip.limits.sgprs;
+  return roundUp((kSgprBlocks.get(dispatch.rsrc1) + 1) * kSgprBlock, rulesOf(chip).sgprGranule);
+}
+
 void checkDeclared(isa::RegisterRange range, const target::Chip& chip, VgprCounts vgprs) {
   using enum isa::Operand;
   if (isa::isVgpr(range.first)) {
@@ -30,6 +38,7 @@ void checkDeclared(isa::RegisterRange range, const target::Chip& chip, VgprCount
   };
   if (within(Sgpr0, chip.limits.sgprs) || within(VccLo, 2) || within(M0, 1) || within(ExecLo, 2) || within(Scc, 1))
     return;
+  if (chip.has(target::Feature::FlatAddressing) && within(isa::flatScratch(isa::familyOf(chip)), 2)) return;
   fault(Fault::Kind::Register, kWholeWave, "{} is beyond the SGPRs that a program may use",
         isa::registerName(range.first, range.count));
 }

@@ -28,7 +28,14 @@ constexpr BitField kDenormals16And64{6, 2};
 constexpr BitField kFloatMode{0, 8};
 constexpr BitField kDx10Clamp{8, 1};
 constexpr BitField kIeee{9, 1};
+constexpr BitField kMemoryViolationEnable{20, 1};
+constexpr BitField kIndexesVgprs{27, 1};  // Set by s_set_gpr_idx_on.
 }  // namespace mode
+
+// Of M0, with Feature::LdsBoundInM0.
+constexpr BitField kLdsBound{0, 17};
+// Of M0, after s_set_gpr_idx_on. There is a bit for each source, and then one for the result.
+constexpr BitField kVgprIndex{0, 8}, kIndexedOperands{12, 4};
 
 struct VgprCounts {
   uint32_t own = 0;
@@ -38,6 +45,9 @@ struct VgprCounts {
 };
 
 VgprCounts declaredVgprs(const Dispatch& dispatch);
+
+// With Feature::AllocatedSgprs, this counts VCC and FLAT_SCRATCH too.
+uint32_t declaredSgprs(const Dispatch& dispatch);
 
 // Faults unless the program has declared all these registers.
 void checkDeclared(isa::RegisterRange range, const target::Chip& chip, VgprCounts vgprs);
@@ -53,12 +63,21 @@ struct LanesOf {
   bool operator==(const LanesOf&) const = default;
 };
 
+struct TrapState {
+  TrapHandler handler;
+  bool isEnabled = false;
+  bool isInside = false;
+  bool isHalted = false;
+  bool sawViolation = false;
+};
+
 class StagePort;
 
 struct Wave {
   enum class State : uint8_t { Running, Sleeping, AtBarrier, Ended };
 
   State state = State::Ended;
+  const target::Chip* chip = nullptr;
   uint32_t size = 0;
   uint32_t number = 0;  // In its workgroup.
   uint64_t pc = 0;      // While an instruction runs, the address after it.
@@ -66,16 +85,20 @@ struct Wave {
   bool scc = false;
   bool polled = false;  // It has read memory in a way that could see another workgroup's progress.
   uint64_t clock = 0;   // Instructions executed.
-  uint64_t flatScratch = 0;
+  uint32_t barriersSignalled = 0;
+  uint32_t barriersPassed = 0;
+  uint64_t flatScratch = 0;  // With FlatScratch::AddressInHardware.
   std::array<uint32_t, unsigned(isa::Operand::Zero)> scalars{};
   VgprCounts vgprCounts;
   std::vector<Row> vgprs;
   Scoreboard scoreboard;
+  TrapState trap;
 
   const Memory* memory = nullptr;
   std::span<std::byte> lds;
   std::span<std::byte> scratch;
   uint64_t scratchAddress = 0;
+  uint32_t scratchOffset = 0;  // From the start of the dispatch's.
   std::span<std::byte> globalShare;
   StagePort* port = nullptr;  // Of a graphics stage.
 

@@ -5,3 +5,4 @@
 #include "float.cl"
 #include "integer.cl"
 #include "memory.cl"
+#include "matrix.cl"

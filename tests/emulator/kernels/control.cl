@@ -96,22 +96,51 @@ KERNEL(ballots) {
   if (a % 3 == 0 && (uint)mask) OUT[4] = ON_GPU(__builtin_amdgcn_readfirstlane(a), first);
 }
 
-KERNEL(shuffles) {
-  const uint a = IN[0], lane = laneId(), other = IN[1] % 32, row = lane & ~15, half32 = lane & 32;
-  OUT[0] = ON_GPU(__builtin_amdgcn_ds_bpermute(4 * other, a), FROM(a, half32 | other));
-  OUT[1] = ON_GPU(__builtin_amdgcn_ds_permute(4 * (lane + 5), a), FROM(a, half32 | (lane - 5) % 32));
-  OUT[2] = ON_GPU(__builtin_amdgcn_ds_swizzle(a, 5 << 10 | 2 << 5 | 0x1b), FROM(a, ((lane & 0x3b) | 2) ^ 5));
-  OUT[3] = ON_GPU(__builtin_amdgcn_ds_swizzle(a, 0x801b), FROM(a, lane ^ 3));
-  OUT[4] = ON_GPU(__builtin_amdgcn_permlane16(0, a, 0x89abcdef, 0x01234567, 0, 0), FROM(a, lane ^ 15));
-  OUT[5] = ON_GPU(__builtin_amdgcn_permlanex16(0, a, 0x76543210, 0xfedcba98, 0, 0), FROM(a, lane ^ 16));
-  OUT[6] = ON_GPU(__builtin_amdgcn_mov_dpp8(a, 001234567), FROM(a, lane ^ 7));
-  OUT[7] = ON_GPU(__builtin_amdgcn_update_dpp(0u, a, 0x123, 15, 15, 0), FROM(a, row | (lane - 3) % 16)) + IN[2];
-  OUT[8] = ON_GPU(__builtin_amdgcn_update_dpp(0u, a, 0x155, 15, 15, 0), FROM(a, row | 5));
-  OUT[9] = ON_GPU(__builtin_amdgcn_update_dpp(0u, a, 0x166, 15, 15, 0), FROM(a, lane ^ 6));
-  const uint right = ON_GPU(0, FROM(a, row | (lane + 2) % 16));
-  OUT[10] = ON_GPU(__builtin_amdgcn_update_dpp(seed, a, 0x102, 5, 11, 0), lane % 16 < 14 && lane / 16 % 2 == 0 && lane / 4 % 4 != 2 ? right : seed);
-  OUT[11] = ON_GPU(__builtin_amdgcn_update_dpp(seed, a, 0x102, 15, 15, 1), lane % 16 < 14 ? right : 0);
+KERNEL(swizzles) {
+  const uint a = IN[0], lane = laneId();
+  OUT[0] = ON_GPU(__builtin_amdgcn_ds_swizzle(a, 5 << 10 | 2 << 5 | 0x1b), FROM(a, ((lane & 0x3b) | 2) ^ 5));
+  OUT[1] = ON_GPU(__builtin_amdgcn_ds_swizzle(a, 0x801b), FROM(a, lane ^ 3));
 }
+
+#define DPP(old, value, control, rows, banks, bound) __builtin_amdgcn_update_dpp(old, value, control, rows, banks, bound)
+
+#if FROM_GFX(8)
+KERNEL(shuffles) {
+  const uint a = IN[0], lane = laneId(), other = IN[1] % 64, row = lane & ~15;
+  const uint reach = GENERATION == 10 || GENERATION == 11 ? 32 : waveSize(), first = lane & -reach;
+  OUT[0] = ON_GPU(__builtin_amdgcn_ds_bpermute(4 * other, a), FROM(a, first | other % reach));
+  OUT[1] = ON_GPU(__builtin_amdgcn_ds_permute(4 * (lane + 5), a), FROM(a, first | (lane - 5) % reach));
+  OUT[2] = ON_GPU(DPP(0u, a, 0x123, 15, 15, 0), FROM(a, row | (lane - 3) % 16)) + IN[2];
+  const uint right = ON_GPU(0, FROM(a, row | (lane + 2) % 16));
+  OUT[3] = ON_GPU(DPP(seed, a, 0x102, 5, 11, 0), lane % 16 < 14 && lane / 16 % 2 == 0 && lane / 4 % 4 != 2 ? right : seed);
+  OUT[4] = ON_GPU(DPP(seed, a, 0x102, 15, 15, 1), lane % 16 < 14 ? right : 0);
+}
+#endif
+
+#if FROM_GFX(8) && BEFORE_GFX(10)
+KERNEL(waveShuffles) {
+  const uint a = IN[0], lane = laneId();
+  const uint next = ON_GPU(0, FROM(a, (lane + 1) % 64)), previous = ON_GPU(0, FROM(a, (lane - 1) % 64));
+  const uint endOfRow = ON_GPU(0, FROM(a, (lane & ~15) + 63 & 63)), middle = ON_GPU(0, FROM(a, 31));
+  OUT[0] = ON_GPU(DPP(seed, a, 0x130, 15, 15, 0), lane < 63 ? next : seed);
+  OUT[1] = ON_GPU(DPP(a, a, 0x134, 15, 15, 0), next);
+  OUT[2] = ON_GPU(DPP(seed, a, 0x138, 15, 15, 1), lane > 0 ? previous : 0);
+  OUT[3] = ON_GPU(DPP(a, a, 0x13c, 15, 15, 0), previous);
+  OUT[4] = ON_GPU(DPP(seed, a, 0x142, 10, 15, 0), lane & 16 ? endOfRow : seed);
+  OUT[5] = ON_GPU(DPP(seed, a, 0x143, 12, 15, 0), lane & 32 ? middle : seed);
+}
+#endif
+
+#if FROM_GFX(10)
+KERNEL(rowShuffles) {
+  const uint a = IN[0], lane = laneId();
+  OUT[0] = ON_GPU(__builtin_amdgcn_permlane16(0, a, 0x89abcdef, 0x01234567, 0, 0), FROM(a, lane ^ 15));
+  OUT[1] = ON_GPU(__builtin_amdgcn_permlanex16(0, a, 0x76543210, 0xfedcba98, 0, 0), FROM(a, lane ^ 16));
+  OUT[2] = ON_GPU(__builtin_amdgcn_mov_dpp8(a, 001234567), FROM(a, lane ^ 7));
+  OUT[3] = ON_GPU(DPP(0u, a, 0x155, 15, 15, 0), FROM(a, (lane & ~15) | 5));
+  OUT[4] = ON_GPU(DPP(0u, a, 0x166, 15, 15, 0), FROM(a, lane ^ 6));
+}
+#endif
 
 // With a uniform address, clang scans the wave with DPP and does one atomic for all of it.
 KERNEL(waveScan) {

@@ -17,9 +17,15 @@ KERNEL(floats) {
   OUT[15] = floatBits(__builtin_fmaf(c, d, 1.2345f) + __builtin_fmaf(c, 5.4321f, d));
 }
 
+// clang's floor and ceiling for gfx6 are wrong between -1 and -0.
+INLINE double someDouble(ulong bits, bool isAny) {
+  const bool isAwkward = GENERATION == 6 && (long)bits < 0 && AS(double, bits) > -1;
+  return isAny && !isAwkward ? AS(double, bits) : modestDouble(bits);
+}
+
 KERNEL(doubles) {
-  const double a = IN[7] & 1 ? IN_AS(double)[0] : modestDouble(IN_AS(ulong)[0]);
-  const double b = IN[7] & 2 ? IN_AS(double)[1] : modestDouble(IN_AS(ulong)[1]), c = modestDouble(IN_AS(ulong)[2]);
+  const double a = someDouble(IN_AS(ulong)[0], IN[7] & 1), b = someDouble(IN_AS(ulong)[1], IN[7] & 2);
+  const double c = modestDouble(IN_AS(ulong)[2]);
   FLOAT_OPERATIONS(OUT_AS(ulong), doubleBits, a, b, c)
   OUT_AS(ulong)[7] = doubleBits(__builtin_fma(a, b, c * 100.5));
 }
@@ -50,9 +56,36 @@ KERNEL(mixedPrecision) {
   OUT[0] = floatBits(__builtin_fmaf(a.x, b.y, c));
   OUT[1] = floatBits(__builtin_fmaf(-(float)a.y, c, __builtin_fabsf(b.x)));
   OUT[2] = pairBits((half2)(__builtin_fmaf(a.x, c, b.x), __builtin_fmaf(a.y, c, b.y)));
+}
+
+#if HAS(fdot2)
+KERNEL(halfDotProducts) {
   // Small whole numbers, because the order of a dot product's roundings is not documented.
   const half2 x = (half2)((char)IN[3], (char)IN[4]), y = (half2)((char)IN[5], (char)IN[6]);
   OUT[3] = floatBits(ON_GPU(__builtin_amdgcn_fdot2(x, y, 0.5f, 0), (float)x.x * y.x + (float)x.y * y.y + 0.5f));
+}
+#endif
+
+// From gfx11.5, uniform floats go to the scalar unit.
+KERNEL(uniformFloats) {
+  uint hash = 0;
+  for (uint i = 0; i < 24; ++i) {
+    const global uint* words = allIn + 4 * (i + 24 * groupId(0));
+    const float a = AS(float, words[0]), b = modestFloat(words[1]), c = modestFloat(words[2]);
+    const half2 pair = AS(half2, words[3]);
+    const half d = pair.x, e = pair.y, f = b;
+    uint results[20];
+    FLOAT_OPERATIONS(results, floatBits, a, b, c)
+    FLOAT_OPERATIONS((results + 7), halfBits, d, e, f)
+    results[14] = floatBits(__builtin_fmaf(a, b, c)) ^ floatBits(__builtin_fmaf(b, c, 1.2345f));
+    results[15] = floatBits(words[0]) ^ floatBits((int)words[1]) * 3 ^ floatBits(e) * 5;
+    results[16] = (int)(b * 100) + (uint)__builtin_fabsf(c * 999);
+    results[17] = floatBits(__builtin_sqrtf(a));
+    results[18] = floatBits(__builtin_elementwise_minimum(a, b)) ^ halfBits(__builtin_elementwise_maximum(d, e));
+    results[19] = halfBits(halfFma(d, e, f));
+    for (uint j = 0; j < 20; ++j) hash = hash * 31 + results[j];
+  }
+  OUT[0] = hash;
 }
 
 KERNEL(floatDivision) {
@@ -136,8 +169,12 @@ INLINE uint hideWord(uint x) { __asm__("" : "+v"(x)); return x; }
 
 KERNEL(foldedBuiltins) {
   OUT[0] = CUBE(3, 2, -1) & CUBE(-3, 2, 1) & CUBE(1, 3, 2) & CUBE(1, -3, 2) & CUBE(1, 2, 3) & CUBE(2, 2, -2);
+#if FROM_GFX(8)
   OUT[1] = AGREES(uint, hideWord, perm, 0x8899aa7b, 0x7cddeeff, 0x07040300) & AGREES(uint, hideWord, perm, 0x8899007b, 0x7cddeeff, 0x0b0a0908) &
            AGREES(uint, hideWord, perm, 1, 2, 0x0c0dff04);
+#else
+  OUT[1] = 1;
+#endif
   OUT[2] = AGREES(uint, hideFloat, fmed3f, 5, -1, 2) & AGREES(uint, hideFloat, fmed3f, -7, 3, 2);
   OUT[3] = AGREES(uint, hideFloat, cvt_pkrtz, 1e9f, -1.0009f) & AGREES(uint, hideFloat, cvt_pkrtz, 3e-6f, 0.33333f);
   OUT[4] = AGREES(uint, hideFloat, fractf, -1e-20f) & AGREES(uint, hideFloat, fractf, -2.75f);

@@ -52,6 +52,14 @@ KERNEL(scalarUnit) {
   OUT_AS(ulong)[0] = hash;
 }
 
+// gfx12 has scalar loads of bytes, of halves and of three dwords.
+KERNEL(uniformLoads) {
+  const uint i = seed % 61 + groupId(0);
+  OUT[0] = ((const constant uchar*)(ulong)allIn)[i] + 3 * ((const constant char*)(ulong)allIn)[i + 70];
+  OUT[1] = ((const constant ushort*)(ulong)allIn)[2 * i + 1] + 3 * ((const constant short*)(ulong)allIn)[2 * i + 70];
+  OUT[2] = allIn[4 * i] * allIn[4 * i + 1] + allIn[4 * i + 2];
+}
+
 KERNEL(bitCounts) {
   const uint a = IN[0], b = IN[1];
   const ulong wide = IN_AS(ulong)[1] >> (b & 63);
@@ -95,6 +103,7 @@ KERNEL(packedIntegers) {
   out[8] = a + (ushort2)(3, 3) + (b ^ (ushort2)(0, 7)) * (ushort2)(0xffff, 2);
 }
 
+#if HAS(udot4)
 KERNEL(byteDotProducts) {
   const uint a = IN[0], b = IN[1], c = IN[2];
   uint unsignedSum = 0, nibbles = 0, differences = 0;
@@ -110,11 +119,16 @@ KERNEL(byteDotProducts) {
   OUT[2] = ON_GPU(__builtin_amdgcn_udot4(a, b, c, 1), __builtin_elementwise_add_sat(unsignedSum, c));
   OUT[3] = ON_GPU(__builtin_amdgcn_udot8(a, b, c, 0), nibbles + c);
   OUT[4] = ON_GPU(__builtin_amdgcn_sad_u8(a, b, c), differences + c);
-#if defined(__GFX11__)
+#if defined(__GFX11__) || defined(__GFX12__)
   OUT[5] = __builtin_amdgcn_sudot4(1, a, 1, b, c, 1);
 #else
   OUT[5] = ON_GPU(__builtin_amdgcn_sdot4(a, b, c, 1), __builtin_elementwise_add_sat(signedSum, (int)c));
 #endif
+}
+#endif
+
+KERNEL(bytesAndHalves) {
+  const uint a = IN[0], b = IN[1], c = IN[2];
   OUT[6] = (a >> 8 & 0xff) | (b & 0xff0000) | (a << 24) | (b >> 16 & 0xff00);
   OUT[7] = (char)(a >> 16) + (b >> 24) * (short)(c >> 16);
 }

@@ -147,6 +147,7 @@ KERNEL(indexedRegisters) {
   *OUT_AS(uint16) = values;
 }
 
+#if FROM_GFX(7)
 NOINLINE uint exchangeThrough(uint* pointer, uint value) {
   const uint old = *pointer;
   *pointer = value;
@@ -161,3 +162,4 @@ KERNEL(genericPointers) {
   OUT[1] = exchangeThrough(pointers[IN[3] % 3], 77);
   OUT[2] = own + 3 * dynamic[localIndex()];
 }
+#endif

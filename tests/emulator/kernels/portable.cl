@@ -34,12 +34,27 @@ INLINE void barrier(void) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 #define ON_GPU(gpu, host) (gpu)
+#if defined(__GFX6__)
+#define GENERATION 6
+#elif defined(__GFX7__)
+#define GENERATION 7
+#elif defined(__GFX8__)
+#define GENERATION 8
+#elif defined(__GFX9__)
+#define GENERATION 9
+#elif defined(__GFX10__)
+#define GENERATION 10
+#elif defined(__GFX11__)
+#define GENERATION 11
+#else
+#define GENERATION 12
+#endif
 #else
 #define ENTRY __attribute__((visibility("default")))
 #define LOCAL global
 #define SHARED static global
 __attribute__((visibility("default"))) global struct {
-  uint localId[3], localSize[3], groupId[3], globalSize[3], waveSize;
+  uint localId[3], localSize[3], groupId[3], globalSize[3], waveSize, generation;
 } hostLane;
 void yieldHostLane(void);
 INLINE uint localId(uint axis) { return hostLane.localId[axis]; }
@@ -49,6 +64,18 @@ INLINE uint globalSize(uint axis) { return hostLane.globalSize[axis]; }
 INLINE uint waveSize(void) { return hostLane.waveSize; }
 INLINE void barrier(void) { yieldHostLane(); }
 #define ON_GPU(gpu, host) (host)
+#define GENERATION hostLane.generation
+#endif
+
+// The host has every kernel, and a GPU those for which it has the instructions.
+#ifdef __AMDGCN__
+#define FROM_GFX(number) (GENERATION >= number)
+#define BEFORE_GFX(number) (GENERATION < number)
+#define HAS(builtin) __has_builtin(__builtin_amdgcn_##builtin)
+#else
+#define FROM_GFX(number) 1
+#define BEFORE_GFX(number) 1
+#define HAS(builtin) 1
 #endif
 
 #define GROUP_LANES 128
