@@ -1,4 +1,5 @@
-// What the compiler makes of stages that are alone, or that pass the hardware's limits. No driver takes part.
+// Which hardware shaders the compiler makes of stages, alone or together, and what it says of those that pass the
+// hardware's limits. No driver takes part.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -13,10 +14,13 @@ namespace {
 using harness::GlslStage;
 using Sources = std::vector<std::pair<GlslStage, std::string>>;
 
-runner::Compilation compile(const Sources& sources, const char* chip = "gfx1030") {
+runner::Compilation compile(const Sources& sources, const char* chip = "gfx1030", uint32_t flags = 0,
+                            uint32_t waveSize = 64) {
   std::vector<std::vector<uint32_t>> modules;
   for (const auto& [stage, text] : sources) modules.push_back(harness::compileGlsl("#version 460\n" + text, 5, stage));
-  runner::Request request{.module = std::as_bytes(std::span(modules[0])), .chip = chip, .validate = true};
+  runner::Request request{
+      .module = std::as_bytes(std::span(modules[0])), .chip = chip, .waveSize = waveSize, .validate = true};
+  request.graphics = {.flags = WAVECC_GRAPHICS_INFER | flags};
   for (size_t i = 1; i < modules.size(); ++i) request.otherStages.push_back({std::as_bytes(std::span(modules[i]))});
   return runner::Compiler().compile(request);
 }
@@ -35,6 +39,10 @@ constexpr const char* kControl = R"(
 constexpr const char* kEvaluation = R"(
   layout(quads, fractional_odd_spacing, cw) in;
   void main() { gl_Position = gl_in[2].gl_Position * gl_TessCoord.x; })";
+constexpr const char* kGeometry = R"(
+  layout(triangles) in;
+  layout(points, max_vertices = 1) out;
+  void main() { gl_Position = gl_in[1].gl_Position; EmitVertex(); })";
 constexpr const char* kLargeGeometry = R"(
   layout(triangles, invocations = 4) in;
   layout(points, max_vertices = 100) out;
@@ -71,24 +79,75 @@ void expectUnsupported(const runner::Compilation& compiled, const char* words) {
   EXPECT_NE(compiled.log().find(words), std::string::npos) << compiled.log();
 }
 
-TEST(HardwareStages, LimitsAreNamed) {
-  const Sources amplifying = {{GlslStage::Vertex, kVertex},
-                              {GlslStage::Control, kControl},
-                              {GlslStage::Evaluation, kEvaluation},
-                              {GlslStage::Geometry, kLargeGeometry}};
-  expectUnsupported(compile(amplifying), "4 invocations emit 100 vertices each");
-  EXPECT_EQ(compile(amplifying, "gfx1100").status, WAVECC_OK);
+// As in "LS HS VS PS".
+std::string stagesOf(const runner::Compilation& compiled) {
+  constexpr const char* kNames[] = {"HS", "GS", "PS", "LS", "ES", "VS"};
+  std::vector<const char*> names;
+  for (const runner::Executable& executable : compiled.executables) names.push_back(kNames[executable.graphics->stage]);
+  return fmt::format("{}{}", fmt::join(names, " "), compiled.log());
+}
 
+const Sources kAllStages = {{GlslStage::Vertex, kVertex},
+                            {GlslStage::Control, kControl},
+                            {GlslStage::Evaluation, kEvaluation},
+                            {GlslStage::Geometry, kGeometry}};
+
+// The last two numbers are the address of VGT_SHADER_STAGES_EN and its value, from the fields in AMD's headers.
+TEST(HardwareStages, FollowTheChipsModel) {
+  const Sources vertex = {kAllStages[0]}, geometry = {kAllStages[0], kAllStages[3]};
+  const Sources tessellation(kAllStages.begin(), kAllStages.end() - 1);
+  constexpr uint32_t kLegacy = WAVECC_GRAPHICS_LEGACY_STAGES;
+  const struct {
+    const Sources& sources;
+    const char* chip;
+    uint32_t flags;
+    const char* stages;
+    uint32_t address, enabled;
+  } rows[] = {
+      {vertex, "gfx600", 0, "VS", 0x28b54, 0},
+      {geometry, "gfx700", 0, "ES GS VS", 0x28b54, 0xb0},
+      {tessellation, "gfx803", 0, "LS HS VS", 0x28b54, 0x145},
+      {kAllStages, "gfx600", 0, "LS HS ES GS VS", 0x28b54, 0x1ad},
+      {kAllStages, "gfx900", 0, "HS GS VS", 0x28b54, 0x101ad},
+      {geometry, "gfx1010", 0, "GS", 0x28b54, 0x12030},
+      {geometry, "gfx1030", kLegacy, "GS VS", 0x28b54, 0x100b0},
+      {geometry, "gfx1151", kLegacy, "GS", 0x28b54, 0x12030},
+      {kAllStages, "gfx1201", 0, "HS GS", 0x28a98, 0x24},
+  };
+  for (const auto& row : rows) {
+    const runner::Compilation compiled = compile(row.sources, row.chip, row.flags);
+    ASSERT_EQ(stagesOf(compiled), row.stages) << row.chip;
+    EXPECT_EQ(registerOf(compiled.executables.back(), row.address), row.enabled) << row.chip << ' ' << row.stages;
+  }
+}
+
+TEST(HardwareStages, AGeometryShaderTooLargeForNggTakesTheLegacyStages) {
+  Sources amplifying = kAllStages;
+  amplifying.back().second = kLargeGeometry;
+  EXPECT_EQ(stagesOf(compile(amplifying)), "HS GS VS");
+  EXPECT_EQ(stagesOf(compile(amplifying, "gfx1100")), "HS GS");
+  expectUnsupported(compile(amplifying, "gfx1030", 0, 32), "only in wave64");
+}
+
+TEST(HardwareStages, LimitsAreNamed) {
   const char* const outputs = "layout(location = 0) out vec4 all[32];\n";
   const char* const fill = "for (int i = 0; i < 32; ++i) all[i] = gl_Position = vec4(i);";
   expectUnsupported(
       compile({{GlslStage::Vertex, fmt::format("{} void main() {{ {} gl_ClipDistance[0] = 1; }}", outputs, fill)}}),
       "has room for 32");
-  expectUnsupported(
-      compile({{GlslStage::Geometry, fmt::format("layout(points) in; layout(points, max_vertices = 256) out; {}"
-                                                 "void main() {{ {} EmitVertex(); }}",
-                                                 outputs, fill)}}),
-      "bytes of LDS");
+  const Sources huge = {
+      {GlslStage::Geometry, fmt::format("layout(points) in; layout(points, max_vertices = 256) out; {}"
+                                        "void main() {{ {} EmitVertex(); }}",
+                                        outputs, fill)}};
+  expectUnsupported(compile(huge, "gfx1100"), "bytes of LDS");
+  expectUnsupported(compile(huge, "gfx900"), "256 vertices of 132 dwords");
+  expectUnsupported(compile({{GlslStage::Fragment, R"(
+    #extension GL_EXT_fragment_shader_barycentric : require
+    layout(location = 0) pervertexEXT in vec4 corners[];
+    layout(location = 0) out vec4 colour;
+    void main() { colour = corners[1]; })"}},
+                            "gfx1010"),
+                    "in the API's order");
 }
 
 }  // namespace

@@ -50,6 +50,7 @@ constexpr std::pair<const char*, uint32_t> kSwitches[] = {
     {"discard_demotes", WAVECC_GRAPHICS_DISCARD_DEMOTES},
     {"zero_nan_colours", WAVECC_GRAPHICS_ZERO_NAN_COLOURS},
     {"multiview", WAVECC_GRAPHICS_MULTIVIEW},
+    {"legacy_stages", WAVECC_GRAPHICS_LEGACY_STAGES},
 };
 
 struct Range {

@@ -9,7 +9,7 @@ namespace {
 
 using enum ir::Stage;
 
-static_assert(WAVECC_HARDWARE_PIXEL == int(abi::HardwareStage::Pixel));
+static_assert(WAVECC_HARDWARE_VERTEX == int(abi::HardwareStage::Vertex));
 
 constexpr std::pair<EnumSet<ir::Stage>, const char*> kNames[] = {
     {Vertex, "Vertex Shader"},
@@ -27,6 +27,7 @@ constexpr std::pair<EnumSet<ir::Stage>, const char*> kNames[] = {
 const char* nameOfHardwareShader(const Compiled& compiled) {
   const abi::HardwareShader& shader = *compiled.hardware;
   if (!compiled.state) return shader.stage == abi::HardwareStage::Pixel ? "Fragment Epilog" : "Vertex Prolog";
+  if (shader.stage == abi::HardwareStage::Vertex && shader.stages.has(Geometry)) return "GS Copy Shader";
   for (const auto& [stages, name] : kNames)
     if (stages == shader.stages) return name;
   failInternal(Origin::Unknown, "no hardware shader runs the stages {:#x}", shader.stages.bits());

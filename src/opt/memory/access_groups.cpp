@@ -86,7 +86,9 @@ class Grouper {
     Memory& memory = memoryOf(instruction.space);
     const bool loads = instruction.op == Op::Load;
     if (!loads && &memory == &device_) noteChange(position);
-    if ((!loads && instruction.op != Op::Store) || instruction.flags.hasAny({Flag::Volatile, Flag::Coherent})) {
+    // A coherent load must reach memory each time. Coherent stores can be joined like any others.
+    const bool isOrdered = instruction.flags.has(Flag::Volatile) || (loads && instruction.flags.has(Flag::Coherent));
+    if ((!loads && instruction.op != Op::Store) || isOrdered) {
       memory.fence = position;
       return;
     }

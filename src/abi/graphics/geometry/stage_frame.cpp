@@ -6,6 +6,7 @@
 #include "abi/graphics/part_key.h"
 #include "abi/resource_arguments.h"
 #include "target/graphics_registers.h"
+#include "target/registers.h"
 
 namespace wavecc::abi {
 namespace {
@@ -13,29 +14,14 @@ namespace {
 using ir::Op;
 using ir::Value;
 
-// Newest first.
-constexpr StageModel kModels[] = {
-    {target::Generation::Gfx11, true, true, true, 0, 6},
-    {target::Generation::Gfx10_3, false, false, false, 3, 29},
-};
-
-constexpr unsigned kWaveInfoSgpr = 3;
 constexpr BitField kLanesOfHalf[] = {{0, 7}, {8, 7}};
 constexpr BitField kWaveIndex{24, 4};
 constexpr BitField kWaveCount{28, 4};
 
-constexpr unsigned kScratchOffsetSgpr = 5;
-constexpr unsigned kHullWaveSgpr = 5;
 constexpr BitField kHullWaveIndex{0, 3};
 
 // The instructions that the hardware stage adds to those of its stages, roughly.
 constexpr uint32_t kFrameSize = 96;
-
-const StageModel& modelOf(const target::Chip& chip) {
-  for (const StageModel& model : kModels)
-    if (chip.generation >= model.since) return model;
-  failUnsupported(Origin::Unknown, "graphics stages are not supported on {}", chip.name);
-}
 
 // It starts as a copy of the first stage's, whose bindings and constant data so keep their places.
 ir::Shader& copyShader(const ir::Function* function, Arena& arena, uint32_t waveSize) {
@@ -80,14 +66,15 @@ uint32_t sizeOf(const ir::Function* function) { return function ? function->size
 StageFrame::StageFrame(HardwareStage hardwareStage, const ir::Function* first, const ir::Function* second,
                        const GraphicsTarget& graphicsTarget, Arena& arena, uint32_t waveSize)
     : target(graphicsTarget),
-      model(modelOf(target.chip)),
+      model(stageModelOf(target.chip)),
+      inputs(hardwareStage, first ? first->shader : nullptr, target.chip),
       result(startHardwareShader(hardwareStage, copyShader(first ? first : second, arena, waveSize), target.layout,
                                  target.addressHigh)),
       builder(*result.function.shader, target.effort, kFrameSize + (sizeOf(first) + sizeOf(second)) * 3 / 2),
       arguments(builder, result.interface.arguments, target.addressHigh) {
   if (second) result.stages |= second->shader->stage;
   if (first && second) adoptSecondStage(*first->shader, *second->shader);
-  builder.emit(Op::AllLanes);
+  if (inputs.isMerged) builder.emit(Op::AllLanes);
 }
 
 void StageFrame::adoptSecondStage(const ir::Shader& first, const ir::Shader& second) {
@@ -110,9 +97,10 @@ void StageFrame::adoptSecondStage(const ir::Shader& first, const ir::Shader& sec
 uint32_t StageFrame::reserveLds(uint32_t bytes) {
   const uint32_t start = shader().sharedBytes;
   shader().sharedBytes += roundUp(bytes, kSlotBytes);
-  if (shader().sharedBytes > target.chip.limits.ldsPerWorkgroup)
+  const uint32_t most = inputs.isMerged ? target.chip.limits.ldsPerWorkgroup : kPreferredLdsBytes;
+  if (shader().sharedBytes > most)
     failUnsupported(Origin::Unknown, "the stages need {} bytes of LDS for one primitive, but {} has {}",
-                    shader().sharedBytes, target.chip.name, target.chip.limits.ldsPerWorkgroup);
+                    shader().sharedBytes, target.chip.name, most);
   return start;
 }
 
@@ -125,9 +113,23 @@ void StageFrame::meetInLds() {
   builder.barrier({ir::Reach::Workgroup, ir::Reach::Workgroup, {Acquire, Release, SharedMemory}});
 }
 
+void StageFrame::finishStores() {
+  using enum ir::Barrier::Ordering;
+  builder.barrier({ir::Reach::Invocation, ir::Reach::Device, {Release, DeviceMemory}});
+}
+
+// With the erratum, a wave that has no control points gets its vertices' VGPRs in the place of theirs.
+Value StageFrame::vertexVgpr(unsigned number, ir::Bounds bounds) {
+  if (!mayShiftVertexVgprs) return vgpr(inputs.firstVertexVgpr + number, bounds);
+  const Value shifted = vgpr(number), own = vgpr(inputs.firstVertexVgpr + number);
+  const Value either = builder.emit(Op::Select, emit(Op::Eq, lanesOf(Half::Second), 0), shifted, own);
+  builder.assume(either, bounds);
+  return either;
+}
+
 // No ring is so large that an offset within a block could wrap.
-Value StageFrame::ringOffset(unsigned sgprNumber) {
-  return arguments.require(ArgumentKind::StageSgpr, sgprNumber, {INT32_MAX, INT32_MAX});
+Value StageFrame::ringOffset(Sgpr which) {
+  return arguments.require(ArgumentKind::StageSgpr, inputs.numberOf(which), {INT32_MAX, INT32_MAX});
 }
 
 Value StageFrame::ringDescriptor(Ring ring) {
@@ -139,29 +141,46 @@ Value StageFrame::ringDescriptor(Ring ring) {
                                        {ir::Flag::ReadOnly, ir::Flag::NoWrap}});
 }
 
+Value StageFrame::ringDescriptor(Ring ring, uint32_t stride, uint32_t records) {
+  const Value given = ringDescriptor(ring);
+  std::array<Value, 4> words;
+  for (unsigned i = 0; i < 4; ++i) words[i] = builder.extract(ir::Type::B32, given, 4 * i);
+  words[1] = emit(Op::Or, words[1], target::buffer_descriptor::kWord1Stride.put(stride));
+  if (records) words[2] = builder.word(records);
+  return builder.collect(words);
+}
+
 Value StageFrame::viewIndex() {
   return target.state.multiview ? arguments.require(ArgumentKind::ViewIndex) : builder.word(0);
 }
 
 Value StageFrame::waveIndex() {
   if (shader().workgroupLanes() <= shader().waveSize) return builder.word(0);
-  if (result.stage == HardwareStage::Hull) return field(sgpr(kHullWaveSgpr), kHullWaveIndex);
-  return field(sgpr(kWaveInfoSgpr), kWaveIndex);
+  if (result.stage == HardwareStage::Hull) return field(sgpr(Sgpr::HullWave), kHullWaveIndex);
+  return field(sgpr(Sgpr::WaveInfo), kWaveIndex);
 }
 
-Value StageFrame::waveCount() { return field(sgpr(kWaveInfoSgpr), kWaveCount); }
+Value StageFrame::waveCount() { return field(sgpr(Sgpr::WaveInfo), kWaveCount); }
 
 Value StageFrame::laneInWorkgroup() {
   return builder.emit(Op::Add, builder.emit(Op::LaneId), emit(Op::Mul, waveIndex(), shader().waveSize));
 }
 
+Value StageFrame::lanesOf(Half half) { return field(sgpr(Sgpr::WaveInfo), kLanesOfHalf[unsigned(half)]); }
+
 void StageFrame::beginHalf(Half half) {
   builder.setOrigin(Origin::Unknown);
-  const Value lanes = field(sgpr(kWaveInfoSgpr), kLanesOfHalf[unsigned(half)]);
+  if (!inputs.isMerged) return;
+  const Value lanes = lanesOf(half);
   builder.beginIf(builder.emit(Op::ULt, builder.emit(Op::LaneId), lanes), ir::Hint::Never);
 }
 
+void StageFrame::endHalf() {
+  if (inputs.isMerged) builder.end();
+}
+
 Value StageFrame::field(Value whole, BitField bits) {
+  if (bits.width == 32) return whole;
   if (bits.shift == 0) return emit(Op::And, whole, bits.largest());
   if (bits.shift + bits.width == 32) return emit(Op::UShr, whole, bits.shift);
   return builder.emit(Op::UBitField, whole, builder.word(bits.shift), builder.word(bits.width));
@@ -174,48 +193,16 @@ HardwareShader StageFrame::finish() {
     arguments.require(ArgumentKind::RingTable);
     addArgument(all, ArgumentKind::ScratchOffset);
   }
-  const auto taken = std::ranges::count_if(
-      all, [](const Argument& argument) { return argument.isUserSgpr() && argument.kind != ArgumentKind::RingTable; });
-  result.function = lowerResources(builder.finish(), target.chip, result.interface, target.effort,
-                                   int(target::kGraphicsUserSgprs - taken));
-  placeArguments();
-  enableVgprs();
+  vgpr(inputs.lastFixedVgpr());
+  auto free = int(registersOf(result.stage, target.chip).userSgprs);
+  for (const Argument& argument : all)
+    if (argument.isUserSgpr() && (argument.kind != ArgumentKind::RingTable || !inputs.isMerged))
+      free -= argument.dwords;
+  result.function = lowerResources(builder.finish(), target.chip, result.interface, target.effort, free);
+  inputs.placeArguments(all);
+  inputs.enableInputs(result);
   if (result.key) result.key->arguments = all;
   return result;
-}
-
-void StageFrame::placeArguments() {
-  placeUserSgprs(result.interface.arguments, target::kMergedSystemSgprs);
-  auto nextPartValue = uint8_t(firstHalfVgpr(result.stage) + 4);
-  for (Argument& argument : result.interface.arguments) {
-    switch (argument.kind) {
-      case ArgumentKind::StageSgpr:
-      case ArgumentKind::StageVgpr: argument.firstRegister = uint8_t(argument.index); break;
-      case ArgumentKind::ScratchOffset: argument.firstRegister = kScratchOffsetSgpr; break;
-      case ArgumentKind::PartValue: argument.firstRegister = nextPartValue++; break;
-      default: break;
-    }
-  }
-}
-
-// The hardware sets each half's VGPRs up to the last that is asked for.
-void StageFrame::enableVgprs() {
-  const uint32_t firstHalf = firstHalfVgpr(result.stage);
-  uint32_t lastOfFirst = 0, lastOfSecond = 0;
-  for (const Argument& argument : result.interface.arguments) {
-    if (argument.kind != ArgumentKind::StageVgpr) continue;
-    const bool isFirst = argument.index >= firstHalf;
-    uint32_t& last = isFirst ? lastOfFirst : lastOfSecond;
-    last = std::max(last, argument.index - (isFirst ? firstHalf : 0));
-  }
-  using namespace target;
-  if (result.stage == HardwareStage::Hull) {
-    result.rsrc1 = rsrc1_hs::kVertexVgprs.put(lastOfFirst);
-    return;
-  }
-  result.rsrc1 = rsrc1_gs::kPrimitiveVgprs.put(std::min(lastOfSecond, 3U));
-  result.rsrc2 = rsrc2_gs::kVertexVgprs.put(lastOfFirst) |
-                 rsrc2_gs::kOffchipEnable.put(result.stages.has(ir::Stage::TessellationEvaluation));
 }
 
 }  // namespace wavecc::abi

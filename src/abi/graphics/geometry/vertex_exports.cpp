@@ -4,7 +4,6 @@
 
 #include "ir/hardware.h"
 #include "target/graphics_registers.h"
-#include "target/registers.h"
 
 namespace wavecc::abi {
 namespace {
@@ -15,7 +14,6 @@ using ir::Type;
 using ir::Value;
 
 constexpr uint32_t kMostParameters = 32;
-constexpr unsigned kAttributeOffsetSgpr = 5;
 constexpr BitField kAttributeBlock{0, 15};
 constexpr uint32_t kAttributeBlockBytes = 512;
 constexpr unsigned kViewportShift = 16;
@@ -82,7 +80,9 @@ void VertexExporter::chooseParameters() {
                     "the fragment shader would get {} vectors from each vertex, but {} has room for {}",
                     parameters_.size(), frame_.target.chip.name, kMostParameters);
   using namespace target::spi_vs_out_config;
-  frame_.setRegister(kAddress, parameters_.empty() ? kNoParameters.put(1) : kParameters.put(parameters_.size() - 1));
+  const Fields fields = fieldsOn(frame_.target.chip);
+  frame_.setRegister(kAddress,
+                     parameters_.empty() ? fields.noParameters.put(1) : fields.parameters.put(parameters_.size() - 1));
 }
 
 Dwords VertexExporter::position() {
@@ -94,7 +94,12 @@ Dwords VertexExporter::position() {
 
 Dwords VertexExporter::miscellaneous() {
   Value layer = dwordsOf(Slot::Layer)[0];
-  if (Value viewport = dwordsOf(Slot::ViewportIndex)[0]) {
+  Value viewport = dwordsOf(Slot::ViewportIndex)[0];
+  if (!frame_.model.has(StageTrait::ViewportBesideLayer)) {
+    frame_.setRegister(target::kVgtReuseOff, bool(viewport));
+    return {dwordsOf(Slot::PointSize)[0], Value(), layer, viewport};
+  }
+  if (viewport) {
     viewport = frame_.emit(Op::Shl, viewport, kViewportShift);
     layer = layer ? builder_.emit(Op::Or, layer, viewport) : viewport;
   }
@@ -122,10 +127,7 @@ void VertexExporter::exportPositions(bool waitsForStores) {
     if (!maskOf(vector)) continue;
     formats |= target::spi_shader_pos_format::kFormats[sent].put(target::spi_shader_pos_format::kFourComponents);
     const bool isLast = sent + 1 == count;
-    if (isLast && waitsForStores)
-      builder_.barrier({ir::Reach::Invocation,
-                        ir::Reach::Device,
-                        {ir::Barrier::Ordering::Release, ir::Barrier::Ordering::DeviceMemory}});
+    if (isLast && waitsForStores) frame_.finishStores();
     send(ir::Export::Position0 + sent++, vector, isLast);
   }
   frame_.setRegister(target::spi_shader_pos_format::kAddress, formats);
@@ -134,11 +136,12 @@ void VertexExporter::exportPositions(bool waitsForStores) {
   using namespace target::pa_cl_vs_out_cntl;
   const auto writes = [&](Slot slot) { return bool(dwordsOf(slot)[0]); };
   frame_.setRegister(
-      kAddress, kClipDistances.put(uint32_t(lowBits(clips))) | kCullDistances.put(uint32_t(lowBits(planes))) |
-                    kPointSize.put(writes(Slot::PointSize)) | kLayer.put(writes(Slot::Layer)) |
-                    kViewportIndex.put(writes(Slot::ViewportIndex)) |
-                    kMiscellaneousVector.put(maskOf(vectors[1]) != 0) |
-                    kDistanceVectors.put(uint32_t(lowBits(divideRoundingUp(planes, 4)))) | kSideBus.put(count > 1));
+      kAddress,
+      kClipDistances.put(uint32_t(lowBits(clips))) | kCullDistances.put(uint32_t(lowBits(planes))) |
+          kPointSize.put(writes(Slot::PointSize)) | kLayer.put(writes(Slot::Layer)) |
+          kViewportIndex.put(writes(Slot::ViewportIndex)) | kMiscellaneousVector.put(maskOf(vectors[1]) != 0) |
+          kDistanceVectors.put(uint32_t(lowBits(divideRoundingUp(planes, 4)))) |
+          kSideBus.put(frame_.model.has(StageTrait::DistancesOnSideBus) ? count > 1 : maskOf(vectors[1]) != 0));
 }
 
 void VertexExporter::exportParameters() {
@@ -146,20 +149,16 @@ void VertexExporter::exportParameters() {
     send(ir::Export::Parameter0 + i, dwordsOf(Slot(parameters_[i])), false);
 }
 
-// The driver's descriptor has no stride, since that is the shader's to choose. Whole vectors fill whole cache lines.
+// Whole vectors fill whole cache lines.
 void VertexExporter::storeParameters() {
   if (parameters_.empty()) return;
-  const Value ring = frame_.ringDescriptor(StageFrame::Ring::Attributes);
-  Dwords words;
-  for (unsigned i = 0; i < 4; ++i) words[i] = builder_.extract(Type::B32, ring, 4 * i);
-  words[1] =
-      frame_.emit(Op::Or, words[1], target::buffer_descriptor::kWord1Stride.put(kSlotBytes * parameters_.size()));
-  const Value descriptor = builder_.collect(words);
-  const Value block = frame_.field(frame_.sgpr(kAttributeOffsetSgpr), kAttributeBlock);
+  const Value descriptor = frame_.ringDescriptor(StageFrame::Ring::Attributes, kSlotBytes * parameters_.size());
+  const Value block = frame_.field(frame_.sgpr(Sgpr::AttributeOffset), kAttributeBlock);
   const Value address = builder_.collect(std::array{frame_.laneInWorkgroup(), builder_.undefined(Type::B32),
                                                     frame_.emit(Op::Mul, block, kAttributeBlockBytes)});
   for (uint32_t i = 0; i < parameters_.size(); ++i)
     builder_.emit({.op = Op::StoreRecord,
+                   .flags = ir::Flag::Coherent,
                    .operands = {descriptor, address, collect(dwordsOf(Slot(parameters_[i])))},
                    .immediate = ir::encode(ir::Record{uint16_t(kSlotBytes * i)})});
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "abi/graphics/stage_model.h"
 #include "target/api_formats.h"
 
 namespace wavecc::abi {
@@ -77,8 +78,9 @@ void PixelExports::chooseColour(unsigned location, const ColourTarget& target) {
       failUnsupported(Origin::Unknown, "colour target {} cannot have the format {}", location, target.format);
     colour.format = formatFor(*format, target.blends, covers || target.blendReadsAlpha);
     if (target::info(format->hardware).isInteger()) integerTargets_ |= 1 << location;
-    for (unsigned i = 0; i < format->channels() && (colour.format == Uint16 || colour.format == Sint16); ++i)
-      colour.integerBits[i] = format->bits(i) % 16;
+    const bool clamps =
+        (colour.format == Uint16 || colour.format == Sint16) && chip_.has(target::Erratum::UnclampedIntegerTargets);
+    for (unsigned i = 0; clamps && i < format->channels(); ++i) colour.integerBits[i] = format->bits(i) % 16;
   } else if (covers) {
     colour.format = Ar32;
   }
@@ -86,7 +88,11 @@ void PixelExports::chooseColour(unsigned location, const ColourTarget& target) {
   if (!colour.components) colour.format = None;
 }
 
-bool PixelExports::canDiscard() const { return target::db_shader_control::kKill.get(outputs_.depthControl); }
+// Only an export tells the hardware which pixels were discarded.
+bool PixelExports::mustExport() const {
+  return target::db_shader_control::kKill.get(outputs_.depthControl) ||
+         !stageModelOf(chip_).has(StageTrait::OptionalPixelExport);
+}
 
 bool PixelExports::exportsColour() const {
   return std::ranges::any_of(colours_, [](const Colour& colour) { return colour.format != None; });
@@ -117,7 +123,10 @@ Value PixelExports::widen(ir::Builder& builder, const PixelValues& values, unsig
 PixelExports::Pending PixelExports::depthExport(ir::Builder& builder, const PixelValues& values) const {
   Pending pending{{.target = ir::Export::Depth},
                   {values[PixelOutputs::kDepth], values[PixelOutputs::kStencil], values[PixelOutputs::kMask]}};
-  if (coverageInDepth_) pending.dwords[depthFormat() == Ar32 ? 1 : kAlpha] = widen(builder, values, kAlpha, false);
+  if (coverageInDepth_)
+    pending.dwords[depthFormat() == Ar32 ? target::ar32AlphaSource(chip_) : kAlpha] =
+        widen(builder, values, kAlpha, false);
+  if (chip_.has(target::Erratum::DepthExportMask)) pending.what.dwords = 1;
   return pending;
 }
 
@@ -153,7 +162,7 @@ PixelExports::Pending PixelExports::colourExport(ir::Builder& builder, const Pix
   for (unsigned i = 0; i < 4; ++i) {
     if (!(colour.components >> i & 1)) continue;
     if (!pending.what.packed) {
-      pending.dwords[colour.format == Ar32 ? i / kAlpha : i] =
+      pending.dwords[colour.format == Ar32 && i == kAlpha ? target::ar32AlphaSource(chip_) : i] =
           widen(builder, values, 4 * location + i, integerTargets_ >> location & 1);
     } else if (!pending.dwords[i / 2]) {
       pending.dwords[i / 2] = packPair(builder, values, colour, 4 * location + i / 2 * 2);
@@ -191,8 +200,7 @@ void PixelExports::emit(ir::Builder& builder, PixelValues values) const {
     swizzleSources(builder, first.dwords, second.dwords, first.what.dwords);
   }
 
-  // Only an export tells the hardware which pixels were discarded.
-  if (exports.empty() && canDiscard()) exports.push({nothing()});
+  if (exports.empty() && mustExport()) exports.push({nothing()});
   if (!exports.empty()) exports.back().what.done = true;
   for (Pending& pending : exports) {
     for (Value& dword : pending.dwords) dword = dword ? dword : builder.undefined(Type::B32);
@@ -209,7 +217,7 @@ void PixelExports::addRegisters(Vector<RegisterValue>& registers) const {
     mask |= unsigned{componentsOf(colours_[location].format)} << 4 * location;
   }
   // Without room for an export, the hardware would ignore the empty one too.
-  if (!formats && depthFormat() == None && canDiscard()) formats = unsigned(R32);
+  if (!formats && depthFormat() == None && mustExport()) formats = unsigned(R32);
 
   using namespace target::db_shader_control;
   const auto has = [&](unsigned index) { return outputs_.written.has(index); };

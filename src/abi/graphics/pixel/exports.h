@@ -51,7 +51,7 @@ class PixelExports {
   uint8_t written(unsigned location) const { return outputs_.written.bits() >> 4 * location & 0xf; }
   void chooseColour(unsigned location, const ColourTarget& target);
   target::ExportFormat depthFormat() const;
-  bool canDiscard() const;
+  bool mustExport() const;
   bool exportsColour() const;
 
   Pending depthExport(ir::Builder& builder, const PixelValues& values) const;

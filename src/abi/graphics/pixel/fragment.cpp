@@ -56,7 +56,7 @@ class FragmentLowering final : public ir::Rebuilder {
         plan_(planQuads(function)),
         outputs_(findOutputs(function, plan_)),
         exports_(outputs_, target.state, target.chip),
-        inputs_(builder, function, shader, target.state),
+        inputs_(builder, function, shader, target),
         live_(builder.declare(Type::Bool)),
         holds_(function.arena()) {}
 
@@ -75,8 +75,8 @@ class FragmentLowering final : public ir::Rebuilder {
 
     constexpr int kOwnUserSgprs = 3;  // At most the ring table and the epilog's address.
     shader_.function = lowerResources(builder.finish(), target_.chip, shader_.interface, target_.effort,
-                                      target::kGraphicsUserSgprs - kOwnUserSgprs);
-    inputs_.place(target_.chip);
+                                      int(registersOf(HardwareStage::Pixel, target_.chip).userSgprs) - kOwnUserSgprs);
+    inputs_.place();
   }
 
  private:

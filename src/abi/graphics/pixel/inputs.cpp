@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "abi/graphics/stage_model.h"
 #include "abi/resource_arguments.h"
 #include "ir/hardware.h"
 
@@ -32,11 +33,13 @@ constexpr uint32_t kIndicesPerInput = 4;
 }  // namespace
 
 PixelInputs::PixelInputs(ir::Builder& builder, const ir::Function& source, HardwareShader& shader,
-                         const GraphicsState& state)
+                         const GraphicsTarget& target)
     : builder_(builder),
       shader_(shader),
-      state_(state),
+      chip_(target.chip),
+      state_(target.state),
       arguments_(builder, shader.interface.arguments, shader.interface.addressHigh) {
+  if (source.shader->graphics->fragment.orderedVertices) requireOrderedVertices();
   chooseParameters(source);
 }
 
@@ -55,7 +58,7 @@ void PixelInputs::chooseParameters(const ir::Function& source) {
   for (const ir::Varying& input : source.shader->graphics->inputs)
     if (Setup& setup = setups_[unsigned(ir::slotOf(input.place))];
         setup != Setup::Unused && input.interpolation == ir::Varying::Interpolation::PerVertex)
-      setup = Setup::VerticesInOrder;
+      setup = ordersVertices() ? Setup::VerticesInOrder : Setup::Vertices;
 
   using namespace target::spi_ps_input_cntl;
   for (unsigned slot = 0; slot < setups_.size(); ++slot) {
@@ -71,6 +74,13 @@ void PixelInputs::chooseParameters(const ir::Function& source) {
     failUnsupported(Origin::Unknown,
                     "the fragment shader reads {} locations and built-in inputs, but there is room for {}",
                     shader_.parameters.size(), kMostParameters);
+}
+
+bool PixelInputs::ordersVertices() const { return stageModelOf(chip_).has(StageTrait::OrdersVertices); }
+
+void PixelInputs::requireOrderedVertices() const {
+  if (!ordersVertices())
+    failUnsupported(builder_.origin(), "{} cannot give a fragment shader its vertices in the API's order", chip_.name);
 }
 
 bool PixelInputs::runsPerSample() const {
@@ -118,6 +128,7 @@ Value PixelInputs::systemValue(ir::SystemValue which) {
       return builder_.emit(Op::Or, across, bitFor(kAncillaryRateY, 1));
     }
     case FirstVertex: {
+      requireOrderedVertices();
       const Value twiceQuad = builder_.emit(
           Op::UShr, builder_.emit(Op::And, builder_.emit(Op::LaneId), builder_.word(~3U)), builder_.word(1));
       return builder_.emit(Op::UBitField, arguments_.require(ArgumentKind::StageSgpr, kFirstVertices), twiceQuad,
@@ -207,11 +218,11 @@ uint32_t PixelInputs::placeVgprs() {
   return inputs.bits();
 }
 
-void PixelInputs::place(const target::Chip& chip) {
+void PixelInputs::place() {
   Arguments& arguments = shader_.interface.arguments;
   const auto has = [&](ArgumentKind kind) { return std::ranges::count(arguments, kind, &Argument::kind) != 0; };
   // Whether anything spills is known only after the arguments are fixed.
-  const bool ownScratchSetUp = !chip.has(target::Feature::ArchitectedScratch);
+  const bool ownScratchSetUp = !chip_.has(target::Feature::ArchitectedScratch);
   if (ownScratchSetUp && !has(ArgumentKind::RingTable)) addArgument(arguments, ArgumentKind::RingTable);
   const auto hasSgpr = [&](uint32_t index) {
     return std::ranges::any_of(
@@ -227,11 +238,12 @@ void PixelInputs::place(const target::Chip& chip) {
 
   using namespace target;
   const uint32_t inputs = placeVgprs();
+  const bool driverCounts = spi_vs_out_config::fieldsOn(chip_).pixelParameters.width;
   shader_.rsrc1 = rsrc1_ps::kLoadProvokingVertex.put(hasFirstVertices);
   shader_.registers.push({kSpiPsInputEna, inputs});
   shader_.registers.push({kSpiPsInputAddr, inputs});
   shader_.registers.push(
-      {spi_ps_in_control::kAddress, spi_ps_in_control::kParameters.put(shader_.parameters.size()) |
+      {spi_ps_in_control::kAddress, spi_ps_in_control::kParameters.put(driverCounts ? 0 : shader_.parameters.size()) |
                                         spi_ps_in_control::kNoCentroidShortcut.put(1) |
                                         spi_ps_in_control::kWave32.put(builder_.shader().waveSize == 32)});
   shader_.registers.push({spi_baryc_cntl::kAddress,

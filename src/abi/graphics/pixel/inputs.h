@@ -9,7 +9,7 @@ namespace wavecc::abi {
 
 class PixelInputs {
  public:
-  PixelInputs(ir::Builder& builder, const ir::Function& source, HardwareShader& shader, const GraphicsState& state);
+  PixelInputs(ir::Builder& builder, const ir::Function& source, HardwareShader& shader, const GraphicsTarget& target);
 
   ir::Value systemValue(ir::SystemValue which);
   // These take an instruction whose operands are the builder's.
@@ -18,7 +18,7 @@ class PixelInputs {
   ir::Value samplePosition(ir::Value sample);
 
   // Gives the arguments their registers, and adds the values that tell the hardware so.
-  void place(const target::Chip& chip);
+  void place();
 
  private:
   // How the rasteriser sets up a parameter.
@@ -28,11 +28,14 @@ class PixelInputs {
   ir::Value launchValue(target::PixelInput input, unsigned dword = 0);
   ir::Value weights(target::PixelInput input);
   ir::Value parameter(ir::Op op, ir::Place place, unsigned vertex, ir::Value i = {}, ir::Value j = {});
+  bool ordersVertices() const;
+  void requireOrderedVertices() const;
   bool runsPerSample() const;
   uint32_t placeVgprs();
 
   ir::Builder& builder_;
   HardwareShader& shader_;
+  const target::Chip& chip_;
   const GraphicsState& state_;
   ArgumentValues arguments_;
   std::array<Setup, unsigned(ir::Slot::Count)> setups_{};

@@ -1,7 +1,5 @@
 #include "abi/graphics/geometry/ngg/feedback.h"
 
-#include <algorithm>
-
 #include "abi/graphics/geometry/ngg/ngg.h"
 
 namespace wavecc::abi {
@@ -12,61 +10,65 @@ using ir::Type;
 using ir::Value;
 
 // As include/wavecc/graphics.h lays them out.
-enum Counters : uint32_t { Offsets = 0, PrimitivesNeeded = 16, PrimitivesWritten = 32 };
+enum Counters : uint32_t { Offsets = 0, PrimitivesNeeded = 16, PrimitivesWritten = 32, Turn = 48 };
 
-constexpr uint32_t kDescriptorBytes = 16;
+constexpr uint32_t kOrderedIdMask = 0xfff;
 constexpr uint32_t kDescriptorSizeByte = 8;
 
-bool isCaptured(const ir::Varying& output) { return output.feedbackBuffer != ir::Varying::kNotCaptured; }
-
 }  // namespace
-
-PlaceSet capturedPlaces(const ir::Graphics& graphics) {
-  PlaceSet places;
-  for (const ir::Varying& output : graphics.outputs)
-    if (isCaptured(output)) places.add(output.place);
-  return places;
-}
 
 Feedback::Feedback(StageFrame& frame, uint32_t verticesPerPrimitive)
     : frame_(frame),
       builder_(frame.builder),
-      graphics_(*frame.shader().graphics),
+      captures_(frame),
+      hasGds_(frame.target.chip.has(target::Feature::GlobalDataShare)),
       verticesPerPrimitive_(verticesPerPrimitive),
-      ldsStart_(frame.reserveLds(kLdsBytes)) {
-  for (const ir::Varying& output : graphics_.outputs) {
-    if (!isCaptured(output)) continue;
-    const uint32_t buffer = output.feedbackBuffer;
-    if (buffer >= ir::kFeedbackBuffers || output.stream >= ir::kStreams)
-      failUnsupported(output.origin, "transform feedback has only {} buffers and {} streams", ir::kFeedbackBuffers,
-                      ir::kStreams);
-    if (output.feedbackOffset + std::min(output.bits / 8, 4) > graphics_.feedbackStrides[buffer])
-      failInvalid(output.origin, "an output is captured at byte {} of buffer {}, whose stride is {}",
-                  output.feedbackOffset, buffer, graphics_.feedbackStrides[buffer]);
-    buffersOf_[output.stream] |= 1U << buffer;
-  }
-}
+      ldsStart_(frame.reserveLds(kLdsBytes)) {}
 
-Value Feedback::descriptor(unsigned buffer) {
-  ArgumentValues& arguments = frame_.arguments;
-  return arguments.loadThrough(arguments.require(ArgumentKind::FeedbackBuffers), Type::B128, builder_.word(0),
-                               kDescriptorBytes * buffer);
+ir::Address Feedback::inMemory(uint32_t counter) {
+  const Value pointer = frame_.arguments.require(ArgumentKind::FeedbackCounters);
+  return {ir::Space::Global,
+          builder_.collect(pointer, builder_.word(frame_.target.addressHigh)),
+          builder_.word(0),
+          counter,
+          4,
+          {ir::Flag::NoWrap, ir::Flag::Coherent, ir::Flag::Volatile}};
 }
 
 Value Feedback::addToCounter(uint32_t counter, Value amount) {
+  if (!hasGds_) return builder_.access(Op::AtomicAdd, Type::B32, inMemory(counter), amount);
   return builder_.emit({.op = Op::AddToCounter, .type = Type::B32, .operands = {amount}, .immediate = counter});
+}
+
+// The workgroups before this one have all been launched, so the wait ends.
+void Feedback::takeTurn() {
+  const Value id = orderedId(frame_);
+  if (hasGds_) {
+    builder_.emit({.op = Op::TakeTurn, .operands = {id}, .immediate = frame_.model.orderedStage});
+    return;
+  }
+  const ir::ScopeId loop = builder_.beginLoop(ir::Hint::Never);
+  builder_.exitIf(loop, builder_.emit(Op::Eq, builder_.load(Type::B32, inMemory(Turn)), id));
+  builder_.end();
+}
+
+void Feedback::endTurn() {
+  const Value id = orderedId(frame_);
+  if (hasGds_) {
+    builder_.emit({.op = Op::EndTurn, .operands = {id}, .immediate = frame_.model.orderedStage});
+    return;
+  }
+  frame_.finishStores();
+  builder_.store(inMemory(Turn), frame_.emit(Op::And, frame_.emit(Op::Add, id, 1), kOrderedIdMask));
 }
 
 void Feedback::claim(const std::array<Value, ir::kStreams>& primitives) {
   builder_.setOrigin(Origin::Unknown);
   builder_.beginIf(frame_.emit(Op::Eq, frame_.laneInWorkgroup(), 0), ir::Hint::Never);
-  const auto markTurn = [&](Op op) {
-    builder_.emit({.op = op, .operands = {orderedId(frame_)}, .immediate = frame_.model.orderedStage});
-  };
-  markTurn(Op::TakeTurn);
+  takeTurn();
   for (unsigned stream = 0; stream < ir::kStreams; ++stream)
     if (primitives[stream]) claimForStream(stream, primitives[stream]);
-  markTurn(Op::EndTurn);
+  endTurn();
   builder_.end();
   frame_.meetInLds();
 }
@@ -74,15 +76,15 @@ void Feedback::claim(const std::array<Value, ir::kStreams>& primitives) {
 // Nobody else counts during the turn, so an offset can be read first, and then moved by just what fits.
 void Feedback::claimForStream(unsigned stream, Value primitives) {
   Value fitting = primitives;
-  for (unsigned rest = buffersOf_[stream]; rest; rest &= rest - 1) {
+  for (unsigned rest = captures_.buffersOf(stream); rest; rest &= rest - 1) {
     const unsigned buffer = std::countr_zero(rest);
-    const Value size = builder_.extract(Type::B32, descriptor(buffer), kDescriptorSizeByte);
+    const Value size = builder_.extract(Type::B32, captures_.descriptor(buffer), kDescriptorSizeByte);
     const Value offset = addToCounter(Offsets + 4 * buffer, builder_.word(0));
     builder_.store(claimed(buffer), offset);
     const Value room = builder_.emit(Op::Sub, size, builder_.emit(Op::UMin, offset, size));
     fitting = builder_.emit(Op::UMin, fitting, frame_.emit(Op::UDiv, room, primitiveBytes(buffer)));
   }
-  for (unsigned rest = buffersOf_[stream]; rest; rest &= rest - 1) {
+  for (unsigned rest = captures_.buffersOf(stream); rest; rest &= rest - 1) {
     const unsigned buffer = std::countr_zero(rest);
     addToCounter(Offsets + 4 * buffer, frame_.emit(Op::Mul, fitting, primitiveBytes(buffer)));
   }
@@ -97,19 +99,14 @@ void Feedback::beginWriting(unsigned stream, Value rank, Value candidates) {
 }
 
 void Feedback::write(unsigned stream, Value rank, const SlotLayout& layout, std::span<const ir::Address> vertices) {
-  for (unsigned rest = buffersOf_[stream]; rest; rest &= rest - 1) {
+  for (unsigned rest = captures_.buffersOf(stream); rest; rest &= rest - 1) {
     const unsigned buffer = std::countr_zero(rest);
     const Value first = builder_.emit(Op::Add, builder_.load(Type::B32, claimed(buffer)),
                                       frame_.emit(Op::Mul, rank, primitiveBytes(buffer)));
-    ir::Address address{ir::Space::Buffer, descriptor(buffer), first, 0, 4, {ir::Flag::NoWrap, ir::Flag::NonTemporal}};
     for (uint32_t corner = 0; corner < vertices.size(); ++corner) {
-      for (const ir::Varying& output : graphics_.outputs) {
-        if (output.feedbackBuffer != buffer) continue;
-        const Value dword = builder_.load(Type::B32, layout.locate(vertices[corner], output.place));
-        address.immediate = corner * graphics_.feedbackStrides[buffer] + output.feedbackOffset;
-        address.alignment = address.immediate | primitiveBytes(buffer) | 4;
-        builder_.store(address, output.bits == 16 ? builder_.extract(Type::B16, dword) : dword);
-      }
+      captures_.store(buffer, first, corner, [&](ir::Place place) {
+        return builder_.load(Type::B32, layout.locate(vertices[corner], place));
+      });
     }
   }
 }

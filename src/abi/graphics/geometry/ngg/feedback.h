@@ -1,15 +1,12 @@
 // Transform feedback from the geometry stage. Its vertices are in LDS, and a lane writes out one whole primitive.
 //
-// Workgroups claim their room in the buffers in the order of their launch, through counters in the global data share.
-// A stream's primitive is written only if it fits all of that stream's buffers.
+// Workgroups claim their room in the buffers in the order of their launch, through counters in the global data share,
+// or in memory where there is none. A stream's primitive is written only if it fits all of that stream's buffers.
 #pragma once
 
-#include "abi/graphics/geometry/places.h"
-#include "abi/graphics/geometry/stage_frame.h"
+#include "abi/graphics/geometry/captures.h"
 
 namespace wavecc::abi {
-
-PlaceSet capturedPlaces(const ir::Graphics& graphics);
 
 class Feedback {
  public:
@@ -25,18 +22,20 @@ class Feedback {
   void write(unsigned stream, ir::Value rank, const SlotLayout& layout, std::span<const ir::Address> vertices);
 
  private:
-  uint32_t primitiveBytes(unsigned buffer) const { return verticesPerPrimitive_ * graphics_.feedbackStrides[buffer]; }
-  ir::Value descriptor(unsigned buffer);
+  uint32_t primitiveBytes(unsigned buffer) const { return verticesPerPrimitive_ * captures_.strideOf(buffer); }
+  ir::Address inMemory(uint32_t counter);
+  void takeTurn();
+  void endTurn();
   ir::Value addToCounter(uint32_t counter, ir::Value amount);
   ir::Address claimed(unsigned dword) { return frame_.lds(ldsStart_ + 4 * dword, builder_.word(0), 0); }
   void claimForStream(unsigned stream, ir::Value primitives);
 
   StageFrame& frame_;
   ir::Builder& builder_;
-  const ir::Graphics& graphics_;
+  Captures captures_;
+  bool hasGds_;
   uint32_t verticesPerPrimitive_;
   uint32_t ldsStart_;
-  std::array<uint8_t, ir::kStreams> buffersOf_ = {};  // One bit each.
 };
 
 }  // namespace wavecc::abi

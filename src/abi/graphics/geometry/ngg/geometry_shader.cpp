@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "abi/graphics/geometry/ngg/feedback.h"
-#include "abi/graphics/geometry/ngg/geometry_stage.h"
+#include "abi/graphics/geometry/ngg/geometry_records.h"
 #include "abi/graphics/geometry/ngg/ngg.h"
 #include "abi/graphics/geometry/vertex_exports.h"
 
@@ -18,6 +18,21 @@ using Half = StageFrame::Half;
 constexpr uint32_t kMostPrimitives = 128;
 // For ranking the lanes of each stream and of the drawn vertices, for feedback, and for rounding up each region.
 constexpr uint32_t kFixedLdsBytes = 256;
+
+// What one primitive that comes in asks of a workgroup.
+struct Footprint {
+  uint32_t verticesPerInvocation, inputBytes, invocationBytes;
+  bool splits;  // Each invocation needs a workgroup to itself.
+};
+
+Footprint measure(const ir::GeometryModes& modes, const GeometryMemory& memory, const target::Chip& chip) {
+  const uint32_t each = std::max(modes.mostVertices, 1U);
+  const uint32_t inputBytes = ir::verticesOf(modes.input) * memory.inputs.layout.vertexStride();
+  const uint32_t invocationBytes = each * (memory.outputStride() + 4) + 4 * ir::kStreams;
+  return {each, inputBytes, invocationBytes,
+          each * modes.invocations > kMostMergedLanes ||
+              kFixedLdsBytes + inputBytes + modes.invocations * invocationBytes > chip.limits.ldsPerWorkgroup};
+}
 
 class NggGeometryShader {
  public:
@@ -35,8 +50,8 @@ class NggGeometryShader {
         launch_(chooseLaunch()) {}
 
   HardwareShader run() {
-    configureNgg(frame_, launch_, stages_, source_);
-    memory_.inputsStart = frame_.reserveLds(launch_.vertices * memory_.inputs.vertexStride());
+    configureNgg(frame_, launch_, source_);
+    memory_.inputs.ldsStart = frame_.reserveLds(launch_.vertices * memory_.inputs.layout.vertexStride());
     memory_.outputsStart = frame_.reserveLds(launch_.outputVertices * memory_.outputStride());
     runHalves();
     if (captures_) capture();
@@ -55,17 +70,7 @@ class NggGeometryShader {
 
   NggLaunch chooseLaunch() const {
     const ir::GeometryModes& modes = graphics_.geometry;
-    const uint32_t each = std::max(modes.mostVertices, 1U);
-    const uint32_t inputBytes = ir::verticesOf(modes.input) * memory_.inputs.vertexStride();
-    const uint32_t invocationBytes = each * (memory_.outputStride() + 4) + 4 * ir::kStreams;
-    const target::Chip& chip = frame_.target.chip;
-    const bool splits = each * modes.invocations > kMostMergedLanes ||
-                        kFixedLdsBytes + inputBytes + modes.invocations * invocationBytes > chip.limits.ldsPerWorkgroup;
-    if (splits && source_.tessellation && !frame_.model.splitsAfterTessellator)
-      failUnsupported(Origin::Unknown,
-                      "after tessellation, {} cannot run a geometry shader whose {} invocations emit {} vertices each",
-                      chip.name, modes.invocations, each);
-
+    const auto [each, inputBytes, invocationBytes, splits] = measure(modes, memory_, frame_.target.chip);
     const uint32_t together = splits ? 1 : modes.invocations;
     const uint32_t fitting =
         std::min({kMostPrimitives, kMostMergedLanes / std::max(each * together, ir::verticesOf(modes.input)),
@@ -73,6 +78,7 @@ class NggGeometryShader {
     const uint32_t primitives = splits ? 1 : std::max(fitting, 1U);
     return {.vertices = primitives * ir::verticesOf(modes.input),
             .primitives = primitives,
+            .corners = ir::verticesOf(modes.input),
             .outputVertices = primitives * together * each,
             .outputPrimitive = modes.output,
             .invocations = modes.invocations,
@@ -83,12 +89,7 @@ class NggGeometryShader {
   }
 
   void runHalves() {
-    frame_.beginHalf(Half::First);
-    const PlaceValues vertex = source_.run(frame_, usage_.inputs);
-    memory_.inputs.store(builder_, memory_.inputRecord(frame_, frame_.laneInWorkgroup()), vertex);
-    builder_.end();
-    frame_.meetInLds();
-
+    memory_.inputs.fill(frame_, source_);
     frame_.beginHalf(Half::Second);
     const std::array<Value, ir::kStreams> counts = runGeometryStage(frame_, *stages_.geometry, memory_);
     builder_.setOrigin(Origin::Unknown);
@@ -98,7 +99,7 @@ class NggGeometryShader {
       emitted.start = frame_.reserveLds(4 * launch_.outputVertices / launch_.verticesPerInvocation);
       builder_.store(frame_.lds(emitted.start, frame_.laneInWorkgroup(), 4), counts[stream]);
     }
-    builder_.end();
+    frame_.endHalf();
     frame_.meetInLds();
   }
 
@@ -186,7 +187,7 @@ class NggGeometryShader {
     const Value isEmitted = frame_.emit(Op::Ne, length, 0);
     const auto [rank, vertices] = rankLanes(frame_, isEmitted);
     const Value primitives = builder_.emit(Op::Select, frame_.emit(Op::Ne, vertices, 0), records, builder_.word(0));
-    allocateExports(frame_, vertices, primitives);
+    allocateAtLeastOne(vertices, primitives);
 
     const uint32_t sources = frame_.reserveLds(4 * launch_.outputVertices);
     builder_.beginIf(isEmitted, ir::Hint::Never);
@@ -200,6 +201,15 @@ class NggGeometryShader {
     builder_.beginIf(isBelow(vertices), ir::Hint::Never);
     const Value source = builder_.load(Type::B32, frame_.lds(sources, frame_.laneInWorkgroup(), 4));
     drawVertex(frame_.emit(Op::And, source, kMostMergedLanes - 1));
+    builder_.end();
+  }
+
+  void allocateAtLeastOne(Value vertices, Value primitives) {
+    if (!frame_.target.chip.has(target::Erratum::EmptyNggGroup)) return allocateExports(frame_, vertices, primitives);
+    allocateExports(frame_, frame_.emit(Op::UMax, vertices, 1), frame_.emit(Op::UMax, primitives, 1));
+    builder_.beginIf(frame_.emit(Op::Eq, builder_.emit(Op::Or, frame_.laneInWorkgroup(), vertices), 0),
+                     ir::Hint::Never);
+    exportNothing(frame_);
     builder_.end();
   }
 
@@ -232,6 +242,15 @@ class NggGeometryShader {
 };
 
 }  // namespace
+
+bool fitsNgg(const ir::Function& geometry, const VertexSource& source, const GraphicsTarget& target) {
+  const ir::Graphics& graphics = *geometry.shader->graphics;
+  const Footprint footprint = measure(
+      graphics.geometry, GeometryMemory(graphics, surveyStage(geometry), target.state.rasterisedStream), target.chip);
+  if (footprint.splits && source.tessellation && !stageModelOf(target.chip).has(StageTrait::SplitsAfterTessellator))
+    return false;
+  return kFixedLdsBytes + footprint.inputBytes + footprint.invocationBytes <= target.chip.limits.ldsPerWorkgroup;
+}
 
 HardwareShader makeNggGeometryShader(const GeometryStages& stages, const VertexSource& source,
                                      const GraphicsTarget& target) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "abi/graphics/geometry/vertex/vertex_stage.h"
 #include "ir/hardware.h"
 #include "target/graphics_registers.h"
 
@@ -12,40 +11,38 @@ namespace {
 using ir::Op;
 using ir::Type;
 using ir::Value;
+using target::Feature;
 
-constexpr unsigned kWorkgroupSgpr = 2;
 constexpr BitField kOrderedId{0, 12};
 constexpr BitField kWorkgroupVertices{12, 9};
 constexpr BitField kWorkgroupPrimitives{22, 9};
 
-constexpr unsigned kVertexPairVgprs[] = {0, 1, 4};
-constexpr unsigned kPrimitiveIdVgpr = 2;
-constexpr unsigned kInvocationVgpr = 3;
-constexpr BitField kInvocation{0, 5};
-constexpr BitField kExportedVertices[] = {{0, 9}, {10, 9}, {20, 9}};
-
 constexpr uint32_t kAllocateMessage = 9;
 constexpr unsigned kAllocatedPrimitivesShift = 12;
 constexpr uint32_t kPrimitiveGroupSize = 252;  // The largest that gfx11 runs at full speed.
+// With StageTrait::LateVertexLimit, the chip can hang unless groups end this many vertices before workgroups do.
+constexpr uint32_t kLateGroupSlack = 5;
 
-uint32_t enabledStages(const StageFrame& frame, const NggLaunch& launch, const GeometryStages& stages) {
+uint32_t enabledStages(const StageFrame& frame, const NggLaunch& launch, const Tessellation* tessellation) {
   using namespace target::vgt_shader_stages_en;
-  const bool tessellates = stages.evaluation;
-  const uint32_t hullWave = (stages.control ? *stages.control->shader : frame.shader()).waveSize;
-  const bool isImplicit = launch.passesThrough && frame.target.chip.has(target::Feature::ImplicitAllocation);
-  return kLs.put(tessellates) | kHs.put(tessellates) | kDynamicHs.put(tessellates) |
-         kHullWave32.put(tessellates && hullWave == 32) | kEs.put(tessellates ? kEsIsEvaluation : kEsIsVertex) |
-         kGs.put(stages.geometry != nullptr) | kNgg.put(1) | kMostPrimitiveGroupsInWave.put(2) |
-         kGeometryWave32.put(frame.shader().waveSize == 32) | kOrderedIds.put(launch.needsOrder) |
-         kPassthrough.put(launch.passesThrough) | kPassthroughWithoutMessage.put(isImplicit);
+  const target::Chip& chip = frame.target.chip;
+  const uint32_t always = kGs.put(launch.verticesPerInvocation != 0) | kOrderedIds.put(launch.needsOrder) |
+                          kGeometryWave32.put(frame.shader().waveSize == 32) |
+                          kPassthroughWithoutMessage.put(launch.passesThrough && chip.has(Feature::ImplicitAllocation));
+  const uint32_t hull = tessellation ? tessellation->enabledStages() : 0;
+  if (isReduced(chip)) return always | (hull & (kHs.put(1) | kHullWave32.put(1)));
+  return always | hull | kEs.put(tessellation ? kEsIsEvaluation : kEsIsVertex) | kNgg.put(1) |
+         kMostPrimitiveGroupsInWave.put(2) | kPassthrough.put(launch.passesThrough);
 }
 
-// Patches count from zero in each instance only if no workgroup spans two.
-void setWorkgroupSize(StageFrame& frame, const NggLaunch& launch, bool breaksAtInstance) {
+void setWorkgroupSize(StageFrame& frame, const NggLaunch& launch, bool tessellates, bool breaksAtInstance) {
   using namespace target;
-  const uint32_t vertices = std::max(launch.vertices, frame.model.fewestVertices);
-  const uint32_t sizes = ge_cntl::kPrimitives.put(launch.primitives) | ge_cntl::kVertices.put(vertices);
-  if (frame.model.sizesInOneRegister) {
+  const bool isLate = frame.model.has(StageTrait::LateVertexLimit);
+  const uint32_t vertices =
+      std::max<uint32_t>(launch.vertices - (isLate ? launch.corners - 1 : 0), frame.model.fewestVertices);
+  const uint32_t grouped = !isLate ? vertices : tessellates ? 0 : vertices - kLateGroupSlack;
+  const uint32_t sizes = ge_cntl::kPrimitives.put(launch.primitives) | ge_cntl::kVertices.put(grouped);
+  if (!vgt_gs_onchip_cntl::exists(frame.target.chip)) {
     frame.setRegister(ge_cntl::kAddress, sizes | ge_cntl::kPrimitiveGroupSize.put(kPrimitiveGroupSize) |
                                              ge_cntl::kBreakGroupAtInstance.put(breaksAtInstance));
     return;
@@ -54,6 +51,12 @@ void setWorkgroupSize(StageFrame& frame, const NggLaunch& launch, bool breaksAtI
   using namespace vgt_gs_onchip_cntl;
   frame.setRegister(kAddress, kVertices.put(vertices) | kPrimitives.put(launch.primitives) |
                                   kInstancedPrimitives.put(launch.primitives * launch.invocations));
+}
+
+void send(ir::Builder& builder, const ir::Export& what, Value first, Value rest) {
+  builder.emit({.op = Op::Export,
+                .operands = {builder.collect(std::array{first, rest, rest, rest})},
+                .immediate = ir::encode(what)});
 }
 
 // Of the lowest `count` bytes. One shift could not clear them all.
@@ -72,25 +75,12 @@ Value sumOfBytes(StageFrame& frame, Value bytes, Value count) {
 
 }  // namespace
 
-VertexSource::VertexSource(const GeometryStages& stages, const Tessellation* patches)
-    : function(patches ? stages.evaluation : stages.vertex),
-      tessellation(patches),
-      usage(patches    ? patches->evaluation
-            : function ? surveyStage(*function)
-                       : StageUsage()) {}
-
-PlaceValues VertexSource::run(StageFrame& frame, const PlaceSet& wanted) const {
-  if (tessellation) return runEvaluationStage(frame, *function, *tessellation);
-  return function ? runVertexStage(frame, *function, usage) : inferVertexStage(frame, wanted);
-}
-
-void configureNgg(StageFrame& frame, const NggLaunch& launch, const GeometryStages& stages,
-                  const VertexSource& source) {
+void configureNgg(StageFrame& frame, const NggLaunch& launch, const VertexSource& source) {
   using namespace target;
   frame.setWorkgroupLanes(std::max({launch.vertices, launch.primitives, launch.outputVertices}));
   const bool needsId = launch.needsPrimitiveId || source.usage.usesPrimitiveId;
-  setWorkgroupSize(frame, launch, source.tessellation && (needsId || source.tessellation->control.usesPrimitiveId));
-  frame.setRegister(vgt_shader_stages_en::kAddress, enabledStages(frame, launch, stages));
+  setWorkgroupSize(frame, launch, source.tessellation, source.breaksAtInstance(needsId));
+  frame.setRegister(vgt_shader_stages_en::kAddress, enabledStages(frame, launch, source.tessellation));
   frame.setRegister(vgt_primitiveid_en::kAddress,
                     vgt_primitiveid_en::kEnable.put(needsId) |
                         vgt_primitiveid_en::kNoProvokingReuse.put(launch.needsOwnProvokingVertex));
@@ -102,28 +92,17 @@ void configureNgg(StageFrame& frame, const NggLaunch& launch, const GeometryStag
                     ge_ngg_subgrp_cntl::kAmplification.put(std::max(launch.verticesPerInvocation, 1U)));
   frame.setRegister(kGeMaxOutputPerSubgroup, launch.outputVertices);
   frame.setRegister(kVgtGsMaxVertOut, launch.verticesPerInvocation);
-  frame.setRegister(kVgtEsgsRingItemsize, 1);
+  if (!packsStageInputs(frame.target.chip)) frame.setRegister(kVgtEsgsRingItemsize, 1);
   frame.setRegister(spi_shader_idx_format::kAddress, spi_shader_idx_format::kOneComponent);
   static_assert(uint32_t(OutputPrimitive::Triangles) == uint32_t(ir::Primitive::Triangles));
   if (launch.outputPrimitive) frame.setRegister(kVgtGsOutPrimType, uint32_t(*launch.outputPrimitive));
 }
 
-Value workgroupVertices(StageFrame& frame) { return frame.field(frame.sgpr(kWorkgroupSgpr), kWorkgroupVertices); }
+Value workgroupVertices(StageFrame& frame) { return frame.field(frame.sgpr(Sgpr::Workgroup), kWorkgroupVertices); }
 
-Value workgroupPrimitives(StageFrame& frame) { return frame.field(frame.sgpr(kWorkgroupSgpr), kWorkgroupPrimitives); }
+Value workgroupPrimitives(StageFrame& frame) { return frame.field(frame.sgpr(Sgpr::Workgroup), kWorkgroupPrimitives); }
 
-Value orderedId(StageFrame& frame) { return frame.field(frame.sgpr(kWorkgroupSgpr), kOrderedId); }
-
-Value inputVertex(StageFrame& frame, unsigned corner, bool passesThrough) {
-  if (passesThrough) return frame.field(readyPrimitive(frame), kExportedVertices[corner]);
-  return frame.field(frame.vgpr(kVertexPairVgprs[corner / 2]), {uint8_t(16 * (corner % 2)), 16});
-}
-
-Value readyPrimitive(StageFrame& frame) { return frame.vgpr(0); }
-
-Value inputPrimitiveId(StageFrame& frame) { return frame.vgpr(kPrimitiveIdVgpr); }
-
-Value inputInvocation(StageFrame& frame) { return frame.field(frame.vgpr(kInvocationVgpr), kInvocation); }
+Value orderedId(StageFrame& frame) { return frame.field(frame.sgpr(Sgpr::Workgroup), kOrderedId); }
 
 void allocateExports(StageFrame& frame, Value vertices, Value primitives) {
   ir::Builder& builder = frame.builder;
@@ -135,17 +114,22 @@ void allocateExports(StageFrame& frame, Value vertices, Value primitives) {
 
 Value packPrimitive(StageFrame& frame, std::span<const Value> vertices) {
   Value packed = vertices[0];
-  for (unsigned corner = 1; corner < vertices.size(); ++corner)
-    packed = frame.builder.emit(Op::Or, frame.emit(Op::Shl, vertices[corner], kExportedVertices[corner].shift), packed);
+  for (unsigned corner = 1; corner < vertices.size(); ++corner) {
+    const unsigned shift = target::primitive_word::vertex(frame.target.chip, corner).shift;
+    packed = frame.builder.emit(Op::Or, frame.emit(Op::Shl, vertices[corner], shift), packed);
+  }
   return packed;
 }
 
 void exportPrimitive(StageFrame& frame, Value packed) {
-  ir::Builder& builder = frame.builder;
-  const Value unused = builder.undefined(Type::B32);
-  builder.emit({.op = Op::Export,
-                .operands = {builder.collect(std::array{packed, unused, unused, unused})},
-                .immediate = ir::encode(ir::Export{.target = ir::Export::Primitive, .dwords = 1, .done = true})});
+  send(frame.builder, {.target = ir::Export::Primitive, .dwords = 1, .done = true}, packed,
+       frame.builder.undefined(Type::B32));
+}
+
+void exportNothing(StageFrame& frame) {
+  const Value notANumber = frame.builder.word(~0U);
+  exportPrimitive(frame, frame.builder.word(0));
+  send(frame.builder, {.target = ir::Export::Position0, .dwords = 0xf, .done = true}, notANumber, notANumber);
 }
 
 // Each wave leaves its count in a byte of LDS.

@@ -2,31 +2,23 @@
 // gives out, and exports at most one of each from a lane. A primitive names its vertices by their lanes.
 #pragma once
 
-#include "abi/graphics/geometry/tessellation/tessellation.h"
+#include "abi/graphics/geometry/primitive_inputs.h"
+#include "abi/graphics/geometry/vertex/vertex_source.h"
 
 namespace wavecc::abi {
-
-// The stage that makes the vertices that come in: a vertex shader, given or not, or an evaluation shader.
-class VertexSource {
- public:
-  VertexSource(const GeometryStages& stages, const Tessellation* patches);
-
-  PlaceValues run(StageFrame& frame, const PlaceSet& wanted) const;
-
-  const ir::Function* function;
-  const Tessellation* tessellation;
-  StageUsage usage;
-};
 
 HardwareShader makeNggVertexShader(const GeometryStages& stages, const VertexSource& source,
                                    const GraphicsTarget& target);
 HardwareShader makeNggGeometryShader(const GeometryStages& stages, const VertexSource& source,
                                      const GraphicsTarget& target);
+// Whether a workgroup can hold all that the geometry shader emits.
+bool fitsNgg(const ir::Function& geometry, const VertexSource& source, const GraphicsTarget& target);
 
 // The most that a workgroup has, and how the hardware is to launch it.
 struct NggLaunch {
   uint32_t vertices;
   uint32_t primitives;
+  uint32_t corners;  // Of a primitive that comes in.
   uint32_t outputVertices;
   std::optional<ir::Primitive> outputPrimitive;  // Unless the draw's topology decides.
   uint32_t invocations = 1;
@@ -38,23 +30,19 @@ struct NggLaunch {
   bool needsOwnProvokingVertex = false;
 };
 
-void configureNgg(StageFrame& frame, const NggLaunch& launch, const GeometryStages& stages, const VertexSource& source);
+void configureNgg(StageFrame& frame, const NggLaunch& launch, const VertexSource& source);
 
 // Of the whole workgroup. With a geometry shader, the first counts the vertices that it may emit.
 ir::Value workgroupVertices(StageFrame& frame);
 ir::Value workgroupPrimitives(StageFrame& frame);
 ir::Value orderedId(StageFrame& frame);
 
-// Of the primitive that this lane takes in.
-ir::Value inputVertex(StageFrame& frame, unsigned corner, bool passesThrough = false);
-ir::Value readyPrimitive(StageFrame& frame);  // If it passes through.
-ir::Value inputPrimitiveId(StageFrame& frame);
-ir::Value inputInvocation(StageFrame& frame);
-
 void allocateExports(StageFrame& frame, ir::Value vertices, ir::Value primitives);
 ir::Value packPrimitive(StageFrame& frame, std::span<const ir::Value> vertices);
 constexpr uint32_t kNullPrimitive = 1U << 31;
 void exportPrimitive(StageFrame& frame, ir::Value packed);
+// For Erratum::EmptyNggGroup: one lane exports a triangle that cannot be seen, with its one vertex.
+void exportNothing(StageFrame& frame);
 
 // Numbers the lanes of the workgroup in which `condition` holds. Only outside all scopes.
 struct Ranking {

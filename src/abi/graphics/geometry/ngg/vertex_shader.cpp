@@ -34,7 +34,7 @@ class NggVertexShader {
         idsStart_(frame_.reserveLds(launch_.needsOwnProvokingVertex ? 4 * launch_.vertices : 0)) {}
 
   HardwareShader run() {
-    configureNgg(frame_, launch_, stages_, source_);
+    configureNgg(frame_, launch_, source_);
     if (!launch_.passesThrough || !frame_.target.chip.has(target::Feature::ImplicitAllocation))
       allocateExports(frame_, workgroupVertices(frame_), workgroupPrimitives(frame_));
     exportPrimitives();
@@ -51,6 +51,7 @@ class NggVertexShader {
     const uint32_t primitives = primitive_ == frame_.target.state.primitive || source_.tessellation ? lanes : lanes / 2;
     return {.vertices = lanes,
             .primitives = primitives,
+            .corners = ir::verticesOf(source_.tessellation ? primitive_ : frame_.target.state.primitive),
             .outputVertices = lanes,
             .outputPrimitive = source_.tessellation ? std::optional(primitive_) : std::nullopt,
             .passesThrough = !relaysId,
@@ -72,7 +73,7 @@ class NggVertexShader {
       const Value provoking = frame_.target.state.lastVertexProvokes ? vertices.back() : vertices.front();
       builder_.store(frame_.lds(idsStart_, provoking, 4), inputPrimitiveId(frame_));
     }
-    builder_.end();
+    frame_.endHalf();
     if (!launch_.passesThrough) frame_.meetInLds();
   }
 
@@ -85,7 +86,7 @@ class NggVertexShader {
                                : builder_.load(ir::Type::B32, frame_.lds(idsStart_, frame_.laneInWorkgroup(), 4));
     if (launch_.needsOrder) captured_.store(builder_, recordOf(frame_.laneInWorkgroup()), outputs);
     exportVertex(frame_, outputs, source_.usage.writesMemory);
-    builder_.end();
+    frame_.endHalf();
   }
 
   void capture() {

@@ -1,4 +1,4 @@
-// The tessellation evaluation shader, as the first half of the geometry stage.
+// The tessellation evaluation shader, as the first half of whichever hardware stage it runs in.
 #include "abi/graphics/geometry/stage_copy.h"
 #include "abi/graphics/geometry/tessellation/tessellation.h"
 #include "target/graphics_registers.h"
@@ -9,10 +9,9 @@ namespace {
 using ir::Value;
 using Modes = ir::TessellationModes;
 
-enum Vgpr : unsigned { CoordinateU = firstHalfVgpr(HardwareStage::Geometry), CoordinateV, PatchInWorkgroup, PatchId };
-constexpr unsigned kOffchipSgpr = 4;
+enum Vgpr : unsigned { CoordinateU, CoordinateV, PatchInWorkgroup, PatchId };
 
-uint32_t tessellatorParameters(const Tessellation& tessellation, const GraphicsState& state) {
+uint32_t tessellatorParameters(const Tessellation& tessellation, const StageFrame& frame) {
   using namespace target::vgt_tf_param;
   // In the order of the modes.
   constexpr Domain kDomains[] = {Domain::Triangles, Domain::Isolines, Domain::Triangles, Domain::Quads};
@@ -20,12 +19,12 @@ uint32_t tessellatorParameters(const Tessellation& tessellation, const GraphicsS
   constexpr uint32_t kDistributeTrapezoids = 3;
 
   const Modes& modes = tessellation.modes;
-  const bool isClockwise = (modes.winding == Modes::Winding::Clockwise) != state.lowerLeftDomain;
+  const bool isClockwise = (modes.winding == Modes::Winding::Clockwise) != frame.target.state.lowerLeftDomain;
   Output output = isClockwise ? Output::Clockwise : Output::Anticlockwise;
   if (tessellation.primitive() != ir::Primitive::Triangles) output = modes.points ? Output::Points : Output::Lines;
   return kDomain.put(uint32_t(kDomains[unsigned(modes.domain)])) |
          kSpacing.put(uint32_t(kSpacings[unsigned(modes.spacing)])) | kOutput.put(uint32_t(output)) |
-         kDistribution.put(kDistributeTrapezoids);
+         kDistribution.put(frame.model.has(StageTrait::DistributesPatches) ? kDistributeTrapezoids : 0);
 }
 
 class EvaluationStage final : public StageCopy {
@@ -36,8 +35,8 @@ class EvaluationStage final : public StageCopy {
  private:
   Value systemValue(ir::SystemValue which) override {
     switch (which) {
-      case ir::SystemValue::TessCoordU: return frame.vgpr(CoordinateU);
-      case ir::SystemValue::TessCoordV: return frame.vgpr(CoordinateV);
+      case ir::SystemValue::TessCoordU: return frame.vertexVgpr(CoordinateU);
+      case ir::SystemValue::TessCoordV: return frame.vertexVgpr(CoordinateV);
       case ir::SystemValue::PrimitiveId: return patchPrimitiveId(frame);
       case ir::SystemValue::PatchVertices: return builder.word(tessellation_.modes.outputVertices);
       default: return {};
@@ -55,9 +54,9 @@ class EvaluationStage final : public StageCopy {
 
     InterfaceAccess run = access;
     run.place -= component - first;
-    const Value patch = frame.vgpr(PatchInWorkgroup, {UINT8_MAX, UINT8_MAX});
-    ir::Address address = tessellation_.offchipAddress(frame, frame.ringOffset(kOffchipSgpr), patch, run);
-    address.flags |= {ir::Flag::ReadOnly, ir::Flag::Coherent};
+    const Value patch = frame.vertexVgpr(PatchInWorkgroup, {UINT8_MAX, UINT8_MAX});
+    ir::Address address = tessellation_.offchipAddress(frame, frame.ringOffset(Sgpr::OffchipOffset), patch, run);
+    address.flags |= ir::Flag::ReadOnly;
     const Value loaded = builder.load(ir::typeOfBits(32 * count), address);
     return count == 1 ? loaded : builder.extract(ir::Type::B32, loaded, 4 * (component - first));
   }
@@ -68,12 +67,12 @@ class EvaluationStage final : public StageCopy {
 }  // namespace
 
 PlaceValues runEvaluationStage(StageFrame& frame, const ir::Function& function, const Tessellation& tessellation) {
-  frame.setRegister(target::vgt_tf_param::kAddress, tessellatorParameters(tessellation, frame.target.state));
+  frame.setRegister(target::vgt_tf_param::kAddress, tessellatorParameters(tessellation, frame));
   EvaluationStage stage(function, frame, tessellation);
   stage.copy();
   return stage.outputs;
 }
 
-Value patchPrimitiveId(StageFrame& frame) { return frame.vgpr(PatchId); }
+Value patchPrimitiveId(StageFrame& frame) { return frame.vertexVgpr(PatchId); }
 
 }  // namespace wavecc::abi

@@ -1,4 +1,4 @@
-// The hull shader: the vertex shader, and then the tessellation control shader.
+// LS and HS, merged or not: the vertex shader, and then the tessellation control shader.
 //
 // Each store of an output goes straight to all who read it: the evaluation stage through the off-chip ring, the
 // tessellator through the factor ring, and the control shader itself through LDS. So nothing follows the second half.
@@ -17,8 +17,8 @@ using ir::Slot;
 using ir::Value;
 using Half = StageFrame::Half;
 
-enum Sgpr : unsigned { OffchipOffset = 2, FactorOffset = 4 };
-enum Vgpr : unsigned { PatchId, ControlPoint, VertexInWorkgroup = firstHalfVgpr(HardwareStage::Hull) + 1 };
+enum Vgpr : unsigned { PatchId, ControlPoint };
+constexpr unsigned kVertexInWorkgroup = 1;  // Among a vertex's VGPRs.
 constexpr BitField kPatchInWorkgroup{0, 8};
 constexpr BitField kInvocation{8, 5};
 
@@ -32,14 +32,20 @@ constexpr Factors kFactors[] = {{}, {2, 0, true}, {3, 1, false}, {4, 2, false}};
 
 class ControlStage final : public StageCopy {
  public:
-  ControlStage(const ir::Function& function, StageFrame& into, const Tessellation& tessellation, uint32_t inputsStart,
+  ControlStage(const ir::Function& function, StageFrame& into, const Tessellation& tessellation,
                const PlaceValues& ownVertex)
       : StageCopy(function, into, Half::Second),
         tessellation_(tessellation),
         factors_(kFactors[unsigned(tessellation.modes.domain)]),
         ownVertex_(ownVertex),
-        inputsStart_(inputsStart),
         outputsStart_(into.reserveLds(tessellation.patches * tessellation.ldsOutputBytes())) {}
+
+  void writeControlWord() {
+    builder.beginIf(frame.emit(Op::Eq, patch(), 0));
+    builder.store(factorAddress(frame.ringOffset(Sgpr::FactorOffset), 0),
+                  builder.word(target::kTessellationControlWord));
+    builder.end();
+  }
 
   // Otherwise the tessellator would take what an earlier patch left in the ring.
   void clearUnwrittenLevels() {
@@ -72,11 +78,11 @@ class ControlStage final : public StageCopy {
   }
 
   Value read(const InterfaceAccess& access) override {
-    if (access.isOwnVertex && tessellation_.sharesLanes())
+    if (access.isOwnVertex && tessellation_.sharesLanes)
       return ownVertex_[access.place] ? ownVertex_[access.place] : builder.word(0);
     const SlotLayout& layout = tessellation_.ldsInputs;
-    const ir::Address record = vertexOfPatch(inputsStart_, tessellation_.inputPoints * layout.vertexStride(),
-                                             access.vertex, layout.vertexStride());
+    const ir::Address record =
+        vertexOfPatch(0, tessellation_.inputPoints * layout.vertexStride(), access.vertex, layout.vertexStride());
     return builder.load(ir::Type::B32, layout.locate(builder, record, access));
   }
 
@@ -85,9 +91,14 @@ class ControlStage final : public StageCopy {
   void write(const InterfaceAccess& access, Value data) override {
     if (tessellation_.ldsOutputs.places.has(access.place)) builder.store(ldsOutput(access), data);
     if (tessellation_.offchip.places.has(access.place))
-      builder.store(tessellation_.offchipAddress(frame, frame.ringOffset(OffchipOffset), patch(), access), data);
+      builder.store(tessellation_.offchipAddress(frame, frame.ringOffset(Sgpr::OffchipOffset), patch(), access), data);
     const Slot slot = ir::slotOf(access.place);
     if (slot == Slot::OuterLevels || slot == Slot::InnerLevels) writeFactor(access, data);
+  }
+
+  ir::Address factorAddress(Value offset, uint32_t immediate) {
+    const Value ring = frame.ringDescriptor(StageFrame::Ring::TessellationFactors);
+    return {ir::Space::Buffer, ring, offset, immediate, 4, {ir::Flag::NoWrap, ir::Flag::Coherent}};
   }
 
   // The ring has no room for the levels that the domain lacks.
@@ -98,13 +109,9 @@ class ControlStage final : public StageCopy {
     builder.beginIf(frame.emit(Op::ULt, level, levelsOf(slot)));
     if (factors_.isReversed) level = frame.emit(Op::Xor, level, 1);
     const Value first = builder.emit(Op::Add, frame.emit(Op::Mul, patch(), 4 * (factors_.outer + factors_.inner)),
-                                     frame.ringOffset(FactorOffset));
-    ir::Address address{ir::Space::Buffer,
-                        frame.ringDescriptor(StageFrame::Ring::TessellationFactors),
-                        first,
-                        slot == Slot::InnerLevels ? 4 * factors_.outer : 0,
-                        4,
-                        ir::Flag::NoWrap};
+                                     frame.ringOffset(Sgpr::FactorOffset));
+    const uint32_t controlWords = !frame.inputs.isMerged;
+    ir::Address address = factorAddress(first, 4 * (controlWords + (slot == Slot::InnerLevels ? factors_.outer : 0)));
     if (const std::optional<uint64_t> fixed = builder.constantOf(level)) {
       address.immediate += 4 * uint32_t(*fixed);
     } else {
@@ -132,44 +139,74 @@ class ControlStage final : public StageCopy {
   const Tessellation& tessellation_;
   const Factors& factors_;
   const PlaceValues& ownVertex_;
-  uint32_t inputsStart_, outputsStart_;
+  uint32_t outputsStart_;
 };
 
-Value vertexInWorkgroup(StageFrame& frame) {
-  return frame.model.numbersHullWaves ? frame.laneInWorkgroup() : frame.vgpr(VertexInWorkgroup, {UINT8_MAX, UINT8_MAX});
+// Leaves in LDS what other lanes will read. That is the first thing there.
+PlaceValues runVertices(StageFrame& frame, const GeometryStages& stages, const Tessellation& tessellation) {
+  const PlaceValues vertex = stages.vertex ? runVertexStage(frame, *stages.vertex, surveyStage(*stages.vertex))
+                                           : inferVertexStage(frame, tessellation.control.inputs);
+  if (const uint32_t stride = tessellation.ldsInputs.vertexStride()) {
+    const Value index = target::hullKnowsItsWave(frame.target.chip)
+                            ? frame.laneInWorkgroup()
+                            : frame.vertexVgpr(kVertexInWorkgroup, {UINT8_MAX, UINT8_MAX});
+    tessellation.ldsInputs.store(frame.builder, frame.lds(0, index, stride), vertex);
+  }
+  return vertex;
+}
+
+// Runs the first half of a merged stage, and begins the second.
+PlaceValues runMergedVertices(StageFrame& frame, const GeometryStages& stages, const Tessellation& tessellation) {
+  frame.mayShiftVertexVgprs = frame.target.chip.has(target::Erratum::ShiftedLsVgprs) &&
+                              tessellation.inputPoints > tessellation.modes.outputVertices;
+  frame.beginHalf(Half::First);
+  const PlaceValues vertex = runVertices(frame, stages, tessellation);
+  const bool usesLds = tessellation.ldsInputs.vertexSlots;
+  if (!tessellation.sharesLanes) {
+    frame.endHalf();
+    if (usesLds) frame.meetInLds();
+    frame.beginHalf(Half::Second);
+  } else if (usesLds) {
+    frame.builder.barrier({ir::Reach::Subgroup, ir::Reach::Subgroup, ir::Barrier::Ordering::SharedMemory});
+  }
+  return vertex;
+}
+
+HardwareShader makeHullShader(const GeometryStages& stages, const Tessellation& tessellation,
+                              const GraphicsTarget& target) {
+  const bool isMerged = target.chip.has(target::Feature::MergedStages);
+  StageFrame frame(HardwareStage::Hull, isMerged ? stages.vertex : nullptr, stages.control, target,
+                   stages.control->arena());
+  const uint32_t inputPoints = tessellation.inputPoints, outputPoints = tessellation.modes.outputVertices;
+  frame.setWorkgroupLanes(tessellation.patches * std::max(isMerged ? inputPoints : 0, outputPoints));
+  using namespace target::vgt_ls_hs_config;
+  frame.setRegister(kAddress, kPatches.put(tessellation.patches) | kOutputPoints.put(outputPoints) |
+                                  kInputPoints.put(hasInputPoints(target.chip) ? inputPoints : 0));
+  frame.reserveLds(tessellation.patches * inputPoints * tessellation.ldsInputs.vertexStride());
+
+  const PlaceValues vertex = isMerged ? runMergedVertices(frame, stages, tessellation) : PlaceValues();
+  ControlStage control(*stages.control, frame, tessellation, vertex);
+  if (!isMerged) control.writeControlWord();
+  control.clearUnwrittenLevels();
+  control.copy();
+  frame.endHalf();
+  return frame.finish();
 }
 
 }  // namespace
 
-HardwareShader makeHullShader(const GeometryStages& stages, const Tessellation& tessellation,
-                              const GraphicsTarget& target) {
-  StageFrame frame(HardwareStage::Hull, stages.vertex, stages.control, target, stages.control->arena());
-  const uint32_t outputPoints = tessellation.modes.outputVertices;
-  frame.setWorkgroupLanes(tessellation.patches * std::max(tessellation.inputPoints, outputPoints));
-  using namespace target::vgt_ls_hs_config;
-  frame.setRegister(kAddress, kPatches.put(tessellation.patches) | kInputPoints.put(tessellation.inputPoints) |
-                                  kOutputPoints.put(outputPoints));
-  const uint32_t stride = tessellation.ldsInputs.vertexStride();
-  const uint32_t inputsStart = frame.reserveLds(tessellation.patches * tessellation.inputPoints * stride);
-
-  frame.beginHalf(Half::First);
-  const PlaceValues vertex = stages.vertex ? runVertexStage(frame, *stages.vertex, surveyStage(*stages.vertex))
-                                           : inferVertexStage(frame, tessellation.control.inputs);
-  if (stride)
-    tessellation.ldsInputs.store(frame.builder, frame.lds(inputsStart, vertexInWorkgroup(frame), stride), vertex);
-  if (!tessellation.sharesLanes()) {
-    frame.builder.end();
-    if (stride) frame.meetInLds();
-    frame.beginHalf(Half::Second);
-  } else if (stride) {
-    frame.builder.barrier({ir::Reach::Subgroup, ir::Reach::Subgroup, ir::Barrier::Ordering::SharedMemory});
+void addHullShaders(const GeometryStages& stages, const Tessellation& tessellation, const GraphicsTarget& target,
+                    Vector<HardwareShader>& shaders) {
+  const HardwareShader hull = makeHullShader(stages, tessellation, target);
+  if (!target.chip.has(target::Feature::MergedStages)) {
+    StageFrame frame(HardwareStage::Local, stages.vertex, nullptr, target, stages.control->arena(),
+                     tessellation.waveSize);
+    frame.setWorkgroupLanes(tessellation.patches * tessellation.inputPoints);
+    frame.reserveLds(hull.function.shader->sharedBytes);  // It is allocated for both stages when LS starts.
+    runVertices(frame, stages, tessellation);
+    shaders.push(frame.finish());
   }
-
-  ControlStage control(*stages.control, frame, tessellation, inputsStart, vertex);
-  control.clearUnwrittenLevels();
-  control.copy();
-  frame.builder.end();
-  return frame.finish();
+  shaders.push(hull);
 }
 
 }  // namespace wavecc::abi

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "target/graphics_registers.h"
+
 namespace wavecc::abi {
 namespace {
 
 using ir::Op;
 using Modes = ir::TessellationModes;
 
-constexpr uint32_t kMostPatches = 64;  // More only starve the other shader engines.
+// More only starve the other shader engines.
+constexpr uint32_t kMostPatches = 64, kMostUndistributedPatches = 16;
 constexpr uint32_t kOffchipBlockBytes = 32768;
 
 uint32_t checkedPoints(uint32_t points, const char* kind) {
@@ -38,30 +41,37 @@ PlaceSet withIndexedOutputs(PlaceSet places, const StageUsage& control) {
 
 }  // namespace
 
-Tessellation::Tessellation(const GeometryStages& stages, const GraphicsState& state)
+Tessellation::Tessellation(const GeometryStages& stages, const GraphicsTarget& target)
     : control(stages.control ? surveyStage(*stages.control) : StageUsage()),
       evaluation(stages.evaluation ? surveyStage(*stages.evaluation) : StageUsage()),
-      modes(modesOf(stages, state)),
-      inputPoints(stages.control ? checkedPoints(state.patchControlPoints, "input") : modes.outputVertices),
+      modes(modesOf(stages, target.state)),
+      waveSize((stages.control ? stages.control : stages.evaluation)->shader->waveSize),
+      inputPoints(stages.control ? checkedPoints(target.state.patchControlPoints, "input") : modes.outputVertices),
+      sharesLanes(inputPoints == modes.outputVertices && target.chip.has(target::Feature::MergedStages)),
       offchip(withIndexedOutputs(stages.evaluation ? evaluation.inputs : control.outputs, control)),
-      ldsInputs(sharesLanes() ? control.othersInputs : control.inputs),
+      ldsInputs(sharesLanes ? control.othersInputs : control.inputs),
       ldsOutputs(withIndexedOutputs(control.outputsRead, control)),
-      patches(choosePatches((stages.control ? stages.control : stages.evaluation)->shader->waveSize)) {}
+      patches(choosePatches(stageModelOf(target.chip), stages.exportsPrimitiveId || stages.geometry)) {}
 
 uint32_t Tessellation::ldsOutputBytes() const {
   return modes.outputVertices * ldsOutputs.vertexStride() + ldsOutputs.patchSlots * kSlotBytes;
 }
 
-uint32_t Tessellation::choosePatches(uint32_t waveSize) const {
+uint32_t Tessellation::choosePatches(const StageModel& model, bool mayUseIdLater) const {
   const uint32_t points = modes.outputVertices;
   const uint32_t offchipBytes = (points * offchip.vertexSlots + offchip.patchSlots) * kSlotBytes;
   const uint32_t ldsBytes = inputPoints * ldsInputs.vertexStride() + ldsOutputBytes();
   uint32_t most =
-      std::min({kMostPatches, kMostMergedLanes / std::max(inputPoints, points),
-                kOffchipBlockBytes / std::max(offchipBytes, 1U), kPreferredLdsBytes / std::max(ldsBytes, 1U)});
+      std::min({model.has(StageTrait::DistributesPatches) ? kMostPatches : kMostUndistributedPatches,
+                kMostMergedLanes / std::max(inputPoints, points), kOffchipBlockBytes / std::max(offchipBytes, 1U),
+                kPreferredLdsBytes / std::max(ldsBytes, 1U)});
   // A wave may have no control points, and so must not be waited for. With each patch in one wave, none is.
-  const bool lanesMeet = control.hasBarrier || (sharesLanes() && ldsInputs.vertexSlots);
+  const bool lanesMeet = control.hasBarrier || (sharesLanes && ldsInputs.vertexSlots);
   if (lanesMeet && waveSize % points) most = std::min(most, waveSize / points);
+  if (model.has(StageTrait::HullInOneWave)) {
+    const bool usesId = mayUseIdLater || control.usesPrimitiveId || evaluation.usesPrimitiveId;
+    most = std::min(most, usesId ? 1 : waveSize / std::max(inputPoints, points));
+  }
   return std::max(most, 1U);
 }
 
@@ -74,8 +84,14 @@ ir::Address Tessellation::offchipAddress(StageFrame& frame, ir::Value blockOffse
   if (!isPerPatch) offset = builder.emit(Op::Add, offset, frame.emit(Op::Mul, access.vertex, kSlotBytes));
   const uint32_t start = isPerPatch ? offchip.vertexSlots * patches * modes.outputVertices * kSlotBytes : 0;
   const ir::Value ring = frame.ringDescriptor(StageFrame::Ring::TessellationOffchip);
-  return offchip.locate(builder, {ir::Space::Buffer, ring, offset, start, kSlotBytes, ir::Flag::NoWrap}, access,
-                        patches * patchBytes);
+  return offchip.locate(builder,
+                        {ir::Space::Buffer, ring, offset, start, kSlotBytes, {ir::Flag::NoWrap, ir::Flag::Coherent}},
+                        access, patches * patchBytes);
+}
+
+uint32_t Tessellation::enabledStages() const {
+  using namespace target::vgt_shader_stages_en;
+  return kLs.put(1) | kHs.put(1) | kDynamicHs.put(1) | kHullWave32.put(waveSize == 32);
 }
 
 ir::Primitive Tessellation::primitive() const {

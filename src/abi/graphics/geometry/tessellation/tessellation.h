@@ -12,31 +12,34 @@ namespace wavecc::abi {
 class Tessellation {
  public:
   // At least one of the two stages is there. The other is inferred from it.
-  Tessellation(const GeometryStages& stages, const GraphicsState& state);
+  Tessellation(const GeometryStages& stages, const GraphicsTarget& target);
 
   // `blockOffset` is the SGPR that says where the workgroup's block starts.
   ir::Address offchipAddress(StageFrame& frame, ir::Value blockOffset, ir::Value patch,
                              const InterfaceAccess& access) const;
 
-  // A control point has the lane of the vertex with its number, so values can pass in registers.
-  bool sharesLanes() const { return inputPoints == modes.outputVertices; }
   uint32_t ldsOutputBytes() const;  // For each patch.
   ir::Primitive primitive() const;
+  uint32_t enabledStages() const;  // Its bits of VGT_SHADER_STAGES_EN.
 
   StageUsage control, evaluation;
   ir::TessellationModes modes;
+  uint32_t waveSize;  // Of the hull shader.
   uint32_t inputPoints;
+  // A control point has the lane of the vertex with its number, so values can pass in registers.
+  bool sharesLanes;
   SlotLayout offchip;
   SlotLayout ldsInputs;
   SlotLayout ldsOutputs;  // Those that the control shader reads back.
   uint32_t patches;
 
  private:
-  uint32_t choosePatches(uint32_t waveSize) const;
+  uint32_t choosePatches(const StageModel& model, bool mayUseIdLater) const;
 };
 
-HardwareShader makeHullShader(const GeometryStages& stages, const Tessellation& tessellation,
-                              const GraphicsTarget& target);
+// LS if it is separate, and HS.
+void addHullShaders(const GeometryStages& stages, const Tessellation& tessellation, const GraphicsTarget& target,
+                    Vector<HardwareShader>& shaders);
 
 // Gives its outputs, and sets the tessellator's register.
 PlaceValues runEvaluationStage(StageFrame& frame, const ir::Function& function, const Tessellation& tessellation);

@@ -84,9 +84,11 @@ class Fetcher {
     const unsigned first = std::countr_zero(needed), end = std::bit_width(needed);
     Channels channels;
     if (isRaw) {
-      load(source, source.skippedBytes + 4 * first, std::nullopt, std::span(channels).subspan(first, end - first));
+      loadDwords(source, source.skippedBytes + 4 * first, std::span(channels).subspan(first, end - first));
     } else if (isPacked(format)) {
       load(source, 0, format.hardware, std::span(channels).first(end));
+      if (channels[3] && format.bits(3) == 2 && frame_.target.chip.has(target::Erratum::UnsignedAlphaFetch))
+        channels[3] = withSign(channels[3], format.type());
     } else {
       loadInPieces(source, needed, channels);
     }
@@ -94,7 +96,24 @@ class Fetcher {
     return components;
   }
 
-  // A typed load whose address is not a multiple of its size can hang the GPU.
+  void loadDwords(const Source& source, uint32_t byte, std::span<Value> dwords) {
+    const bool splits = dwords.size() == 3 && !frame_.target.chip.has(target::Feature::Gfx7Opcodes);
+    load(source, byte, std::nullopt, dwords.first(dwords.size() - splits));
+    if (splits) load(source, byte + 8, std::nullopt, dwords.last(1));
+  }
+
+  // The fetch took the two bits as unsigned. Of 0, 1/3, 2/3 and 1, the exponents end in just those bits.
+  Value withSign(Value alpha, target::NumericType type) {
+    using enum target::NumericType;
+    constexpr uint32_t kExponentShift = 23;
+    if (type != Snorm && type != Sscaled && type != Sint) return alpha;
+    if (type == Sscaled) alpha = builder_.convert(Op::FToU, Type::B32, alpha);
+    alpha = builder_.emit(Op::SBitField, alpha, builder_.word(type == Snorm ? kExponentShift : 0), builder_.word(2));
+    if (type == Snorm) alpha = frame_.emit(Op::SMax, alpha, ~0U);
+    return type == Sint ? alpha : builder_.convert(Op::SToF, Type::B32, alpha);
+  }
+
+  // On most chips, a typed load whose address is not a multiple of its size can hang the GPU.
   void loadInPieces(const Source& source, unsigned needed, Channels& channels) {
     const ApiFormat& format = *source.format;
     const uint32_t channelBytes = format.bits(0) / 8;
@@ -103,8 +122,9 @@ class Fetcher {
       unsigned count = 4;
       for (; count > 1; count /= 2) {
         const unsigned start = roundDown(lowest, count);
-        if (start + count <= format.channels() && alignmentAt(source, start * channelBytes) >= count * channelBytes)
-          break;
+        const bool isAligned = frame_.model.has(StageTrait::UnalignedTypedFetch) ||
+                               alignmentAt(source, start * channelBytes) >= count * channelBytes;
+        if (start + count <= format.channels() && isAligned) break;
       }
       const unsigned start = roundDown(lowest, count);
       const unsigned used = std::bit_width(needed >> start & lowBits(count));
@@ -159,13 +179,14 @@ PlaceValues fetchAttributes(StageFrame& frame, const VertexAttributes& attribute
 
 Value vertexIndex(StageFrame& frame) {
   const Value base = frame.arguments.require(ArgumentKind::BaseVertex);
-  return frame.builder.emit(Op::Add, frame.vgpr(firstHalfVgpr(frame.result.stage)), base);
+  return frame.builder.emit(Op::Add, frame.vertexVgpr(0), base);
 }
 
 Value instanceIndex(StageFrame& frame, uint32_t divisor) {
   const Value base = frame.arguments.require(ArgumentKind::BaseInstance);
   if (divisor == 0) return base;
-  const Value instance = frame.vgpr(firstHalfVgpr(frame.result.stage) + 3);
+  const bool isLocal = frame.result.stage == HardwareStage::Local || frame.result.stage == HardwareStage::Hull;
+  const Value instance = frame.vertexVgpr(isLocal ? frame.model.localInstanceVgpr : frame.model.instanceVgpr);
   return frame.builder.emit(Op::Add, divisor == 1 ? instance : frame.emit(Op::UDiv, instance, divisor), base);
 }
 

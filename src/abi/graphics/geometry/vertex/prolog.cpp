@@ -1,9 +1,15 @@
 #include "abi/graphics/geometry/vertex/prolog.h"
 
 namespace wavecc::abi {
+namespace {
 
 using ir::Op;
 using ir::Value;
+
+// Of a part key.
+enum Fact : uint8_t { IntegerLocations, MayShiftVertexVgprs, FactCount };
+
+}  // namespace
 
 PlaceValues attributesFromProlog(StageFrame& frame, const AttributeReads& reads) {
   // The hardware and the driver give a prolog only what its shader asks for.
@@ -13,13 +19,15 @@ PlaceValues attributesFromProlog(StageFrame& frame, const AttributeReads& reads)
   frame.arguments.require(ArgumentKind::NextPart);
 
   Arena& arena = *frame.shader().arena;
+  Vector<uint32_t> facts(arena);
+  facts.append(std::array{reads.integerLocations, uint32_t{frame.mayShiftVertexVgprs}});
   frame.result.key = new (arena.allocate<PartKey>(1)) PartKey{&frame.target.chip,
                                                               frame.result.stage,
                                                               frame.shader().waveSize,
                                                               frame.target.addressHigh,
                                                               0,
                                                               Arguments(arena),
-                                                              Vector<uint32_t>(arena, 1, reads.integerLocations)};
+                                                              facts};
 
   PlaceValues values;
   reads.places.forEach(
@@ -28,13 +36,15 @@ PlaceValues attributesFromProlog(StageFrame& frame, const AttributeReads& reads)
 }
 
 HardwareShader makeProlog(const PartKey& key, const GraphicsState& state, Arena& arena) {
+  if (key.facts.size() != FactCount) failInvalid(Origin::Unknown, "the part key is from another version");
   const Layout noBindings = Layout::adopt(Vector<BindingLayout>(arena));
   const GraphicsTarget target{*key.chip, state, noBindings, key.addressHigh, ir::Effort::Simplify};
   StageFrame frame(key.stage, nullptr, nullptr, target, arena, key.waveSize);
   ir::Builder& builder = frame.builder;
   frame.result.handedOn = key.arguments;
+  frame.mayShiftVertexVgprs = key.facts[MayShiftVertexVgprs];
 
-  AttributeReads reads{.integerLocations = key.facts.empty() ? 0 : key.facts[0]};
+  AttributeReads reads{.integerLocations = key.facts[IntegerLocations]};
   std::array<ir::Variable, ir::kPlaceCount> attributes;
   for (const Argument& argument : key.arguments) {
     if (argument.kind != ArgumentKind::PartValue) {
@@ -48,7 +58,7 @@ HardwareShader makeProlog(const PartKey& key, const GraphicsState& state, Arena&
   frame.beginHalf(StageFrame::Half::First);
   const PlaceValues fetched = fetchAttributes(frame, state.attributes, reads);
   reads.places.forEach([&](ir::Place place) { builder.write(attributes[place], fetched[place]); });
-  builder.end();
+  frame.endHalf();
 
   const Value next = builder.collect(frame.arguments.find(ArgumentKind::NextPart), builder.word(key.addressHigh));
   for (uint32_t position = 0; position < key.arguments.size(); ++position) {

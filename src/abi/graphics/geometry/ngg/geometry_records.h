@@ -1,28 +1,25 @@
-// The geometry shader, as the second half of the geometry stage. It reads its vertices from LDS, and emits into LDS.
+// With NGG, a geometry shader emits into LDS.
 //
 // Each invocation has a record for each vertex that it may emit. Streams count their vertices apart, and share the
 // records, since they share no output.
 #pragma once
 
-#include "abi/graphics/geometry/places.h"
-#include "abi/graphics/geometry/stage_frame.h"
+#include "abi/graphics/geometry/geometry_stage.h"
 
 namespace wavecc::abi {
 
 struct GeometryMemory {
   GeometryMemory(const ir::Graphics& graphics, const StageUsage& usage, uint32_t rasterisedStream);
 
-  ir::Address inputRecord(StageFrame& frame, ir::Value vertex) const;
   ir::Address outputRecord(StageFrame& frame, ir::Value vertex) const;
   // A record's last slot holds, for each stream, how many vertices the strip has up to this one. Points need none.
   ir::Address stripLength(ir::Address record, unsigned stream) const;
   uint32_t outputStride() const { return outputs.vertexStride(hasStrips); }
 
-  std::array<PlaceSet, ir::kStreams> streamPlaces;  // Those that are rasterised or captured.
-  SlotLayout inputs;
+  StreamPlaces streamPlaces;
+  EsGsRing inputs;
   SlotLayout outputs;
   bool hasStrips;
-  uint32_t inputsStart = 0;
   uint32_t outputsStart = 0;
 };
 
