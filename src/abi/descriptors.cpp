@@ -1,7 +1,8 @@
 #include "abi/descriptors.h"
 
+#include "abi/image_accesses.h"
 #include "abi/ycbcr.h"
-#include "target/image_descriptors.h"
+#include "ir/image.h"
 #include "target/registers.h"
 
 namespace wavecc::abi {
@@ -55,17 +56,8 @@ Value Descriptors::convert(const Instruction& sample, const Instruction& named, 
   return sampleConverted(builder_, chip_, sample, *conversion, std::span(planes).first(conversion->format.planes));
 }
 
-// A sampler that takes the nearest texel truncates coordinates, which would make a gather pick the wrong four.
-Value Descriptors::emit(Instruction instruction) {
-  if (instruction.op == Op::ImageGather) {
-    Value& sampler = instruction.operands[1];
-    const Value kept = builder_.word(~target::sampler_descriptor::kWord0TruncateCoordinates.put(1));
-    std::array<Value, 4> words;
-    for (unsigned i = 0; i < words.size(); ++i) words[i] = builder_.extract(Type::B32, sampler, 4 * i);
-    words[0] = builder_.emit(Op::And, words[0], kept);
-    sampler = builder_.collect(words);
-  }
-  return builder_.emit(instruction);
+Value Descriptors::emit(const Instruction& access) {
+  return ir::isImageAccess(access.op) ? emitImageAccess(builder_, chip_, access) : builder_.emit(access);
 }
 
 // The key of the first active lane. `served` narrows to the lanes that have the same.

@@ -34,7 +34,7 @@ class Descriptors {
   ir::Value describeInlineBlock(const BindingLayout& place, ir::Value pointer);
   ir::Value loadElement(const ir::Instruction& named, ir::Value element, uint32_t within = 0);
   ir::Value firstOf(ir::Value key, ir::Value& served);
-  ir::Value emit(ir::Instruction instruction);
+  ir::Value emit(const ir::Instruction& access);
 
   ir::Builder& builder_;
   ArgumentValues& arguments_;

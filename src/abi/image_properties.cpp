@@ -1,6 +1,7 @@
 #include "abi/image_properties.h"
 
 #include "target/image_descriptors.h"
+#include "target/registers.h"
 
 namespace wavecc::abi {
 
@@ -14,6 +15,13 @@ Value readImageProperty(ir::Builder& builder, const target::Chip& chip, Value de
                         builder.word(which.bits.shift), builder.word(which.bits.width));
   };
   const Value one = builder.word(1);
+  if (builder.typeOf(descriptor) == ir::Type::B128) {
+    const Value records = builder.extract(ir::Type::B32, descriptor, 8);
+    if (!chip.has(target::Erratum::RecordsInBytes)) return records;
+    // A null descriptor has no stride.
+    return builder.emit(Op::UDiv, records,
+                        builder.emit(Op::UMax, field({1, target::buffer_descriptor::kWord1Stride}), one));
+  }
   const auto count = [&](Value first, Value last) {
     return builder.emit(Op::Add, builder.emit(Op::Sub, last, first), one);
   };

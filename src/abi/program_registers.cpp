@@ -109,6 +109,7 @@ ProgramRegisters computeProgramRegisters(const ir::Shader& shader, const Argumen
       launched.sgprs = std::max<uint32_t>(launched.sgprs, argument.firstRegister + argument.dwords);
   ProgramRegisters registers = allocateResources(shader, launched, chip);
   registers.rsrc2 = makeRsrc2(arguments, userSgprCount(arguments, shader.waveSize, chip), registers, chip);
+  if (demand.traps) registers.rsrc2 |= target::rsrc2::trapBits(chip);
   registers.rsrc3 = makeRsrc3(demand, chip);
   return registers;
 }

@@ -14,6 +14,7 @@ struct Demand {
   uint32_t sharedVgprs;   // Numbered from the allocated VGPRs on.
   uint32_t scratchBytes;  // Per lane.
   uint32_t executableBytes;
+  bool traps = false;
 };
 
 struct ProgramRegisters {

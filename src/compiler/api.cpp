@@ -6,6 +6,7 @@
 #include "compiler/call.h"
 #include "compiler/records.h"
 #include "compiler/statistics.h"
+#include "wavecc/traps.h"
 
 namespace {
 
@@ -113,6 +114,11 @@ wavecc_status wavecc_compile_part(wavecc_compiler* compiler, const wavecc_part* 
 wavecc_status wavecc_compile_kernels(wavecc_compiler* compiler, const wavecc_program* program,
                                      const wavecc_callbacks* callbacks, wavecc_code_object_callback receive) {
   return compiler::Call(compiler).compileKernels(program, callbacks, receive);
+}
+
+wavecc_status wavecc_build_trap_handler(wavecc_compiler* compiler, const char* chip,
+                                        const wavecc_callbacks* callbacks) {
+  return compiler::Call(compiler).buildTrapHandler(chip, callbacks);
 }
 
 wavecc_status wavecc_inspect(wavecc_compiler* compiler, const wavecc_module* module,

@@ -8,6 +8,7 @@
 #include "compiler/pipeline.h"
 #include "compiler/records.h"
 #include "compiler/request.h"
+#include "compiler/trap_handler.h"
 #include "support/float_environment.h"
 
 namespace wavecc::compiler {
@@ -113,6 +114,14 @@ wavecc_status Call::compileKernels(const wavecc_program* theirs, const wavecc_ca
     if (!result) result = compileKernelsAnew(request, arena);
     const wavecc_status status = slot.keep(*result);
     return status == WAVECC_OK && receive ? receive(callbacks_.user, result->codeObject) : status;
+  });
+}
+
+wavecc_status Call::buildTrapHandler(const char* chip, const wavecc_callbacks* callbacks) noexcept {
+  return guard(callbacks, [&](Arena& arena) -> wavecc_status {
+    const wavecc_executable* handler = compiler::buildTrapHandler(adoptChip(chip), arena);
+    if (!callbacks_.executable) return WAVECC_OK;
+    return callbacks_.executable(callbacks_.user, handler);
   });
 }
 

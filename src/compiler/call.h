@@ -30,6 +30,7 @@ class Call final : private Observer {
   wavecc_status compilePart(const wavecc_part* theirs, const wavecc_callbacks* callbacks) noexcept;
   wavecc_status compileKernels(const wavecc_program* theirs, const wavecc_callbacks* callbacks,
                                wavecc_code_object_callback receive) noexcept;
+  wavecc_status buildTrapHandler(const char* chip, const wavecc_callbacks* callbacks) noexcept;
   wavecc_status inspect(const wavecc_module* theirs, const wavecc_callbacks* callbacks) noexcept;
 
  private:

@@ -45,6 +45,8 @@ ir::Function Job::read(const StageRequest& stage, ir::Shader& shader) const {
   if (stage.waveSize && shader.waveSize != *stage.waveSize)
     failInvalid(Origin::Unknown, "the module is for wave{}, but wave{} was asked for", shader.waveSize,
                 *stage.waveSize);
+  if (shader.waveSize == 32 && !chip.has(target::Feature::Wave32))
+    failUnsupported(Origin::Unknown, "{} has no wave32", chip.name);
   if (!shader.graphics) abi::checkLaunchable(shader, chip);
   finishPass("read", function);
   return function;
@@ -87,8 +89,8 @@ backend::Program Job::runBackEnd(const ir::Function& function, const abi::Argume
   return *program;
 }
 
-abi::Demand demandOf(const backend::Program& program) {
-  return {program.sgprs, program.vgprs, program.sharedVgprs, program.scratchBytes, 4 * program.executableWords};
+abi::Demand Job::demandOf(const backend::Program& program) const {
+  return {program.sgprs, program.vgprs, program.sharedVgprs, program.scratchBytes, 4 * program.executableWords, traps};
 }
 
 }  // namespace wavecc::compiler

@@ -41,6 +41,7 @@ struct Request {
   uint32_t addressHigh;
   uint32_t outputs;  // WAVECC_OUTPUT_*.
   bool validate;
+  bool traps = false;
   const GraphicsRequest* graphics = nullptr;  // Null if the caller gave no state.
 };
 
@@ -74,14 +75,14 @@ struct Job {
   ir::Effort effort;
   bool validate;
   Observer& observer;
+  bool traps = false;
 
   ir::Function read(const StageRequest& stage, ir::Shader& shader) const;
   ir::Function run(Phase phase, ir::Function function) const;
   void finishPass(const char* name, const ir::Function& function) const;
   backend::Program runBackEnd(const ir::Function& function, const abi::Arguments& arguments,
                               backend::Options options) const;
+  abi::Demand demandOf(const backend::Program& program) const;
 };
-
-abi::Demand demandOf(const backend::Program& program);
 
 }  // namespace wavecc::compiler

@@ -25,14 +25,14 @@ Compiled compileCompute(const Request& request, const Job& job, ir::Function fun
   function = job.run(Phase::Lowered, function);
   const backend::Program program = job.runBackEnd(function, interface.arguments, request.stages[0].backend);
   return {function, interface, program,
-          abi::computeProgramRegisters(shader, interface.arguments, demandOf(program), job.chip)};
+          abi::computeProgramRegisters(shader, interface.arguments, job.demandOf(program), job.chip)};
 }
 
 }  // namespace
 
 Vector<Compiled> compile(const Request& request, std::span<ir::Shader> shaders, Observer& observer) {
   Arena& arena = *shaders[0].arena;
-  const Job job{*request.chip, request.stages[0].reading.effort, request.validate, observer};
+  const Job job{*request.chip, request.stages[0].reading.effort, request.validate, observer, request.traps};
   Vector<ir::Function> functions(arena);
   for (uint32_t index = 0; index < shaders.size(); ++index) {
     observer.attend(index, {});

@@ -6,6 +6,7 @@
 #include "compiler/layout.h"
 #include "compiler/locator.h"
 #include "compiler/records.h"
+#include "compiler/trap_handler.h"
 
 namespace wavecc::compiler {
 namespace {
@@ -127,13 +128,16 @@ uint32_t adoptOutputs(uint32_t outputs, const char* name) {
 }
 
 Request adoptRequest(const wavecc_pipeline& pipeline, Arena& arena) {
-  requireKnownFlags(pipeline.flags, WAVECC_PIPELINE_VALIDATE | WAVECC_PIPELINE_CACHED_ONLY, "wavecc_pipeline::flags");
+  requireKnownFlags(pipeline.flags, WAVECC_PIPELINE_VALIDATE | WAVECC_PIPELINE_CACHED_ONLY | WAVECC_PIPELINE_TRAPS,
+                    "wavecc_pipeline::flags");
   Request request{.chip = &adoptChip(pipeline.chip),
                   .layout = adoptLayout(pipeline.layout, arena),
                   .addressHigh = adoptAddressWindow(pipeline.address_window),
                   .outputs = adoptOutputs(pipeline.outputs, "wavecc_pipeline::outputs"),
                   .validate = (pipeline.flags & WAVECC_PIPELINE_VALIDATE) != 0,
+                  .traps = (pipeline.flags & WAVECC_PIPELINE_TRAPS) != 0,
                   .graphics = pipeline.graphics ? adoptState(pipeline.graphics, arena) : nullptr};
+  if (request.traps) requireTraps(*request.chip);
   Vector<StageRequest> stages(arena);
   for (const wavecc_stage* stage : stagesOf(pipeline)) stages.push(adoptStage(stage, request, arena));
   // Linking and merging mix the stages' code, so they have one effort.

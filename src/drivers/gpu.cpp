@@ -7,9 +7,9 @@
 
 namespace wavecc::drivers {
 
-emulator::Result Gpu::run(const emulator::Dispatch& dispatch) {
+emulator::Result Gpu::run(const emulator::Dispatch& dispatch, const emulator::Settings& settings) {
   const std::scoped_lock lock(mutex_);
-  return emulator::run(memory_, dispatch);
+  return emulator::run(memory_, dispatch, settings);
 }
 
 // Pages cost the host nothing until they are touched.

@@ -11,6 +11,7 @@
 namespace wavecc::emulator {
 struct Dispatch;
 struct Result;
+struct Settings;
 }  // namespace wavecc::emulator
 
 namespace wavecc::drivers {
@@ -33,7 +34,7 @@ class Gpu {
   // Where emulator::Placement::Window lies.
   static constexpr uint64_t kAddressWindow = uint64_t{emulator::Memory::kDefaultWindow} << 32;
 
-  emulator::Result run(const emulator::Dispatch& dispatch);
+  emulator::Result run(const emulator::Dispatch& dispatch, const emulator::Settings& settings);
 
   // Calls `work(memory)` while no other thread can reach the memory. It must not make or end a GpuAllocation.
   template <typename Work>

@@ -9,7 +9,8 @@ namespace wavecc::drivers {
 namespace {
 
 // In the order of Debug.
-constexpr std::string_view kDebugWords[] = {"messages", "validate", "stats", "ir", "asm", "parts", "demote", "zeronan"};
+constexpr std::string_view kDebugWords[] = {"messages", "validate", "stats",   "ir",   "asm",
+                                            "parts",    "demote",   "zeronan", "traps"};
 
 std::string_view variable(const char* name, const char* otherwise = "") {
   const char* value = std::getenv(name);
@@ -30,7 +31,7 @@ EnumSet<Debug> debugWords() {
     const auto* found = std::ranges::find(kDebugWords, word);
     if (found == std::end(kDebugWords))
       reject("WAVECC_DEBUG",
-             "some of messages, validate, stats, ir, asm, parts, demote and zeronan, with commas between");
+             "some of messages, validate, stats, ir, asm, parts, demote, zeronan and traps, with commas between");
     words |= Debug(found - kDebugWords);
   }
   return words;
@@ -45,10 +46,13 @@ Settings Settings::fromEnvironment(uint32_t preferredWaveSize) {
   const std::string_view wave = variable("WAVECC_WAVE", preferredWaveSize == 32 && hasWave32 ? "32" : "64");
   if (wave != "64" && (wave != "32" || !hasWave32)) reject("WAVECC_WAVE", "64, or 32 on a GPU that has wave32");
   if (variable("WAVECC_BACKEND", "native") != "native") reject("WAVECC_BACKEND", "native");
+  const EnumSet<Debug> debug = debugWords();
+  if (debug.has(Debug::Traps) && !chip->has(target::Feature::TrapHandlers))
+    reject("WAVECC_DEBUG", "without traps on a GPU before gfx8");
   return {.chip = chip,
           .waveSize = wave == "32" ? 32U : 64U,
           .diskCache = variable("WAVECC_NO_CACHE") != "1",
-          .debug = debugWords()};
+          .debug = debug};
 }
 
 }  // namespace wavecc::drivers

@@ -53,7 +53,7 @@ constexpr std::array<Signature, kOpCount> kSignatures = [] {
   row({FToU, FToS},                                             {kFloat, kInteger});
   row({CubeFace, CubeS, CubeT, CubeMajor},                      {kB32});
   row({ImageDescriptor},                                        {kB32, kB256});
-  row({ImageProperty},                                          {kB256, kB32});
+  row({ImageProperty},                                          {kB128 | kB256, kB32});
   row({ImageSample},                                            {{}, kTexel, {kB256, kB128, kImageAddress}});
   row({ImageLod},                                               {{}, kB64, {kB256, kB128, kImageAddress}});
   row({ImageGather},                                            {{}, kB128, {kB256, kB128, kImageAddress}});

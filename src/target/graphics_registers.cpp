@@ -90,4 +90,10 @@ const ProgramRegisters& programRegisters(const Chip& chip, ProgramKind program) 
   return row->registers;
 }
 
+BitField memoryViolationEnable(const Chip& chip, ProgramKind program) {
+  constexpr uint8_t kShifts[] = {24, 17, 16, 15, 21, 24};  // By ProgramKind.
+  const bool isMoved = program == ProgramKind::Hull && chip.generation == Gfx9;
+  return {isMoved ? kShifts[unsigned(ProgramKind::Geometry)] : kShifts[unsigned(program)], 1};
+}
+
 }  // namespace wavecc::target

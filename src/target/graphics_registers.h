@@ -40,6 +40,9 @@ struct ProgramRegisters {
 // Only for a program that the chip has.
 const ProgramRegisters& programRegisters(const Chip& chip, ProgramKind program);
 
+// The bit of RSRC2 that rsrc2::kMemoryViolationEnable is to a compute shader.
+BitField memoryViolationEnable(const Chip& chip, ProgramKind program);
+
 constexpr ProgramRegisters kHullProgram = {0xb520, 0xb428, 0xb42c, 0xb404, 0xb430, {24, 1}, {16, 6}};
 constexpr ProgramRegisters kGeometryProgram = {0xb320, 0xb228, 0xb22c, 0xb204, 0xb230, {25, 1}, {23, 6}};
 constexpr ProgramRegisters kPixelProgram = {0xb020, 0xb028, 0xb02c, 0xb004, 0xb030, {25, 1}, {16, 6}};

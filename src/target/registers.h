@@ -39,6 +39,11 @@ constexpr uint32_t kLdsBlockBytes = 512;  // From gfx7.
 constexpr uint32_t ldsBlockBytes(const Chip& chip) {
   return chip.limits.ldsGranule < kLdsBlockBytes ? chip.limits.ldsGranule : kLdsBlockBytes;
 }
+
+// The bits that send a wave which violates memory to the trap handler. On gfx12 it always goes there.
+constexpr uint32_t trapBits(const Chip& chip, BitField memoryViolationEnable = kMemoryViolationEnable) {
+  return chip.generation >= Generation::Gfx12 ? 0 : kTrapPresent.put(1) | memoryViolationEnable.put(1);
+}
 }  // namespace rsrc2
 
 namespace rsrc3 {

@@ -31,10 +31,13 @@ struct Image {
     }
     texels = program.upload(values);
     wavecc_kernel_image record{.channel_type = kHsaFloat, .channel_order = kHsaR, .width = size[0]};
-    std::ranges::copy(
-        target::imageDescriptor(
-            chip, {.address = texels, .type = type, .shape = shape, .layerCount = layers, .swizzle = kRed}),
-        record.descriptor);
+    std::ranges::copy(target::imageDescriptor(chip, {.address = texels,
+                                                     .type = type,
+                                                     .shape = shape,
+                                                     .layerCount = layers,
+                                                     .swizzle = kRed,
+                                                     .isForKernel = true}),
+                      record.descriptor);
     argument = program.upload(std::vector{record});
   }
 
@@ -71,13 +74,14 @@ kernel void formats(global int* out, read_only image1d_buffer_t line) {
 })";
 
 TEST(Images, AreSampledReadWrittenAndMeasured) {
-  for (const Build& build :
-       {Build(), Build{emulator::kRdna3Wave64, "-cl-opt-disable"}, Build{.toolchain = harness::Toolchain{15, 2}}}) {
+  for (size_t turn = 0; turn < std::max<size_t>(3, harness::chipNames().size()); ++turn) {
+    Build build{harness::modeInTurn(turn, turn % 3 == 1 ? 64 : 32), turn % 3 == 1 ? "-cl-opt-disable" : ""};
+    if (turn % 3 == 2) build.toolchain = harness::Toolchain{15, 2};
+    SCOPED_TRACE(build.mode.chip);
     Program program(kSource, build);
-    const emulator::Configuration& configuration = build.configuration;
-    const Image flat(program, configuration.chip(), D2, {4, 2, 1});
-    const Image stack(program, configuration.chip(), D2Array, {5, 2, 1}, 3);
-    const Image box(program, configuration.chip(), D3, {2, 3, 4});
+    const Image flat(program, build.chip(), D2, {4, 2, 1});
+    const Image stack(program, build.chip(), D2Array, {5, 2, 1}, 3);
+    const Image box(program, build.chip(), D3, {2, 3, 4});
     const auto edge = target::AddressMode::ClampToEdge;
     const target::SamplerDescriptor linear = target::singleLevelSamplerDescriptor({.magFilter = target::Filter::Linear,
                                                                                    .minFilter = target::Filter::Linear,
@@ -98,10 +102,11 @@ TEST(Images, ReportEveryFormatByOpenClsNumber) {
   const std::vector<std::pair<uint32_t, int>> orders = {WAVECC_CHANNEL_ORDERS(ROW)},
                                               types = {WAVECC_CHANNEL_TYPES(ROW)};
 #undef ROW
-  Program program(kSource, {emulator::kRdna3Wave32});
+  const Build build{harness::modeInTurn(2, 32)};
+  Program program(kSource, build);
   const uint64_t out = program.allocate(16);
-  const auto descriptor = target::typedBufferDescriptor(
-      emulator::kRdna3Wave32.chip(), program.upload(std::vector{5, 6, -7}), 3, target::Format::R32Sint);
+  const auto descriptor =
+      target::typedBufferDescriptor(build.chip(), program.upload(std::vector{5, 6, -7}), 3, target::Format::R32Sint);
   for (size_t i = 0; i < orders.size(); ++i) {
     const auto& type = types[i % types.size()];
     wavecc_kernel_image record{.channel_type = type.first, .channel_order = orders[i].first, .width = 3};

@@ -147,7 +147,7 @@ TEST(Conversions, RoundInEveryDirectionAndSaturate) {
       }
     }
   }
-  check(expressions, references, {emulator::kRdna2Wave64});
+  check(expressions, references, {harness::modeInTurn(1, 64)});
 }
 
 // The front end makes casts of these, and llvm-spirv makes SPIR-V's own saturating instructions.
@@ -182,7 +182,7 @@ TEST(Conversions, HalvesAreStoredWithEveryRounding) {
       }
     }
   }
-  check(expressions, references, {emulator::kRdna3Wave32});
+  check(expressions, references, {harness::modeInTurn(2, 32)});
   check(expressions, references, kOtherToolchain);
 }
 

@@ -277,15 +277,15 @@ void check(const NumberType& type, std::span<const Row> rows, const Build& build
 TEST(Maths, HalvesAreWithinOpenClsLimits) {
   std::vector<Row> rows(std::begin(kRows), std::end(kRows));
   for (Row& row : rows) row.limit = std::min(row.limit, 1.0);  // No function of halves has a tighter one.
-  check(kHalf, rows, {emulator::kRdna2Wave32});
+  check(kHalf, rows, {harness::modeInTurn(3, 32)});
 }
 
-TEST(Maths, FloatsAreWithinOpenClsLimits) { check(kFloat, kRows, {emulator::kRdna2Wave64}); }
-TEST(Maths, DoublesAreWithinOpenClsLimits) { check(kDouble, kRows, {emulator::kRdna3Wave32}); }
-TEST(Maths, TheQuickFunctionsOfFloatsAreNearEnough) { check(kFloat, kFloatRows, {emulator::kRdna3Wave64}); }
+TEST(Maths, FloatsAreWithinOpenClsLimits) { check(kFloat, kRows, {harness::modeInTurn(4, 64)}); }
+TEST(Maths, DoublesAreWithinOpenClsLimits) { check(kDouble, kRows, {harness::modeInTurn(5, 32)}); }
+TEST(Maths, TheQuickFunctionsOfFloatsAreNearEnough) { check(kFloat, kFloatRows, {harness::modeInTurn(6, 64)}); }
 
 TEST(Maths, TheOtherToolchainAndNarrowPointersGiveTheSamePrecision) {
-  check(kFloat, kRows, {.configuration = emulator::kRdna3Wave32, .toolchain = harness::Toolchain{15, 0, 32}});
+  check(kFloat, kRows, {.mode = harness::modeInTurn(7, 32), .toolchain = harness::Toolchain{15, 0, 32}});
 }
 
 TEST(Maths, RelaxedAndFlushingProgramsKeepOrdinaryResults) {
@@ -328,8 +328,8 @@ TEST(Maths, CoreRemaindersAreExact) {
 }
 
 TEST(Maths, HalvesAndDoublesDivideAndTakeRootsWithOneRounding) {
-  check(kHalf, kRoundedRows, {emulator::kRdna3Wave32});
-  check(kDouble, kRoundedRows, {emulator::kRdna3Wave64});
+  check(kHalf, kRoundedRows, {harness::modeInTurn(8, 32)});
+  check(kDouble, kRoundedRows, {harness::modeInTurn(9, 64)});
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ TEST(Printf, FormatsEveryKindOfArgument) {
 
 TEST(Printf, FailsInTheLanesWhoseRecordsDoNotFit) {
   Program program(R"(kernel void print(global int* out) { out[get_global_id(0)] = printf("%c", 'x'); })",
-                  {emulator::kRdna3Wave64});
+                  {harness::modeInTurn(10, 64)});
   program.printfBytes = 8 + 70 * 8 + 4;
   const uint64_t out = program.allocate(4 * 100);
   EXPECT_EQ(program.run("print", {out}, 100, 100), std::string(70, 'x'));
@@ -82,7 +82,7 @@ TEST(Vectors, MoveAtAnyElementAndGiveEachComponentItsOwnResults) {
       vstore3(whole, 2, reals);
       frexp(vload3(0, reals), (global int3*)(out + 8));
     })",
-                  {emulator::kRdna3Wave32});
+                  {harness::modeInTurn(11, 32)});
   const uint64_t in = program.upload(std::vector<int8_t>{0, 1, 2, 3, -4, 5, 6, 31, 8, 9, 10, 11, 12, 13, 14, 15, 16});
   const uint64_t out = program.allocate(48);
   const uint64_t reals = program.upload(std::vector<float>{1.5, -2.25, 8, 0, 0, 0, 0, 0, 0});

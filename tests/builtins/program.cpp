@@ -16,8 +16,8 @@ runner::KernelRequest requestFor(const std::string& source, const Build& build) 
                       : frontend::compileOpenCl({.text = text, .options = options, .useCache = false});
   if (module.words.empty()) throw std::runtime_error(module.log);
 
-  runner::KernelRequest request{.modules = {module.words}, .chip = build.configuration.gpu};
-  request.settings.wave_size = build.configuration.waveSize;
+  runner::KernelRequest request{.modules = {module.words}, .chip = build.mode.chip};
+  request.settings.wave_size = build.mode.waveSize;
   request.settings.flags = (options.optimise ? 0 : WAVECC_PROGRAM_NO_OPTIMISATION) |
                            (options.flushDenormals ? WAVECC_PROGRAM_FLUSH_DENORMALS : 0) |
                            (options.relaxedMaths ? WAVECC_PROGRAM_RELAXED_MATHS : 0);

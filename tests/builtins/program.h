@@ -5,15 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "emulator/configurations.h"
+#include "harness/chips.h"
 #include "harness/kernels.h"
 
 namespace wavecc::test {
 
 struct Build {
-  emulator::Configuration configuration = emulator::kRdna2Wave32;
+  harness::Mode mode = harness::modeInTurn(0, 32);
   const char* options = "";
   std::optional<harness::Toolchain> toolchain;  // In place of our front end.
+
+  const target::Chip& chip() const { return *target::findChip(mode.chip); }
 };
 
 class Program : public harness::LoadedKernels {

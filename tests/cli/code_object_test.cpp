@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "command.h"
+#include "harness/chips.h"
 
 namespace wavecc::cli {
 namespace {
@@ -36,13 +37,16 @@ kernel void shares(global int* p) {
 class CodeObject : public Command {
  protected:
   // Without the lines that depend on the code that a compiler makes.
-  std::string describe(const std::string& file) const {
-    constexpr std::string_view kLeftOut[] = {"gpr_count",   "next_free_", "inst_pref_size",
-                                             "file format", "kd>:",       "NT_AMDGPU"};
+  std::string describe(const std::string& file, const target::Chip& chip) const {
+    constexpr std::string_view kLeftOut[] = {"gpr_count", "next_free_", "inst_pref_size", "file format",
+                                             "kd>:",      "NT_AMDGPU",  "header"};
+    // LLVM disassembles nothing before gfx8, whose descriptors have the same layout.
+    const std::string reading = chip.generation < target::Generation::Gfx8 ? "--mcpu=gfx803 " : "";
     std::string text;
-    for (const std::string command :
-         {"llvm-readelf-22 --notes ",
-          "llvm-objdump-22 -j .rodata --disassemble-symbols=every_kind.kd,no_hidden.kd,nothing.kd,shares.kd "}) {
+    for (const std::string& command :
+         {std::string("llvm-readelf-22 --file-header --notes "),
+          "llvm-objdump-22 -j .rodata --disassemble-symbols=every_kind.kd,no_hidden.kd,nothing.kd,shares.kd " +
+              reading}) {
       const frontend::Outcome outcome = tool(command + file);
       EXPECT_EQ(outcome.errors, "");
       for (const std::string& line : split(outcome.output, '\n'))
@@ -55,15 +59,20 @@ class CodeObject : public Command {
 
 TEST_F(CodeObject, HasTheDescriptorsAndMetadataOfClang) {
   folder.write("k.cl", kKernels);
-  for (const auto& [gpu, wave] : {std::pair("gfx1030", 32), {"gfx1100", 32}, {"gfx1100", 64}}) {
-    tool(std::string("clang-22 --target=amdgcn-amd-amdhsa -mcode-object-version=5 -nogpulib -O2 -cl-kernel-arg-info "
-                     "k.cl -o theirs.hsaco -mcpu=") +
-         gpu + (wave == 64 ? " -mwavefrontsize64" : ""));
-    succeed(std::string("compile k.cl -o ours.hsaco --gpu ") + gpu + " --wave " + std::to_string(wave));
-    const std::string theirs = describe("theirs.hsaco");
-    EXPECT_PRED2(contains, theirs, ".amdhsa_ieee_mode");
+  for (size_t turn = 0; turn < harness::chipNames().size(); ++turn) {
+    const auto [gpu, wave] = harness::modeInTurn(turn, turn % 2 ? 64 : 32);
+    const target::Chip& chip = *target::findChip(gpu);
+    tool(
+        "clang-22 --target=amdgcn-amd-amdhsa -mcode-object-version=5 -nogpulib -O2 -cl-kernel-arg-info k.cl "
+        "-Xclang -fdenormal-fp-math-f32=ieee -o theirs.hsaco -mcpu=" +
+        gpu + (chip.has(target::Feature::SramEcc) ? ":sramecc-" : "") +
+        (chip.has(target::Feature::Xnack) ? ":xnack-" : "") + (wave == 64 ? " -mwavefrontsize64" : ""));
+    succeed("compile k.cl -o ours.hsaco --gpu " + gpu + " --wave " + std::to_string(wave));
+    const std::string theirs = describe("theirs.hsaco", chip);
+    EXPECT_PRED2(contains, theirs, ".amdhsa_float_denorm_mode_32");
+    EXPECT_PRED2(contains, theirs, "Flags: ");
     EXPECT_PRED2(contains, theirs, "hidden_dynamic_lds_size");
-    EXPECT_EQ(describe("ours.hsaco"), theirs) << gpu;
+    EXPECT_EQ(describe("ours.hsaco", chip), theirs) << gpu;
   }
 }
 

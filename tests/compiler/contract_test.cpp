@@ -166,7 +166,8 @@ TEST(Contract, EveryChipThatIsListedIsFoundAndCompiles) {
   wavecc_chip chip{sizeof chip};
   for (uint32_t index = 0; wavecc_get_chip(index, &chip) == WAVECC_OK; ++index) {
     wavecc_chip found{sizeof found};
-    ASSERT_EQ(wavecc_find_chip(chip.code_name, &found), WAVECC_OK);
+    const std::string codeName(chip.code_name, std::strcspn(chip.code_name, ","));
+    ASSERT_EQ(wavecc_find_chip(codeName.c_str(), &found), WAVECC_OK);
     EXPECT_STREQ(found.name, chip.name);
     Call call;
     call.pipeline.chip = chip.name;

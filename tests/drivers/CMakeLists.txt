@@ -1,1 +1,1 @@
-wavecc_test(drivers wavecc_harness_vulkan_session wavecc_harness_scratch_folder wavecc_formats xcb)
+wavecc_test(drivers wavecc_harness_vulkan_session wavecc_harness_scratch_folder wavecc_formats wavecc_target xcb)

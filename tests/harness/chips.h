@@ -39,4 +39,11 @@ inline std::vector<Mode> modes() {
   return all;
 }
 
+// For a heavy test that spreads its cases over those chips. It takes wave64 if its chip has no wave32.
+inline Mode modeInTurn(size_t turn, uint32_t waveSize) {
+  const std::vector<std::string> names = chipNames();
+  const std::string& name = names[turn % names.size()];
+  return {name, target::findChip(name)->has(target::Feature::Wave32) ? waveSize : 64};
+}
+
 }  // namespace wavecc::harness

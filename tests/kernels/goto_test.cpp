@@ -83,7 +83,7 @@ TEST(Gotos, RandomGraphsGiveTheHostsResults) {
     std::string source;
     for (uint32_t i = 0; i < kKernelsPerSource; ++i) source += writer.kernel(i);
     // llvm-spirv refuses the narrow integers that the optimiser makes of these switches.
-    expectSameAsHost({source}, std::span(kRoutes).first(3));
+    expectSameAsHost({source}, 3);
     if (HasFailure()) FAIL() << source;
   }
 }

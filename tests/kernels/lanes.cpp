@@ -7,6 +7,7 @@
 #include <random>
 
 #include "frontend/input.h"
+#include "harness/chips.h"
 #include "harness/scratch_folder.h"
 
 namespace wavecc::test {
@@ -68,14 +69,30 @@ runner::KernelRequest Route::request(const std::vector<std::string>& sources) co
   return made;
 }
 
+std::vector<Route> routes(size_t ways) {
+  const Route each[] = {{{22, 0, 64}, 32},
+                        {{22, 2, 64}, 64},
+                        {{15, 0, 32}, 32, WAVECC_PROGRAM_NO_OPTIMISATION},
+                        {{15, 2, 64}, 64},
+                        {{22, 2, 32}, 32}};
+  std::vector<Route> all;
+  for (size_t turn = 0; turn < std::max(ways, harness::chipNames().size()); ++turn) {
+    Route& route = all.emplace_back(each[turn % ways]);
+    const harness::Mode mode = harness::modeInTurn(turn, route.waveSize);
+    route.chip = mode.chip;
+    route.waveSize = mode.waveSize;
+  }
+  return all;
+}
+
 std::string readSource(const std::string& name) { return frontend::readInput("sources/" + name).bytes; }
 
-void expectSameAsHost(const std::vector<std::string>& sources, std::span<const Route> routes) {
+void expectSameAsHost(const std::vector<std::string>& sources, size_t ways) {
   std::vector<std::string> whole = sources;
   for (std::string& source : whole) source.insert(0, readSource("lanes.cl") + "#line 1\n");
   Host host(whole);
   const Words input = makeInput();
-  for (const Route& route : routes) {
+  for (const Route& route : routes(ways)) {
     SCOPED_TRACE(route.name());
     harness::LoadedKernels kernels(route.request(whole));
     EXPECT_FALSE(kernels.compilation.kernels.empty());

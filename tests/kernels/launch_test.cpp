@@ -84,7 +84,7 @@ void checkAtomics(LoadedKernels& kernels) {
 }
 
 TEST(Launch, BuiltInsParametersBarriersAndAtomicsAreAsSpecified) {
-  for (const Route& route : kRoutes) {
+  for (const Route& route : routes()) {
     SCOPED_TRACE(route.name());
     LoadedKernels kernels(route.request({readSource("launch.cl")}));
     EXPECT_EQ(kernels.compilation.kernels.size(), 6U);

@@ -33,14 +33,14 @@ TEST(Linking, ModulesShareFunctionsAndVariables) {
       return pair;
     }
     KERNEL(provider) { OUT[0] = twice(IN[0]); })";
-  expectSameAsHost({user, provider}, std::span(kRoutes).first(4));
+  expectSameAsHost({user, provider}, 4);
 }
 
 TEST(Linking, EachKernelComesOutOnceWithItsSize) {
   const std::string source = R"(
     kernel void _private(global uint* out) { out[1] = 2; }
     __attribute__((reqd_work_group_size(8, 2, 1))) kernel void outer(global uint* out) { out[0] = 1; _private(out); })";
-  for (Route route : std::span(kRoutes).subspan(1, 2)) {
+  for (Route route : {routes()[1], routes()[2]}) {
     route.flags = WAVECC_PROGRAM_LIBRARY;
     harness::LoadedKernels kernels(route.request({source}));
     ASSERT_EQ(kernels.compilation.kernels.size(), 1U) << route.name();

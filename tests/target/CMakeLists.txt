@@ -1,1 +1,1 @@
-wavecc_test(target wavecc_target wavecc_harness_assembler)
+wavecc_test(target wavecc_target wavecc_isa wavecc_frontend wavecc_harness_assembler)

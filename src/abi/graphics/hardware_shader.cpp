@@ -77,6 +77,9 @@ ProgramRegisters finishRegisters(HardwareShader& shader, const Demand& demand, c
   resources.rsrc1 =
       shader.rsrc1 | (resources.rsrc1 & ~target::rsrc1::kMemoryOrdered.put(1)) | program.rsrc1MemoryOrdered.put(1);
   resources.rsrc2 = shader.rsrc2 | commonRsrc2(shader, resources, chip);
+  if (demand.traps)
+    resources.rsrc2 |=
+        target::rsrc2::trapBits(chip, target::memoryViolationEnable(chip, kKinds[unsigned(shader.stage)]));
   shader.registers.push({program.rsrc1, resources.rsrc1});
   shader.registers.push({program.rsrc2, resources.rsrc2});
   if (shader.key) {

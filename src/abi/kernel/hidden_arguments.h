@@ -12,8 +12,9 @@ constexpr uint32_t kHiddenArgumentAlignment = 8;
 constexpr uint32_t kHiddenArgumentBytes = 256;
 
 struct HiddenArgument {
-  // The metadata lists it: for every kernel that reads any, if the program prints, or if the launch adds LDS.
-  enum class When : uint8_t { Always, Printing, LocalPointers };
+  // The metadata lists it: for every kernel that reads any, if the program prints, if the launch adds LDS, or if no
+  // registers give the apertures.
+  enum class When : uint8_t { Always, Printing, LocalPointers, NoApertures };
 
   std::string_view kind;
   uint8_t offset;
@@ -39,6 +40,8 @@ inline constexpr HiddenArgument kHiddenArguments[] = {
     {"hidden_grid_dims",         64, 2, ir::SystemValue::WorkDimensions},
     {"hidden_printf_buffer",     72, 8, ir::SystemValue::PrintfBuffer, HiddenArgument::When::Printing},
     {"hidden_dynamic_lds_size", 120, 4, std::nullopt,                  HiddenArgument::When::LocalPointers},
+    {"hidden_private_base",     192, 4, std::nullopt,                  HiddenArgument::When::NoApertures},
+    {"hidden_shared_base",      196, 4, std::nullopt,                  HiddenArgument::When::NoApertures},
 };
 // clang-format on
 

@@ -49,7 +49,6 @@ class KernelLowering final : public opt::HoistingRebuilder {
     if (instruction.op == Op::SystemValue) return systemValue(instruction.systemValue());
     if (instruction.op == Op::ImageProperty)
       return readImageProperty(builder, chip_, instruction.operands[0], ir::ImageProperty(instruction.immediate));
-    if (instruction.op == Op::BufferSize) return builder.extract(Type::B32, instruction.operands[0], 8);
     if (instruction.space == Space::PushConstant) {
       if (const std::optional<uint32_t> offset = fixedPushConstantOffset(source, source[old]))
         return loadFixed(instruction.type, *offset);

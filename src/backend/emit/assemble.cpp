@@ -43,12 +43,8 @@ class Assembler {
     } while (!patchBranches());
 
     program_.executableWords = program_.words.size();
-    const bool prefetches = isa::hasOpcode(code_.chip, s_code_end);
-    const uint32_t padded =
-        roundUp(program_.words.size(), kLineWords) + (prefetches ? kPrefetchedLines * kLineWords : 0);
-    uint32_t filler = 0;
-    isa::encode(code_.chip, code_.waveSize, makeInstruction(prefetches ? s_code_end : s_nop), &filler);
-    program_.words.resize(padded, filler);
+    padCode(code_.chip, program_.words);
+    const uint32_t padded = program_.words.size();
     program_.constantDataWord = padded;
     program_.words.resize(padded + divideRoundingUp(uint32_t(constantData.size()), 4));
     if (!constantData.empty()) std::memcpy(&program_.words[padded], constantData.data(), constantData.size());
@@ -208,6 +204,13 @@ class Assembler {
 };
 
 }  // namespace
+
+void padCode(const target::Chip& chip, Vector<uint32_t>& words) {
+  const bool prefetches = isa::hasOpcode(chip, s_code_end);
+  uint32_t filler = 0;
+  isa::encode(chip, 64, makeInstruction(prefetches ? s_code_end : s_nop), &filler);
+  words.resize(roundUp(words.size(), kLineWords) + (prefetches ? kPrefetchedLines * kLineWords : 0), filler);
+}
 
 void assemble(Code& code, std::span<const uint8_t> constantData, Program& program) {
   Assembler(code, program).run(constantData);

@@ -181,7 +181,7 @@ Compiled finishHardwareShader(const abi::HardwareShader& lowered, const Job& job
   shader.function = job.run(Phase::Lowered, shader.function);
   options.handedOn = &shader.handedOn;
   const backend::Program program = job.runBackEnd(shader.function, shader.interface.arguments, options);
-  const abi::ProgramRegisters registers = abi::finishRegisters(shader, demandOf(program), job.chip);
+  const abi::ProgramRegisters registers = abi::finishRegisters(shader, job.demandOf(program), job.chip);
   return {shader.function, shader.interface, program, registers, &shader};
 }
 

@@ -165,6 +165,7 @@ void CodeObjectBuilder::addHiddenArguments(Kernel& kernel) const {
   const bool addsLds = std::ranges::count(kernel.arguments, "local", &object::ArgumentEntry::addressSpace);
   for (const abi::HiddenArgument& row : abi::kHiddenArguments) {
     if ((row.when == Printing && program_.printfFormats().empty()) || (row.when == LocalPointers && !addsLds)) continue;
+    if (row.when == NoApertures && request_.chip->has(target::Feature::SegmentAddressing)) continue;
     kernel.arguments.push({row.kind, *kernel.hiddenOffset + row.offset, row.bytes});
   }
 }

@@ -39,7 +39,7 @@ CompiledKernel run(const Job& job, ir::Function function, const backend::Options
   return {.compiled = {function,
                        {abi::Layout::infer(shader), 0, interface.arguments},
                        program,
-                       abi::computeProgramRegisters(shader, interface.arguments, demandOf(program), job.chip)},
+                       abi::computeProgramRegisters(shader, interface.arguments, job.demandOf(program), job.chip)},
           .interface = interface};
 }
 

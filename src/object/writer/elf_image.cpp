@@ -66,7 +66,7 @@ Place ElfImage::write(Place place, std::span<const std::byte> bytes) {
   return place + bytes.size();
 }
 
-void ElfImage::layOut(uint8_t machine, Arena& arena) {
+void ElfImage::layOut(uint32_t flags, Arena& arena) {
   claim(SectionNames, 1);
   for (unsigned i = 0; i < sections_.size(); ++i)
     if (sections_[i].size) claim(SectionNames, kSections[i].name.size() + 1);
@@ -92,7 +92,7 @@ void ElfImage::layOut(uint8_t machine, Arena& arena) {
                           .e_version = EV_CURRENT,
                           .e_phoff = sizeof header,
                           .e_shoff = table,
-                          .e_flags = machine,
+                          .e_flags = flags,
                           .e_ehsize = sizeof header,
                           .e_phentsize = sizeof(Elf64_Phdr),
                           .e_phnum = kSegmentCount,

@@ -40,7 +40,7 @@ class ElfImage {
  public:
   Place claim(Section section, uint64_t bytes, uint32_t alignment = 1);
   // A section with no room in it is left out. All room starts as zeros.
-  void layOut(uint8_t machine, Arena& arena);
+  void layOut(uint32_t flags, Arena& arena);
 
   uint32_t sizeOf(Section section) const { return sections_[unsigned(section)].size; }
   uint16_t indexOf(Section section) const { return sections_[unsigned(section)].index; }

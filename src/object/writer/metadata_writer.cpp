@@ -1,5 +1,7 @@
 #include "object/writer/metadata_writer.h"
 
+#include <string>
+
 #include "target/registers.h"
 
 namespace wavecc::object {
@@ -84,7 +86,7 @@ void writeArgument(Vector<std::byte>& bytes, const ArgumentEntry& argument) {
   map.text(".value_kind", argument.kind);
 }
 
-void writeKernel(Vector<std::byte>& bytes, const KernelEntry& kernel) {
+void writeKernel(Vector<std::byte>& bytes, const KernelEntry& kernel, const target::Chip& chip) {
   const KernelDescriptor& descriptor = kernel.descriptor;
   MapWriter map(bytes);
   map.array(".args", kernel.arguments.size());
@@ -107,7 +109,8 @@ void writeKernel(Vector<std::byte>& bytes, const KernelEntry& kernel) {
   map.number(".vgpr_count", kernel.vgprs);
   map.number(".vgpr_spill_count", kernel.spilledVgprs);
   map.number(".wavefront_size", descriptor.properties.has(KernelProperty::Wave32) ? 32 : 64);
-  map.number(".workgroup_processor_mode", target::rsrc1::kWgpMode.get(descriptor.rsrc1));
+  if (chip.has(target::Feature::WorkgroupProcessors))
+    map.number(".workgroup_processor_mode", target::rsrc1::kWgpMode.get(descriptor.rsrc1));
   map.numbers(".workgroup_size_hint", kernel.workgroupSizeHint);
 }
 
@@ -119,10 +122,13 @@ Vector<std::byte> writeMetadata(const Contents& contents, Arena& arena) {
   bytes.reserve(kUsualBytesPerKernel * uint32_t(contents.kernels.size()));
   MapWriter map(bytes);
   map.array("amdhsa.kernels", contents.kernels.size());
-  for (const KernelEntry& kernel : contents.kernels) writeKernel(bytes, kernel);
+  for (const KernelEntry& kernel : contents.kernels) writeKernel(bytes, kernel, contents.chip);
   if (!contents.printfFormats.empty()) map.array("amdhsa.printf", contents.printfFormats.size());
   for (const std::string_view format : contents.printfFormats) map.string(format);
-  map.text("amdhsa.target", "amdgcn-amd-amdhsa--", contents.chip.name);
+  std::string targetId(contents.chip.name);
+  if (contents.chip.has(target::Feature::SramEcc)) targetId += ":sramecc-";
+  if (contents.chip.has(target::Feature::Xnack)) targetId += ":xnack-";
+  map.text("amdhsa.target", "amdgcn-amd-amdhsa--", targetId);
   map.numbers("amdhsa.version", kMetadataVersion);
   return bytes;
 }

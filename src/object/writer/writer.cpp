@@ -10,6 +10,13 @@
 namespace wavecc::object {
 namespace {
 
+// The code suits neither mode: an access may overwrite its own address, and a 16-bit load keeps the other half.
+uint32_t elfFlagsOf(const target::Chip& chip) {
+  constexpr uint32_t kXnackOff = 0x200, kSramEccOff = 0x800;
+  return chip.elfMachine | (chip.has(target::Feature::Xnack) ? kXnackOff : 0) |
+         (chip.has(target::Feature::SramEcc) ? kSramEccOff : 0);
+}
+
 using enum Section;
 
 constexpr uint32_t kCodeAlignment = 256;
@@ -41,7 +48,7 @@ class Writer {
     claimKernels();
     claimVariables();
     claimTables();
-    image_.layOut(contents_.chip.elfMachine, arena_);
+    image_.layOut(elfFlagsOf(contents_.chip), arena_);
 
     writeNote();
     writeSymbols();

@@ -22,7 +22,7 @@ Value propertyOf(ir::Builder& builder, const Image& image, ImageProperty propert
 // The component after the last axis counts layers.
 Value extentOf(ir::Builder& builder, const Image& image, unsigned component, Value level) {
   const ir::Dimension dimension = image.type.dimension;
-  if (dimension == ir::Dimension::Buffer) return builder.emit(Op::BufferSize, image.descriptor);
+  if (dimension == ir::Dimension::Buffer) return propertyOf(builder, image, ImageProperty::Width);
   if (component == ir::infoOf(dimension).axes) {
     const Value layers = propertyOf(builder, image, ImageProperty::Layers);
     return dimension == ir::Dimension::Cube ? builder.emit(Op::UDiv, layers, builder.word(kCubeFaces)) : layers;

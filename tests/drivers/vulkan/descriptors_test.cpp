@@ -1,6 +1,7 @@
 // Every way that data reaches a shader, apart from images.
 #include <numeric>
 
+#include "harness/chips.h"
 #include "harness/vulkan_session.h"
 
 namespace wavecc::vulkan {
@@ -176,7 +177,8 @@ TEST(Descriptors, APoolRunsOutAndIsRefilledByFreeing) {
 }
 
 TEST(Descriptors, RobustAccessesKeepTheirOwnBounds) {
-  for (const char* gpu : {"gfx1030", "gfx1100"}) {
+  for (const std::string& name : harness::chipNames()) {
+    const char* gpu = name.c_str();
     Session session({.gpu = gpu, .robust = true});
     const TestBuffer data = session.buffer(counting(8, 1)), output = session.buffer({UINT32_MAX, 2, 0, 0, 0, 0, 0, 0});
     VkDescriptorSetLayout bindings = session.setLayout({binding(0, kStorage), binding(1, kStorage)});

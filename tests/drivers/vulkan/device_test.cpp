@@ -1,4 +1,5 @@
 // The instance and the device: what they report, and what they refuse.
+#include "harness/chips.h"
 #include "harness/vulkan_session.h"
 
 namespace wavecc::vulkan {
@@ -14,23 +15,23 @@ TEST(Device, TheValidationLayerIsListening) {
 TEST(Device, TheEnvironmentChoosesTheGpuAndTheWaveSize) {
   const Words module = compute(
       "layout(local_size_x = 128) in; void main() { result[0] = subgroupBallotBitCount(subgroupBallot(true)); }");
-  for (const char* gpu : {"gfx1030", "gfx1100"})
-    for (const uint32_t wave : {32, 64}) {
-      Session session({.gpu = gpu, .wave = wave == 32 ? "32" : "64"});
-      VkPhysicalDeviceSubgroupProperties subgroup{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
-      VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroup};
-      vkGetPhysicalDeviceProperties2(session.physical, &properties);
-      EXPECT_NE(std::string(properties.properties.deviceName).find(gpu), std::string::npos);
-      EXPECT_EQ(subgroup.subgroupSize, wave);
+  for (const auto& [gpu, wave] : harness::modes()) {
+    Session session({.gpu = gpu.c_str(), .wave = wave == 32 ? "32" : "64"});
+    VkPhysicalDeviceSubgroupProperties subgroup{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroup};
+    vkGetPhysicalDeviceProperties2(session.physical, &properties);
+    EXPECT_NE(std::string(properties.properties.deviceName).find(gpu), std::string::npos);
+    EXPECT_EQ(subgroup.subgroupSize, wave);
 
-      const TestBuffer output = session.buffer({0});
-      session.dispatch(session.program(module, output));
-      EXPECT_EQ(output.words[0], wave);
-      const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo other{
-          VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr, 96 - wave};
-      session.dispatch(session.program(module, output, {.stageChain = &other}));
-      EXPECT_EQ(output.words[0], 96 - wave);
-    }
+    const TestBuffer output = session.buffer({0});
+    session.dispatch(session.program(module, output));
+    EXPECT_EQ(output.words[0], wave);
+    if (!target::findChip(gpu)->has(target::Feature::Wave32)) continue;
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo other{
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr, 96 - wave};
+    session.dispatch(session.program(module, output, {.stageChain = &other}));
+    EXPECT_EQ(output.words[0], 96 - wave);
+  }
 }
 
 TEST(Device, ABadVariableIsExplained) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 
+#include "harness/chips.h"
 #include "harness/vulkan_session.h"
 
 namespace wavecc::vulkan {
@@ -224,7 +225,8 @@ void main() {
   result[3] = texelFetch(texels, 2).x + 100 * textureSize(texels);
   imageStore(cube, ivec3(0, 0, 5), vec4(0, 1, 0, 0));
 })");
-  for (const char* gpu : {"gfx1030", "gfx1100"}) {
+  for (const std::string& name : harness::chipNames()) {
+    const char* gpu = name.c_str();
     Session session({.gpu = gpu});
     const TestImage image(session, {.format = VK_FORMAT_R8G8B8A8_UNORM, .extent = {4, 4, 1}, .levels = 2, .layers = 6});
     image.upload({0x10, 0x30, 0x50, 0x70}, {.imageSubresource = {kColour, 1, 4, 1}, .imageExtent = {2, 2, 1}});
@@ -308,7 +310,8 @@ TEST(Images, AreSampledThroughYcbcrConversions) {
     for (unsigned i = 0; i < 4 * expected.size(); ++i)
       EXPECT_NEAR(found[i / 4] >> i % 4 * 8 & 0xff, expected[i / 4] >> i % 4 * 8 & 0xff, 1) << "byte " << i;
   };
-  for (const char* gpu : {"gfx1030", "gfx1100"}) {
+  for (const std::string& name : harness::chipNames()) {
+    const char* gpu = name.c_str();
     // Red is 81, 90, 240 and blue 41, 240, 110.
     expectColours(sampleYcbcr(gpu,
                               {.format = VK_FORMAT_G8_B8R8_2PLANE_420_UNORM,

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <map>
 
+#include "harness/chips.h"
 #include "harness/scratch_folder.h"
 #include "harness/vulkan_session.h"
 
@@ -51,7 +52,8 @@ TEST(Pipelines, SpecialisationsOfEachWidthApply) {
 TEST(Pipelines, WithoutOptimisationALocalArrayRunsFromScratchMemory) {
   const Words module =
       compute("void main() { uint a[4]; for (uint i = 0; i < 4; ++i) a[i] = 3 * i; result[0] = a[result[0]]; }");
-  for (const char* gpu : {"gfx1030", "gfx1100"}) {
+  for (const std::string& name : harness::chipNames()) {
+    const char* gpu = name.c_str();
     Session session({.gpu = gpu});
     for (const VkPipelineCreateFlags flags : {0, int{VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT}}) {
       const TestBuffer output = session.buffer({2});

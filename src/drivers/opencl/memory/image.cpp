@@ -86,6 +86,7 @@ void allocate(Memory& memory, const Kind& kind, void* host) {
   memory.span =
       memory.storage.emplace(device.gpu, "image", target::layerPitch(description.shape) * description.layerCount);
   description.address = memory.span.address;
+  description.isForKernel = true;
   std::ranges::copy(target::imageDescriptor(device.chip, description), image.argument.descriptor);
 
   if (memory.flags & CL_MEM_USE_HOST_PTR) memory.hostPointer = host;

@@ -103,6 +103,9 @@ Command enqueueRange(Queue& queue, Kernel& kernel, cl_uint dimensions, const siz
     shape.globalOffset[axis] = offset ? offset[axis] : 0;
   }
   shape.localSize = localSizeFor(*kernel.code, shape, local);
+  for (unsigned axis = 1; axis < dimensions && queue.context->device.chip.has(target::Feature::IdsInTrapTemporaries);
+       ++axis)
+    require(shape.globalSize[axis] / shape.localSize[axis] <= WAVECC_MOST_WORKGROUPS_YZ, CL_INVALID_GLOBAL_WORK_SIZE);
   return {queue, CL_COMMAND_NDRANGE_KERNEL, std::move(launch)};
 }
 

@@ -6,7 +6,7 @@
 #include "drivers/vulkan/commands/execution.h"
 #include "drivers/vulkan/device/device.h"
 #include "drivers/vulkan/images/decoded_views.h"
-#include "drivers/vulkan/pipelines/pipeline.h"
+#include "drivers/vulkan/pipelines/traps.h"
 #include "drivers/vulkan/resources/buffer.h"
 #include "runner/launch.h"
 #include "support/diagnostic.h"
@@ -42,8 +42,9 @@ void launch(Execution& execution, Extent firstGroup, Extent groupCount) {
       runner::setUserData(dispatch, argument, valueOf(argument, execution, dispatch));
 
   device.decodedViews->refresh();
-  if (const std::optional<emulator::Fault> fault = device.gpu.run(dispatch).fault)
+  if (const std::optional<emulator::Fault> fault = device.gpu.run(dispatch, emulatorSettings(device)).fault)
     loseDevice(device, *execution.computePipeline, *fault, &loaded);
+  checkForTrap(device, *execution.computePipeline);
   uint64_t invocations = 1;
   for (unsigned axis = 0; axis < 3; ++axis) invocations *= uint64_t{groupCount[axis]} * shader.workgroupSize[axis];
   execution.counters[kComputeCounter] += invocations;

@@ -6,6 +6,7 @@
 #include "drivers/vulkan/graphics/parts.h"
 #include "drivers/vulkan/graphics/rings.h"
 #include "drivers/vulkan/images/decoded_views.h"
+#include "drivers/vulkan/pipelines/traps.h"
 #include "drivers/vulkan/queue/queue.h"
 #include "isa/encode.h"
 #include "wavecc/wavecc.h"
@@ -19,7 +20,9 @@ constexpr SlabHeap::Kind kDescriptorSlabs = {"descriptor sets", emulator::Placem
 // one part finds the next by a 32-bit pointer.
 SlabHeap::Kind codeSlabs(const target::Chip& chip) {
   uint32_t marker[isa::kMaxInstructionWords];
-  isa::encode(chip, 64, isa::Instruction{.opcode = isa::Opcode::s_code_end, .encoding = isa::Encoding::Sopp}, marker);
+  const isa::Opcode opcode =
+      isa::hasOpcode(chip, isa::Opcode::s_code_end) ? isa::Opcode::s_code_end : isa::Opcode::s_endpgm;
+  isa::encode(chip, 64, isa::Instruction{.opcode = opcode, .encoding = isa::Encoding::Sopp}, marker);
   return {"shader code", emulator::Placement::Window, 1 << 18, 256, marker[0]};
 }
 
@@ -67,13 +70,14 @@ Device::Device(const HostMemory& memory, PhysicalDevice& physicalDevice, const V
     : Object(memory),
       physical(physicalDevice),
       chip(physical.chip),
-      extensions(ExtensionLevel::Device, {info.ppEnabledExtensionNames, info.enabledExtensionCount}),
-      robustBuffers(requireFeatures(info).robustBufferAccess),
+      extensions(&chip, {info.ppEnabledExtensionNames, info.enabledExtensionCount}),
+      robustBuffers(requireFeatures(chip, info).robustBufferAccess),
       compiler(createCompiler(physical.instance.settings), wavecc_destroy_compiler),
       code(create<SlabHeap>(host, gpu, codeSlabs(chip))),
       descriptors(create<SlabHeap>(host, gpu, kDescriptorSlabs)),
       decodedViews(create<DecodedViews>(host, gpu)),
       parts(create<Parts>(host, *this)),
+      traps(physical.instance.settings.debug.has(Debug::Traps) ? create<Traps>(host, *this) : nullptr),
       queue(create<Queue>(host, *this)) {}
 
 Device::~Device() = default;

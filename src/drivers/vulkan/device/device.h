@@ -13,6 +13,7 @@ class Parts;
 class Queue;
 class Rings;
 class SlabHeap;
+struct Traps;
 
 struct Device : Object<Device, VkDevice> {
   Device(const HostMemory& memory, PhysicalDevice& physicalDevice, const VkDeviceCreateInfo& info);
@@ -29,6 +30,7 @@ struct Device : Object<Device, VkDevice> {
   const Owned<SlabHeap> descriptors;
   const Owned<DecodedViews> decodedViews;
   const Owned<Parts> parts;
+  const Owned<Traps> traps;  // Null without Debug::Traps.
   Owned<Rings> rings;
   const Owned<Queue> queue;
   std::mutex privateDataMutex;

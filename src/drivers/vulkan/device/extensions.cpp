@@ -4,6 +4,7 @@
 
 #include "drivers/vulkan/api/entry_point.h"
 #include "drivers/vulkan/api/structures.h"
+#include "drivers/vulkan/device/offers.h"
 
 namespace wavecc::vulkan {
 namespace {
@@ -11,10 +12,13 @@ namespace {
 struct Extension {
   const char* name;
   uint32_t version;
+  Offer offer = Offer::Always;
+
+  bool isOffered(ExtensionLevel level) const { return !level || offers(*level, offer); }
 };
 
 // clang-format off
-#define EXTENSION(name) {VK_##name##_EXTENSION_NAME, VK_##name##_SPEC_VERSION}
+#define EXTENSION(name, ...) {VK_##name##_EXTENSION_NAME, VK_##name##_SPEC_VERSION, __VA_ARGS__}
 constexpr Extension kInstanceExtensions[] = {
     EXTENSION(EXT_DEBUG_REPORT),
     EXTENSION(EXT_DEBUG_UTILS),
@@ -44,7 +48,7 @@ constexpr Extension kDeviceExtensions[] = {
     EXTENSION(EXT_EXTENDED_DYNAMIC_STATE_3),
     EXTENSION(EXT_HOST_QUERY_RESET),
     EXTENSION(EXT_IMAGE_ROBUSTNESS),
-    EXTENSION(EXT_INDEX_TYPE_UINT8),
+    EXTENSION(EXT_INDEX_TYPE_UINT8, Offer::ByteIndices),
     EXTENSION(EXT_INLINE_UNIFORM_BLOCK),
     EXTENSION(EXT_PIPELINE_CREATION_CACHE_CONTROL),
     EXTENSION(EXT_PIPELINE_CREATION_FEEDBACK),
@@ -80,7 +84,7 @@ constexpr Extension kDeviceExtensions[] = {
     EXTENSION(KHR_DRIVER_PROPERTIES),
     EXTENSION(KHR_DYNAMIC_RENDERING),
     EXTENSION(KHR_FORMAT_FEATURE_FLAGS_2),
-    EXTENSION(KHR_FRAGMENT_SHADER_BARYCENTRIC),
+    EXTENSION(KHR_FRAGMENT_SHADER_BARYCENTRIC, Offer::Barycentrics),
     EXTENSION(KHR_GET_MEMORY_REQUIREMENTS_2),
     EXTENSION(KHR_IMAGELESS_FRAMEBUFFER),
     EXTENSION(KHR_IMAGE_FORMAT_LIST),
@@ -121,15 +125,15 @@ constexpr Extension kDeviceExtensions[] = {
 // clang-format on
 static_assert(std::size(kDeviceExtensions) <= ExtensionSet::kMost, "ExtensionSet has a bit for each");
 
-std::span<const Extension> offered(ExtensionLevel level) {
-  if (level == ExtensionLevel::Instance) return kInstanceExtensions;
+std::span<const Extension> rowsOf(ExtensionLevel level) {
+  if (level == kInstanceLevel) return kInstanceExtensions;
   return kDeviceExtensions;
 }
 
 std::optional<size_t> rowOf(ExtensionLevel level, std::string_view name) {
-  const std::span<const Extension> rows = offered(level);
+  const std::span<const Extension> rows = rowsOf(level);
   for (size_t row = 0; row < rows.size(); ++row)
-    if (rows[row].name == name) return row;
+    if (rows[row].name == name && rows[row].isOffered(level)) return row;
   return std::nullopt;
 }
 
@@ -150,8 +154,8 @@ bool ExtensionSet::has(std::string_view name) const {
 
 VkResult enumerateExtensions(ExtensionLevel level, uint32_t& count, VkExtensionProperties* properties) {
   Enumeration list(count, properties);
-  for (const Extension& extension : offered(level))
-    if (VkExtensionProperties* item = list.next()) {
+  for (const Extension& extension : rowsOf(level))
+    if (VkExtensionProperties* item = extension.isOffered(level) ? list.next() : nullptr) {
       copyText(item->extensionName, extension.name);
       item->specVersion = extension.version;
     }

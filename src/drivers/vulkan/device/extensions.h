@@ -8,9 +8,13 @@
 #include <span>
 #include <string_view>
 
+#include "target/chip.h"
+
 namespace wavecc::vulkan {
 
-enum class ExtensionLevel : uint8_t { Instance, Device };
+// The chip of a device, or kInstanceLevel.
+using ExtensionLevel = const target::Chip*;
+constexpr const target::Chip* kInstanceLevel = nullptr;
 
 class ExtensionSet {
  public:

@@ -4,6 +4,7 @@
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/device/excerpts.h"
 #include "drivers/vulkan/device/newer_extensions.h"
+#include "drivers/vulkan/device/offers.h"
 
 namespace wavecc::vulkan {
 namespace {
@@ -36,6 +37,7 @@ struct Features {
   RotateFeatures rotate;
 };
 
+// Those of every chip.
 // clang-format off
 constexpr Features kFeatures = {
     .v10 = {
@@ -84,7 +86,6 @@ constexpr Features kFeatures = {
         .storageBuffer16BitAccess = VK_TRUE,
         .uniformAndStorageBuffer16BitAccess = VK_TRUE,
         .storagePushConstant16 = VK_TRUE,
-        .storageInputOutput16 = VK_TRUE,
         .multiview = VK_TRUE,
         .multiviewGeometryShader = VK_TRUE,
         .multiviewTessellationShader = VK_TRUE,
@@ -101,7 +102,6 @@ constexpr Features kFeatures = {
         .storagePushConstant8 = VK_TRUE,
         .shaderBufferInt64Atomics = VK_TRUE,
         .shaderSharedInt64Atomics = VK_TRUE,
-        .shaderFloat16 = VK_TRUE,
         .shaderInt8 = VK_TRUE,
         .descriptorIndexing = VK_TRUE,
         .shaderInputAttachmentArrayDynamicIndexing = VK_TRUE,
@@ -183,7 +183,6 @@ constexpr Features kFeatures = {
     },
     .clocks = {
         .shaderSubgroupClock = VK_TRUE,
-        .shaderDeviceClock = VK_TRUE,
     },
     .uniformFlow = {
         .shaderSubgroupUniformControlFlow = VK_TRUE,
@@ -224,9 +223,6 @@ constexpr Features kFeatures = {
         .vertexAttributeInstanceRateDivisor = VK_TRUE,
         .vertexAttributeInstanceRateZeroDivisor = VK_TRUE,
     },
-    .byteIndices = {
-        .indexTypeUint8 = VK_TRUE,
-    },
     .listRestart = {
         .primitiveTopologyListRestart = VK_TRUE,
         .primitiveTopologyPatchListRestart = VK_TRUE,
@@ -238,9 +234,6 @@ constexpr Features kFeatures = {
     .feedback = {
         .transformFeedback = VK_TRUE,
         .geometryStreams = VK_TRUE,
-    },
-    .barycentrics = {
-        .fragmentShaderBarycentric = VK_TRUE,
     },
     .reconvergence = {
         .maximal = VK_TRUE,
@@ -315,8 +308,17 @@ constexpr Excerpt kExcerpts[] = {
 #undef ROW
 // clang-format on
 
-void requireSubset(const void* asked, VkStructureType type) {
-  const std::span<const std::byte> offered = excerptOf(&kFeatures, kExcerpts, type);
+Features featuresOf(const target::Chip& chip) {
+  Features features = kFeatures;
+  features.v11.storageInputOutput16 = features.v12.shaderFloat16 = offers(chip, Offer::Halves);
+  features.clocks.shaderDeviceClock = offers(chip, Offer::DeviceClock);
+  features.byteIndices.indexTypeUint8 = offers(chip, Offer::ByteIndices);
+  features.barycentrics.fragmentShaderBarycentric = offers(chip, Offer::Barycentrics);
+  return features;
+}
+
+void requireSubset(const Features& all, const void* asked, VkStructureType type) {
+  const std::span<const std::byte> offered = excerptOf(&all, kExcerpts, type);
   for (size_t i = 0; i < offered.size() / sizeof(VkBool32); ++i)
     if (static_cast<const VkBool32*>(asked)[i] && !reinterpret_cast<const VkBool32*>(offered.data())[i])
       throw Failure{VK_ERROR_FEATURE_NOT_PRESENT};
@@ -324,13 +326,17 @@ void requireSubset(const void* asked, VkStructureType type) {
 
 }  // namespace
 
-void describeFeatures(VkPhysicalDeviceFeatures2& features) { fillChain(&features, &kFeatures, kExcerpts); }
+void describeFeatures(const target::Chip& chip, VkPhysicalDeviceFeatures2& features) {
+  const Features all = featuresOf(chip);
+  fillChain(&features, &all, kExcerpts);
+}
 
-VkPhysicalDeviceFeatures requireFeatures(const VkDeviceCreateInfo& info) {
+VkPhysicalDeviceFeatures requireFeatures(const target::Chip& chip, const VkDeviceCreateInfo& info) {
+  const Features all = featuresOf(chip);
   for (const auto* link = static_cast<const VkBaseInStructure*>(info.pNext); link; link = link->pNext)
-    requireSubset(link + 1, link->sType);
+    requireSubset(all, link + 1, link->sType);
   if (info.pEnabledFeatures) {
-    requireSubset(info.pEnabledFeatures, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+    requireSubset(all, info.pEnabledFeatures, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
     return *info.pEnabledFeatures;
   }
   const auto* chained =

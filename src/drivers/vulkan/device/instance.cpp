@@ -17,7 +17,7 @@ void destroyInstance(Instance* instance, const VkAllocationCallbacks* /*callback
 void enumerateVersion(uint32_t& version) { version = kApiVersion; }
 
 VkResult enumerateInstanceExtensions(const char* layer, uint32_t& count, VkExtensionProperties* properties) {
-  return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerateExtensions(ExtensionLevel::Instance, count, properties);
+  return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerateExtensions(kInstanceLevel, count, properties);
 }
 
 VkResult enumerateDevices(Instance& instance, uint32_t& count, VkPhysicalDevice* devices) {
@@ -47,7 +47,7 @@ const EntryPoint kEntryPoints[] = {
 Instance::Instance(const HostMemory& memory, const VkInstanceCreateInfo& info)
     : Object(memory),
       settings(Settings::fromEnvironment()),
-      extensions(ExtensionLevel::Instance, {info.ppEnabledExtensionNames, info.enabledExtensionCount}) {}
+      extensions(kInstanceLevel, {info.ppEnabledExtensionNames, info.enabledExtensionCount}) {}
 
 EntryPoints instanceEntryPoints() { return kEntryPoints; }
 

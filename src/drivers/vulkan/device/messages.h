@@ -9,7 +9,7 @@ enum class Severity : uint8_t { Error, Performance };
 
 struct Message {
   Severity severity;
-  const char* source;  // "compiler", "emulator" or "unsupported".
+  const char* source;  // "compiler", "emulator", "trap" or "unsupported".
   const char* text;
   VkObjectType objectType = VK_OBJECT_TYPE_UNKNOWN;
   const AnyObject* object = nullptr;

@@ -25,11 +25,13 @@ constexpr VkPhysicalDeviceMemoryProperties kMemory = {
     .memoryHeapCount = 1,
     .memoryHeaps = {{Gpu::kHeapBytes, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
 
-void getFeatures2(VkPhysicalDevice /*device*/, VkPhysicalDeviceFeatures2& features) { describeFeatures(features); }
+void getFeatures2(const PhysicalDevice& device, VkPhysicalDeviceFeatures2& features) {
+  describeFeatures(device.chip, features);
+}
 
-void getFeatures(VkPhysicalDevice /*device*/, VkPhysicalDeviceFeatures& features) {
+void getFeatures(const PhysicalDevice& device, VkPhysicalDeviceFeatures& features) {
   VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-  describeFeatures(all);
+  describeFeatures(device.chip, all);
   features = all.features;
 }
 
@@ -54,9 +56,9 @@ void getMemory2(VkPhysicalDevice /*device*/, VkPhysicalDeviceMemoryProperties2& 
   memory.memoryProperties = kMemory;
 }
 
-VkResult enumerateDeviceExtensions(VkPhysicalDevice /*device*/, const char* layer, uint32_t& count,
+VkResult enumerateDeviceExtensions(const PhysicalDevice& device, const char* layer, uint32_t& count,
                                    VkExtensionProperties* properties) {
-  return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerateExtensions(ExtensionLevel::Device, count, properties);
+  return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerateExtensions(&device.chip, count, properties);
 }
 
 // Nothing can be shared with another process.

@@ -8,6 +8,7 @@
 #include "drivers/vulkan/device/instance.h"
 #include "drivers/vulkan/device/limits.h"
 #include "drivers/vulkan/device/newer_extensions.h"
+#include "drivers/vulkan/device/offers.h"
 #include "drivers/vulkan/resources/memory.h"
 #include "wavecc/wavecc.h"
 
@@ -90,21 +91,11 @@ constexpr VkPhysicalDeviceVulkan12Properties kVersion12 = {
     .driverID = VK_DRIVER_ID_MAX_ENUM,  // Khronos has given this driver no id.
     .denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY,
     .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY,
-    .shaderSignedZeroInfNanPreserveFloat16 = VK_TRUE,
     .shaderSignedZeroInfNanPreserveFloat32 = VK_TRUE,
-    .shaderSignedZeroInfNanPreserveFloat64 = VK_TRUE,
-    .shaderDenormPreserveFloat16 = VK_TRUE,
     .shaderDenormPreserveFloat32 = VK_TRUE,
-    .shaderDenormPreserveFloat64 = VK_TRUE,
-    .shaderDenormFlushToZeroFloat16 = VK_TRUE,
     .shaderDenormFlushToZeroFloat32 = VK_TRUE,
-    .shaderDenormFlushToZeroFloat64 = VK_TRUE,
-    .shaderRoundingModeRTEFloat16 = VK_TRUE,
     .shaderRoundingModeRTEFloat32 = VK_TRUE,
-    .shaderRoundingModeRTEFloat64 = VK_TRUE,
-    .shaderRoundingModeRTZFloat16 = VK_TRUE,
     .shaderRoundingModeRTZFloat32 = VK_TRUE,
-    .shaderRoundingModeRTZFloat64 = VK_TRUE,
     .maxUpdateAfterBindDescriptorsInAllPools = 16 * kMostDescriptors,
     .robustBufferAccessUpdateAfterBind = VK_TRUE,
     .maxPerStageDescriptorUpdateAfterBindSamplers = kMostDescriptors,
@@ -127,14 +118,12 @@ constexpr VkPhysicalDeviceVulkan12Properties kVersion12 = {
     .independentResolveNone = VK_TRUE,
     .independentResolve = VK_TRUE,
     .filterMinmaxSingleComponentFormats = VK_TRUE,
-    .filterMinmaxImageComponentMapping = VK_TRUE,
     .maxTimelineSemaphoreValueDifference = UINT64_MAX,
     .framebufferIntegerColorSampleCounts = kSampleCounts,
 };
 
 constexpr VkPhysicalDeviceVulkan13Properties kVersion13 = {
     .maxSubgroupSize = 64,
-    .maxComputeWorkgroupSubgroups = kLargestWorkgroup / 32,
     .requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT,
     .maxInlineUniformBlockSize = kLargestInlineBlock,
     .maxPerStageDescriptorInlineUniformBlocks = kMostInlineBlocks,
@@ -142,8 +131,6 @@ constexpr VkPhysicalDeviceVulkan13Properties kVersion13 = {
     .maxDescriptorSetInlineUniformBlocks = kMostInlineBlocks,
     .maxDescriptorSetUpdateAfterBindInlineUniformBlocks = kMostInlineBlocks,
     .maxInlineUniformTotalSize = kMostInlineBlocks * kLargestInlineBlock,
-    .integerDotProduct4x8BitPackedUnsignedAccelerated = VK_TRUE,
-    .integerDotProduct4x8BitPackedSignedAccelerated = VK_TRUE,
     .storageTexelBufferOffsetAlignmentBytes = kTexelBufferAlignment,
     .uniformTexelBufferOffsetAlignmentBytes = kTexelBufferAlignment,
     .maxBufferSize = kLargestAllocation,
@@ -160,6 +147,19 @@ uint32_t driverVersion() {
     text = *end ? end + 1 : end;
   }
   return version;
+}
+
+void addWhatDiffers(const target::Chip& chip, Properties& all) {
+  VkPhysicalDeviceVulkan12Properties& v12 = all.v12;
+  v12.shaderSignedZeroInfNanPreserveFloat16 = v12.shaderDenormPreserveFloat16 = v12.shaderDenormFlushToZeroFloat16 =
+      v12.shaderRoundingModeRTEFloat16 = v12.shaderRoundingModeRTZFloat16 = offers(chip, Offer::Halves);
+  v12.shaderSignedZeroInfNanPreserveFloat64 = v12.shaderDenormPreserveFloat64 = v12.shaderDenormFlushToZeroFloat64 =
+      v12.shaderRoundingModeRTEFloat64 = v12.shaderRoundingModeRTZFloat64 = offers(chip, Offer::DoubleControls);
+  v12.filterMinmaxImageComponentMapping = offers(chip, Offer::SwizzledMinMax);
+  all.v13.integerDotProduct4x8BitPackedUnsignedAccelerated = all.v13.integerDotProduct4x8BitPackedSignedAccelerated =
+      chip.has(target::Feature::DotProducts);
+  all.v13.minSubgroupSize = chip.has(target::Feature::Wave32) ? 32 : 64;
+  all.v13.maxComputeWorkgroupSubgroups = kLargestWorkgroup / all.v13.minSubgroupSize;
 }
 
 }  // namespace
@@ -182,7 +182,7 @@ void describeProperties(const PhysicalDevice& device, VkPhysicalDeviceProperties
   copyText(all.v12.driverName, "wavecc");
   copyText(all.v12.driverInfo, wavecc_version());
   all.v11.subgroupSize = device.waveSize;
-  all.v13.minSubgroupSize = device.chip.has(target::Feature::Wave32) ? 32 : 64;
+  addWhatDiffers(device.chip, all);
   fillChain(&properties, &all, kExcerpts);
 }
 

@@ -16,4 +16,10 @@ const Shader* Parts::find(const Shader& shader, const Pipeline& pipeline, const 
   return part.get();
 }
 
+const Shader* Parts::holding(uint64_t address) const {
+  for (const auto& [key, part] : known_)
+    if (part && part->holds(address)) return part.get();
+  return nullptr;
+}
+
 }  // namespace wavecc::vulkan

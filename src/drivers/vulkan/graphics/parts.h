@@ -15,6 +15,8 @@ class Parts {
 
   // Null if the shader wants none.
   const Shader* find(const Shader& shader, const Pipeline& pipeline, const GraphicsState& state);
+  // The part whose code is at that address, or null.
+  const Shader* holding(uint64_t address) const;
 
   const HostMemory host;
 

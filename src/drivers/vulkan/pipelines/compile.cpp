@@ -10,6 +10,7 @@
 #include "drivers/vulkan/device/messages.h"
 #include "drivers/vulkan/pipelines/cache.h"
 #include "drivers/vulkan/pipelines/pipeline.h"
+#include "wavecc/traps.h"
 
 namespace wavecc::vulkan {
 namespace {
@@ -186,6 +187,7 @@ Compiled compile(const HostMemory& host, Device& device, PipelineCache* cache, c
       .size = sizeof pipeline,
       .flags =
           flagIf(debug.has(Debug::Validate), WAVECC_PIPELINE_VALIDATE) |
+          flagIf(debug.has(Debug::Traps), WAVECC_PIPELINE_TRAPS) |
           flagIf(request.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT, WAVECC_PIPELINE_CACHED_ONLY),
       .chip = chip.c_str(),
       .stages = stages.data(),
@@ -204,6 +206,13 @@ runner::Executable compilePart(Device& device, std::string_view key, const wavec
   const wavecc_part part{sizeof part, outputsFor(device, 0), key.data(), key.size(), &state};
   const wavecc_callbacks callbacks = callbacksFor(job);
   finish(job, wavecc_compile_part(device.compiler.get(), &part, &callbacks));
+  return std::move(job.compiled.executables.at(0));
+}
+
+runner::Executable buildTrapHandler(Device& device) {
+  Job job{device, nullptr};
+  const wavecc_callbacks callbacks = callbacksFor(job);
+  finish(job, wavecc_build_trap_handler(device.compiler.get(), std::string(device.chip.name).c_str(), &callbacks));
   return std::move(job.compiled.executables.at(0));
 }
 

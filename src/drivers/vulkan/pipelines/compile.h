@@ -30,4 +30,6 @@ VkShaderStageFlags stagesOf(const runner::Executable& executable);
 Compiled compile(const HostMemory& host, Device& device, PipelineCache* cache, const CompileRequest& request);
 runner::Executable compilePart(Device& device, std::string_view key, const wavecc_graphics_state& state);
 
+runner::Executable buildTrapHandler(Device& device);
+
 }  // namespace wavecc::vulkan

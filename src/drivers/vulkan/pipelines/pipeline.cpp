@@ -10,6 +10,7 @@
 #include "drivers/vulkan/graphics/compiler_state.h"
 #include "drivers/vulkan/pipelines/cache.h"
 #include "drivers/vulkan/pipelines/compile.h"
+#include "drivers/vulkan/pipelines/traps.h"
 #include "runner/launch.h"
 
 namespace wavecc::vulkan {
@@ -83,6 +84,7 @@ Shader::Shader(const HostMemory& memory, Device& device, runner::Executable comp
 }
 
 void loseDevice(Device& device, const Pipeline& pipeline, const emulator::Fault& fault, const Shader* shader) {
+  checkForTrap(device, pipeline);
   const runner::Location source = shader ? shader->executable.locate(fault.offset) : runner::Location();
   const std::string text = runner::Outcome{.fault = fault, .location = source}.message();
   report(device.physical.instance, {Severity::Error, "emulator", text.c_str(), VK_OBJECT_TYPE_PIPELINE, &pipeline});

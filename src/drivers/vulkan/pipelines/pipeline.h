@@ -26,6 +26,8 @@ struct ShaderModule : Object<ShaderModule, VkShaderModule> {
 struct Shader {
   Shader(const HostMemory& memory, Device& device, runner::Executable compiled);
 
+  bool holds(uint64_t address) const { return address - code.address < executable.executableBytes; }
+
   const HostMemory host;
   const runner::Executable executable;
   const SlabHeap::Block code;

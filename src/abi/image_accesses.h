@@ -1,0 +1,12 @@
+// Fits an access to an image to the chip's texture unit: docs/hardware.md has the errata.
+#pragma once
+
+#include "ir/builder.h"
+#include "target/chip.h"
+
+namespace wavecc::abi {
+
+// For a shader's access whose descriptors have been loaded.
+ir::Value emitImageAccess(ir::Builder& builder, const target::Chip& chip, const ir::Instruction& access);
+
+}  // namespace wavecc::abi
