@@ -116,9 +116,10 @@ wavecc_stage_kind kindsOf(EnumSet<ir::Stage> stages) {
   return kinds;
 }
 
-const wavecc_registers* describeRegisters(const Compiled& compiled, Arena& arena) {
+const wavecc_registers* describeRegisters(const target::Chip& chip, const Compiled& compiled, Arena& arena) {
   const abi::ProgramRegisters& registers = compiled.registers;
-  const bool hasManySgprs = compiled.hardware && target::rsrc2_graphics::kUserSgprsHigh.get(registers.rsrc2);
+  const bool hasManySgprs =
+      compiled.hardware && abi::registersOf(compiled.hardware->stage, chip).rsrc2UserSgprsHigh.get(registers.rsrc2);
   return lend(arena,
               wavecc_registers{.rsrc1 = registers.rsrc1,
                                .rsrc2 = registers.rsrc2,
@@ -148,7 +149,7 @@ const wavecc_executable* describeExecutable(const Request& request, const Compil
       .workgroup_size = {shader.workgroupSize[0], shader.workgroupSize[1], shader.workgroupSize[2]},
       .push_constant_bytes = shader.pushConstantBytes,
       .address_window = uint64_t{compiled.interface.addressHigh} << 32,
-      .registers = describeRegisters(compiled, arena),
+      .registers = describeRegisters(*request.chip, compiled, arena),
       .layout = describeLayout(compiled.interface.layout, arena),
       .arguments = arguments.data(),
       .argument_count = arguments.size(),

@@ -9,8 +9,8 @@ namespace wavecc::drivers {
 namespace {
 
 // In the order of Debug.
-constexpr std::string_view kDebugWords[] = {"messages", "validate", "stats",   "ir",   "asm",
-                                            "parts",    "demote",   "zeronan", "traps"};
+constexpr std::string_view kDebugWords[] = {"messages", "validate", "stats",   "ir",    "asm",
+                                            "parts",    "demote",   "zeronan", "traps", "nongg"};
 
 std::string_view variable(const char* name, const char* otherwise = "") {
   const char* value = std::getenv(name);
@@ -30,8 +30,9 @@ EnumSet<Debug> debugWords() {
     rest.remove_prefix(std::min(word.size() + 1, rest.size()));
     const auto* found = std::ranges::find(kDebugWords, word);
     if (found == std::end(kDebugWords))
-      reject("WAVECC_DEBUG",
-             "some of messages, validate, stats, ir, asm, parts, demote, zeronan and traps, with commas between");
+      reject(
+          "WAVECC_DEBUG",
+          "some of messages, validate, stats, ir, asm, parts, demote, zeronan, traps and nongg, with commas between");
     words |= Debug(found - kDebugWords);
   }
   return words;

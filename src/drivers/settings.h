@@ -8,7 +8,7 @@
 
 namespace wavecc::drivers {
 
-enum class Debug : uint8_t { Messages, Validate, Statistics, Ir, Assembly, Parts, Demote, ZeroNan, Traps };
+enum class Debug : uint8_t { Messages, Validate, Statistics, Ir, Assembly, Parts, Demote, ZeroNan, Traps, NoNgg };
 
 struct BadSetting {};
 

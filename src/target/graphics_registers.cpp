@@ -52,10 +52,11 @@ struct Move {
 
 constexpr Move kMoves[] = {
     {Gfx6, Gfx6, kVgtPrimitiveType, 0x8958},
+    {Gfx6, Gfx6, kVgtEsgsRingSize, 0x88c8, 2},
     {Gfx6, Gfx6, kVgtTfRingSize, 0x8988},
     {Gfx6, Gfx6, vgt_hs_offchip_param::kAddress, 0x89b0},
     {Gfx6, Gfx6, kVgtTfMemoryBase, 0x89b8},
-    {Gfx6, Gfx8, kVgtIndexType, 0x28a7c},
+    {Gfx6, Gfx6, kVgtIndexType, 0x895c},
     {Gfx6, Gfx8, kGeMultiPrimIbResetEn, 0x28a94},
     {Gfx9, Gfx9, kVgtTfMemoryBaseHi, 0x30944},
     {Gfx11, Gfx12, kVgtGsOutPrimType, 0x30998},
@@ -72,6 +73,15 @@ constexpr Move kMoves[] = {
     {Gfx12, Gfx12, spi_ps_input_cntl::kAddress, 0x28664, 32},
     {Gfx12, Gfx12, kCbTargetMask, 0x28850, 2},
     {Gfx12, Gfx12, db_shader_control::kAddress, 0x2806c},
+    {Gfx12, Gfx12, kVgtTfMemoryBaseHi, 0x3099c},
+    {Gfx12, Gfx12, scissor::kScreen, 0x28180, 2},
+    {Gfx12, Gfx12, pa_su_sc_mode_cntl::kAddress, 0x2881c},
+    {Gfx12, Gfx12, spi_interp_control::kAddress, 0x28644},
+    {Gfx12, Gfx12, kDbDepthBoundsMin, 0x28050, 2},
+    {Gfx12, Gfx12, db_depth_control::kAddress, 0x28070},
+    {Gfx12, Gfx12, db_stencil_control::kAddress, 0x28074},
+    {Gfx12, Gfx12, kDbAlphaToMask, 0x2807c},
+    {Gfx12, Gfx12, cb_color_control::kAddress, 0x28858},
 };
 
 }  // namespace

@@ -43,23 +43,10 @@ const ProgramRegisters& programRegisters(const Chip& chip, ProgramKind program);
 // The bit of RSRC2 that rsrc2::kMemoryViolationEnable is to a compute shader.
 BitField memoryViolationEnable(const Chip& chip, ProgramKind program);
 
-constexpr ProgramRegisters kHullProgram = {0xb520, 0xb428, 0xb42c, 0xb404, 0xb430, {24, 1}, {16, 6}};
-constexpr ProgramRegisters kGeometryProgram = {0xb320, 0xb228, 0xb22c, 0xb204, 0xb230, {25, 1}, {23, 6}};
-constexpr ProgramRegisters kPixelProgram = {0xb020, 0xb028, 0xb02c, 0xb004, 0xb030, {25, 1}, {16, 6}};
-
 constexpr uint32_t kGraphicsUserSgprs = 32;
 constexpr uint32_t kMergedSystemSgprs = 8;
 
-// The first of the two registers that a merged stage finds in s[0:1].
-constexpr uint32_t hullPointerRegister(const Chip& chip) {
-  return chip.generation >= Generation::Gfx11 ? 0xb420 : 0xb408;
-}
-constexpr uint32_t geometryPointerRegister(const Chip& chip) {
-  return chip.generation >= Generation::Gfx11 ? 0xb220 : 0xb208;
-}
-
 namespace rsrc2_graphics {
-constexpr BitField kUserSgprsHigh{27, 1};     // Bit 5 of the count.
 constexpr BitField kSharedVgprBlocks{28, 4};  // Blocks of 8.
 }  // namespace rsrc2_graphics
 
@@ -87,16 +74,15 @@ constexpr BitField kWgpMode{26, 1};
 constexpr BitField kVertexVgprs{28, 2};  // From v2.
 }  // namespace rsrc1_hs
 
-namespace rsrc2_hs {
-constexpr BitField kLdsBlocks{18, 9};  // Of rsrc2::kLdsBlockBytes.
-}  // namespace rsrc2_hs
-
 // Whether a wave of the hull stage is told its index. Otherwise each vertex is told its number in the workgroup.
 constexpr bool hullKnowsItsWave(const Chip& chip) { return chip.generation >= Generation::Gfx11; }
 
 // Whether a vertex's instance comes right after its index in every stage, and a primitive's inputs are three VGPRs:
 // vertices 0 to 2 and the invocation, the id, and vertices 3 to 5.
 constexpr bool packsStageInputs(const Chip& chip) { return chip.generation >= Generation::Gfx12; }
+
+// Otherwise a vertex's instance is its fourth VGPR.
+constexpr bool hasEarlyInstance(const Chip& chip) { return !chip.has(Feature::Ngg) || packsStageInputs(chip); }
 
 // The dword that exports a primitive, and the first and third of packed inputs.
 namespace primitive_word {
@@ -115,17 +101,16 @@ constexpr BitField kPrimitiveVgprs{29, 2};  // From v0. With 3, v4 is set too.
 namespace rsrc2_gs {
 constexpr BitField kVertexVgprs{16, 2};  // From v5, or from v3 if the chip packs a primitive's inputs.
 constexpr BitField kOffchipEnable{18, 1};
-constexpr BitField kLdsBlocks{19, 8};
 }  // namespace rsrc2_gs
+
+// Whether the pixel stage can tell the order of a primitive's vertices, by the next field or spi_ps_input_cntl.
+constexpr bool ordersPixelVertices(const Chip& chip) { return chip.generation >= Generation::Gfx10_3; }
+// Otherwise a wave with no export formats must still export, to the null target.
+constexpr bool pixelsMayExportNothing(const Chip& chip) { return chip.generation >= Generation::Gfx10; }
 
 namespace rsrc1_ps {
 constexpr BitField kLoadProvokingVertex{27, 1};  // An SGPR after the primitive mask, with two bits for each quad.
 }  // namespace rsrc1_ps
-
-namespace rsrc2_ps {
-constexpr BitField kExtraLdsBlocks{8, 8};
-constexpr uint32_t ldsBlockBytes(const Chip& chip) { return chip.generation >= Generation::Gfx11 ? 1024 : 512; }
-}  // namespace rsrc2_ps
 
 // ---- Before the rasteriser ------------------------------------------------------------------------------------------
 
@@ -153,6 +138,7 @@ constexpr BitField kPassthroughWithoutMessage{26, 1};  // From gfx11, of these c
 }  // namespace vgt_shader_stages_en
 
 namespace vgt_ls_hs_config {
+constexpr uint32_t mostLanes(const Chip& chip) { return chip.generation == Generation::Gfx6 ? 64 : 256; }
 constexpr uint32_t kAddress = 0x28b58;
 constexpr BitField kPatches{0, 8};  // In a workgroup.
 constexpr BitField kInputPoints{8, 6};
@@ -192,6 +178,9 @@ constexpr BitField kVertices{0, 11};
 constexpr BitField kPrimitives{11, 11};
 constexpr BitField kInstancedPrimitives{22, 10};
 constexpr uint32_t kFewestVertices = 29;  // With NGG, from gfx10.3.
+constexpr uint32_t kFewestLateVertices = 24;
+// Whether NGG, as a legacy shader always does, takes in a whole primitive before it looks at the count of vertices.
+constexpr bool checksVerticesLate(const Chip& chip) { return chip.generation <= Generation::Gfx10; }
 }  // namespace vgt_gs_onchip_cntl
 
 namespace vgt_gs_instance_cnt {
@@ -220,9 +209,6 @@ constexpr uint32_t kVgtEsgsRingItemsize = 0x28aac;
 
 enum class OutputPrimitive : uint8_t { Points, Lines, Triangles };
 constexpr uint32_t kVgtGsOutPrimType = 0x28a6c;
-constexpr uint32_t vgtGsOutPrimType(const Chip& chip) {
-  return chip.generation >= Generation::Gfx11 ? 0x30998 : 0x28a6c;
-}
 
 namespace spi_shader_idx_format {
 constexpr uint32_t kAddress = 0x28708;
@@ -237,24 +223,25 @@ constexpr uint32_t kFourComponents = 4;
 
 namespace spi_vs_out_config {
 constexpr uint32_t kAddress = 0x286c4;
-constexpr BitField kParameters{1, 5};  // One less than the count.
-constexpr BitField kNoParameters{7, 1};
-constexpr BitField kPrimitiveParameters{8, 5};
 
 // On gfx12 it is SPI_SHADER_GS_OUT_CONFIG_PS, and the driver adds the count that spi_ps_in_control has elsewhere.
 struct Fields {
-  BitField parameters, noParameters, primitiveParameters, pixelParameters;
+  BitField parameters;  // One less than the count.
+  BitField noParameters, primitiveParameters, pixelParameters;
 };
 constexpr Fields fieldsOn(const Chip& chip) {
   if (chip.generation >= Generation::Gfx12) return {{0, 5}, {10, 1}, {5, 5}, {11, 6}};
-  if (chip.has(Feature::Ngg)) return {kParameters, kNoParameters, kPrimitiveParameters, {}};
-  return {kParameters, {}, {}, {}};
+  if (chip.has(Feature::Ngg)) return {{1, 5}, {7, 1}, {8, 5}, {}};
+  return {{1, 5}, {}, {}, {}};
 }
 }  // namespace spi_vs_out_config
 
 // After the position come the vectors that are enabled here, with no gaps. In the miscellaneous one, x is the point
-// size, and z holds the layer with the viewport index in its upper half.
+// size and z the layer.
 namespace pa_cl_vs_out_cntl {
+// Whether the viewport index is the upper half of z. Otherwise it is w.
+constexpr bool packsViewportIndex(const Chip& chip) { return chip.generation >= Generation::Gfx9; }
+constexpr bool distancesNeedSideBus(const Chip& chip) { return chip.generation >= Generation::Gfx10_3; }
 constexpr uint32_t kAddress = 0x2881c;
 constexpr BitField kClipDistances{0, 8};
 constexpr BitField kCullDistances{8, 8};
@@ -263,7 +250,7 @@ constexpr BitField kLayer{18, 1};
 constexpr BitField kViewportIndex{19, 1};
 constexpr BitField kMiscellaneousVector{21, 1};
 constexpr BitField kDistanceVectors{22, 2};  // A bit for distances 0 to 3, and one for 4 to 7.
-constexpr BitField kSideBus{24, 1};          // Needed with more than one position export.
+constexpr BitField kSideBus{24, 1};          // The miscellaneous vector always needs it.
 }  // namespace pa_cl_vs_out_cntl
 
 // ---- Before NGG -----------------------------------------------------------------------------------------------------
@@ -282,9 +269,11 @@ constexpr BitField kOnChip{21, 2};  // and 1 with it.
 constexpr uint32_t vgtGsVertItemsize(uint32_t stream) { return 0x28b5c + 4 * stream; }
 constexpr uint32_t vgtGsvsRingOffset(uint32_t stream) { return 0x28a5c + 4 * stream; }
 constexpr uint32_t kVgtGsvsRingItemsize = 0x28ab0;
+constexpr uint32_t kLargestRingItem = 32767;
 
 // Only on gfx9: the invocations of a workgroup, times the vertices that each may emit.
 constexpr uint32_t kVgtGsMaxPrimsPerSubgroup = 0x28a94;
+constexpr uint32_t kMostGroupEmits = 32768;  // The limit of that product, in any merged legacy stage.
 // Without Feature::MergedStages, it must be 1 if vertices have a viewport index.
 constexpr uint32_t kVgtReuseOff = 0x28ab4;
 

@@ -8,39 +8,70 @@
 namespace wavecc::target {
 namespace {
 
-struct ColourRegisters {
-  explicit ColourRegisters(uint32_t index)
-      : base(0x28c60 + 60 * index),
-        view(base + 12),
-        info(base + 16),
-        attributes(base + 20),
-        baseHigh(0x28e40 + 4 * index),
-        size(0x28ec0 + 4 * index),
-        depth(0x28ee0 + 4 * index) {}
+// A field of the first colour target, and the bytes to that of the next.
+struct ColourField {
+  uint32_t address;
+  uint32_t stride;
+  BitField bits = {0, 32};
 
-  uint32_t base, view, info, attributes, baseHigh, size, depth;
+  RegisterField of(uint32_t index) const { return {address + stride * index, bits}; }
 };
 
-namespace colour {
-constexpr BitField kViewFirstLayer{0, 13}, kViewLastLayer{13, 13}, kViewLevel{26, 4};
-constexpr BitField kInfoNumberType{8, 3}, kInfoSwap{11, 2};
-constexpr BitField kSizeHeight{0, 14}, kSizeWidth{14, 14}, kSizeLastLevel{28, 4};
-constexpr BitField kDepthSlices{0, 13}, kDepthDimensions{24, 2};
-constexpr BitField infoLayout(const Chip& chip) { return {uint8_t(chip.generation >= Generation::Gfx11 ? 0 : 2), 5}; }
-constexpr BitField attributesSamplesLog2(const Chip& chip) {
-  return {uint8_t(chip.generation >= Generation::Gfx11 ? 0 : 15), 2};
-}
-}  // namespace colour
+// A size or a count is one less than its value.
+struct ColourFields {
+  Generation since;
+  ColourField base, baseHigh;
+  ColourField firstLayer, lastLayer, level;
+  ColourField layout, numberType, swap, samplesLog2;
+  ColourField width, height, levels, slices, dimensions;
+};
 
-namespace depth {
-constexpr uint32_t kView = 0x28008, kSize = 0x2801c, kInfo = 0x28040, kStencilInfo = 0x28044;
-constexpr uint32_t kBase = 0x28048, kStencilBase = 0x2804c;
-constexpr uint32_t kToWriteBase = 8, kToHighBase = 32;
-constexpr BitField kViewFirstLayer{0, 13}, kViewLastLayer{13, 11}, kViewLevel{26, 4}, kViewLastLayerHigh{30, 2};
-constexpr BitField kSizeWidth{0, 14}, kSizeHeight{16, 14};
-constexpr BitField kInfoFormat{0, 2}, kInfoSamplesLog2{2, 2}, kInfoLastLevel{16, 4};
-constexpr uint32_t kUnorm16 = 1, kFloat32 = 3;
-}  // namespace depth
+struct DepthFields {
+  Generation since;
+  RegisterField firstLayer, lastLayer, lastLayerHigh, level;
+  RegisterField width, height, format, samplesLog2, levels, hasStencil;
+  uint32_t depthBase, stencilBase, toWriteBase, toHighBase;  // The bases that are read, and the bytes on to the others.
+};
+
+// clang-format off
+constexpr ColourFields kColourFields[] = {
+    {Generation::Gfx6, {0x28c60, 60}, {0x28c64, 60},
+     {0x28c6c, 60, {0, 11}}, {0x28c6c, 60, {13, 11}}, {0x28c6c, 60, {24, 4}},
+     {0x28c70, 60, {2, 5}}, {0x28c70, 60, {8, 3}}, {0x28c70, 60, {11, 2}}, {0x28c74, 60, {15, 2}},
+     {0x28c68, 60, {14, 14}}, {0x28c68, 60, {0, 14}}, {0x28c68, 60, {28, 4}}, {0x28c74, 60, {0, 11}}, {0x28c74, 60, {28, 2}}},
+    {Generation::Gfx10, {0x28c60, 60}, {0x28e40, 4},
+     {0x28c6c, 60, {0, 13}}, {0x28c6c, 60, {13, 13}}, {0x28c6c, 60, {26, 4}},
+     {0x28c70, 60, {2, 5}}, {0x28c70, 60, {8, 3}}, {0x28c70, 60, {11, 2}}, {0x28c74, 60, {15, 2}},
+     {0x28ec0, 4, {14, 14}}, {0x28ec0, 4, {0, 14}}, {0x28ec0, 4, {28, 4}}, {0x28ee0, 4, {0, 13}}, {0x28ee0, 4, {24, 2}}},
+    {Generation::Gfx11, {0x28c60, 60}, {0x28e40, 4},
+     {0x28c6c, 60, {0, 13}}, {0x28c6c, 60, {13, 13}}, {0x28c6c, 60, {26, 4}},
+     {0x28c70, 60, {0, 5}}, {0x28c70, 60, {8, 3}}, {0x28c70, 60, {11, 2}}, {0x28c74, 60, {0, 2}},
+     {0x28ec0, 4, {14, 14}}, {0x28ec0, 4, {0, 14}}, {0x28ec0, 4, {28, 4}}, {0x28ee0, 4, {0, 13}}, {0x28ee0, 4, {24, 2}}},
+    {Generation::Gfx12, {0x28c60, 36}, {0x28e40, 4},
+     {0x28c64, 36, {0, 14}}, {0x28c64, 36, {14, 14}}, {0x28c68, 36, {0, 5}},
+     {0x28ec0, 4, {0, 5}}, {0x28ec0, 4, {8, 3}}, {0x28ec0, 4, {11, 2}}, {0x28c6c, 36, {0, 2}},
+     {0x28c78, 36, {16, 16}}, {0x28c78, 36, {0, 16}}, {0x28c7c, 36, {19, 5}}, {0x28c7c, 36, {0, 14}}, {0x28c7c, 36, {24, 2}}},
+};
+
+constexpr DepthFields kDepthFields[] = {
+    {Generation::Gfx6, {0x28008, {0, 11}}, {0x28008, {13, 11}}, {0x28008, {}}, {0x28008, {26, 4}},
+     {0x2801c, {0, 14}}, {0x2801c, {16, 14}}, {0x28038, {0, 2}}, {0x28038, {2, 2}}, {0x28038, {16, 4}}, {0x2803c, {0, 1}},
+     0x28040, 0x28048, 16, 4},
+    {Generation::Gfx10, {0x28008, {0, 13}}, {0x28008, {13, 11}}, {0x28008, {30, 2}}, {0x28008, {26, 4}},
+     {0x2801c, {0, 14}}, {0x2801c, {16, 14}}, {0x28040, {0, 2}}, {0x28040, {2, 2}}, {0x28040, {16, 4}}, {0x28044, {0, 1}},
+     0x28048, 0x2804c, 8, 32},
+    {Generation::Gfx12, {0x28004, {0, 14}}, {0x28004, {16, 14}}, {0x28004, {}}, {0x28008, {26, 5}},
+     {0x28014, {0, 16}}, {0x28014, {16, 16}}, {0x28018, {0, 2}}, {0x28018, {2, 2}}, {0x28018, {15, 5}}, {0x2801c, {0, 1}},
+     0x28020, 0x28030, 8, 4},
+};
+// clang-format on
+
+constexpr uint32_t kDepthUnorm16 = 1, kDepthFloat32 = 3;
+
+template <typename Fields, size_t kCount>
+const Fields& fieldsOn(const Fields (&rows)[kCount], const Chip& chip) {
+  return std::ranges::upper_bound(rows, chip.generation, {}, &Fields::since)[-1];
+}
 
 struct Layout {
   uint8_t number;
@@ -78,12 +109,14 @@ std::optional<uint32_t> numberType(NumericType type) {
   }
 }
 
-// The format's fields of CB_COLORn_INFO.
-std::optional<uint32_t> formatFields(const Chip& chip, Format format) {
+// The layout and the number type of CB_COLORn_INFO.
+using FormatFields = std::pair<uint32_t, uint32_t>;
+
+std::optional<FormatFields> formatFields(Format format) {
   const Layout* layout = std::ranges::find(kLayouts, info(format).bits, &Layout::bits);
   const std::optional<uint32_t> type = numberType(info(format).type);
   if (layout == std::end(kLayouts) || !type) return std::nullopt;
-  return colour::infoLayout(chip).put(layout->number) | colour::kInfoNumberType.put(*type);
+  return FormatFields(layout->number, *type);
 }
 
 // The component that each channel in memory takes, by the number of channels and the swap.
@@ -108,108 +141,108 @@ std::optional<uint32_t> findSwap(Format format, const Swizzle& wanted) {
   return std::nullopt;
 }
 
-Format findColourFormat(const Chip& chip, uint32_t fields) {
-  const uint32_t mask = colour::infoLayout(chip).put(~0U) | colour::kInfoNumberType.put(~0U);
+Format findColourFormat(FormatFields fields) {
   for (unsigned i = 0; i < unsigned(Format::Count); ++i)
-    if (formatFields(chip, Format(i)) == (fields & mask)) return Format(i);
-  failInvalid(Origin::Unknown, "CB_COLOR_INFO is {:#x}, which names no format", fields);
+    if (formatFields(Format(i)) == fields) return Format(i);
+  failInvalid(Origin::Unknown, "CB_COLOR_INFO has layout {} and number type {}, which name no format", fields.first,
+              fields.second);
 }
 
 uint32_t lastLayer(const ImageDescription& image) { return image.firstLayer + image.layerCount - 1; }
 
-void setDepthBases(RegisterFile& registers, uint32_t base, const RenderTarget& target) {
-  for (const uint32_t each : {base, base + depth::kToWriteBase})
-    registers.setPointer(each, each + depth::kToHighBase, target ? target->address : 0);
-}
-
 }  // namespace
 
-void setColourTarget(const Chip& chip, RegisterFile& registers, uint32_t index, const RenderTarget& target) {
-  using namespace colour;
-  const ColourRegisters at(index);
-  if (!target) return registers.set(at.info, 0);
+void setColourTarget(RegisterFile& registers, uint32_t index, const RenderTarget& target) {
+  const ColourFields& at = fieldsOn(kColourFields, registers.chip());
+  const auto set = [&](const ColourField& field, uint32_t value) { registers.set(field.of(index), value); };
+  if (!target) return set(at.layout, 0);
   const ImageShape& shape = target->shape;
-  const std::optional<uint32_t> fields = formatFields(chip, shape.format);
+  const std::optional<FormatFields> fields = formatFields(shape.format);
   const std::optional<uint32_t> swap = findSwap(shape.format, target->swizzle);
   if (!fields || !swap)
     failUnsupported(Origin::Unknown, "the hardware cannot draw to {} with this swizzle", info(shape.format).name);
 
-  registers.setPointer(at.base, at.baseHigh, target->address);
-  registers.set(at.view, kViewFirstLayer.put(target->firstLayer) | kViewLastLayer.put(lastLayer(*target)) |
-                             kViewLevel.put(target->firstLevel));
-  registers.set(at.info, *fields | kInfoSwap.put(*swap));
-  registers.set(at.attributes, attributesSamplesLog2(chip).put(std::countr_zero(shape.samples)));
-  registers.set(at.size, kSizeHeight.put(shape.size[1] - 1) | kSizeWidth.put(shape.size[0] - 1) |
-                             kSizeLastLevel.put(shape.levels - 1));
   const bool isVolume = target->type == ImageType::D3 || shape.size[2] > 1;
-  registers.set(at.depth, kDepthSlices.put(isVolume ? shape.size[2] - 1 : lastLayer(*target)) |
-                              kDepthDimensions.put(isVolume ? 2 : 1));
+  registers.setPointer(at.base.of(index), at.baseHigh.of(index), target->address);
+  set(at.firstLayer, target->firstLayer);
+  set(at.lastLayer, lastLayer(*target));
+  set(at.level, target->firstLevel);
+  set(at.layout, fields->first);
+  set(at.numberType, fields->second);
+  set(at.swap, *swap);
+  set(at.samplesLog2, std::countr_zero(shape.samples));
+  set(at.width, shape.size[0] - 1);
+  set(at.height, shape.size[1] - 1);
+  set(at.levels, shape.levels - 1);
+  set(at.slices, isVolume ? shape.size[2] - 1 : lastLayer(*target));
+  set(at.dimensions, isVolume ? 2 : 1);
 }
 
-RenderTarget describeColourTarget(const Chip& chip, const RegisterFile& registers, uint32_t index) {
-  using namespace colour;
-  const ColourRegisters at(index);
-  const uint32_t fields = registers.get(at.info);
-  if (infoLayout(chip).get(fields) == 0) return std::nullopt;
-  const uint32_t view = registers.get(at.view), size = registers.get(at.size), slices = registers.get(at.depth);
-  const bool isVolume = kDepthDimensions.get(slices) == 2;
-  const Format format = findColourFormat(chip, fields);
-  return ImageDescription{
-      .address = registers.getPointer(at.base, at.baseHigh),
-      .type = isVolume ? ImageType::D3 : ImageType::D2Array,
-      .shape = {format,
-                {kSizeWidth.get(size) + 1, kSizeHeight.get(size) + 1, isVolume ? kDepthSlices.get(slices) + 1 : 1},
-                kSizeLastLevel.get(size) + 1,
-                1U << attributesSamplesLog2(chip).get(registers.get(at.attributes))},
-      .firstLevel = kViewLevel.get(view),
-      .firstLayer = kViewFirstLayer.get(view),
-      .layerCount = kViewLastLayer.get(view) + 1 - kViewFirstLayer.get(view),
-      .swizzle = swizzleOf(format, kInfoSwap.get(fields))};
+RenderTarget describeColourTarget(const RegisterFile& registers, uint32_t index) {
+  const ColourFields& at = fieldsOn(kColourFields, registers.chip());
+  const auto get = [&](const ColourField& field) { return registers.get(field.of(index)); };
+  if (get(at.layout) == 0) return std::nullopt;
+  const bool isVolume = get(at.dimensions) == 2;
+  const Format format = findColourFormat({get(at.layout), get(at.numberType)});
+  return ImageDescription{.address = registers.getPointer(at.base.of(index), at.baseHigh.of(index)),
+                          .type = isVolume ? ImageType::D3 : ImageType::D2Array,
+                          .shape = {format,
+                                    {get(at.width) + 1, get(at.height) + 1, isVolume ? get(at.slices) + 1 : 1},
+                                    get(at.levels) + 1,
+                                    1U << get(at.samplesLog2)},
+                          .firstLevel = get(at.level),
+                          .firstLayer = get(at.firstLayer),
+                          .layerCount = get(at.lastLayer) + 1 - get(at.firstLayer),
+                          .swizzle = swizzleOf(format, get(at.swap))};
 }
 
 void setDepthStencilTarget(RegisterFile& registers, const DepthStencilTarget& target) {
-  using namespace depth;
+  const DepthFields& at = fieldsOn(kDepthFields, registers.chip());
   const ImageDescription image = target.depth.value_or(target.stencil.value_or(ImageDescription{}));
   const ImageShape& shape = image.shape;
   if (target.depth && shape.format != Format::R16Unorm && shape.format != Format::R32Float)
     failUnsupported(Origin::Unknown, "{} is no format for depth", info(shape.format).name);
-  const uint32_t format = shape.format == Format::R16Unorm ? kUnorm16 : kFloat32;
-  registers.set(kInfo, kInfoFormat.put(target.depth ? format : 0) |
-                           kInfoSamplesLog2.put(std::countr_zero(shape.samples)) |
-                           kInfoLastLevel.put(shape.levels - 1));
-  registers.set(kStencilInfo, target.stencil.has_value());
-  registers.set(kSize, kSizeWidth.put(shape.size[0] - 1) | kSizeHeight.put(shape.size[1] - 1));
-  registers.set(kView, kViewFirstLayer.put(image.firstLayer) | kViewLastLayer.put(lastLayer(image)) |
-                           kViewLastLayerHigh.put(lastLayer(image) >> kViewLastLayer.width) |
-                           kViewLevel.put(image.firstLevel));
-  setDepthBases(registers, kBase, target.depth);
-  setDepthBases(registers, kStencilBase, target.stencil);
+  const uint32_t format = shape.format == Format::R16Unorm ? kDepthUnorm16 : kDepthFloat32;
+  registers.set(at.format, target.depth ? format : 0);
+  registers.set(at.samplesLog2, std::countr_zero(shape.samples));
+  registers.set(at.levels, shape.levels - 1);
+  registers.set(at.hasStencil, target.stencil.has_value());
+  registers.set(at.width, shape.size[0] - 1);
+  registers.set(at.height, shape.size[1] - 1);
+  registers.set(at.firstLayer, image.firstLayer);
+  registers.set(at.lastLayer, lastLayer(image) & at.lastLayer.bits.largest());
+  registers.set(at.lastLayerHigh, lastLayer(image) >> at.lastLayer.bits.width);
+  registers.set(at.level, image.firstLevel);
+  const auto setBases = [&](uint32_t base, const RenderTarget& surface) {
+    for (const uint32_t each : {base, base + at.toWriteBase})
+      registers.setPointer({each}, {each + at.toHighBase}, surface ? surface->address : 0);
+  };
+  setBases(at.depthBase, target.depth);
+  setBases(at.stencilBase, target.stencil);
 }
 
 DepthStencilTarget describeDepthStencilTarget(const RegisterFile& registers) {
-  using namespace depth;
-  const uint32_t fields = registers.get(kInfo);
+  const DepthFields& at = fieldsOn(kDepthFields, registers.chip());
   const auto describe = [&](uint32_t base, Format format) {
-    const uint32_t view = registers.get(kView), size = registers.get(kSize);
-    const uint32_t last = kViewLastLayer.get(view) | kViewLastLayerHigh.get(view) << kViewLastLayer.width;
-    return ImageDescription{.address = registers.getPointer(base, base + kToHighBase),
+    const uint32_t last = registers.get(at.lastLayer) | registers.get(at.lastLayerHigh) << at.lastLayer.bits.width;
+    return ImageDescription{.address = registers.getPointer({base}, {base + at.toHighBase}),
                             .type = ImageType::D2Array,
                             .shape = {format,
-                                      {kSizeWidth.get(size) + 1, kSizeHeight.get(size) + 1, 1},
-                                      kInfoLastLevel.get(fields) + 1,
-                                      1U << kInfoSamplesLog2.get(fields)},
-                            .firstLevel = kViewLevel.get(view),
-                            .firstLayer = kViewFirstLayer.get(view),
-                            .layerCount = last + 1 - kViewFirstLayer.get(view)};
+                                      {registers.get(at.width) + 1, registers.get(at.height) + 1, 1},
+                                      registers.get(at.levels) + 1,
+                                      1U << registers.get(at.samplesLog2)},
+                            .firstLevel = registers.get(at.level),
+                            .firstLayer = registers.get(at.firstLayer),
+                            .layerCount = last + 1 - registers.get(at.firstLayer)};
   };
   DepthStencilTarget target;
-  switch (kInfoFormat.get(fields)) {
+  switch (registers.get(at.format)) {
     case 0: break;
-    case kUnorm16: target.depth = describe(kBase, Format::R16Unorm); break;
-    case kFloat32: target.depth = describe(kBase, Format::R32Float); break;
+    case kDepthUnorm16: target.depth = describe(at.depthBase, Format::R16Unorm); break;
+    case kDepthFloat32: target.depth = describe(at.depthBase, Format::R32Float); break;
     default: failUnsupported(Origin::Unknown, "24-bit depth is not supported");
   }
-  if (registers.get(kStencilInfo) & 1) target.stencil = describe(kStencilBase, Format::R8Uint);
+  if (registers.get(at.hasStencil)) target.stencil = describe(at.stencilBase, Format::R8Uint);
   return target;
 }
 

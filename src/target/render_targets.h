@@ -1,5 +1,6 @@
 // The registers that say where colour, depth and stencil go: CB_COLORn_* and those of the depth block. A target is
-// described as a sampled image is, and lies in memory as image_layout.h says.
+// described as a sampled image is, and lies in memory as image_layout.h says. Before gfx9 these registers
+// describe tiles, which that layout lacks, so those chips are given gfx9's.
 #pragma once
 
 #include <cstdint>
@@ -20,11 +21,11 @@ struct DepthStencilTarget {
 };
 
 // The swizzle is the format's own, such as that of BGRA. Throws an Error for what the hardware cannot draw to.
-void setColourTarget(const Chip& chip, RegisterFile& registers, uint32_t index, const RenderTarget& target);
+void setColourTarget(RegisterFile& registers, uint32_t index, const RenderTarget& target);
 void setDepthStencilTarget(RegisterFile& registers, const DepthStencilTarget& target);
 
 // These throw an Error for values that no description stands for.
-RenderTarget describeColourTarget(const Chip& chip, const RegisterFile& registers, uint32_t index);
+RenderTarget describeColourTarget(const RegisterFile& registers, uint32_t index);
 DepthStencilTarget describeDepthStencilTarget(const RegisterFile& registers);
 
 }  // namespace wavecc::target

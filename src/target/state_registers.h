@@ -1,16 +1,19 @@
-// The graphics registers that a driver sets from its own state, for gfx10.3 and gfx11. graphics_registers.h has
-// those that a shader's code decides, and render_targets.h those of surfaces.
+// The graphics registers that a driver sets from its own state. graphics_registers.h has those that a shader's code
+// decides, and says how registers are named. render_targets.h has those of surfaces.
 #pragma once
 
 #include <cstdint>
 
-#include "support/bits.h"
-#include "target/chip.h"
+#include "target/register_file.h"
 
 namespace wavecc::target {
 
 constexpr uint32_t kViewports = 16;
 constexpr uint32_t kColourTargets = 8;
+constexpr uint32_t kStreams = 4;  // Of a geometry shader, and as many feedback buffers.
+
+// Whether the chip has gfx12's arrangement of viewports, scissors, stencil values and the shading rate.
+constexpr bool hasRegroupedState(const Chip& chip) { return chip.generation >= Generation::Gfx12; }
 
 // ---- Primitives and rings -------------------------------------------------------------------------------------------
 
@@ -28,23 +31,47 @@ enum class Topology : uint8_t {
   TriangleStripWithAdjacency,
 };
 constexpr uint32_t kVgtPrimitiveType = 0x30908;
+constexpr BitField kPrimitiveTypeTopology{0, 6};
+constexpr BitField kPrimitiveTypeInputPoints{6, 6};  // Where vgt_ls_hs_config lacks them.
 
 enum class IndexType : uint8_t { Bits16, Bits32, Bits8 };
+constexpr bool hasByteIndices(const Chip& chip) { return chip.generation >= Generation::Gfx8; }
 constexpr uint32_t kVgtIndexType = 0x3090c;
 constexpr uint32_t kGeMultiPrimIbResetEn = 0x3092c;     // Bit 0 enables primitive restart.
 constexpr uint32_t kVgtMultiPrimIbResetIndx = 0x2840c;  // Only as many bits are compared as an index has.
 
 constexpr uint32_t kVgtTfRingSize = 0x30938;      // In dwords.
 constexpr uint32_t kVgtTfMemoryBase = 0x30940;    // Bits 8 to 39 of the factor ring's address,
-constexpr uint32_t kVgtTfMemoryBaseHi = 0x30984;  // and the rest.
+constexpr uint32_t kVgtTfMemoryBaseHi = 0x30984;  // and with Feature::MergedStages the rest.
+
+void setFactorRing(RegisterFile& registers, uint64_t address);
+uint64_t factorRing(const RegisterFile& registers);
 
 // The off-chip ring is a row of blocks, each for one workgroup of the hull stage.
 namespace vgt_hs_offchip_param {
 constexpr uint32_t kAddress = 0x3093c;
-constexpr BitField kBlocks{0, 10};  // One less than the count.
-constexpr BitField kGranularity{10, 2};
 constexpr uint32_t kLargestBlockBytes = 32768;  // Each step of granularity halves it.
+
+struct Fields {
+  BitField blocks;
+  uint32_t uncountedBlocks;
+  BitField granularity;
+};
+constexpr Fields fieldsOn(const Chip& chip) {
+  if (chip.generation >= Generation::Gfx10_3) return {{0, 10}, 1, {10, 2}};
+  if (chip.generation >= Generation::Gfx7) return {{0, 9}, chip.generation >= Generation::Gfx8, {9, 2}};
+  return {{0, 7}, 0, {}};
+}
 }  // namespace vgt_hs_offchip_param
+
+// The legacy stages' rings are known to the hardware only by their sizes.
+constexpr uint32_t kVgtEsgsRingSize = 0x30900;
+constexpr uint32_t kVgtGsvsRingSize = 0x30904;
+constexpr uint32_t kRingSizeUnit = 256;
+
+// Both in dwords. The hardware moves the offset on as it captures.
+constexpr uint32_t vgtStrmoutBufferSize(uint32_t buffer) { return 0x28ad0 + 16 * buffer; }
+constexpr uint32_t vgtStrmoutBufferOffset(uint32_t buffer) { return 0x28adc + 16 * buffer; }
 
 // From gfx11. The ring's address and size are multiples of the granule.
 namespace spi_attribute_ring {
@@ -73,17 +100,23 @@ constexpr BitField kNoNearPlane{26, 1};
 constexpr BitField kNoFarPlane{27, 1};
 }  // namespace pa_cl_clip_cntl
 
-// Six floats for each viewport: the scale and offset of x, of y and of z.
-constexpr uint32_t paClVport(uint32_t viewport) { return 0x2843c + 24 * viewport; }
-// Two floats for each viewport, between which depth is clamped.
-constexpr uint32_t paScVportZmin(uint32_t viewport) { return 0x282d0 + 8 * viewport; }
+// Floats for each viewport: the scale and offset of x, of y and of z, and then the two between which depth is clamped.
+constexpr uint32_t kViewportFloats = 8;
+constexpr RegisterField viewportFloat(const Chip& chip, uint32_t viewport, uint32_t index) {
+  if (hasRegroupedState(chip)) return {0x2843c + 32 * viewport + 4 * index};
+  return {index < 6 ? 0x2843c + 24 * viewport + 4 * index : 0x282d0 + 8 * viewport + 4 * (index - 6)};
+}
 
-// A scissor is two registers: the first pixel inside it, and the corner just outside.
+// A scissor is two registers, one for each corner.
 namespace scissor {
 constexpr uint32_t kScreen = 0x28030;
 constexpr uint32_t ofViewport(uint32_t viewport) { return 0x28250 + 8 * viewport; }
-constexpr BitField kX{0, 15};
-constexpr BitField kY{16, 15};
+
+struct Rectangle {
+  uint32_t left, top, right, bottom;  // The last two are just outside.
+};
+void set(RegisterFile& registers, uint32_t name, Rectangle rectangle);
+Rectangle get(const RegisterFile& registers, uint32_t name);
 }  // namespace scissor
 
 namespace pa_su_sc_mode_cntl {
@@ -183,19 +216,19 @@ constexpr BitField kPass[] = {{4, 4}, {16, 4}};
 constexpr BitField kDepthFail[] = {{8, 4}, {20, 4}};
 }  // namespace db_stencil_control
 
-// The next register is that of back faces.
-namespace db_stencilrefmask {
-constexpr uint32_t kAddress = 0x28430;
-constexpr BitField kReference{0, 8};
-constexpr BitField kCompareMask{8, 8};
-constexpr BitField kWriteMask{16, 8};
-constexpr BitField kStep{24, 8};  // What is added or subtracted.
-}  // namespace db_stencilrefmask
+enum class StencilValue : uint8_t { Reference, CompareMask, WriteMask, Step };  // The last is added or subtracted.
 
-namespace db_eqaa {
-constexpr uint32_t kAddress = 0x28804;
-constexpr BitField kShadedSamplesLog2{4, 3};  // The pixel shader runs this often for each pixel.
-}  // namespace db_eqaa
+// Face 0 is the front.
+constexpr RegisterField stencilField(const Chip& chip, StencilValue value, uint32_t face) {
+  constexpr uint32_t kRegisters[] = {0x28088, 0x28090, 0x28094, 0x2808c};
+  if (hasRegroupedState(chip)) return {kRegisters[uint32_t(value)], {uint8_t(8 * face), 8}};
+  return {0x28430 + 4 * face, {uint8_t(8 * uint32_t(value)), 8}};
+}
+
+// The pixel shader runs this often for each pixel. It is in DB_EQAA, or else in pa_sc_aa_config.
+constexpr RegisterField shadedSamplesLog2(const Chip& chip) {
+  return hasRegroupedState(chip) ? RegisterField{pa_sc_aa_config::kAddress, {30, 2}} : RegisterField{0x28804, {4, 3}};
+}
 
 constexpr uint32_t kDbAlphaToMask = 0x28b70;  // Bit 0 enables it.
 

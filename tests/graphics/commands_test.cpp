@@ -30,7 +30,11 @@ TEST(Commands, EveryKindOfDraw) {
     VkBuffer indices = upload({0, 0x00090002, 0x00040007, 0x0c0b0603, 13, 1, 21});
     vkCmdBindIndexBuffer(commands, indices, 4, VK_INDEX_TYPE_UINT16);
     vkCmdDrawIndexed(commands, 3, 2, 1, -2, 10);
-    vkCmdBindIndexBuffer(commands, indices, 12, VK_INDEX_TYPE_UINT8_EXT);
+    if (offers(frame.session, Need::ByteIndices)) {
+      vkCmdBindIndexBuffer(commands, indices, 12, VK_INDEX_TYPE_UINT8_EXT);
+    } else {
+      vkCmdBindIndexBuffer(commands, upload({0x00060003, 0x000c000b}), 0, VK_INDEX_TYPE_UINT16);
+    }
     vkCmdDrawIndexed(commands, 3, 1, 1, 5, 13);
     vkCmdBindIndexBuffer(commands, indices, 0, VK_INDEX_TYPE_UINT32);
     vkCmdDrawIndexedIndirect(commands, upload({2, 2, 4, 3, 15, 1, 1, 6, 0, 18}), 0, 2, 20);

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "graphics/support/frame.h"
+#include "harness/chips.h"
 
 namespace wavecc::vulkan {
 namespace {
@@ -108,8 +109,8 @@ TEST(Driver, AFaultInADrawNamesItsStageAndSource) {
 }
 
 TEST(Driver, RobustVerticesPastTheBufferAreZero) {
-  for (const char* gpu : {"gfx1030", "gfx1100"}) {
-    Session session({.gpu = gpu, .validate = false, .robust = true});
+  for (const std::string& gpu : harness::chipNames()) {
+    Session session({.gpu = gpu.c_str(), .validate = false, .robust = true});
     Frame frame(session, false);
     frame.draw({.vertex = R"(layout(location = 0) in uvec2 given; layout(binding = 0) buffer B { uvec2 seen[]; };
                              void main() { seen[gl_VertexIndex] = given; })",
@@ -129,9 +130,9 @@ TEST(Driver, TwoAndEightSamplesLieAtTheStandardPositions) {
   const std::pair<VkSampleCountFlagBits, Words> rows[] = {
       {VK_SAMPLE_COUNT_2_BIT, {12, 12, 4, 4}},
       {VK_SAMPLE_COUNT_8_BIT, {9, 5, 7, 11, 13, 9, 5, 3, 3, 13, 1, 7, 11, 15, 15, 1}}};
-  for (const char* gpu : {"gfx1030", "gfx1100"})
+  for (const std::string& gpu : harness::chipNames())
     for (const auto& [samples, positions] : rows) {
-      Session session({.gpu = gpu, .validate = false});
+      Session session({.gpu = gpu.c_str(), .validate = false});
       Frame frame(session, false);
       frame.draw({.vertex = "layout(location = 0) out vec2 p; void main() { gl_Position = kCorners[gl_VertexIndex]; p "
                             "= (gl_Position.xy / gl_Position.w + 1) * 16; }",

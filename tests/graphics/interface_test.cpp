@@ -64,7 +64,7 @@ TEST(Interface, PassesNarrowAndWideNumbers) {
                       large = int64_t(n + 5) << 40; plain = w;)",
         "o = vec4((wide.y - 1) * 1e12lf + wide.z * 3, narrow.x, halves.x + halves.y, int(large >> 39) + plain);");
   };
-  expectSame(scene("#define Shorts i16vec2\n#define Halves f16vec2"),
+  expectSame(needing(Need::NarrowVaryings, scene("#define Shorts i16vec2\n#define Halves f16vec2")),
              scene("#define Shorts ivec2\n#define Halves vec2"));
 }
 

@@ -40,9 +40,10 @@ TEST(PixelInputs, FollowTheirQualifiers) {
 TEST(PixelInputs, MayHaveAnyWidth) {
   expectSame(passing("flat", "ivec2", "n - 7, 100000", "v.x / -16.0, v.y == 100000, 0, 1"));
   expectSame(passing("flat", "dvec2", "n + 1e-10lf, 0.5", "v.x * 5e9lf, v.y, 0, 1"));
-  expectSame(passing("smooth", "f16vec2", "n == 1, 0.25 * n", "v, 0, 1"),
+  expectSame(needing(Need::NarrowVaryings, passing("smooth", "f16vec2", "n == 1, 0.25 * n", "v, 0, 1")),
              passing("smooth", "vec2", "n == 1, 0.25 * n", "v, 0, 1"));
-  expectSame(passing("flat", "int16_t", "n - 3", "int(v) / -4.0"), passing("flat", "int", "n - 3", "v / -4.0"));
+  expectSame(needing(Need::NarrowVaryings, passing("flat", "int16_t", "n - 3", "int(v) / -4.0")),
+             passing("flat", "int", "n - 3", "v / -4.0"));
 }
 
 // As on RADV, the weights go on in a straight line from the centre, which strong perspective makes a little wrong.
@@ -67,7 +68,7 @@ TEST(PixelInputs, GiveEachVertexAndItsWeight) {
       o = vec4(0, 0, 0, 1);
       for (int i = 0; i < 3 + int(gl_FragCoord.z); ++i) o.rgb += v[i] * gl_BaryCoordEXT[i];
     })";
-  expectSame(scene, reference);
+  expectSame(needing(Need::Barycentrics, scene), reference);
   scene.fragment = R"(
     layout(location = 3) __explicitInterpAMD in vec3 v; layout(location = 0) out vec4 o;
     void main() {

@@ -220,7 +220,7 @@ TEST(MergedStages, CarryNarrowValuesAndDistancesFromAProlog) {
         .vertexCount = 9,
         .buffers = {Words(12)}};
   };
-  Scene scene = carrying("#define Half float16_t\n#define Short int16_t\n");
+  Scene scene = needing(Need::NarrowVaryings, carrying("#define Half float16_t\n#define Short int16_t\n"));
   scene.state = [](PipelineState& state) { state.dynamic = {VK_DYNAMIC_STATE_VERTEX_INPUT_EXT}; };
   scene.draw = [](Frame& frame, VkCommandBuffer commands) {
     const VkVertexInputBindingDescription2EXT binding{

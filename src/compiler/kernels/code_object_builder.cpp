@@ -92,7 +92,7 @@ wavecc_kernel describeKernel(const CompiledKernel& kernel, const KernelRequest& 
                             .wave_size = shader.waveSize,
                             .lds_bytes = shader.sharedBytes,
                             .scratch_bytes_per_lane = compiled.program.scratchBytes,
-                            .registers = describeRegisters(compiled, arena),
+                            .registers = describeRegisters(*request.chip, compiled, arena),
                             .code_bytes = 4 * compiled.program.executableWords};
   if (!shader.launchLimit) std::ranges::copy(shader.workgroupSize, description.required_workgroup_size);
   std::ranges::copy(shader.kernel->workgroupSizeHint, description.workgroup_size_hint);

@@ -2,61 +2,57 @@
 // primitives reach memory in the order of the draw.
 #include "emulator/graphics/draw.h"
 
+#include <memory>
+
 #include "emulator/graphics/front/assembly.h"
-#include "emulator/graphics/front/geometry_stage.h"
 #include "emulator/graphics/front/hull_stage.h"
+#include "emulator/graphics/legacy/geometry_stage.h"
+#include "emulator/graphics/ngg/ngg_stage.h"
 #include "emulator/graphics/raster/rasteriser.h"
-#include "support/diagnostic.h"
 #include "support/float_environment.h"
 
 namespace wavecc::emulator {
 namespace {
 
-namespace stages = target::vgt_shader_stages_en;
-
-// Gives whether the draw is tessellated.
-bool checkStages(const DrawContext& context, target::Topology topology) {
-  const uint32_t enabled = context.registers.get(stages::kAddress);
-  if (!stages::kNgg.get(enabled) || stages::kVs.get(enabled) || stages::kFastLaunch.get(enabled))
-    failUnsupported(Origin::Unknown, "the emulator has only the NGG pipeline, without fast launch");
-  const bool tessellates = stages::kHs.get(enabled);
-  requireState(stages::kLs.get(enabled) == tessellates &&
-                   stages::kEs.get(enabled) == (tessellates ? stages::kEsIsEvaluation : stages::kEsIsVertex),
-               "the stages in VGT_SHADER_STAGES_EN do not fit together");
-  requireState(tessellates == (topology == target::Topology::Patches), "patches and tessellation need each other");
-  return tessellates;
+// The stage that shades the vertices of primitives, with all that follows it up to the rasteriser.
+std::unique_ptr<BatchingStage> makeStage(DrawContext& context, const StagePlan& plan, Rasteriser* rasteriser) {
+  if (plan.isNgg) return std::make_unique<NggStage>(context, plan, rasteriser);
+  if (plan.hasGeometryShader) return std::make_unique<GeometryStage>(context, plan, rasteriser);
+  return std::make_unique<VertexStage>(context, plan, rasteriser);
 }
 
-void drawPatches(DrawContext& context, GeometryStage& geometry) {
-  HullStage hull(context, geometry);
+void drawPatches(DrawContext& context, const StagePlan& plan, BatchingStage& stage) {
+  HullStage hull(context, plan, stage);
   forEachPrimitive(context, {.topology = target::Topology::Patches, .patchPoints = hull.inputPoints()},
                    [&](const InputPrimitive& patch) { hull.add(patch); });
   hull.flush();
 }
 
-void drawPrimitives(DrawContext& context, target::Topology topology, GeometryStage& geometry) {
-  const Assembly assembly = {
-      .topology = topology, .keepsAdjacency = geometry.hasShader(), .lastProvokes = geometry.lastVertexProvokes()};
+void drawPrimitives(DrawContext& context, const Assembly& assembly, BatchingStage& stage) {
   forEachPrimitive(context, assembly, [&](const InputPrimitive& primitive) {
     std::array<VertexInputs, kMostPrimitiveVertices> vertices;
     for (size_t i = 0; i < primitive.indices.size(); ++i)
-      vertices[i] = VertexInputs::ofVertex(primitive.indices[i], primitive.instance);
-    geometry.add({vertices.data(), primitive.indices.size()}, primitive.id);
+      vertices[i] = VertexInputs::ofVertex(context.chip, primitive.indices[i], primitive.instance);
+    stage.add({vertices.data(), primitive.indices.size()}, primitive.id);
   });
-  geometry.flush();
+  stage.flush();
 }
 
 void runStages(DrawContext& context) {
-  const auto topology = target::Topology(context.registers.get(target::kVgtPrimitiveType));
-  const bool tessellates = checkStages(context, topology);
+  using namespace target;
+  const auto topology = Topology(kPrimitiveTypeTopology.get(context.registers.get(kVgtPrimitiveType)));
+  const StagePlan plan = StagePlan::of(context);
+  requireState(plan.tessellates == (topology == Topology::Patches), "patches and tessellation need each other");
   std::optional<Rasteriser> rasteriser;
-  if (!target::pa_cl_clip_cntl::kDiscard.get(context.registers.get(target::pa_cl_clip_cntl::kAddress)))
-    rasteriser.emplace(context);
-  GeometryStage geometry(context, rasteriser ? &*rasteriser : nullptr);
-  if (tessellates) {
-    drawPatches(context, geometry);
+  if (!pa_cl_clip_cntl::kDiscard.get(context.registers.get(pa_cl_clip_cntl::kAddress))) rasteriser.emplace(context);
+  const std::unique_ptr<BatchingStage> stage = makeStage(context, plan, rasteriser ? &*rasteriser : nullptr);
+  if (plan.tessellates) {
+    drawPatches(context, plan, *stage);
   } else {
-    drawPrimitives(context, topology, geometry);
+    drawPrimitives(
+        context,
+        {.topology = topology, .keepsAdjacency = plan.hasGeometryShader, .lastProvokes = lastVertexProvokes(context)},
+        *stage);
   }
   if (rasteriser) rasteriser->flush();
 }
@@ -64,10 +60,10 @@ void runStages(DrawContext& context) {
 }  // namespace
 
 DrawResult run(Memory& memory, const Draw& draw, const Settings& settings) {
-  requireState(draw.chip && draw.registers, "the draw names no chip, or no registers");
+  requireState(draw.registers != nullptr, "the draw has no registers");
   if (draw.count == 0 || draw.instances == 0) return {};
   const DefaultFloatEnvironment environment;
-  DrawContext context = {memory, draw, settings, *draw.chip, *draw.registers};
+  DrawContext context = {memory, draw, settings, draw.registers->chip(), *draw.registers};
   try {
     runStages(context);
   } catch (WaveFault& thrown) {

@@ -3,7 +3,6 @@
 #include "emulator/wave/stage_port.h"
 #include "emulator/wave/trap.h"
 #include "isa/constants.h"
-#include "isa/graphics.h"
 
 namespace wavecc::emulator {
 namespace {
@@ -174,7 +173,6 @@ Action prepareControl(const Site& site) {
     case s_sendmsg_rtn_b32:
     case s_sendmsg_rtn_b64: return prepareQuestion(site);
     case s_sendmsg:
-      if (immediate == isa::kAllocateExportsMessage) return [](Wave& wave) { portOf(wave).allocateExports(wave); };
       if (immediate != isa::kDeallocateVgprsMessage || isa::familyOf(*site.dispatch.chip) < isa::Family::Gfx11)
         faultUnsupported("this message");
       return [](Wave&) {};

@@ -1,6 +1,7 @@
 // buffer_load_format and buffer_store_format, which convert texels as the buffer's descriptor says, and the tbuffer
 // forms, which name the format themselves.
 #include <algorithm>
+#include <bit>
 
 #include "emulator/access/transfer.h"
 #include "emulator/texture/texel_registers.h"
@@ -22,6 +23,16 @@ void checkAlignment(const target::FormatInfo& format, const std::byte* texel, ui
   const uint32_t alignment = format.bits[0] % 8 == 0 ? format.bits[0] / 8 : format.bytes();
   if (reinterpret_cast<uintptr_t>(texel) % alignment != 0)
     fault(Fault::Kind::Alignment, lane, "a typed access of {} is not aligned to {} bytes", format.name, alignment);
+}
+
+// What Erratum::UnsignedAlphaFetch makes of a fetch.
+void dropAlphaSign(const target::FormatInfo& format, const std::byte* texel, target::Texel& channels) {
+  using enum target::NumericType;
+  if (format.bits[3] != 2) return;
+  const uint32_t alpha = uint32_t(texel[3]) >> 6;
+  if (format.type == Sint) channels[3] = alpha;
+  if (format.type == Sscaled || format.type == Snorm)
+    channels[3] = std::bit_cast<uint32_t>(float(alpha) / (format.type == Snorm ? 3.0F : 1.0F));
 }
 
 class TypedAccess {
@@ -65,7 +76,9 @@ class TypedAccess {
       if (isInRange && place.stride != 4) faultUnsupported("a formatted access to scratch");
       if (isInRange && namesFormat()) checkAlignment(info(format), place.dword, lane);
       if (isLoad()) {
-        const target::Texel channels = isInRange ? target::unpackTexel(format, place.dword) : target::Texel{};
+        target::Texel channels = isInRange ? target::unpackTexel(format, place.dword) : target::Texel{};
+        if (isInRange && chip_->has(target::Erratum::UnsignedAlphaFetch))
+          dropAlphaSign(info(format), place.dword, channels);
         data_.write(wave, lane, format, target::swizzled(format, swizzle, channels));
       } else if (isInRange) {
         target::packTexel(format, target::unswizzled(swizzle, data_.read(wave, lane, format)), place.dword);

@@ -1,4 +1,4 @@
-// Exports and interpolation. The stage's port has the data; here are the lanes and the waits.
+// Exports, messages and interpolation. The stage's port has the data; here are the lanes and the waits.
 #include "isa/graphics.h"
 
 #include <cfenv>
@@ -21,6 +21,21 @@ Action prepareExport(const Site& site) {
     portOf(wave).exportValues(wave, instruction);
     wave.scoreboard.issue(Queue::Export, {.lanes = wave.exec(), .offset = offset, .sources = instruction.sources});
   };
+}
+
+// Other messages are not a graphics stage's.
+Action prepareMessage(const Site& site) {
+  constexpr BitField kKind{0, 4}, kCut{4, 1}, kEmit{5, 1}, kStream{8, 2};
+  constexpr uint32_t kGeometry = 2, kGeometryDone = 3;
+  const target::Chip& chip = *site.dispatch.chip;
+  const int32_t immediate = site.instruction.modifiers.immediate;
+  if (immediate == isa::kAllocateExportsMessage && chip.has(target::Feature::Ngg))
+    return [](Wave& wave) { portOf(wave).allocateExports(wave); };
+  const uint32_t kind = kKind.get(immediate);
+  if (!chip.has(target::Feature::LegacyStages) || (kind != kGeometry && kind != kGeometryDone)) return {};
+  const GeometryMessage message = {kind == kGeometryDone, kEmit.get(immediate) != 0, kCut.get(immediate) != 0,
+                                   uint8_t(kStream.get(immediate))};
+  return [message](Wave& wave) { portOf(wave).receive(wave, message); };
 }
 
 template <typename Visit>
@@ -114,6 +129,7 @@ class RegisterInterpolation {
 }  // namespace
 
 Action prepareGraphics(const Site& site) {
+  if (site.instruction.opcode == s_sendmsg) return prepareMessage(site);
   switch (site.instruction.encoding) {
     case isa::Encoding::Exp: return prepareExport(site);
     case isa::Encoding::Vintrp: return prepareInterpolationFromLds(site);

@@ -6,7 +6,7 @@
 namespace wavecc::emulator {
 
 Action prepare(const Site& site) {
-  for (const auto unit : {prepareScalarAlu, prepareControl, prepareHardwareRegister, prepareGraphics, prepareMove,
+  for (const auto unit : {prepareScalarAlu, prepareGraphics, prepareControl, prepareHardwareRegister, prepareMove,
                           prepareMatrixProduct, prepareVectorAlu, prepareScalarMemory, prepareGlobalShare, prepareLds,
                           prepareImage, prepareTypedBuffer, prepareVectorMemory})
     if (Action action = unit(site)) return action;

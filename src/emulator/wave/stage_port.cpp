@@ -13,6 +13,7 @@ namespace {
 
 void StagePort::exportValues(Wave&, const isa::Instruction&) { faultOutOfPlace("exports"); }
 void StagePort::allocateExports(Wave&) { faultOutOfPlace("export space to ask for"); }
+void StagePort::receive(Wave&, GeometryMessage) { faultOutOfPlace("GS-VS ring"); }
 void StagePort::takeOrderedTurn(Wave&, bool) { faultOutOfPlace("ordered ids"); }
 ParameterVertices StagePort::parameter(Wave&, uint32_t, uint32_t) { faultOutOfPlace("parameters"); }
 

@@ -132,10 +132,9 @@ void tessellateQuarters(TestDraw& test) {
   test.registers.set(vgt_tf_param::kAddress,
                      uint32_t(Domain::Quads) | vgt_tf_param::kOutput.put(uint32_t(Output::Clockwise)));
   test.registers.set(kVgtTfRingSize, 256);
-  test.registers.setPointer(kVgtTfMemoryBase, kVgtTfMemoryBaseHi, ring);
+  setFactorRing(test.registers, ring);
   test.registers.set(vgt_hs_offchip_param::kAddress, 0);
-  test.registers.set(kHullProgram.userData, uint32_t(ring));
-  test.registers.set(kHullProgram.userData + 4, ring >> 32);
+  test.setUserData(ProgramKind::Hull, 0, {uint32_t(ring), uint32_t(ring >> 32)});
   test.hull = R"(
     s_bfe_u32 s21, s3, 0x80008
     s_lshl_b32 s21, s21, 16
@@ -180,7 +179,7 @@ TEST(HullStage, FeedsTheTessellatorThroughTheFactorRing) {
   EXPECT_THAT(test.fault(), testing::HasSubstr("hull stage: the workgroup ends, and the factor ring lacks a level"));
 }
 
-TEST(GeometryStage, FillsWorkgroupsOfSeveralWavesInOrder) {
+TEST(NggStage, FillsWorkgroupsOfSeveralWavesInOrder) {
   for (const Configuration& configuration : kConfigurations) {
     TestDraw test(configuration);
     test.setTopology(Topology::Points, OutputPrimitive::Points);
@@ -201,7 +200,7 @@ TEST(GeometryStage, FillsWorkgroupsOfSeveralWavesInOrder) {
   }
 }
 
-TEST(GeometryStage, PassesPrimitivesThroughAndShadesASharedVertexOnce) {
+TEST(NggStage, PassesPrimitivesThroughAndShadesASharedVertexOnce) {
   for (const Configuration& configuration : {kRdna2Wave64, kRdna3Wave32}) {
     using namespace vgt_shader_stages_en;
     TestDraw test(configuration);
@@ -217,7 +216,7 @@ TEST(GeometryStage, PassesPrimitivesThroughAndShadesASharedVertexOnce) {
   }
 }
 
-TEST(GeometryStage, GivesAShaderItsInvocationsAndScaledVertexNumbers) {
+TEST(NggStage, GivesAShaderItsInvocationsAndScaledVertexNumbers) {
   TestDraw test(kRdna3Wave64);
   test.addBits(vgt_shader_stages_en::kAddress, vgt_shader_stages_en::kGs.put(1));
   test.registers.set(vgt_gs_instance_cnt::kAddress, 1 | vgt_gs_instance_cnt::kCount.put(3));

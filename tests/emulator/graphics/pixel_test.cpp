@@ -11,6 +11,8 @@ namespace wavecc::emulator {
 namespace {
 
 using namespace target;
+
+constexpr uint32_t kFrontStencilValues = 0x28430;  // DB_STENCILREFMASK.
 using testing::StartsWith;
 
 void setInputs(TestDraw& test, std::initializer_list<PixelInput> inputs) {
@@ -52,7 +54,7 @@ TEST(PixelStage, SaysWhereTheFirstVertexIs) {
     TestDraw test(kRdna2Wave32);
     test.vertices = {corners[first], corners[(first + 1) % 3], corners[(first + 2) % 3]};
     test.registers.set(kAddress, kFlat.put(1) | kOffsetSpecial);
-    test.addBits(kPixelProgram.rsrc1, rsrc1_ps::kLoadProvokingVertex.put(1));
+    test.addBits(test.program(ProgramKind::Pixel).rsrc1, rsrc1_ps::kLoadProvokingVertex.put(1));
     test.edit("; colour", test.loadParameter(21, 'x', 0) + test.loadParameter(22, 'x', 1) +
                               test.loadParameter(23, 'x', 2) + "s_and_b32 s1, s1, 3\n v_cvt_f32_u32 v20, s1");
     ASSERT_EQ(test.fault(), "");
@@ -117,7 +119,7 @@ TEST(OutputMerger, TestsDepthAndStencilAndCountsSamples) {
   test.registers.setFloat(kDbDepthBoundsMax, 0.875);
   test.registers.set(db_stencil_control::kAddress,
                      uint32_t(SubtractAndWrap) | uint32_t(AddAndClamp) << 4 | uint32_t(Invert) << 8);
-  test.registers.set(db_stencilrefmask::kAddress, 0x010f0f03);
+  test.registers.set(kFrontStencilValues, 0x010f0f03);
   EXPECT_EQ(test.run().counters.passedSamples, 1);
   EXPECT_THAT(test.picture(), StartsWith("..1..... ........"));
   EXPECT_EQ(test.texel<float>(test.depth, 2, 0), 0.5);
@@ -162,7 +164,7 @@ TEST(OutputMerger, TakesStencilAndSampleMaskFromAPackedExport) {
     test.addBits(kAddress, kStencilExport.put(1) | kMaskExport.put(1));
     test.registers.set(db_depth_control::kAddress, 1 | uint32_t(Comparison::Always) << 8);
     test.registers.set(db_stencil_control::kAddress, uint32_t(StencilOperation::Replace) << 4);
-    test.registers.set(db_stencilrefmask::kAddress, 0xffff01);
+    test.registers.set(kFrontStencilValues, 0xffff01);
     test.edit("; colour", std::string("v_mov_b32 v8, 0x2a0000\n v_mov_b32 v9, 0x82\n exp mrtz ") +
                               (test.isRdna3 ? "v8, v9, off, off" : "v8, v8, v9, v9 compr"));
     ASSERT_EQ(test.fault(), "");

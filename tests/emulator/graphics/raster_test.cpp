@@ -164,7 +164,7 @@ TEST(Rasteriser, ShadesCentresCentroidsOrSamples) {
     test.vertices = {at(0.5, -16, 0.5), at(0.5, 16, 0.5), at(-15.5, 0, -15.5)};
     test.registers.set(kSpiPsInputEna, 1 << unsigned(input));
     test.registers.set(kSpiPsInputAddr, 1 << unsigned(input));
-    test.registers.set(db_eqaa::kAddress, db_eqaa::kShadedSamplesLog2.put(runs));
+    test.registers.set(shadedSamplesLog2(test.chip), runs);
     EXPECT_EQ(test.run().counters.passedSamples, 16);
     for (uint32_t sample = 0; sample < 4; ++sample) EXPECT_NEAR(test.colourAt(0, 3, sample)[0], expected[sample], 1e-5);
   }

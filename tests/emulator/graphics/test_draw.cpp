@@ -58,6 +58,30 @@ constexpr std::string_view kStoreParameter = R"(s_and_b32 s21, s5, 0x7fff
   buffer_store_b128 v[28:31], v20, s[12:15], s21 idxen
   s_waitcnt_vscnt null, 0)";
 
+// s[0:3] describes the vertices.
+constexpr std::string_view kVertex = R"(
+  buffer_load_dwordx4 v[24:27], v0, s[0:3], 0 idxen
+  buffer_load_dwordx4 v[28:31], v0, s[0:3], 0 idxen offset:16
+  buffer_load_dwordx4 v[32:35], v0, s[0:3], 0 idxen offset:32
+  s_waitcnt vmcnt(0)
+  ; shade
+  exp pos0 v24, v25, v26, v27 done
+  exp param0 v28, v29, v30, v31
+)";
+
+// Where gfx12 differs from gfx11.
+constexpr std::pair<std::string_view, std::string_view> kRdna4Edits[] = {
+    {"v_lshrrev_b32 v21, 16, v0", "v_bfe_u32 v21, v0, 9, 8\n v_bfe_u32 v1, v0, 18, 8"},
+    {"v22, 0xffff, v0", "v22, 0xff, v0"},
+    {"v21, 10, v22", "v21, 9, v22"},
+    {"v1, 20, v21", "v1, 18, v21"},
+    {"v5, s[8:11], 0", "v3, s[8:11], null"},
+    {"v5, s[8:11], 0", "v3, s[8:11], null"},
+    {"v5, s[8:11], 0", "v3, s[8:11], null"},
+    {"s_waitcnt vmcnt(0)", "s_wait_loadcnt 0"},
+    {"s_waitcnt_vscnt null, 0", ""},
+};
+
 std::string pixelProgram(bool isRdna3) {
   std::string text = "s_mov_b32 m0, s0\n";
   for (uint32_t i = 0; i < 4; ++i) {
@@ -77,7 +101,10 @@ constexpr uint32_t kFourSamples = 0x622ae6ae;
 }  // namespace
 
 TestDraw::TestDraw(const Configuration& configuration, uint32_t samples)
-    : chip(configuration.chip()), waveSize(configuration.waveSize), isRdna3(chip.has(Feature::AttributeRing)) {
+    : chip(configuration.chip()),
+      waveSize(configuration.waveSize),
+      isRdna3(chip.has(Feature::AttributeRing)),
+      registers(chip) {
   const auto image = [&](Format format) {
     const ImageShape shape = {format, {kSide, kSide, 1}, 1, samples};
     return ImageDescription{memory.allocate("target", 2 * layerPitch(shape)), ImageType::D2Array, shape, 0, 1, 0, 2};
@@ -85,33 +112,23 @@ TestDraw::TestDraw(const Configuration& configuration, uint32_t samples)
   colour = image(Format::Rgba32Float);
   depth = image(Format::R32Float);
   stencil = image(Format::R8Uint);
-  draw = {.chip = &chip, .registers = &registers, .globalDataShare = std::as_writable_bytes(std::span(globalShare))};
-  geometry = fmt::format(kGeometry, waveSize, isRdna3 ? kStoreParameter : "exp param0 v28, v29, v30, v31");
-  if (waveSize == 32) edit("v_mbcnt_hi_u32_b32 v20, -1, v20", "");
+  draw = {.registers = &registers, .globalDataShare = std::as_writable_bytes(std::span(globalShare))};
   pixel = pixelProgram(isRdna3);
   setPrograms();
   setState(samples);
+  chip.has(Feature::Ngg) ? useNgg() : useLegacyStages();
 }
 
 void TestDraw::setPrograms() {
-  using namespace vgt_shader_stages_en;
-  const uint32_t narrow = waveSize == 32, first = rsrc1::kVgprBlocks.put(narrow ? 4 : 9);
+  const uint32_t narrow = waveSize == 32;
+  for (uint32_t kind = 0; kind <= uint32_t(ProgramKind::Pixel); ++kind) {
+    registers.set(program(ProgramKind(kind)).rsrc1, rsrc1::kVgprBlocks.put(narrow ? 4 : 9) | rsrc1::kSgprBlocks.put(3));
+    registers.set(program(ProgramKind(kind)).rsrc2, 0);
+  }
   const std::pair<uint32_t, uint32_t> values[] = {
-      {kAddress, kNgg.put(1) | kEs.put(kEsIsVertex) | kGeometryWave32.put(narrow) | kHullWave32.put(narrow)},
-      {kHullProgram.rsrc1, first},
-      {kHullProgram.rsrc2, rsrc2::kUserSgprs.put(2)},
-      {kGeometryProgram.rsrc1, first | rsrc1_gs::kPrimitiveVgprs.put(3)},
-      {kGeometryProgram.rsrc2, rsrc2::kUserSgprs.put(8) | rsrc2_gs::kVertexVgprs.put(3)},
-      {kPixelProgram.rsrc1, first},
-      {kPixelProgram.rsrc2, 0},
-      {ge_cntl::kAddress, ge_cntl::kPrimitives.put(128) | ge_cntl::kVertices.put(128)},
-      {vgt_gs_onchip_cntl::kAddress, 128 | 128 << 11 | 128 << 22},
-      {kGeMaxOutputPerSubgroup, 128},
-      {kVgtEsgsRingItemsize, 1},
       {vgt_primitiveid_en::kAddress, 0},
-      {spi_shader_idx_format::kAddress, 1},
       {spi_shader_pos_format::kAddress, 4},
-      {spi_vs_out_config::kAddress, 0},
+      {spi_vs_out_config::kAddress, spi_vs_out_config::fieldsOn(chip).pixelParameters.put(1)},
       {pa_cl_vs_out_cntl::kAddress, 0},
       {kSpiPsInputEna, 2},
       {kSpiPsInputAddr, 2},
@@ -124,28 +141,57 @@ void TestDraw::setPrograms() {
       {db_shader_control::kAddress, db_shader_control::kOrder.put(db_shader_control::kEarlyThenLate)},
   };
   for (const auto& [address, value] : values) registers.set(address, value);
+}
+
+void TestDraw::useLegacyStages() {
+  geometry.clear();
+  vertex = kVertex;
+  registers.set(vgt_shader_stages_en::kAddress, vgt_shader_stages_en::kVertexWave32.put(waveSize == 32));
+  registers.set(vgt_gs_mode::kAddress, vgt_gs_mode::kOff);
+  registers.set(vgt_strmout_config::kAddress, 0);
+  registers.set(program(ProgramKind::Vertex).rsrc2, rsrc2::kUserSgprs.put(8));
+}
+
+void TestDraw::useNgg() {
+  using namespace vgt_shader_stages_en;
+  geometry = fmt::format(kGeometry, waveSize, isRdna3 ? kStoreParameter : "exp param0 v28, v29, v30, v31");
+  if (waveSize == 32) edit("v_mbcnt_hi_u32_b32 v20, -1, v20", "");
+  if (packsStageInputs(chip))
+    for (const auto& [from, to] : kRdna4Edits) edit(from, to);
+  const uint32_t narrow = waveSize == 32, roles = isReduced(chip) ? 0 : kNgg.put(1) | kEs.put(kEsIsVertex);
+  const std::pair<uint32_t, uint32_t> values[] = {
+      {kAddress, roles | kGeometryWave32.put(narrow) | kHullWave32.put(narrow)},
+      {program(ProgramKind::Hull).rsrc2, rsrc2::kUserSgprs.put(2)},
+      {program(ProgramKind::Geometry).rsrc2, rsrc2::kUserSgprs.put(8) | rsrc2_gs::kVertexVgprs.put(3)},
+      {ge_cntl::kAddress, ge_cntl::kPrimitives.put(128) | ge_cntl::kVertices.put(128)},
+      {vgt_gs_onchip_cntl::kAddress, 128 | 128 << 11 | 128 << 22},
+      {kGeMaxOutputPerSubgroup, 128},
+      {kVgtEsgsRingItemsize, 1},
+      {spi_shader_idx_format::kAddress, 1},
+  };
+  for (const auto& [address, value] : values) registers.set(address, value);
+  addBits(program(ProgramKind::Geometry).rsrc1, rsrc1_gs::kPrimitiveVgprs.put(3));
 
   constexpr uint32_t kGranule = spi_attribute_ring::kGranule;
   const uint64_t ring = (memory.allocate("attributes", 2 * kGranule) / kGranule + 1) * kGranule;
   registers.set(spi_attribute_ring::kBase, ring / kGranule);
   registers.set(spi_attribute_ring::kSize, 0);
   // Elements of 16 bytes, of 32 vertices side by side.
-  const uint32_t descriptor[] = {uint32_t(ring), uint32_t(ring >> 32) | 16 << 16 | 3U << 30, kGranule, 0x43ffac};
-  for (uint32_t i = 0; i < 4; ++i) registers.set(kGeometryProgram.userData + 16 + 4 * i, descriptor[i]);
+  setUserData(ProgramKind::Geometry, 4,
+              {uint32_t(ring), uint32_t(ring >> 32) | 16 << 16 | 3U << 30, kGranule, 0x43ffac});
+}
+
+void TestDraw::setUserData(ProgramKind kind, uint32_t first, const std::array<uint32_t, 4>& descriptor) {
+  for (uint32_t i = 0; i < 4; ++i) registers.set(program(kind).userData + 4 * (first + i), descriptor[i]);
 }
 
 void TestDraw::setState(uint32_t samples) {
   const std::pair<uint32_t, uint32_t> values[] = {
       {pa_cl_clip_cntl::kAddress, pa_cl_clip_cntl::kDepthFromZero.put(1)},
       {pa_su_sc_mode_cntl::kAddress, pa_su_sc_mode_cntl::kClockwiseIsFront.put(1)},
-      {scissor::kScreen, 0},
-      {scissor::kScreen + 4, kSide | kSide << 16},
-      {scissor::ofViewport(0), 0},
-      {scissor::ofViewport(0) + 4, kSide | kSide << 16},
       {pa_sc_aa_config::kAddress, std::countr_zero(samples)},
       {kPaScAaMask, ~0U},
       {kPaScAaMask + 4, ~0U},
-      {db_eqaa::kAddress, 0},
       {kDbAlphaToMask, 0},
       {db_depth_control::kAddress, 0},
       {kCbTargetMask, 15},
@@ -159,12 +205,14 @@ void TestDraw::setState(uint32_t samples) {
   };
   for (const auto& [address, value] : values) registers.set(address, value);
   for (uint32_t i = 0; i < 4; ++i) {
-    registers.setFloat(paClVport(0) + 4 * i, kSide / 2.0F);
+    registers.setFloat(viewportFloat(chip, 0, i), kSide / 2.0F);
+    registers.setFloat(viewportFloat(chip, 0, 4 + i), i % 3 == 0);
     registers.set(paScAaSampleLocs(i, 0), kFourSamples);
     registers.setFloat(kCbBlendRed + 4 * i, 0.25);
   }
-  for (const uint32_t one : {paClVport(0) + 16, paScVportZmin(0) + 4}) registers.setFloat(one, 1);
-  for (const uint32_t zero : {paClVport(0) + 20, paScVportZmin(0)}) registers.setFloat(zero, 0);
+  for (const uint32_t name : {scissor::kScreen, scissor::ofViewport(0)})
+    scissor::set(registers, name, {0, 0, kSide, kSide});
+  registers.set(shadedSamplesLog2(chip), 0);
   setTopology(Topology::Triangles, OutputPrimitive::Triangles);
 }
 
@@ -177,7 +225,7 @@ void TestDraw::cover(Floats value, float z) {
 }
 
 void TestDraw::edit(std::string_view from, std::string_view to) {
-  for (std::string* text : {&hull, &geometry, &pixel}) {
+  for (std::string* text : {&local, &hull, &exported, &geometry, &vertex, &pixel}) {
     if (const size_t place = text->find(from); place != std::string::npos) {
       text->replace(place, from.size(), to);
       return;
@@ -188,7 +236,7 @@ void TestDraw::edit(std::string_view from, std::string_view to) {
 
 void TestDraw::setTopology(Topology topology, OutputPrimitive primitive) {
   registers.set(kVgtPrimitiveType, uint32_t(topology));
-  registers.set(vgtGsOutPrimType(chip), uint32_t(primitive));
+  registers.set(kVgtGsOutPrimType, uint32_t(primitive));
 }
 
 void TestDraw::exportExtra(uint32_t outputs) {
@@ -204,30 +252,34 @@ void TestDraw::blend(BlendFactor source, BlendFactor stored, BlendOperation oper
                               kOperation[0].put(uint32_t(operation)));
 }
 
-std::string TestDraw::loadParameter(uint32_t vgpr, char channel, uint32_t vertex) const {
+std::string TestDraw::loadParameter(uint32_t vgpr, char channel, uint32_t corner) const {
   constexpr const char* kNames[] = {"p0", "p10", "p20"};
-  if (!isRdna3) return fmt::format("v_interp_mov_f32 v{}, {}, attr0.{}\n", vgpr, kNames[vertex], channel);
+  if (!isRdna3) return fmt::format("v_interp_mov_f32 v{}, {}, attr0.{}\n", vgpr, kNames[corner], channel);
   return fmt::format(
       "lds_param_load v{0}, attr0.{1}\n s_waitcnt expcnt(0)\n v_mov_b32 v{0}, v{0} quad_perm:[{2},{2},{2},{2}] fi:1\n",
-      vgpr, channel, vertex);
+      vgpr, channel, corner);
 }
 
-void TestDraw::load(const ProgramRegisters& program, const std::string& text) {
+void TestDraw::load(ProgramKind kind, const std::string& text) {
+  if (text.empty()) return;
   static std::map<std::string, std::vector<uint32_t>> assembled;
   std::vector<uint32_t>& code = assembled[fmt::format("{} {} {}", chip.name, waveSize, text)];
   if (code.empty()) code = harness::assemble(chip, waveSize, text + "\ns_endpgm\n");
-  registers.setPointer(program.code, program.code + 4, memory.upload("code", std::as_bytes(std::span(code))));
+  registers.setPointer({program(kind).code}, {program(kind).codeHigh},
+                       memory.upload("code", std::as_bytes(std::span(code))));
 }
 
 DrawResult TestDraw::run() {
-  if (!hull.empty()) load(kHullProgram, hull);
-  load(kGeometryProgram, geometry);
-  load(kPixelProgram, pixel);
-  std::array<uint32_t, 4> descriptor = typedBufferDescriptor(
-      chip, memory.upload("vertices", std::as_bytes(std::span(vertices))), vertices.size(), Format::R32Uint);
-  descriptor[1] = uint16_t(descriptor[1]) | buffer_descriptor::kWord1Stride.put(sizeof(Vertex));
-  for (uint32_t i = 0; i < 4; ++i) registers.set(kGeometryProgram.userData + 4 * i, descriptor[i]);
-  setColourTarget(chip, registers, 0, colour);
+  for (uint32_t kind = 0; const std::string* text : {&local, &hull, &exported, &geometry, &vertex, &pixel})
+    load(ProgramKind(kind++), *text);
+  if (!vertices.empty()) {
+    std::array<uint32_t, 4> descriptor = typedBufferDescriptor(
+        chip, memory.upload("vertices", std::as_bytes(std::span(vertices))), vertices.size(), Format::R32Uint);
+    descriptor[1] = uint16_t(descriptor[1]) | buffer_descriptor::kWord1Stride.put(sizeof(Vertex));
+    if (chip.has(Erratum::RecordsInBytes)) descriptor[2] = vertices.size() * sizeof(Vertex);
+    setUserData(vertex.empty() ? ProgramKind::Geometry : ProgramKind::Vertex, 0, descriptor);
+  }
+  setColourTarget(registers, 0, colour);
   setDepthStencilTarget(registers, {depth, stencil});
   Draw packet = draw;
   if (packet.count == 0) packet.count = vertices.size();

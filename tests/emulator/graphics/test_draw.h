@@ -1,7 +1,8 @@
 // A draw with programs written by hand, whose text, registers and vertices a test may change before it runs them.
 //
-// The geometry program fetches a Vertex into v[24:35] and exports it. The pixel program interpolates the colour into
-// v[20:23] and exports that. The targets are kSide pixels square: colour as four floats, depth as one, and stencil.
+// The geometry program, or without NGG the vertex program, fetches a Vertex into v[24:35] and exports it. The pixel
+// program interpolates the colour into v[20:23] and exports that. The targets are kSide pixels square: colour as four
+// floats, depth as one, and stencil.
 #pragma once
 
 #include <string>
@@ -34,6 +35,11 @@ class TestDraw {
   // A clockwise triangle that covers the window.
   void cover(Floats value = {1, 1, 1, 1}, float z = 0.5);
 
+  const target::ProgramRegisters& program(target::ProgramKind kind) const { return programRegisters(chip, kind); }
+  void setUserData(target::ProgramKind kind, uint32_t first, const std::array<uint32_t, 4>& descriptor);
+  // What a chip without NGG starts with.
+  void useLegacyStages();
+
   // Replaces text that must be in one of the programs.
   void edit(std::string_view from, std::string_view to);
   void addBits(uint32_t address, uint32_t bits) { registers.set(address, registers.get(address) | bits); }
@@ -42,7 +48,7 @@ class TestDraw {
   void blend(target::BlendFactor source, target::BlendFactor stored,
              target::BlendOperation operation = target::BlendOperation::Add);
   // The instructions that read a channel of the colour at the leading vertex, or at one of the two after it.
-  std::string loadParameter(uint32_t vgpr, char channel, uint32_t vertex) const;
+  std::string loadParameter(uint32_t vgpr, char channel, uint32_t corner) const;
 
   DrawResult run();
   // The fault's message, or nothing.
@@ -67,12 +73,13 @@ class TestDraw {
   std::array<uint32_t, 4> globalShare{};
   Draw draw;
   std::vector<Vertex> vertices;
-  std::string hull, geometry, pixel;
+  std::string local, hull, exported, geometry, vertex, pixel;
 
  private:
   void setPrograms();
+  void useNgg();
   void setState(uint32_t samples);
-  void load(const target::ProgramRegisters& program, const std::string& text);
+  void load(target::ProgramKind kind, const std::string& text);
 };
 
 }  // namespace wavecc::emulator

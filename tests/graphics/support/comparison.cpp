@@ -7,8 +7,11 @@
 #include <cmath>
 #include <cstdlib>
 #include <map>
+#include <numeric>
+#include <tuple>
 
 #include "graphics/support/frame.h"
+#include "harness/chips.h"
 #include "target/api_formats.h"
 
 namespace wavecc::vulkan {
@@ -16,14 +19,43 @@ namespace {
 
 using Channels = std::array<double, 4>;
 
-// The validation layer sees the same calls each time, so once is enough.
-constexpr SessionOptions kConfigurations[] = {
-    {.validate = false, .lavapipe = true},
-    {.gpu = "gfx1030", .wave = "64", .debug = "validate"},
-    {.gpu = "gfx1100", .wave = "64", .debug = "validate,parts", .validate = false},
-    {.gpu = "gfx1030", .wave = "32", .debug = "validate,parts", .validate = false},
-    {.gpu = "gfx1100", .wave = "32", .debug = "validate", .validate = false},
+constexpr size_t kConfigurationsOfAFrame = 4;
+
+struct Configuration {
+  std::string gpu, wave, debug;
 };
+
+// Lavapipe is the first. Each chip has one with parts and one without, and so have its legacy stages beside NGG.
+const std::vector<Configuration>& configurations() {
+  static const std::vector<Configuration> all = [] {
+    std::vector<Configuration> found = {{"gfx1030", "64", ""}};
+    for (const std::string& name : harness::chipNames()) {
+      const target::Chip& chip = *target::findChip(name);
+      const bool hasBoth = chip.has(target::Feature::Ngg) && chip.has(target::Feature::LegacyStages);
+      for (const std::string debug : {"validate", "validate,nongg"}) {
+        if (debug != "validate" && !hasBoth) continue;
+        const char* narrow = chip.has(target::Feature::Wave32) && debug == "validate" ? "32" : "64";
+        const bool isEven = found.size() / 2 % 2 == 0;
+        found.push_back({name, isEven ? "64" : narrow, debug});
+        found.push_back({name, isEven ? narrow : "64", debug + ",parts"});
+      }
+    }
+    return found;
+  }();
+  return all;
+}
+
+// All of ours, in an order whose first few lie far apart.
+std::vector<size_t> orderFor(std::string_view test) {
+  const size_t count = configurations().size() - 1, start = std::accumulate(test.begin(), test.end(), size_t{0});
+  size_t step = std::max<size_t>(count / kConfigurationsOfAFrame, 1);
+  while (std::gcd(step, count) != 1) ++step;
+  std::vector<size_t> order(count);
+  for (size_t i = 0; i < count; ++i) order[i] = 1 + (start + i * step) % count;
+  return order;
+}
+
+std::string_view testName() { return testing::UnitTest::GetInstance()->current_test_info()->name(); }
 
 std::string withComma(const char* words) { return words && *words ? std::string(",") + words : ""; }
 
@@ -31,10 +63,15 @@ std::string withComma(const char* words) { return words && *words ? std::string(
 class Sessions : public testing::Environment {
  public:
   Session& at(size_t index, const std::string& moreDebug) {
-    SessionOptions options = kConfigurations[index];
-    const std::string debug = options.debug + moreDebug + askedDebug_;
-    options.debug = debug.c_str();
-    return open_.try_emplace({index, options.lavapipe ? "" : moreDebug}, options).first->second;
+    const Configuration& chosen = configurations()[index];
+    const std::string debug = chosen.debug + moreDebug + askedDebug_;
+    // The validation layer sees the same calls each time, so once is enough.
+    const SessionOptions options = {.gpu = chosen.gpu.c_str(),
+                                    .wave = chosen.wave.c_str(),
+                                    .debug = debug.c_str(),
+                                    .validate = index == orderFor(testName())[0],
+                                    .lavapipe = index == 0};
+    return open_.try_emplace({index, options.validate, options.lavapipe ? "" : moreDebug}, options).first->second;
   }
 
   void TearDown() override { open_.clear(); }
@@ -42,7 +79,7 @@ class Sessions : public testing::Environment {
  private:
   // So that WAVECC_DEBUG=asm shows a scene's code.
   const std::string askedDebug_ = withComma(std::getenv("WAVECC_DEBUG"));
-  std::map<std::pair<size_t, std::string>, Session> open_;
+  std::map<std::tuple<size_t, bool, std::string>, Session> open_;
 };
 
 Sessions& sessions = *static_cast<Sessions*>(testing::AddGlobalTestEnvironment(new Sessions));
@@ -99,7 +136,7 @@ std::vector<Outcome> outcomesOn(size_t configuration, const std::function<void(F
   Session& session = sessions.at(configuration, withComma(debug));
   std::vector<Outcome> outcomes;
   const VkResult result = resultOf([&] {
-    Frame frame(session, kConfigurations[configuration].lavapipe);
+    Frame frame(session, configuration == 0);
     render(frame);
     outcomes = frame.outcomes();
   });
@@ -115,7 +152,8 @@ std::vector<Outcome> outcomesOn(size_t configuration, const std::function<void(F
 
 }  // namespace
 
-void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance, const char* debug) {
+void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance, const char* debug,
+                      Need need) {
   const std::vector<Outcome> expected = outcomesOn(0, render, debug);
   ASSERT_TRUE(std::ranges::any_of(expected, [](const Outcome& each) { return each.after != each.before; }))
       << "lavapipe draws nothing, so there is nothing to compare";
@@ -123,8 +161,12 @@ void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance
     return testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count();
   };
   const int failuresBefore = failures();
-  for (size_t index = 1; index < std::size(kConfigurations) && failures() == failuresBefore; ++index) {
-    const SessionOptions& options = kConfigurations[index];
+  size_t left = std::getenv("WAVECC_TEST_CHIPS") ? configurations().size() : kConfigurationsOfAFrame;
+  for (const size_t index : orderFor(testName())) {
+    if (left == 0 || failures() != failuresBefore) break;
+    if (!offers(sessions.at(index, withComma(debug)), need)) continue;
+    --left;
+    const Configuration& options = configurations()[index];
     SCOPED_TRACE(fmt::format("WAVECC_GPU={} WAVECC_WAVE={} WAVECC_DEBUG={}", options.gpu, options.wave, options.debug));
     const std::vector<Outcome> got = outcomesOn(index, render, debug);
     ASSERT_EQ(got.size(), expected.size());

@@ -64,8 +64,11 @@ class Frame {
   std::vector<std::pair<Outcome, std::function<Words()>>> watched_;
 };
 
-// Runs `render` for lavapipe, and then for each configuration of our driver.
+bool offers(const Session& session, Need need);
+
+// Runs `render` for lavapipe, and then for some configurations of our driver, which depend on the test's name. With
+// WAVECC_TEST_CHIPS, it is for all of those chips'.
 void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance = {},
-                      const char* debug = "");
+                      const char* debug = "", Need need = Need::Nothing);
 
 }  // namespace wavecc::vulkan

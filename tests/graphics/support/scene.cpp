@@ -225,7 +225,7 @@ void expectSame(const Scene& scene) { expectSame(scene, scene); }
 
 void expectSame(const Scene& scene, const Scene& reference) {
   expectSameFrames([&](Frame& frame) { frame.draw(frame.onLavapipe ? reference : scene); }, scene.tolerance,
-                   scene.debug);
+                   scene.debug, scene.need);
 }
 
 }  // namespace wavecc::vulkan

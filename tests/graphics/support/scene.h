@@ -68,6 +68,9 @@ struct Tolerance {
 
 class Frame;
 
+// What the driver does not offer on every chip.
+enum class Need : uint8_t { Nothing, ByteIndices, NarrowVaryings, Barycentrics };
+
 // Targets start as (0.1, 0.2, 0.3, 0.4) or (1, 2, 3, 2), depth as 1 and stencil as 0. Every target, the depth and
 // stencil, and every buffer is compared. Colours of several samples are resolved first, and such depth is left out.
 struct Scene {
@@ -98,10 +101,16 @@ struct Scene {
   // In place of the one draw. Rendering has begun, and all of the above is bound.
   std::function<void(Frame&, VkCommandBuffer)> draw;
   Tolerance tolerance;
-  const char* debug = "";  // More words for WAVECC_DEBUG.
+  const char* debug = "";     // More words for WAVECC_DEBUG.
+  Need need = Need::Nothing;  // A chip that lacks it is passed over.
 };
 
-// On both chips and both wave sizes, with and without a prolog and an epilog.
+inline Scene needing(Need need, Scene scene) {
+  scene.need = need;
+  return scene;
+}
+
+// On several chips and both wave sizes, with and without a prolog and an epilog.
 void expectSame(const Scene& scene);
 // For what lavapipe lacks: it draws `reference` instead.
 void expectSame(const Scene& scene, const Scene& reference);

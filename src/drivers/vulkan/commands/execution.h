@@ -4,6 +4,7 @@
 #include "drivers/gpu.h"
 #include "drivers/vulkan/descriptors/layout.h"
 #include "drivers/vulkan/graphics/drawing.h"
+#include "wavecc/graphics.h"
 
 namespace wavecc::vulkan {
 
@@ -19,6 +20,7 @@ struct ShaderTables {
   std::array<BoundState, 2> bound;  // By VkPipelineBindPoint.
   std::array<BufferDescriptor, kVertexBindings> vertexBuffers;
   std::array<BufferDescriptor, kFeedbackBuffers> feedbackBuffers;
+  std::array<uint32_t, WAVECC_FEEDBACK_COUNTER_BYTES / 4> feedbackCounters;  // Or the global data share.
 };
 
 // Running totals, of which a query takes the difference.

@@ -32,6 +32,7 @@ CompilerState::CompilerState(For purpose, const PipelineState& pipeline, const G
                       flagIf(pipeline.lowerLeftDomain, WAVECC_GRAPHICS_LOWER_LEFT_DOMAIN) |
                       flagIf(pipeline.formats.viewMask, WAVECC_GRAPHICS_MULTIVIEW) |
                       flagIf(debug.has(Debug::Demote), WAVECC_GRAPHICS_DISCARD_DEMOTES) |
+                      flagIf(debug.has(Debug::NoNgg), WAVECC_GRAPHICS_LEGACY_STAGES) |
                       flagIf(debug.has(Debug::ZeroNan), WAVECC_GRAPHICS_ZERO_NAN_COLOURS),
              .attributes = attributePointers_.data(),
              .targets = targetPointers_.data(),

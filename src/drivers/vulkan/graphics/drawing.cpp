@@ -3,38 +3,45 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "drivers/vulkan/commands/execution.h"
 #include "drivers/vulkan/device/device.h"
+#include "drivers/vulkan/graphics/feedback.h"
 #include "drivers/vulkan/graphics/fixed_function.h"
 #include "drivers/vulkan/graphics/parts.h"
 #include "drivers/vulkan/graphics/rings.h"
 #include "drivers/vulkan/images/decoded_views.h"
-#include "drivers/vulkan/pipelines/pipeline.h"
+#include "drivers/vulkan/pipelines/traps.h"
 #include "emulator/graphics/draw.h"
 #include "support/diagnostic.h"
 #include "target/api_formats.h"
 #include "target/graphics_registers.h"
 #include "target/registers.h"
+#include "target/state_registers.h"
 
 namespace wavecc::vulkan {
 namespace {
 
+using target::ProgramKind;
+
+// By wavecc_hardware_stage.
+constexpr ProgramKind kProgramKinds[] = {ProgramKind::Hull,  ProgramKind::Geometry, ProgramKind::Pixel,
+                                         ProgramKind::Local, ProgramKind::Export,   ProgramKind::Vertex};
+
 // `reach` is how far into a record it must lie within the buffer to be read.
 BufferDescriptor vertexDescriptor(const target::Chip& chip, const GpuSpan& buffer, uint32_t stride, uint32_t reach) {
   using namespace target::buffer_descriptor;
-  constexpr uint32_t kBoundsIndex = 1;
   const auto size = uint32_t(buffer.bytes.size());
   BufferDescriptor words = target::rawBufferDescriptor(chip, buffer.address, size);
   if (stride == 0) return words;
   words[1] |= kWord1Stride.put(stride);
   words[2] = size < reach ? 0 : (size - reach) / stride + 1;
-  words[3] = (words[3] & ~kWord3BoundsMode.put(~0U)) | kWord3BoundsMode.put(kBoundsIndex);
+  if (chip.has(target::Erratum::RecordsInBytes)) words[2] = size;
+  words[3] = untypedWord3(chip, BoundsMode::Index);
   return words;
 }
 
-void describeBuffers(const Execution& execution) {
+void describeVertexBuffers(const Execution& execution) {
   const Device& device = execution.device;
   const Drawing& drawing = execution.drawing;
   std::array<uint32_t, kVertexBindings> reaches;
@@ -46,30 +53,17 @@ void describeBuffers(const Execution& execution) {
   for (uint32_t i = 0; i < kVertexBindings; ++i)
     tables.vertexBuffers[i] =
         vertexDescriptor(device.chip, drawing.vertexBuffers[i], drawing.state.strides[i], reaches[i]);
-  for (uint32_t i = 0; i < kFeedbackBuffers; ++i) {
-    const GpuSpan buffer = drawing.capturing ? drawing.feedbackBuffers[i] : GpuSpan();
-    tables.feedbackBuffers[i] = target::rawBufferDescriptor(device.chip, buffer.address, buffer.bytes.size());
-  }
 }
 
 // A hardware stage's shader, and its prolog or epilog if it has one.
 struct Program {
   const runner::GraphicsProgram& graphics() const { return *shader->executable.graphics; }
+  ProgramKind kind() const { return kProgramKinds[graphics().stage]; }
   bool hasProlog() const { return part && graphics().stage != WAVECC_HARDWARE_PIXEL; }
 
   const Shader* shader;
   const Shader* part;
 };
-
-// Laid out as wavecc/graphics.h says.
-struct GlobalDataShare {
-  std::array<uint32_t, kFeedbackBuffers> offsets;
-  std::array<uint32_t, kStreams> needed;
-  std::array<uint32_t, kStreams> written;
-};
-static_assert(offsetof(GlobalDataShare, offsets) == WAVECC_FEEDBACK_OFFSETS &&
-              offsetof(GlobalDataShare, needed) == WAVECC_FEEDBACK_PRIMITIVES_NEEDED &&
-              offsetof(GlobalDataShare, written) == WAVECC_FEEDBACK_PRIMITIVES_WRITTEN);
 
 class Launch {
  public:
@@ -78,7 +72,8 @@ class Launch {
         device_(execution.device),
         drawing_(execution.drawing),
         call_(call),
-        rings_(ringsOf(device_)) {
+        rings_(ringsOf(device_)),
+        registers_(device_.chip) {
     uint32_t scratchBytes = 0;
     for (const Owned<Shader>& shader : drawing_.pipeline->shaders) {
       const Shader* part = device_.parts->find(*shader, *drawing_.pipeline, drawing_.state);
@@ -86,10 +81,10 @@ class Launch {
       scratchBytes = std::max({scratchBytes, shader->executable.registers.scratch_bytes_per_wave,
                                part ? part->executable.registers.scratch_bytes_per_wave : 0});
     }
+    setFixedFunction(drawing_, registers_);
+    for (const Program& program : programs_) setProgram(program);
     rings_.reserveScratch(scratchBytes);
     rings_.setRegisters(registers_);
-    setFixedFunction(device_.chip, drawing_, registers_);
-    for (const Program& program : programs_) setProgram(program);
     routeParameters();
     chooseShadingRate();
   }
@@ -99,18 +94,22 @@ class Launch {
       setArguments(*program.shader, program, view);
       if (program.hasProlog()) setArguments(*program.part, program, view);
     }
-    GlobalDataShare share{drawing_.feedbackOffsets};
-    const emulator::Draw packet{.chip = &device_.chip,
-                                .registers = &registers_,
+    prepareFeedback(execution_, registers_);
+    const std::span<std::byte> counters = std::as_writable_bytes(std::span(execution_.tables().feedbackCounters));
+    const emulator::Draw packet{.registers = &registers_,
                                 .count = call_.count,
                                 .instances = call_.instances,
                                 .indices = indices(),
-                                .globalDataShare = std::as_writable_bytes(std::span(&share, 1)),
+                                .globalDataShare = counters.first(
+                                    device_.chip.has(target::Feature::GlobalDataShare) ? WAVECC_FEEDBACK_TURN : 0),
                                 .scratchAddress = rings_.scratchAddress()};
-    const emulator::DrawResult result =
-        device_.gpu.exclusively([&](emulator::Memory& memory) { return emulator::run(memory, packet); });
+    const emulator::DrawResult result = device_.gpu.exclusively(
+        [&](emulator::Memory& memory) { return emulator::run(memory, packet, emulatorSettings(device_)); });
+    // A wave that trapped has ended without its exports, which is a fault of its own.
+    checkForTrap(device_, *drawing_.pipeline);
     if (result.fault) loseDevice(device_, *drawing_.pipeline, *result.fault, faultingShader(*result.fault));
-    count(result.counters, share);
+    count(result.counters);
+    collectFeedback(execution_, result);
   }
 
  private:
@@ -118,13 +117,14 @@ class Launch {
     for (const Shader* shader : {program.shader, program.part}) {
       if (!shader) continue;
       const std::vector<uint32_t>& pairs = shader->executable.graphics->registerValues;
-      for (size_t i = 0; i < pairs.size(); i += 2) registers_.set(pairs[i], pairs[i + 1]);
+      for (size_t i = 0; i < pairs.size(); i += 2) registers_.set(target::RegisterField{pairs[i]}, pairs[i + 1]);
     }
-    const uint32_t low = program.graphics().programRegister;
-    registers_.setPointer(low, low + 4, (program.hasProlog() ? program.part : program.shader)->code.address);
+    registers_.setPointer({program.graphics().programRegister},
+                          {programRegisters(device_.chip, program.kind()).codeHigh},
+                          (program.hasProlog() ? program.part : program.shader)->code.address);
   }
 
-  // The last two programs are the geometry stage's and the pixel stage's.
+  // The last two programs lie on either side of the rasteriser.
   void routeParameters() {
     const std::vector<uint32_t>& exported = programs_.end()[-2].graphics().parameters;
     const runner::GraphicsProgram& pixel = programs_.back().graphics();
@@ -134,13 +134,16 @@ class Launch {
           found == exported.end() ? target::spi_ps_input_cntl::kOffsetSpecial : found - exported.begin();
       registers_.set(target::spi_ps_input_cntl::kAddress + 4 * i, pixel.parameterControls[i] | offset);
     }
+    const uint32_t outputs = target::addressOn(device_.chip, target::spi_vs_out_config::kAddress);
+    if (const BitField count = target::spi_vs_out_config::fieldsOn(device_.chip).pixelParameters; count.width)
+      registers_.set({outputs, count}, pixel.parameters.size());
   }
 
   void chooseShadingRate() {
     using namespace target::spi_baryc_cntl;
     const bool perSample = kPositionLocation.get(registers_.get(kAddress)) == kAtSample;
     const uint32_t samplesLog2 = perSample ? std::countr_zero(drawing_.pipeline->graphics->samples) : 0;
-    registers_.set(target::db_eqaa::kAddress, target::db_eqaa::kShadedSamplesLog2.put(samplesLog2));
+    registers_.set(target::shadedSamplesLog2(device_.chip), samplesLog2);
   }
 
   uint64_t valueOf(const wavecc_argument& argument, const Program& program, uint32_t view) const {
@@ -149,6 +152,7 @@ class Launch {
       case WAVECC_ARGUMENT_RING_TABLE: return rings_.tableAddress();
       case WAVECC_ARGUMENT_VERTEX_BUFFERS: return tables + offsetof(ShaderTables, vertexBuffers);
       case WAVECC_ARGUMENT_FEEDBACK_BUFFERS: return tables + offsetof(ShaderTables, feedbackBuffers);
+      case WAVECC_ARGUMENT_FEEDBACK_COUNTERS: return tables + offsetof(ShaderTables, feedbackCounters);
       case WAVECC_ARGUMENT_BASE_VERTEX: return call_.baseVertex;
       case WAVECC_ARGUMENT_BASE_INSTANCE: return call_.baseInstance;
       case WAVECC_ARGUMENT_DRAW_INDEX: return call_.index;
@@ -180,13 +184,12 @@ class Launch {
 
   // Null if the fault's offset may be a part's.
   const Shader* faultingShader(const emulator::Fault& fault) const {
-    constexpr std::string_view kStages[] = {"hull", "geometry", "pixel"};
     for (const Program& program : programs_)
-      if (!program.hasProlog() && fault.cause.starts_with(kStages[program.graphics().stage])) return program.shader;
+      if (!program.hasProlog() && fault.cause.starts_with(emulator::stageName(program.kind()))) return program.shader;
     return nullptr;
   }
 
-  void count(const emulator::DrawCounters& counted, const GlobalDataShare& share) {
+  void count(const emulator::DrawCounters& counted) {
     Counters& totals = execution_.counters;
     const uint64_t statistics[] = {counted.inputVertices,        counted.inputPrimitives,    counted.vertexInvocations,
                                    counted.geometryInvocations,  counted.geometryPrimitives, counted.clipperInvocations,
@@ -194,12 +197,6 @@ class Launch {
                                    counted.evaluationInvocations};
     for (size_t i = 0; i < std::size(statistics); ++i) totals[kStatisticCounters + i] += statistics[i];
     totals[kSampleCounter] += counted.passedSamples;
-    if (!drawing_.capturing) return;
-    drawing_.feedbackOffsets = share.offsets;
-    for (uint32_t stream = 0; stream < kStreams; ++stream) {
-      totals[kStreamCounters + 2 * stream] += share.written[stream];
-      totals[kStreamCounters + 2 * stream + 1] += share.needed[stream];
-    }
   }
 
   Execution& execution_;
@@ -216,7 +213,7 @@ class Launch {
 void draw(Execution& execution, const DrawCall& call) {
   if (!call.count || !call.instances) return;
   if (!execution.drawing.pipeline) failInvalid(Origin::Unknown, "a draw has no pipeline");
-  describeBuffers(execution);
+  describeVertexBuffers(execution);
   Launch launch(execution, call);
   execution.device.decodedViews->refresh();
   for (uint32_t views = std::max(execution.drawing.rendering.viewMask, 1U); views; views &= views - 1)

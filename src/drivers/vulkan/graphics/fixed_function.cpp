@@ -64,17 +64,20 @@ constexpr BlendFactor kBlendFactors[] = {BlendFactor::Zero,
                                          BlendFactor::SecondAlpha,
                                          BlendFactor::OneMinusSecondAlpha};
 
-void setAssembly(const Chip& chip, const Drawing& drawing, RegisterFile& registers) {
+void setAssembly(const Drawing& drawing, RegisterFile& registers) {
   const auto [topology, primitive] = kTopologies[drawing.state.topology];
-  registers.set(kVgtPrimitiveType, uint32_t(topology));
-  registers.set(vgtGsOutPrimType(chip), uint32_t(primitive));
+  const bool addsPoints = topology == Topology::Patches && !vgt_ls_hs_config::hasInputPoints(registers.chip());
+  registers.set(kVgtPrimitiveType,
+                uint32_t(topology) |
+                    kPrimitiveTypeInputPoints.put(addsPoints ? drawing.pipeline->graphics->patchControlPoints : 0));
+  registers.set(kVgtGsOutPrimType, uint32_t(primitive));
   // The two numberings agree, but for indices of 8 bits.
   registers.set(kVgtIndexType, std::min<uint32_t>(drawing.indexType, uint32_t(IndexType::Bits8)));
   registers.set(kGeMultiPrimIbResetEn, drawing.state.primitiveRestart);
   registers.set(kVgtMultiPrimIbResetIndx, ~0U);
 }
 
-void setScissor(uint32_t address, const VkRect2D& scissor, const VkViewport& viewport, RegisterFile& registers) {
+void setScissor(uint32_t name, const VkRect2D& scissor, const VkViewport& viewport, RegisterFile& registers) {
   const auto overlap = [](int32_t start, uint32_t length, float from, float size) {
     const auto inside = [](double value) { return uint32_t(std::clamp(value, 0.0, double{kLargestImageSide})); };
     const uint32_t low = inside(std::max<double>(start, std::floor(std::min(from, from + size))));
@@ -83,8 +86,7 @@ void setScissor(uint32_t address, const VkRect2D& scissor, const VkViewport& vie
   };
   const auto [left, right] = overlap(scissor.offset.x, scissor.extent.width, viewport.x, viewport.width);
   const auto [top, bottom] = overlap(scissor.offset.y, scissor.extent.height, viewport.y, viewport.height);
-  registers.set(address, scissor::kX.put(left) | scissor::kY.put(top));
-  registers.set(address + 4, scissor::kX.put(right) | scissor::kY.put(bottom));
+  scissor::set(registers, name, {left, top, right, bottom});
 }
 
 void setViewports(const Drawing& drawing, RegisterFile& registers) {
@@ -93,15 +95,17 @@ void setViewports(const Drawing& drawing, RegisterFile& registers) {
   for (uint32_t i = 0; i < kViewports; ++i) {
     const VkViewport& view = state.viewports[i];
     const float depth = view.maxDepth - view.minDepth;
-    const float transform[] = {view.width / 2,
-                               view.x + view.width / 2,
-                               view.height / 2,
-                               view.y + view.height / 2,
-                               state.depthFromMinusOne ? depth / 2 : depth,
-                               state.depthFromMinusOne ? (view.minDepth + view.maxDepth) / 2 : view.minDepth};
-    for (uint32_t j = 0; j < std::size(transform); ++j) registers.setFloat(paClVport(i) + 4 * j, transform[j]);
-    registers.setFloat(paScVportZmin(i), state.depthClamp ? std::min(view.minDepth, view.maxDepth) : 0);
-    registers.setFloat(paScVportZmin(i) + 4, state.depthClamp ? std::max(view.minDepth, view.maxDepth) : 1);
+    const float numbers[kViewportFloats] = {
+        view.width / 2,
+        view.x + view.width / 2,
+        view.height / 2,
+        view.y + view.height / 2,
+        state.depthFromMinusOne ? depth / 2 : depth,
+        state.depthFromMinusOne ? (view.minDepth + view.maxDepth) / 2 : view.minDepth,
+        state.depthClamp ? std::min(view.minDepth, view.maxDepth) : 0,
+        state.depthClamp ? std::max(view.minDepth, view.maxDepth) : 1};
+    for (uint32_t j = 0; j < kViewportFloats; ++j)
+      registers.setFloat(viewportFloat(registers.chip(), i, j), numbers[j]);
     // The hardware clips to a guard band, so the scissor must keep to the viewport.
     setScissor(scissor::ofViewport(i), state.scissors[i], view, registers);
   }
@@ -179,11 +183,10 @@ void setDepthAndStencil(const GraphicsState& state, const Rendering& rendering, 
     operations |= db_stencil_control::kFail[face].put(uint32_t(kStencilOperations[given.fail])) |
                   db_stencil_control::kPass[face].put(uint32_t(kStencilOperations[given.pass])) |
                   db_stencil_control::kDepthFail[face].put(uint32_t(kStencilOperations[given.depthFail]));
-    registers.set(db_stencilrefmask::kAddress + 4 * face,
-                  db_stencilrefmask::kReference.put(state.stencilReference[face]) |
-                      db_stencilrefmask::kCompareMask.put(state.stencilCompareMask[face]) |
-                      db_stencilrefmask::kWriteMask.put(state.stencilWriteMask[face]) |
-                      db_stencilrefmask::kStep.put(1));
+    const uint32_t values[] = {state.stencilReference[face], state.stencilCompareMask[face],
+                               state.stencilWriteMask[face], 1};
+    for (uint32_t i = 0; i < std::size(values); ++i)
+      registers.set(stencilField(registers.chip(), StencilValue(i), face), uint8_t(values[i]));
   }
   registers.set(kAddress, control);
   registers.set(db_stencil_control::kAddress, operations);
@@ -211,19 +214,20 @@ uint32_t truthTable(VkLogicOp logic) {
   return table;
 }
 
-void setColours(const Chip& chip, const Drawing& drawing, RegisterFile& registers) {
+void setColours(const Drawing& drawing, RegisterFile& registers) {
   const GraphicsState& state = drawing.state;
   uint32_t mask = 0;
   for (uint32_t i = 0; i < kColourTargets; ++i) {
     const RenderTarget colour = targetOf(drawing.rendering.colours[i], VK_IMAGE_ASPECT_COLOR_BIT);
-    setColourTarget(chip, registers, i, colour);
+    setColourTarget(registers, i, colour);
     if (!colour) continue;
     if (state.writeEnable[i]) mask |= state.writeMask[i] << 4 * i;
     const FormatInfo& format = info(colour->shape.format);
     const bool blends = state.blendEnable[i] && !state.logicEnable && !format.isInteger();
     const bool noLogic = format.type == NumericType::Float || format.type == NumericType::Srgb;
     registers.set(cb_blend_control::kAddress + 4 * i,
-                  (blends ? blendControl(chip, state.blendEquation[i]) : 0) | cb_blend_control::kNoLogic.put(noLogic));
+                  (blends ? blendControl(registers.chip(), state.blendEquation[i]) : 0) |
+                      cb_blend_control::kNoLogic.put(noLogic));
   }
   registers.set(kCbTargetMask, mask);
   using namespace cb_color_control;
@@ -234,14 +238,14 @@ void setColours(const Chip& chip, const Drawing& drawing, RegisterFile& register
 
 }  // namespace
 
-void setFixedFunction(const Chip& chip, const Drawing& drawing, RegisterFile& registers) {
+void setFixedFunction(const Drawing& drawing, RegisterFile& registers) {
   const PipelineState& pipeline = *drawing.pipeline->graphics;
-  setAssembly(chip, drawing, registers);
+  setAssembly(drawing, registers);
   setViewports(drawing, registers);
   setRasteriser(drawing.state, pipeline, registers);
   setSamples(drawing.state, pipeline, registers);
   setDepthAndStencil(drawing.state, drawing.rendering, registers);
-  setColours(chip, drawing, registers);
+  setColours(drawing, registers);
 }
 
 }  // namespace wavecc::vulkan

@@ -16,6 +16,6 @@ constexpr SamplePosition kSamplePositions[] = {{0, 0},  {4, 4}, {-4, -4}, {-2, -
                                                {-1, 3}, {5, 1}, {-3, -5}, {-5, 5},  {-7, -1}, {3, 7},  {7, -7}};
 
 // It comes before the shaders' own registers, which may replace the kind of primitive.
-void setFixedFunction(const target::Chip& chip, const Drawing& drawing, target::RegisterFile& registers);
+void setFixedFunction(const Drawing& drawing, target::RegisterFile& registers);
 
 }  // namespace wavecc::vulkan

@@ -13,7 +13,8 @@ class Rings {
   Rings(const HostMemory& memory, Device& device);
 
   void reserveScratch(uint32_t bytesPerWave);
-  void setRegisters(target::RegisterFile& registers) const;
+  // After the programs' own, which say how large the legacy stages' rings must be.
+  void setRegisters(target::RegisterFile& registers);
 
   uint64_t tableAddress() const { return table_.address; }
   uint64_t scratchAddress() const { return scratch_ ? scratch_->address : 0; }
@@ -21,7 +22,17 @@ class Rings {
   const HostMemory host;
 
  private:
+  struct LegacyRing {
+    const char* name;
+    uint32_t itemSize;  // The names of its registers.
+    uint32_t size;
+    uint32_t writeSlot;
+    uint32_t readSlot;
+    uint32_t lanesInRow;
+  };
+
   uint64_t attributeAddress() const;
+  void fit(const LegacyRing& ring, std::optional<GpuAllocation>& memory, target::RegisterFile& registers);
   template <typename T>
   void put(uint32_t offset, const T& value) const;
 
@@ -30,6 +41,8 @@ class Rings {
   const GpuAllocation factors_;
   const GpuAllocation offchip_;
   const GpuAllocation attributes_;
+  std::optional<GpuAllocation> esGs_;
+  std::optional<GpuAllocation> gsVs_;
   std::optional<GpuAllocation> scratch_;
   uint32_t scratchBytesPerWave_ = 0;
 };

@@ -74,6 +74,7 @@ class Indices {
     const uint32_t type = context.registers.get(target::kVgtIndexType) & 3;
     requireState(type < std::size(kBytes), "VGT_INDEX_TYPE names no type");
     bytes_ = kBytes[type];
+    requireState(bytes_ > 1 || target::hasByteIndices(context.chip), "this chip has no indices of 8 bits");
     if (const uint64_t present = std::min(buffer->capacity, context.draw.count))
       data_ = context.memory.view(buffer->address, present * bytes_);
     if (context.registers.get(target::kGeMultiPrimIbResetEn) & 1)
@@ -102,24 +103,41 @@ class Indices {
 
 }  // namespace
 
+bool lastVertexProvokes(const DrawContext& context) {
+  using namespace target::pa_su_sc_mode_cntl;
+  return kLastVertexProvokes.get(context.registers.get(kAddress));
+}
+
+target::OutputPrimitive outputPrimitive(const DrawContext& context) {
+  const uint32_t type = context.registers.get(target::kVgtGsOutPrimType);
+  requireState(type <= uint32_t(target::OutputPrimitive::Triangles), "VGT_GS_OUT_PRIM_TYPE names no primitive");
+  return target::OutputPrimitive(type);
+}
+
+void forEachInRun(const Assembly& assembly, uint32_t length, const std::function<void(std::span<uint32_t>)>& visit) {
+  const Pattern pattern = patternOf(assembly);
+  const uint32_t total = length < pattern.vertices ? 0 : (length - pattern.vertices) / pattern.step + 1;
+  std::vector<uint32_t> places;
+  for (uint32_t i = 0; i < total; ++i) {
+    choosePlaces(assembly, i, total, places);
+    visit(places);
+  }
+}
+
 void forEachPrimitive(DrawContext& context, const Assembly& assembly,
                       const std::function<void(const InputPrimitive&)>& visit) {
   const Indices indices(context);
-  const Pattern pattern = patternOf(assembly);
   DrawCounters& counters = context.result.counters;
-  std::vector<uint32_t> chosen;
   for (uint32_t instance = 0; instance < context.draw.instances; ++instance) {
     uint32_t id = 0;
     for (uint64_t start = 0; start < context.draw.count;) {
       const uint32_t length = indices.endOfRun(start, context.draw.count) - start;
-      const uint32_t total = length < pattern.vertices ? 0 : (length - pattern.vertices) / pattern.step + 1;
       counters.inputVertices += length;
-      counters.inputPrimitives += total;
-      for (uint32_t i = 0; i < total; ++i) {
-        choosePlaces(assembly, i, total, chosen);
+      forEachInRun(assembly, length, [&](std::span<uint32_t> chosen) {
+        ++counters.inputPrimitives;
         for (uint32_t& each : chosen) each = indices[start + each];
         visit({chosen, id++, instance});
-      }
+      });
       start += uint64_t{length} + 1;
     }
   }

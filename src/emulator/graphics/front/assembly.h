@@ -22,6 +22,13 @@ struct InputPrimitive {
   uint32_t instance;
 };
 
+bool lastVertexProvokes(const DrawContext& context);
+// VGT_GS_OUT_PRIM_TYPE.
+target::OutputPrimitive outputPrimitive(const DrawContext& context);
+
+// Gives each primitive of so many vertices without a restart, as the places of its own among them.
+void forEachInRun(const Assembly& assembly, uint32_t length, const std::function<void(std::span<uint32_t>)>& visit);
+
 void forEachPrimitive(DrawContext& context, const Assembly& assembly,
                       const std::function<void(const InputPrimitive&)>& visit);
 

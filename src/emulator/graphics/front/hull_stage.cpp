@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "emulator/wave/junk.h"
 #include "support/diagnostic.h"
-#include "target/registers.h"
 
 namespace wavecc::emulator {
 namespace {
@@ -15,16 +15,6 @@ using namespace target;
 
 constexpr uint32_t kMostControlPoints = 32;
 constexpr BitField kWaveIndex{0, 3};
-
-StageShape shapeOf(const DrawContext& context) {
-  const uint32_t stages = context.registers.get(vgt_shader_stages_en::kAddress);
-  return {.name = "hull",
-          .registers = kHullProgram,
-          .waveSize = vgt_shader_stages_en::kHullWave32.get(stages) ? 32U : 64U,
-          .mostLanes = kMostStageLanes,
-          .ldsBytes = rsrc2_hs::kLdsBlocks.get(context.registers.get(kHullProgram.rsrc2)) * rsrc2::kLdsBlockBytes,
-          .pointerRegister = hullPointerRegister(context.chip)};
-}
 
 TessellatorMode modeOf(const RegisterFile& registers) {
   using namespace vgt_tf_param;
@@ -41,20 +31,28 @@ TessellatorMode modeOf(const RegisterFile& registers) {
 
 }  // namespace
 
-HullStage::HullStage(DrawContext& context, GeometryStage& geometry)
-    : context_(context), geometry_(geometry), program_(context, shapeOf(context)), mode_(modeOf(context.registers)) {
+HullStage::HullStage(DrawContext& context, const StagePlan& plan, BatchingStage& next)
+    : context_(context),
+      next_(next),
+      program_(context, {ProgramKind::Hull, plan.hullWaveSize, kMostStageLanes}),
+      mode_(modeOf(context.registers)) {
   const RegisterFile& registers = context.registers;
   const uint32_t configuration = registers.get(vgt_ls_hs_config::kAddress);
   mostPatches_ = vgt_ls_hs_config::kPatches.get(configuration);
-  inputPoints_ = vgt_ls_hs_config::kInputPoints.get(configuration);
+  inputPoints_ = vgt_ls_hs_config::hasInputPoints(context.chip)
+                     ? vgt_ls_hs_config::kInputPoints.get(configuration)
+                     : kPrimitiveTypeInputPoints.get(registers.get(kVgtPrimitiveType));
   outputPoints_ = vgt_ls_hs_config::kOutputPoints.get(configuration);
   const uint32_t points = std::max(inputPoints_, outputPoints_);
   requireState(mostPatches_ && inputPoints_ && outputPoints_ && points <= kMostControlPoints &&
-                   mostPatches_ * points <= kMostStageLanes,
-               "VGT_LS_HS_CONFIG describes no workgroup of 1 to 256 lanes");
-  factorRing_ = context.memory.view(registers.getPointer(kVgtTfMemoryBase, kVgtTfMemoryBaseHi),
-                                    uint64_t{4} * registers.get(kVgtTfRingSize));
-  requireState(mostPatches_ * factorBytes() <= factorRing_.size(), "the factor ring is too small for one workgroup");
+                   mostPatches_ * points <= vgt_ls_hs_config::mostLanes(context.chip),
+               "VGT_LS_HS_CONFIG describes no workgroup that this chip can run");
+  factorRing_ = context.memory.view(factorRing(registers), uint64_t{4} * registers.get(kVgtTfRingSize));
+  requireState(controlBytes() + mostPatches_ * factorBytes() <= factorRing_.size(),
+               "the factor ring is too small for one workgroup");
+  if (!program_.isMerged())
+    program_.shareLds(
+        localProgram_.emplace(context, StageShape{ProgramKind::Local, plan.hullWaveSize, kMostStageLanes}));
 }
 
 void HullStage::add(const InputPrimitive& patch) {
@@ -66,17 +64,14 @@ void HullStage::add(const InputPrimitive& patch) {
 void HullStage::flush() {
   if (patches_.empty()) return;
   placeInRings();
-  context_.result.instructions +=
-      program_.run(workgroups_++, patches_.size() * std::max(inputPoints_, outputPoints_), *this, [&](Wave& wave) {
-        setInputs(wave);
-        ++runningWaves_;
-      });
+  program_.isMerged() ? runMerged() : runSeparately();
+  ++workgroups_;
   context_.result.counters.vertexInvocations += indices_.size();
   context_.result.counters.patches += patches_.size();
 
-  geometry_.setOffchipOffset(offchipOffset_);
+  next_.setOffchipOffset(offchipOffset_);
   for (uint32_t patch = 0; patch < patches_.size(); ++patch) evaluate(patch);
-  geometry_.flush();
+  next_.flush();
   patches_.clear();
   indices_.clear();
 }
@@ -84,37 +79,69 @@ void HullStage::flush() {
 // Where there is room, even the first workgroup has an offset, so that a program that ignores its own goes wrong.
 void HullStage::placeInRings() {
   using namespace vgt_hs_offchip_param;
-  const uint32_t offchip = context_.registers.get(kAddress), bytes = mostPatches_ * factorBytes();
-  offchipOffset_ = (workgroups_ + 1) % (kBlocks.get(offchip) + 1) * (kLargestBlockBytes >> kGranularity.get(offchip));
+  const Fields fields = fieldsOn(context_.chip);
+  const uint32_t offchip = context_.registers.get(kAddress), bytes = controlBytes() + mostPatches_ * factorBytes();
+  const uint32_t blocks = fields.blocks.get(offchip) + fields.uncountedBlocks;
+  requireState(blocks != 0, "the off-chip ring has no blocks");
+  offchipOffset_ = (workgroups_ + 1) % blocks * (kLargestBlockBytes >> fields.granularity.get(offchip));
   factorOffset_ = (workgroups_ + 1) % (factorRing_.size() / bytes) * bytes;
   markUnwritten(factorRing_.subspan(factorOffset_, bytes));
 }
 
-void HullStage::setInputs(Wave& wave) const {
-  const bool knowsWave = hullKnowsItsWave(context_.chip);
-  const uint32_t controlPoints = patches_.size() * outputPoints_;
-  wave.scalars[2] = offchipOffset_;
-  wave.scalars[3] = wave.scalars[3] << 16 | mergedLaneCounts(wave, indices_.size(), controlPoints);
-  wave.scalars[4] = factorOffset_;
-  wave.scalars[5] = knowsWave ? (wave.scalars[5] & ~kWaveIndex.put(~0U)) | wave.number
-                              : program_.scratchOffset(wave).value_or(wave.scalars[5]);
+void HullStage::runMerged() {
+  const uint32_t lanes = std::max<uint32_t>(indices_.size(), controlPoints());
+  context_.result.instructions += program_.run(workgroups_, lanes, *this, [&](Wave& wave) {
+    wave.scalars[2] = offchipOffset_;
+    wave.scalars[3] = wave.scalars[3] << 16 | mergedLaneCounts(wave, indices_.size(), controlPoints());
+    wave.scalars[4] = factorOffset_;
+    wave.scalars[5] = hullKnowsItsWave(context_.chip) ? (wave.scalars[5] & ~kWaveIndex.put(~0U)) | wave.number
+                                                      : program_.scratchOffset(wave).value_or(wave.scalars[5]);
+    const bool isShifted = context_.chip.has(Erratum::ShiftedLsVgprs) && groupLane(wave, 0) >= controlPoints();
+    setVertexInputs(wave, isShifted ? 0 : 2, rsrc1_hs::kVertexVgprs.get(program_.rsrc1()));
+    setControlInputs(wave);
+    ++runningWaves_;
+  });
+}
 
-  for (const uint32_t lane : lanesBelow(wave, controlPoints)) {
+void HullStage::runSeparately() {
+  StagePort port;
+  context_.result.instructions += localProgram_->run(workgroups_, indices_.size(), port, [&](Wave& wave) {
+    activateLanesBelow(wave, indices_.size());
+    localProgram_->setSystemSgprs(wave, {});
+    setVertexInputs(wave, 0, rsrc1_vs::kVertexVgprs.get(localProgram_->rsrc1()));
+  });
+  const uint32_t sgprs[] = {offchipOffset_, factorOffset_};
+  context_.result.instructions += program_.run(workgroups_, controlPoints(), *this, [&](Wave& wave) {
+    activateLanesBelow(wave, controlPoints());
+    program_.setSystemSgprs(wave, std::span(sgprs).last(1 + rsrc2_vs::kOffchipEnable.get(program_.rsrc2())));
+    setControlInputs(wave);
+    ++runningWaves_;
+  });
+}
+
+// The vertex's number takes the second place, and an instance that was there moves to the third.
+void HullStage::setVertexInputs(Wave& wave, uint32_t firstVgpr, uint32_t last) const {
+  for (const uint32_t lane : lanesBelow(wave, indices_.size())) {
+    const uint32_t vertex = groupLane(wave, lane);
+    VertexInputs inputs =
+        VertexInputs::ofVertex(context_.chip, indices_[vertex], patches_[vertex / inputPoints_].instance);
+    if (!hullKnowsItsWave(context_.chip)) inputs.vgprs[2] = std::exchange(inputs.vgprs[1], vertex);
+    inputs.set(wave, lane, firstVgpr, last);
+  }
+}
+
+void HullStage::setControlInputs(Wave& wave) const {
+  for (const uint32_t lane : lanesBelow(wave, controlPoints())) {
     const uint32_t patch = groupLane(wave, lane) / outputPoints_, point = groupLane(wave, lane) % outputPoints_;
     setInput(wave, 0, lane, patches_[patch].id);
     setInput(wave, 1, lane, patch | point << 8);
-  }
-  const uint32_t lastInput = rsrc1_hs::kVertexVgprs.get(context_.registers.get(kHullProgram.rsrc1));
-  for (const uint32_t lane : lanesBelow(wave, indices_.size())) {
-    const uint32_t vertex = groupLane(wave, lane);
-    setInput(wave, 2, lane, indices_[vertex]);
-    if (lastInput >= 1 && !knowsWave) setInput(wave, 3, lane, vertex);
-    if (lastInput >= 3) setInput(wave, 5, lane, patches_[vertex / inputPoints_].instance);
   }
 }
 
 void HullStage::end(Wave&) {
   if (--runningWaves_ != 0) return;
+  requireExport(std::memcmp(&factorRing_[factorOffset_], &kTessellationControlWord, controlBytes()) == 0,
+                "the workgroup ends, and the factor ring lacks its control word");
   for (uint32_t patch = 0; patch < patches_.size(); ++patch) {
     const TessellationLevels levels = levelsOf(patch);
     if (std::ranges::any_of(levels, [](float level) { return std::bit_cast<uint32_t>(level) == kUnwritten; }))
@@ -125,7 +152,7 @@ void HullStage::end(Wave&) {
 
 TessellationLevels HullStage::levelsOf(uint32_t patch) const {
   TessellationLevels levels{};
-  std::memcpy(levels.data(), &factorRing_[factorOffset_ + patch * factorBytes()], factorBytes());
+  std::memcpy(levels.data(), &factorRing_[factorOffset_ + controlBytes() + patch * factorBytes()], factorBytes());
   return levels;
 }
 
@@ -138,7 +165,7 @@ void HullStage::evaluate(uint32_t patch) {
       const auto [u, v] = points[first + i];
       vertices[i] = {{std::bit_cast<uint32_t>(u), std::bit_cast<uint32_t>(v), patch, id}};
     }
-    geometry_.add({vertices.data(), count}, id);
+    next_.add({vertices.data(), count}, id);
   }
 }
 

@@ -116,6 +116,15 @@ Texel ColourTarget::blend(const Texel& colour, const Texel& second, const std::b
   return std::bit_cast<Texel>(result);
 }
 
+Texel ColourTarget::wrapped(Texel colour) const {
+  for (uint32_t i = 0; i < colour.size(); ++i) {
+    if (!isChannel(swizzle_[i])) continue;
+    const uint32_t width = format_.bits[uint32_t(swizzle_[i]) - uint32_t(Select::X)];
+    colour[i] = format_.type == NumericType::Sint ? signExtend(colour[i], width) : colour[i] & lowBits(width);
+  }
+  return colour;
+}
+
 void ColourTarget::write(const SamplePlace& place, const Texel& colour, const Texel& second) const {
   std::byte* stored = memory_.at(place);
   const Texel channels = unswizzled(swizzle_, equations_ ? blend(colour, second, stored) : colour);

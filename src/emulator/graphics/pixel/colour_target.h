@@ -14,6 +14,9 @@ class ColourTarget {
   const TargetMemory& memory() const { return memory_; }
   bool blendsTwoSources() const;
 
+  // Keeps only as many bits of each integer as its channel has.
+  target::Texel wrapped(target::Texel colour) const;
+
   // The colours are floats or integers, as the format is.
   void write(const SamplePlace& place, const target::Texel& colour, const target::Texel& second) const;
 

@@ -55,9 +55,15 @@ DepthStencil::DepthStencil(const DrawContext& context, uint32_t samples) : contr
   };
   for (uint32_t i = 0; i < faces_.size(); ++i) {
     const uint32_t side = kSeparateBack.get(control_) ? i : 0;
-    faces_[i] = {Comparison(kStencilComparisons[side].get(control_)), operation(db_stencil_control::kFail[side]),
-                 operation(db_stencil_control::kDepthFail[side]), operation(db_stencil_control::kPass[side]),
-                 registers.get(db_stencilrefmask::kAddress + 4 * side)};
+    const auto value = [&](StencilValue which) { return registers.get(stencilField(context.chip, which, side)); };
+    faces_[i] = {Comparison(kStencilComparisons[side].get(control_)),
+                 operation(db_stencil_control::kFail[side]),
+                 operation(db_stencil_control::kDepthFail[side]),
+                 operation(db_stencil_control::kPass[side]),
+                 value(StencilValue::Reference),
+                 value(StencilValue::CompareMask),
+                 value(StencilValue::WriteMask),
+                 value(StencilValue::Step)};
   }
 }
 
@@ -81,9 +87,9 @@ bool DepthStencil::testDepth(std::byte* stored, float depth) const {
 }
 
 void DepthStencil::update(std::byte* stencil, const Face& face, StencilOperation operation, uint8_t reference) {
-  const uint32_t old = uint32_t(*stencil), written = db_stencilrefmask::kWriteMask.get(face.values);
-  const uint32_t value = operate(operation, old, reference, db_stencilrefmask::kStep.get(face.values));
-  *stencil = std::byte((old & ~written) | (value & written));
+  const auto old = uint32_t(*stencil);
+  const uint32_t value = operate(operation, old, reference, face.step);
+  *stencil = std::byte((old & ~face.writeMask) | (value & face.writeMask));
 }
 
 bool DepthStencil::test(const SamplePlace& place, float depth, bool isFront, std::optional<uint8_t> reference) const {
@@ -96,9 +102,8 @@ bool DepthStencil::test(const SamplePlace& place, float depth, bool isFront, std
 
   const Face& face = faces_[isFront ? 0 : 1];
   std::byte* stencil = stencil_->at(place);
-  const uint8_t value = reference.value_or(db_stencilrefmask::kReference.get(face.values));
-  const uint32_t compared = db_stencilrefmask::kCompareMask.get(face.values);
-  if (!passes(face.comparison, value & compared, uint32_t(*stencil) & compared)) {
+  const uint8_t value = reference.value_or(face.reference);
+  if (!passes(face.comparison, value & face.compareMask, uint32_t(*stencil) & face.compareMask)) {
     update(stencil, face, face.onFail, value);
     return false;
   }

@@ -23,7 +23,7 @@ class DepthStencil {
   struct Face {
     target::Comparison comparison;
     target::StencilOperation onFail, onDepthFail, onPass;
-    uint32_t values;  // DB_STENCILREFMASK.
+    uint32_t reference, compareMask, writeMask, step;
   };
 
   static void update(std::byte* stencil, const Face& face, target::StencilOperation operation, uint8_t reference);

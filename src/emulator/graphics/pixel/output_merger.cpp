@@ -24,6 +24,11 @@ bool suits(ExportFormat exported, const FormatInfo& format) {
   }
 }
 
+bool wrapsIntegers(const Chip& chip, ExportFormat format) {
+  return chip.has(Erratum::UnclampedIntegerTargets) &&
+         (format == ExportFormat::Uint16 || format == ExportFormat::Sint16);
+}
+
 // The components that a depth export of this format has: depth, stencil, sample mask and alpha.
 uint32_t depthComponents(ExportFormat format) {
   switch (format) {
@@ -69,7 +74,7 @@ std::vector<OutputMerger::Output> OutputMerger::readOutputs(const DrawContext& c
   for (uint32_t index = 0, slot = 0; index < kColourTargets && mode == cb_color_control::kNormal; ++index) {
     if (!(registers.get(kCbShaderMask) >> 4 * index & 15)) continue;
     if (registers.get(kCbTargetMask) >> 4 * index & 15) {
-      if (const RenderTarget image = describeColourTarget(context.chip, registers, index))
+      if (const RenderTarget image = describeColourTarget(registers, index))
         outputs.push_back({ColourTarget(context, index, *image, samples), slot});
     }
     ++slot;
@@ -144,7 +149,8 @@ void OutputMerger::merge(std::span<const Quad> quads, const PixelExports& export
 
     const Texel second = blendsTwoSources_ ? exports.value(1, lane) : Texel{};
     for (const Output& output : outputs_) {
-      const Texel colour = exports.value(output.slot, lane);
+      Texel colour = exports.value(output.slot, lane);
+      if (wrapsIntegers(context_.chip, rules_.formats[output.slot])) colour = output.target.wrapped(colour);
       for (const uint32_t sample : LanesOf{samples})
         output.target.write({quad.place.x(pixel), quad.place.y(pixel), quad.setup->facts.layer, sample}, colour,
                             second);

@@ -34,9 +34,17 @@ ParameterVertices defaultValue(uint32_t control, uint32_t channel) {
 
 ParameterMap::ParameterMap(const RegisterFile& registers)
     : interpolation_(registers.get(spi_interp_control::kAddress)) {
-  const uint32_t count = spi_ps_in_control::kParameters.get(registers.get(spi_ps_in_control::kAddress));
+  const Chip& chip = registers.chip();
+  const BitField moved = spi_vs_out_config::fieldsOn(chip).pixelParameters;
+  const uint32_t count = moved.width ? moved.get(registers.get(spi_vs_out_config::kAddress))
+                                     : spi_ps_in_control::kParameters.get(registers.get(spi_ps_in_control::kAddress));
   requireState(count <= kMostParameters, "SPI_PS_IN_CONTROL has too many parameters");
-  for (uint32_t i = 0; i < count; ++i) controls_.push_back(registers.get(spi_ps_input_cntl::kAddress + 4 * i));
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint32_t control = controls_.emplace_back(registers.get(spi_ps_input_cntl::kAddress + 4 * i));
+    requireState((!kRotate.get(control) || ordersPixelVertices(chip)) &&
+                     (!kHalves.get(control) || chip.has(Feature::HalfArithmetic)),
+                 "SPI_PS_INPUT_CNTL has a field that this chip lacks");
+  }
 }
 
 ParameterVertices ParameterMap::spriteCoordinate(uint32_t channel) const {

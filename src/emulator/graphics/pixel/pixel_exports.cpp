@@ -87,6 +87,9 @@ void PixelExports::add(Wave& wave, const isa::Instruction& instruction) {
   requireExport(!(exportedSlots_ >> slot & 1), "the target is exported twice");
   requireExport(slot != kDepthSlot || exportedSlots_ == 0 || !rules_->chip.has(Feature::CoverageInDepthExport),
                 "this chip needs the depth export first");
+  requireExport(
+      slot != kDepthSlot || instruction.sources[0] != Operand::None || !rules_->chip.has(Erratum::DepthExportMask),
+      "this chip drops a depth export that does not enable x");
   checkFormat(instruction, slot);
   exportedSlots_ |= 1 << slot;
   lanes_[slot] = wave.exec();
@@ -96,8 +99,10 @@ void PixelExports::add(Wave& wave, const isa::Instruction& instruction) {
 void PixelExports::checkFormat(const isa::Instruction& instruction, uint32_t slot) const {
   const ExportFormat format = rules_->formats[slot];
   const uint32_t dwords = sourceCount(instruction);
+  const uint32_t most =
+      format == ExportFormat::Ar32 ? ar32AlphaSource(rules_->chip) + 1 : kFormatDwords[unsigned(format)];
   const bool saysPacked = rules_->chip.has(Feature::ExportFlags) && dwords != 0;
-  requireExport(format != ExportFormat::None && dwords <= kFormatDwords[unsigned(format)] &&
+  requireExport(format != ExportFormat::None && dwords <= most &&
                     (!saysPacked || isa::exportControl(instruction).compressed == isPacked(format)),
                 "the export disagrees with format {}, which the registers give its target", unsigned(format));
 }
@@ -121,10 +126,11 @@ void PixelExports::copySwizzled(Wave& wave, const isa::Instruction& instruction,
 }
 
 void PixelExports::checkComplete() const {
-  const bool hasFormats =
+  const bool mustExport =
+      !pixelsMayExportNothing(rules_->chip) ||
       std::ranges::any_of(rules_->formats, [](ExportFormat each) { return each != ExportFormat::None; });
-  requireExport(isDone_ || !hasFormats, "the wave ends without an export with `done`");
-  requireExport(hasMask_ || !hasFormats, "the wave ends without an export with `vm`");
+  requireExport(isDone_ || !mustExport, "the wave ends without an export with `done`");
+  requireExport(hasMask_ || !mustExport, "the wave ends without an export with `vm`");
   for (const uint32_t slot : LanesOf{rules_->neededSlots}) {
     if (const uint64_t missing = live_ & ~lanes_[slot]) {
       fault(Fault::Kind::Export, std::countr_zero(missing), "the wave ends, and a pixel has not exported {}",
@@ -139,7 +145,7 @@ Texel PixelExports::value(uint32_t slot, uint32_t lane) const {
   switch (format) {
     case ExportFormat::R32: return {dwords[0], 0, 0, kOne};
     case ExportFormat::Gr32: return {dwords[0], dwords[1], 0, kOne};
-    case ExportFormat::Ar32: return {dwords[0], 0, 0, dwords[1]};
+    case ExportFormat::Ar32: return {dwords[0], 0, 0, dwords[ar32AlphaSource(rules_->chip)]};
     case ExportFormat::Abgr32: return dwords;
     default:
       return {widen(format, dwords[0]), widen(format, dwords[0] >> 16), widen(format, dwords[1]),

@@ -32,7 +32,9 @@ PixelInputs::PixelInputs(const DrawContext& context, const SamplePattern& patter
       barycentric_(context.registers.get(kAddress)),
       hasCentroidShortcut_(
           !spi_ps_in_control::kNoCentroidShortcut.get(context.registers.get(spi_ps_in_control::kAddress))),
-      givesFirstVertices_(rsrc1_ps::kLoadProvokingVertex.get(context.registers.get(kPixelProgram.rsrc1))) {
+      givesFirstVertices_(rsrc1_ps::kLoadProvokingVertex.get(
+          context.registers.get(programRegisters(context.chip, ProgramKind::Pixel).rsrc1))) {
+  requireState(!givesFirstVertices_ || ordersPixelVertices(context.chip), "this chip cannot say which vertex is first");
   const uint32_t placed = context.registers.get(kSpiPsInputAddr);
   requireState((enabled_ & ~placed) == 0, "SPI_PS_INPUT_ENA has an input that SPI_PS_INPUT_ADDR lacks");
   requireState(enabled_ & kInterpolationInputs, "SPI_PS_INPUT_ENA needs some interpolation input");
@@ -114,10 +116,8 @@ uint32_t PixelInputs::set(Wave& wave, const StageProgram& program, std::span<con
       exec |= uint64_t{quad.shaded[pixel] != 0} << (kQuadPixels * i + pixel);
   }
   wave.writeScalar(isa::Operand::ExecLo, 2, exec);
-  uint32_t* next = &wave.scalars[program.userSgprs()];
-  *next++ = mask;
-  if (givesFirstVertices_) *next++ = firstVertices;
-  *next = program.scratchOffset(wave).value_or(*next);
+  const uint32_t sgprs[] = {mask, firstVertices};
+  program.setSystemSgprs(wave, {sgprs, givesFirstVertices_ ? 2U : 1U});
 
   for (const Slot& slot : slots_) {
     if (skips && hasCentreFor(slot.input)) continue;

@@ -20,13 +20,8 @@ constexpr BitField kParameterPlace{0, 31};  // The bits of the primitive mask th
 
 StageShape shapeOf(const DrawContext& context) {
   const uint32_t waveSize =
-      spi_ps_in_control::kWave32.get(context.registers.get(spi_ps_in_control::kAddress)) ? 32 : 64;
-  const uint32_t ldsBlock = rsrc2_ps::ldsBlockBytes(context.chip);
-  return {.name = "pixel",
-          .registers = kPixelProgram,
-          .waveSize = waveSize,
-          .mostLanes = waveSize,
-          .ldsBytes = rsrc2_ps::kExtraLdsBlocks.get(context.registers.get(kPixelProgram.rsrc2)) * ldsBlock};
+      waveSizeOf(context.chip, spi_ps_in_control::kWave32.get(context.registers.get(spi_ps_in_control::kAddress)));
+  return {ProgramKind::Pixel, waveSize, waveSize};
 }
 
 }  // namespace
@@ -86,8 +81,7 @@ class PixelStage::Shader : StagePort {
 PixelStage::PixelStage(DrawContext& context, const SamplePattern& pattern)
     : context_(context),
       shape_(shapeOf(context)),
-      shadedSamples_(
-          std::min(1U << db_eqaa::kShadedSamplesLog2.get(context.registers.get(db_eqaa::kAddress)), pattern.samples())),
+      shadedSamples_(std::min(1U << context.registers.get(shadedSamplesLog2(context.chip)), pattern.samples())),
       coversAfterTests_(db_shader_control::kCoverageAfterDepth.get(context.registers.get(db_shader_control::kAddress))),
       merger_(context, pattern),
       parameters_(context.registers),

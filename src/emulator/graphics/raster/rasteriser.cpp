@@ -15,11 +15,11 @@ namespace su = pa_su_sc_mode_cntl;
 
 constexpr double kFarthestPixel = 32768;
 constexpr double kSubpixelsPerSizeUnit = kSubpixels / 8.0;
-constexpr BitField kLayer{0, 13}, kViewportIndex{16, 4};  // In the miscellaneous vector.
+constexpr BitField kLayer{0, 13}, kViewportIndex{0, 4};  // In the miscellaneous vector.
 
-Box readScissor(const RegisterFile& registers, uint32_t address) {
-  const uint32_t first = registers.get(address), last = registers.get(address + 4);
-  return {scissor::kX.get(first), scissor::kY.get(first), scissor::kX.get(last), scissor::kY.get(last)};
+Box readScissor(const RegisterFile& registers, uint32_t name) {
+  const scissor::Rectangle rectangle = scissor::get(registers, name);
+  return {rectangle.left, rectangle.top, rectangle.right, rectangle.bottom};
 }
 
 // The hardware picks a triangle's first vertex by where they lie, not by their order.
@@ -48,11 +48,11 @@ Rasteriser::Rasteriser(DrawContext& context)
 }
 
 Rasteriser::Viewport Rasteriser::readViewport(uint32_t index) const {
-  Viewport viewport = {
-      .depthRange = {registers_.getFloat(paScVportZmin(index)), registers_.getFloat(paScVportZmin(index) + 4)}};
+  const auto number = [&](uint32_t which) { return registers_.getFloat(viewportFloat(context_.chip, index, which)); };
+  Viewport viewport = {.depthRange = {number(6), number(7)}};
   for (uint32_t axis = 0; axis < 3; ++axis) {
-    viewport.scale[axis] = registers_.getFloat(paClVport(index) + 8 * axis);
-    viewport.offset[axis] = registers_.getFloat(paClVport(index) + 8 * axis + 4);
+    viewport.scale[axis] = number(2 * axis);
+    viewport.offset[axis] = number(2 * axis + 1);
   }
   // The first pixel whose centre is past one of the viewport's sides.
   const auto side = [&](unsigned axis, double sign) {
@@ -87,7 +87,8 @@ void Rasteriser::draw(std::span<const ExportedVertex* const> vertices) {
 void Rasteriser::beginPrimitive(std::span<const ExportedVertex* const> vertices) {
   const ExportedVertex* provoking = su::kLastVertexProvokes.get(mode_) ? vertices.back() : vertices.front();
   const uint32_t indices = provoking->positions[1][2];
-  const uint32_t index = outputs::kViewportIndex.get(outputs_) ? kViewportIndex.get(indices) : 0;
+  const uint32_t viewport = outputs::packsViewportIndex(context_.chip) ? indices >> 16 : provoking->positions[1][3];
+  const uint32_t index = outputs::kViewportIndex.get(outputs_) ? kViewportIndex.get(viewport) : 0;
   if (!viewports_[index]) viewports_[index] = readViewport(index);
   viewport_ = &*viewports_[index];
   primitive_ = {.vertices = vertices,

@@ -1,13 +1,12 @@
-// Where one workgroup of the geometry stage puts its vertices and primitives: lane n of the workgroup exports vertex n
+// Where one workgroup of the NGG stage puts its vertices and primitives: lane n of the workgroup exports vertex n
 // and primitive n. The hardware waits for exactly what was asked for, so anything more or less is a fault.
 #pragma once
 
-#include <bitset>
 #include <functional>
 #include <vector>
 
-#include "emulator/graphics/exported_vertex.h"
-#include "emulator/graphics/stage_program.h"
+#include "emulator/graphics/front/stage_plan.h"
+#include "emulator/graphics/front/vertex_exports.h"
 
 namespace wavecc::emulator {
 
@@ -22,9 +21,7 @@ class ExportSpace : public StagePort {
     uint32_t primitives;  // The most that may go out.
   };
 
-  static uint32_t packPrimitive(uint32_t a, uint32_t b, uint32_t c) { return a | b << 10 | c << 20; }
-
-  explicit ExportSpace(const DrawContext& context);
+  ExportSpace(const DrawContext& context, const StagePlan& plan);
 
   void begin(const Group& group);
   uint32_t ringOffset() const { return ringOffset_; }
@@ -33,17 +30,9 @@ class ExportSpace : public StagePort {
   void forEachPrimitive(const std::function<void(std::span<const ExportedVertex* const>)>& visit);
 
  private:
-  using LaneSet = std::bitset<kMostStageLanes>;
-
   struct Counts {
     uint32_t vertices;
     uint32_t primitives;
-  };
-
-  struct WaveProgress {
-    bool hasExported = false;
-    bool hasPositions = false;
-    bool positionsAreDone = false;
   };
 
   void exportValues(Wave& wave, const isa::Instruction& instruction) override;
@@ -51,31 +40,25 @@ class ExportSpace : public StagePort {
   void takeOrderedTurn(Wave& wave, bool releases) override;
   void end(Wave& wave) override;
 
-  void readFormats();
-  void exportPosition(Wave& wave, const isa::Instruction& instruction, uint32_t index);
+  uint32_t cornerOf(uint32_t primitive, uint32_t corner) const;
   void checkWithinAllocation() const;
   void checkComplete() const;
   void readAttributeRing();
 
   const DrawContext& context_;
-  uint32_t stages_;
-  uint32_t primitiveVertices_ = 0;
-  uint32_t positionCount_ = 0;
-  uint32_t parameterCount_ = 0;
+  const StagePlan& plan_;
+  uint32_t primitiveVertices_;
+  VertexExports vertices_;
   std::span<std::byte> ring_;
 
   Group group_{};
   uint32_t ringOffset_ = 0;
   std::optional<Counts> allocated_;
-  std::vector<WaveProgress> waves_;
+  std::vector<bool> hasExported_;  // For each wave.
   uint32_t endedWaves_ = 0;
   uint64_t orderedTurn_ = 0;  // The workgroup that may count in order.
   bool holdsTurn_ = false;
-  std::array<LaneSet, 4> hasPosition_;
-  LaneSet isVertex_;
   LaneSet hasPrimitive_;
-  std::vector<ExportedVertex> vertices_;
-  std::vector<Dwords4> parameters_;
   std::array<uint32_t, kMostStageLanes> primitives_{};
 };
 
