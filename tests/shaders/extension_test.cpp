@@ -105,6 +105,7 @@ TEST(Clocks, AdvanceAcrossWork) {
       put(sum);
       put(lessThan(before + 20, now()));
     })")
+      .needs([](const target::Chip& chip) { return chip.generation >= target::Generation::Gfx8; }, "no device clock")
       .expect([](Lane& lane) {
         uint32_t sum = 0;
         for (uint32_t i = 0; i < 20 + lane.id % 2; ++i) sum += inputs[i];

@@ -55,11 +55,12 @@ TEST(FloatControls, ArithmeticRoundsTowardsZero) {
     std::vector<Pair> pairs = {{largest, largest}, {type.encode(1), type.encode(-smallestNormal(type))}};
     const auto number = [&](uint32_t seed) { return type.encode(Real(int64_t(scramble(seed))) * 0x1p-58L); };
     for (uint32_t i = 0; i < 12; ++i) pairs.push_back({number(2 * i), number(2 * i + 1)});
-    expectOnPairs(type, Mode::RoundToZero, "void check(T a, T b) { put(a + b); put(a * b); put(fma(a, b, a)); }", pairs,
-                  [&](Lane& lane, Real a, Real b) {
+    // GCN may round the product of an fma, as Vulkan allows, so this one is exact.
+    expectOnPairs(type, Mode::RoundToZero, "void check(T a, T b) { put(a + b); put(a * b); put(fma(a, T(4), b)); }",
+                  pairs, [&](Lane& lane, Real a, Real b) {
                     lane.put(truncated(type, fmaTowardsZero(a, 1, b)));
                     lane.put(truncated(type, fmaTowardsZero(a, b, 0)));
-                    lane.put(truncated(type, fmaTowardsZero(a, b, a)));
+                    lane.put(truncated(type, fmaTowardsZero(a, 4, b)));
                   });
   }
 }

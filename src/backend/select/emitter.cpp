@@ -209,7 +209,12 @@ Operand Emitter::asBufferOffset(Source source) {
 }
 
 Operand Emitter::endlessBuffer(Source address, uint32_t format) {
-  const auto make = [&] { return copy(Bank::Scalar, std::array{address, constant(UINT32_MAX), constant(format)}); };
+  // The bits above 48 would be a stride.
+  const auto make = [&] {
+    const Source high = address.isConstant() ? constant(address.upper & 0xffff)
+                                             : scalar(s_and_b32, {address.slice(1), constant(0xffff)});
+    return copy(Bank::Scalar, std::array{address.slice(0), high, constant(UINT32_MAX), constant(format)});
+  };
   return address.upper ? make() : reuse(address.operand, format, Bank::Scalar, make);
 }
 

@@ -131,6 +131,8 @@ Source selectImageAccess(Selection& selection, const ir::Instruction& instructio
          .hasStatus = access.parts.has(Part::Residency)});
   describeAccess(selection.function.chip, machine,
                  ir::usesSampler(op) ? instruction.flags | ir::Flag::ReadOnly : instruction.flags, Memory::Device);
+  if (op == Op::ImageStore && selection.function.chip.has(target::Erratum::NarrowStoreCorruption))
+    machine.modifiers.glc = true;
   return result;
 }
 

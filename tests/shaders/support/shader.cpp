@@ -111,6 +111,12 @@ Shader& Shader::nameResults(Namer namer) {
   return *this;
 }
 
+Shader& Shader::needs(bool (*test)(const target::Chip&), std::string refusal) {
+  suits_ = test;
+  refusal_ = std::move(refusal);
+  return *this;
+}
+
 Shader& Shader::plainOnly() {
   plainOnly_ = true;
   return *this;
@@ -143,6 +149,10 @@ std::map<std::string, uint64_t> Shader::expect(const Host& host) {
   std::map<std::string, uint64_t> statistics;
   for (const harness::Configuration& configuration : all) {
     const harness::Run run = harness::run(prepared, configuration);
+    if (suits_ && !configuration.isPeer() && !suits_(*target::findChip(configuration.chip))) {
+      EXPECT_NE(run.failure.find(refusal_), std::string::npos) << configuration.name() << ": " << run.failure;
+      continue;
+    }
     std::string faults = run.failure;
     if (faults.empty()) {
       faults = wrongResults(lanesByWaveSize[configuration.waveSize], run.buffers.at(kResultSlot)) + wrongBuffers(run);

@@ -91,7 +91,10 @@ class Shader {
   Shader& address(uint32_t pushOffset, Slot slot);
   Shader& nameResults(Namer namer);
 
-  // Only the four plain configurations, for a shader that is slow to compile.
+  // A chip that fails the test must refuse the shader, with those words.
+  Shader& needs(bool (*test)(const target::Chip&), std::string refusal);
+
+  // Only the plain configurations, for a shader that is slow to compile.
   Shader& plainOnly();
 
   // Returns the statistics of the first configuration.
@@ -112,6 +115,8 @@ class Shader {
   std::string workgroupQualifiers_;
   uint32_t minorVersion_ = 6;
   bool plainOnly_ = false;
+  bool (*suits_)(const target::Chip&) = nullptr;
+  std::string refusal_;
   harness::Job job_{.groups = {2, 1, 1}};
   std::map<Slot, Bytes> after_;
   Namer namer_;

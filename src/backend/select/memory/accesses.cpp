@@ -109,6 +109,9 @@ class Access {
 
 // The scalar cache does not see vector stores.
 bool Access::canLoadScalar() const {
+  if (instruction_.space == Space::Buffer && selection_.ir.shader->robustBuffers &&
+      chip_.has(target::Erratum::UncheckedScalarOffset))
+    return false;
   return instruction_.op == Op::Load && instruction_.flags.has(Flag::ReadOnly) && instruction_.space <= Space::Global &&
          instruction_.type >= Type::B32 && instruction_.alignment() >= 4 && selection_.hasScalarOperands(instruction_);
 }
