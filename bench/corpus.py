@@ -12,15 +12,16 @@ from manifests import Pipelines, read_manifest
 
 FOLDER = packages.CACHE / "corpus"
 GRAPHICS_STAGES = ["vert", "tesc", "tese", "geom", "frag"]
-STRIDE_OF_SET = {"ggml": 1, "ggml-quick": 10}
+# The folder of each set of ggml's shaders, and how many of its shaders go to one of the set.
+GGML_SETS = {"ggml": ("ggml", 1), "ggml-quick": ("ggml", 10), "ggml-matrices": ("ggml-matrices", 1)}
 
 MAGIC = struct.pack("<I", 0x07230203)
 HEADER_WORDS = 5
-OP_LINE, OP_CAPABILITY, OP_SPEC_CONSTANT, OP_SPEC_CONSTANT_COMPOSITE = 8, 17, 50, 51
+OP_LINE, OP_CAPABILITY, OP_CONSTANT, OP_SPEC_CONSTANT, OP_SPEC_CONSTANT_COMPOSITE = 8, 17, 43, 50, 51
 OP_FUNCTION, OP_FUNCTION_END, OP_DECORATE, OP_NO_LINE = 54, 56, 71, 317
 SPEC_ID, BUILT_IN, WORKGROUP_SIZE = 1, 11, 25
-# NVIDIA's own, and cooperative matrices, whose default tiles no GPU has.
-EXCLUDED_CAPABILITIES = {*range(5394, 5448), 6022}
+OP_TYPE_COOPERATIVE_MATRIX, COOPERATIVE_MATRIX, MATRIX_SIDE = 4456, 6022, 16
+NVIDIA_CAPABILITIES = range(5394, 5448)
 # Ray tracing, ray queries and untyped pointers. wavecc has none of them, and RADV lacks the last.
 UNSUPPORTED_CAPABILITIES = {4472, 4473, 4479}
 
@@ -77,6 +78,21 @@ def set_workgroup_width(words: list[int]) -> None:
             words[at] = largest if largest > 1 else 64
 
 
+def set_matrix_tiles(words: list[int]) -> bool:
+    """ggml's default tiles suit no GPU, so each becomes 16 by 16. Gives False if a constant fixes another shape."""
+    value_at: dict[int, int] = {}
+    fits = True
+    for opcode, at, _ in instructions(words):
+        if opcode in (OP_CONSTANT, OP_SPEC_CONSTANT):
+            value_at[words[at + 2]] = at + 3
+        elif opcode == OP_TYPE_COOPERATIVE_MATRIX:
+            for side in (value_at[constant] for constant in words[at + 4:at + 6]):
+                if words[side - 3] & 0xFFFF == OP_SPEC_CONSTANT:
+                    words[side] = MATRIX_SIDE
+                fits &= words[side] == MATRIX_SIDE
+    return fits
+
+
 def to_bytes(words: list[int]) -> bytes:
     return struct.pack(f"<{len(words)}I", *words)
 
@@ -89,16 +105,18 @@ def unpack_ggml() -> None:
     with tempfile.TemporaryDirectory() as root:
         packages.unpack(packages.download("libggml0-backend-vulkan", packages.CACHE / "corpus-packages"), Path(root))
         library = next(Path(root).rglob("libggml-vulkan.so")).read_bytes()
-    (FOLDER / "ggml").mkdir(parents=True, exist_ok=True)
-    lines = set()
+    lines: dict[str, set[str]] = {folder: set() for folder, _ in GGML_SETS.values()}
     for words in embedded_modules(library):
-        if capabilities_of(words).isdisjoint(EXCLUDED_CAPABILITIES):
-            name = "ggml/" + hashlib.sha1(to_bytes(words)).hexdigest()[:10]
+        capabilities = capabilities_of(words)
+        folder = "ggml-matrices" if COOPERATIVE_MATRIX in capabilities else "ggml"
+        name = f"{folder}/{hashlib.sha1(to_bytes(words)).hexdigest()[:10]}"
+        if capabilities.isdisjoint(NVIDIA_CAPABILITIES) and (folder == "ggml" or set_matrix_tiles(words)):
             set_workgroup_width(words)
+            (FOLDER / folder).mkdir(parents=True, exist_ok=True)
             (FOLDER / f"{name}.comp.spv").write_bytes(to_bytes(words))
-            lines.add(f"{name} {name}.comp.spv\n")
-    for name, stride in STRIDE_OF_SET.items():
-        (FOLDER / f"{name}.txt").write_text("".join(sorted(lines)[::stride]))
+            lines[folder].add(f"{name} {name}.comp.spv\n")
+    for name, (folder, stride) in GGML_SETS.items():
+        (FOLDER / f"{name}.txt").write_text("".join(sorted(lines[folder])[::stride]))
 
 
 def pipelines_in(folder: Path) -> Pipelines:
@@ -147,7 +165,7 @@ def load(name: str) -> Pipelines:
         if not (FOLDER / name).exists():
             unpack_graphics(name)
         return pipelines_in(FOLDER / name)
-    if name not in STRIDE_OF_SET:
+    if name not in GGML_SETS:
         return pipelines_in(Path(name)) if Path(name).is_dir() else read_manifest(Path(name))
     manifest = FOLDER / f"{name}.txt"
     if not manifest.exists():

@@ -9,7 +9,7 @@
 //   floats      everything at every width, except a 16- or 32-bit FDiv and a 64-bit FSqrt. FLdexp of 16 bits needs an
 //               exponent that fits 16 bits. FConvert goes to or from 32 bits. UToF, SToF, FToU and FToS pair a B32
 //               integer with a 32- or 64-bit float
-//   dots        UDot4, SDot4 and FDot2; the others where the chip has the instruction
+//   packed      dot products, pairwise operations and matrix products, where the chip has the instruction
 //   lanes       ReadFirstLane, ReadLane and Shuffle of B32; Ballot; AssumeUniform of whole dwords; InverseBallot and
 //               LanesBelow of a mask whose upper half is ignored in wave32; reductions and scans of B32 integers and
 //               of floats of any width

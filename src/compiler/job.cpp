@@ -30,18 +30,27 @@ constexpr Pass kPasses[] = {
     {"flatten", Read,    Optimising, RUN(flattenBranches(function))},
     {"trim",    Linked,  Optimising, RUN(trimImages(function))},
     {"merge",   Lowered, Optimising, RUN(mergeAccesses(function, job.chip))},
+    {"pack",    Lowered, Optimising, RUN(packValues(function, job.chip))},
     {"lower",   Lowered, Always,     RUN(lower(function, job.chip, job.effort))},
 };
 #undef RUN
 // clang-format on
+
+spirv::MatrixLayout matrixLayoutOf(const target::Chip& chip) {
+  using enum spirv::MatrixLayout;
+  if (isa::hasOpcode(chip, isa::Opcode::v_wmma_f32_16x16x16_f16)) return Repeated;
+  return isa::hasOpcode(chip, isa::Opcode::v_wmma_f32_16x16x16_f16_gfx12) ? Spread : None;
+}
 
 }  // namespace
 
 ir::Function Job::read(const StageRequest& stage, ir::Shader& shader) const {
   shader.waveSize = stage.waveSize.value_or(64);
   shader.robustBuffers = stage.robustBuffers;
+  spirv::ReadOptions reading = stage.reading;
+  reading.matrixLayout = matrixLayoutOf(chip);
   const ir::Function function = stage.source.isText ? ir::parse(stage.source.text, shader, effort)
-                                                    : spirv::read(stage.source.words, stage.reading, shader);
+                                                    : spirv::read(stage.source.words, reading, shader);
   if (stage.waveSize && shader.waveSize != *stage.waveSize)
     failInvalid(Origin::Unknown, "the module is for wave{}, but wave{} was asked for", shader.waveSize,
                 *stage.waveSize);

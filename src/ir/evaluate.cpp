@@ -6,6 +6,7 @@
 #include <limits>
 #include <numbers>
 
+#include "ir/pairwise.h"
 #include "support/bits.h"
 
 namespace wavecc::ir {
@@ -277,6 +278,15 @@ uint64_t evaluateFloat(const Instruction& instruction, Type source, const Operan
   }
 }
 
+uint64_t evaluatePairwise(const Instruction& instruction, const Operands& operands, FloatMode mode) {
+  const auto half = [&](unsigned shift) {
+    const Operands halves = {uint16_t(operands[0] >> shift), uint16_t(operands[1] >> shift),
+                             uint16_t(operands[2] >> shift)};
+    return evaluate({.op = halfOperationOf(instruction), .type = Type::B16}, Type::B16, halves, mode).value_or(0);
+  };
+  return half(0) | half(16) << 16;
+}
+
 }  // namespace
 
 uint64_t floatBits(Type type, double number) {
@@ -294,6 +304,7 @@ double floatValue(Type type, uint64_t bits) {
 std::optional<uint64_t> evaluate(const Instruction& instruction, Type sourceType, std::array<uint64_t, 3> operands,
                                  FloatMode mode) {
   if (sourceType == Type::Void || sourceType > Type::B64 || instruction.type > Type::B64) return std::nullopt;
+  if (isPairwise(instruction.op)) return evaluatePairwise(instruction, operands, mode);
   const Result bits = isFloatOp(instruction.op) ? evaluateFloat(instruction, sourceType, operands, mode)
                                                 : evaluateInteger(instruction, bitsOf(sourceType), operands);
   if (!bits) return std::nullopt;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "ir/image.h"
+#include "ir/matrix.h"
+#include "ir/pairwise.h"
 #include "ir/signature.h"
 #include "ir/verify_graphics.h"
 #include "ir/verify_image.h"
@@ -176,6 +178,13 @@ class Verifier {
       case Op::Reduce:
       case Op::InclusiveScan:
       case Op::ExclusiveScan: checkReduction(instruction); break;
+      case Op::Pairwise:
+        require(instruction.immediate < kOpCount && hasPairwiseForm(halfOperationOf(instruction)),
+                "the operation has no pairwise form");
+        break;
+      case Op::MatrixProduct:
+        require(instruction.immediate <= uint32_t(MatrixProduct::SignedBytes), "there is no such kind of product");
+        break;
       default: break;
     }
   }

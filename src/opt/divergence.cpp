@@ -59,6 +59,7 @@ bool Divergence::resultDiverges(Value position, std::span<const bool> isVectorAr
     case Op::InverseBallot:
     case Op::InclusiveScan:
     case Op::ExclusiveScan:
+    case Op::MatrixProduct:
     case Op::ImageAtomic: return true;
     case Op::SamplePosition: return any;
     case Op::AssumeUniform:

@@ -33,8 +33,8 @@ ir::Function trimImages(const ir::Function& function);
 // after abi::lower, so that it sees the loads of descriptors and push constants too.
 ir::Function mergeAccesses(const ir::Function& function, const target::Chip& chip);
 
-// For lowered code. Joins like operations on halves where the chip can do two at once, and the phis of values that
-// share a register or a group of them.
+// Joins like operations on halves where the chip can do two at once, and the phis of values that share a register or
+// a group of them. It runs after mergeAccesses, which shows it the halves that are loaded or stored together.
 ir::Function packValues(const ir::Function& function, const target::Chip& chip);
 
 }  // namespace wavecc::opt

@@ -74,8 +74,9 @@ void readConstant(Context& context, const Instruction& user, const Instruction& 
 
 // The type is checked before the part is read, so recursion goes no deeper than types do.
 Instruction constituentOf(Context& context, const Instruction& composite, const Type& type, uint32_t index) {
-  if (composite.size() - 3 != type.length) composite.invalid("it needs {} constituents", type.length);
-  const uint32_t id = composite[3 + index];
+  const uint32_t count = type.kind == Type::Kind::CooperativeMatrix ? 1 : type.length;
+  if (composite.size() - 3 != count) composite.invalid("it needs {} constituents", count);
+  const uint32_t id = composite[3 + index % count];
   const Instruction part = context.module.definition(composite, id);
   const bool isConstant =
       part.opcode() == OpUndef || (part.opcode() >= OpConstantTrue && part.opcode() <= OpSpecConstantOp);

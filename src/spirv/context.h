@@ -116,7 +116,6 @@ class Context {
   bool vulkanMemoryModel = false;
   bool discardDemotes = false;
   MatrixLayout matrixLayout = MatrixLayout::None;
-  bool hasCooperativeMatrices = false;
   Interface* interface = nullptr;  // Of a graphics stage.
   KernelScope* kernel = nullptr;   // Only in a kernel, as is the next.
   bool relaxedMaths = false;

@@ -4,6 +4,7 @@
 #include "spirv/control/function_reader.h"
 #include "spirv/graphics/interface.h"
 #include "spirv/graphics/invariance.h"
+#include "spirv/instructions/families.h"
 #include "spirv/module/settings.h"
 #include "spirv/module/source_lines.h"
 
@@ -18,6 +19,8 @@ void readDeclarations(Context& context, Types& types) {
     const Instruction in = context.module.at(offset);
     if (in.opcode() == spv::Op::OpSpecConstantOp) {
       readSpecConstantOp(context, in);
+    } else if (in.opcode() == kOpTypeCooperativeMatrix) {
+      readCooperativeMatrixType(context, types, in);
     } else {
       types.declare(in, in.opcode() == spv::Op::OpTypeArray ? context.integerConstant(in, 3) : 0);
     }
@@ -60,6 +63,7 @@ ir::Function read(std::span<const uint32_t> words, const ReadOptions& options, i
   context.specializations = options.specializations;
   context.vulkanMemoryModel = settings.vulkanMemoryModel;
   context.discardDemotes = options.discardDemotes;
+  context.matrixLayout = options.matrixLayout;
   readDeclarations(context, types);
   std::optional<Interface> interface;
   if (shader.graphics) {

@@ -46,6 +46,10 @@ constexpr Case kCases[] = {
      "v_fma_mix_f32", "v_cvt"},
     {"a mixed product takes no literal", "%h:b16 = Extract %a at 2\n%f:b32 = FConvert %h\n%result = FMul %f, 0.3",
      "s_mov_b32|v_fma_mix_f32", ".long"},
+    {"two halves are one instruction, which picks and negates them",
+     "%l:b16 = Extract %a\n%h:b16 = Extract %a at 2\n%s:b16 = Extract %b at 2\n%p = FMul %h, %s\n%q = FMul %l, %s\n"
+     "%n = FNeg %p\n%x = FAdd %n, 2\n%y = FAdd %q, 2\n%result = Collect %x, %y",
+     "v_pk_fma_f16|2.0|neg_lo", "v_perm"},
     {"each wait is exact", "%s = FRcp %a\n%t = FMul %s, %b\n%result = FMax %t, %c",
      "vmcnt(2)|v_rcp|vmcnt(1)|v_mul|vmcnt(0)", "s_nop"},
     {"a coherent load passes both caches", "%result:b32 = Load Buffer %buffer[%at + 8] Coherent", "offset:8 glc dlc",
@@ -77,6 +81,23 @@ TEST(Selection, TakesTheShortWay) {
     }
     EXPECT_EQ(assembly.find(each.absent), std::string::npos);
   }
+}
+
+TEST(Selection, AMatrixProductWaitsOnlyForAFactorThatTheLastOneMade) {
+  const std::string text = std::string(kPrelude) + R"(%low:b128 = Load Buffer %buffer[%at + 4096]
+    %m = Collect %low, %low
+    %first = MatrixProduct %m, %m, %m at 1
+    %sum = MatrixProduct %m, %m, %first at 1
+    %square = MatrixProduct %sum, %m, %m at 1
+    Store Buffer %buffer[%at], %square)";
+  runner::Request request = harness::requestFor(text);
+  request.chip = "gfx1100";
+  request.waveSize = 32;
+  request.outputs = WAVECC_OUTPUT_DISASSEMBLY;
+  std::istringstream words(harness::executableOf(request).disassembly);
+  std::string order;
+  for (std::string word; words >> word;) order += word.starts_with("v_wmma") ? "P" : word == "v_nop" ? "-" : "";
+  EXPECT_EQ(order, "PP-P");
 }
 
 }  // namespace

@@ -51,6 +51,16 @@ class Corpus(unittest.TestCase):
         library = b"odd" + corpus.to_bytes(module) * 2 + b"other data"
         self.assertEqual(list(corpus.embedded_modules(library)), [module, module])
 
+    def test_sets_only_the_tiles_that_can_be_specialised(self):
+        def module(rows_opcode, rows, columns):
+            return [0, 0, 0, 0, 0, 4 << 16 | rows_opcode, 1, 2, rows, 4 << 16 | corpus.OP_SPEC_CONSTANT, 1, 3, columns,
+                    7 << 16 | corpus.OP_TYPE_COOPERATIVE_MATRIX, 4, 1, 1, 2, 3, 1]
+
+        words = module(corpus.OP_SPEC_CONSTANT, 4, 2)
+        self.assertTrue(corpus.set_matrix_tiles(words))
+        self.assertEqual(words, module(corpus.OP_SPEC_CONSTANT, 16, 16))
+        self.assertFalse(corpus.set_matrix_tiles(module(corpus.OP_CONSTANT, 8, 16)))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -49,7 +49,7 @@ class Lower : public testing::Test {
  protected:
   Function lowered(const Function& function) {
     ++count_;
-    const target::Chip& chip = *target::findChip(count_ & 2 ? "gfx1030" : "gfx1100");
+    const target::Chip& chip = *target::findChip(std::array{"gfx1030", "gfx1100", "gfx1010"}[count_ / 2 % 3]);
     const Function result = lower(function, chip, Effort(count_ & 1));
     verify(result);
     EXPECT_TRUE(isLowered(result, chip)) << print(result);

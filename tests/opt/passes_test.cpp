@@ -63,8 +63,9 @@ constexpr Pass kPasses[] = {
      }},
 };
 
-// Random functions have no images, so only the cases exercise these.
-constexpr Pass kImagePasses[] = {
+// Random functions have no images and few halves, so only the cases exercise these.
+constexpr Pass kRarePasses[] = {
+    {"pack_values", [](const Function& f, Warnings&) { return packValues(f, *target::findChip("gfx1030")); }},
     {"trim_images", [](const Function& f, Warnings&) { return trimImages(f); }},
 };
 
@@ -148,7 +149,7 @@ TEST_P(PassCases, GiveTheExpectedCode) {
 
 INSTANTIATE_TEST_SUITE_P(Each, Passes, testing::ValuesIn(kPasses), testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Each, PassCases, testing::ValuesIn(kPasses), testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(Images, PassCases, testing::ValuesIn(kImagePasses), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Rare, PassCases, testing::ValuesIn(kRarePasses), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace wavecc::opt

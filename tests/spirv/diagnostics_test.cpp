@@ -76,7 +76,7 @@ TEST(Diagnostics, UnsupportedModulesNameTheFeatureAndTheInstruction) {
           {{"%y = OpDPdx %float %x OpReturn"}, OpDPdx, "works only in a fragment shader"},
           {{"OpNop !0x0001fff0 OpReturn"}, spv::Op(0xfff0), "opcode 65520"},
           {{.capabilities = "OpCapability RayQueryKHR"}, OpCapability, "RayQueryKHR"},
-          {{.capabilities = "OpCapability !6022"}, OpCapability, "CooperativeMatrixKHR"},
+          {{.capabilities = "OpCapability !5116"}, OpCapability, "BFloat16TypeKHR"},
           {{.modes = "OpExecutionMode %main RoundingModeRTZ 16 OpExecutionMode %main RoundingModeRTE 64"},
            OpExecutionMode,
            "rounding mode"},

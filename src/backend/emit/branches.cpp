@@ -18,8 +18,10 @@ constexpr uint32_t kLongestLook = 12;
 constexpr isa::RegisterRange kExec{isa::Operand::ExecLo, 2};
 
 // With no lanes, a scalar load would still run, on an address that may be junk, and a vector load would be waited for.
+// A matrix product would write every lane.
 bool isHarmlessWithoutLanes(const Item& item) {
   if (item.role != Role::Plain) return item.role == Role::Label;
+  if (isa::isMatrixProduct(item.instruction.opcode)) return false;
   const isa::OpcodeInfo& facts = isa::info(item.instruction.opcode);
   return isa::isScalarAlu(facts.encoding) || isa::isVectorAlu(facts.encoding) || facts.has(isa::Trait::Store);
 }

@@ -88,7 +88,6 @@ void simplifyBranches(Code& code);
 void insertWaits(Code& code);
 void yieldAfterExports(Code& code);
 void avoidHazards(Code& code);
-void avoidMatrixHazards(Code& code);
 void formClauses(Code& code);
 void assemble(Code& code, std::span<const uint8_t> constantData, Program& program);
 // Appends what instruction prefetch may read.

@@ -127,6 +127,7 @@ class Allocator {
       for (const Register each : liveness_.liveAt(instruction.label())) fileOf(each).occupy(result_.places[each]);
     }
 
+    if (isa::isMatrixProduct(instruction.opcode) && accumulatesInPlace(instruction)) return;
     const bool keepsScalars = function_.keepsScalarSources(instruction);
     const bool keepsVectors = function_.keepsVectorSources(instruction);
     const auto isKept = [&](Operand source) {
@@ -140,6 +141,17 @@ class Allocator {
     for (const Operand source : function_.sources(instruction))
       if (isKept(source)) releaseDead(source);
     for (const Operand result : function_.results(instruction)) releaseDead(result);
+  }
+
+  // A matrix product may write exactly over its addend, and must keep clear of its sources otherwise.
+  bool accumulatesInPlace(const Instruction& product) {
+    if (!mayReplaceAddend(function_, product)) return false;
+    const std::span<const Operand> sources = function_.sources(product);
+    const Operand result = function_.results(product)[0];
+    releaseDead(sources[2]);
+    for (unsigned i = 0; i < result.size; ++i) place(result.first() + i, result_.places[sources[2].first() + i]);
+    for (const Operand operand : {sources[0], sources[1], result}) releaseDead(operand);
+    return true;
   }
 
   // Each half of the wave reads only its own half of a mask, so the carry out may replace the carry in.

@@ -1,6 +1,7 @@
 #include "backend/registers/liveness.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace wavecc::backend {
 namespace {
@@ -8,6 +9,12 @@ namespace {
 Demand larger(Demand a, Demand b) { return {std::max(a.sgprs, b.sgprs), std::max(a.vgprs, b.vgprs)}; }
 
 }  // namespace
+
+bool mayReplaceAddend(const Function& function, const Instruction& product) {
+  // Only the first source that reads a register marks its death, so this one is no factor.
+  const Operand addend = function.sources(product)[2];
+  return addend.isVirtual() && unsigned(std::popcount(addend.dead)) == addend.size;
+}
 
 Liveness::Liveness(Function& function)
     : function_(function),
@@ -75,6 +82,8 @@ Demand Liveness::visitOperation(const Instruction& instruction) {
   addUses(function_.sources(instruction));
   if (function_.keepsScalarSources(instruction)) after.sgprs += demand().sgprs - through.sgprs;
   if (function_.keepsVectorSources(instruction)) after.vgprs += demand().vgprs - through.vgprs;
+  if (isa::isMatrixProduct(instruction.opcode) && mayReplaceAddend(function_, instruction))
+    after.vgprs -= function_.results(instruction)[0].size;
   return larger(after, demand());
 }
 

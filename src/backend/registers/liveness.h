@@ -69,4 +69,7 @@ class Liveness {
   uint32_t edgeCount_ = 0;
 };
 
+// Whether all of a matrix product's addend dies in it, and so can give its registers to the result.
+bool mayReplaceAddend(const Function& function, const Instruction& product);
+
 }  // namespace wavecc::backend

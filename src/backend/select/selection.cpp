@@ -5,6 +5,7 @@
 #include "backend/select/control_flow.h"
 #include "backend/select/graphics.h"
 #include "ir/image.h"
+#include "ir/pairwise.h"
 
 namespace wavecc::backend {
 
@@ -121,6 +122,8 @@ Source selectOperation(Selection& selection, const ir::Instruction& instruction)
   if (has(op, ir::Trait::Memory)) return selectAccess(selection, instruction);
   if (ir::isImageAccess(op)) return selectImageAccess(selection, instruction);
   if (op == Op::Select) return selectSelect(selection, instruction);
+  if (op == Op::MatrixProduct) return selectMatrixProduct(selection, instruction);
+  if (ir::isPairwise(op)) return selectPairwise(selection, instruction);
   if (op >= Op::ConstantAddress) return selectAcrossLanes(selection, instruction);
   if (instruction.type == Type::Bool) return selectCondition(selection, instruction);
   if (op <= Op::AnyExtend) return selectRegrouping(selection, instruction);

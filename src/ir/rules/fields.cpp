@@ -73,8 +73,8 @@ Value simplifyExtract(Builder& builder, const Instruction& extract) {
 Value simplifyExtension(Builder& builder, const Instruction& extension) {
   const Instruction part = builder[extension.operands[0]];
   if (extension.type != Type::B32) return {};
-  // Loads clear the upper bits at no cost, and then bounds know of it.
-  if (part.op == Op::Load && extension.op == Op::AnyExtend)
+  // Loads clear the upper bits at no cost, and then bounds know of it. A local may yet become values.
+  if (part.op == Op::Load && part.space != Space::Local && extension.op == Op::AnyExtend)
     return builder.convert(Op::ZeroExtend, Type::B32, extension.operands[0]);
   if (part.op != Op::Extract) return {};
 

@@ -211,6 +211,8 @@ class Parser {
     } else if (op == Op::SystemValue) {
       instruction.immediate = line_.takeOneOf(kSystemValues, "a system value");
       instruction.type = info(instruction.systemValue()).type;
+    } else if (op == Op::Pairwise) {
+      instruction.immediate = uint32_t(takeOp(line_));
     } else if (op == Op::Barrier) {
       instruction.immediate = std::bit_cast<uint32_t>(parseBarrier());
     } else if (op == Op::Reduce || op == Op::InclusiveScan || op == Op::ExclusiveScan) {

@@ -184,6 +184,7 @@ class Printer {
         break;
       }
       default:
+        if (instruction.op == Op::Pairwise) write(" {}", nameOf(Op(instruction.immediate)));
         printOperands(instruction);
         if (isDescriptor(instruction.op)) write(" binding {}", instruction.immediate);
         if (isImageAccess(instruction.op)) printImageAccess(imageAccessOf(instruction));

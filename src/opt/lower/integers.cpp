@@ -1,4 +1,4 @@
-// Integers of 8, 16 and 64 bits, and dot products, in terms of 32-bit operations.
+// Integers of 8, 16 and 64 bits, in terms of 32-bit operations.
 #include "opt/lower/legalizer.h"
 #include "support/bits.h"
 
@@ -93,24 +93,6 @@ Value byHalves(Legalizer& make, const Instruction& instruction) {
   return make.collect(halves);
 }
 
-Value dotOfHalves(Legalizer& make, const Instruction& dot) {
-  const auto [a, b, addend] = dot.operands;
-  const Op field = dot.op == UDot2 ? UBitField : SBitField;
-  const auto product = [&](unsigned shift) {
-    const Value half = make(field, dot.operands[0], shift, 16);
-    return make(Mul, half, make(field, dot.operands[1], shift, 16));
-  };
-  const Value first = product(0);
-  const Value second = product(16);
-  if (!dot.flags.has(Flag::Saturate)) return make(Add, make(Add, first, addend), second);
-  if (dot.op == UDot2) return make(UAddSat, make(UAddSat, first, addend), second);
-
-  // The products sum to 2^31 at most, which alone does not fit.
-  const Value sum = make(Add, first, second);
-  const Value excess = make(Select, make(Eq, sum, INT32_MIN), 1, 0);
-  return make(SAddSat, make(SAddSat, make(Sub, sum, excess), addend), excess);
-}
-
 }  // namespace
 
 Value lowerNarrowInteger(Legalizer& make, const Instruction& instruction) {
@@ -156,18 +138,6 @@ Value lowerExtension(Legalizer& make, const Instruction& instruction) {
   const Value word = make.convert(instruction.op, Type::B32, instruction.operands[0]);
   if (instruction.type == Type::B16) return make.builder.extract(Type::B16, word);
   return make.join(word, instruction.op == SignExtend ? make(SShr, word, 31) : make.builder.word(0));
-}
-
-Value lowerDotProduct(Legalizer& make, const Instruction& instruction) {
-  if (instruction.op != SUDot4) return dotOfHalves(make, instruction);
-
-  // Flipping the top bit of an unsigned byte gives a signed one that is 128 less.
-  constexpr uint32_t kTopBits = 0x80808080;
-  const auto [a, b, addend] = instruction.operands;
-  const bool saturates = instruction.flags.has(Flag::Saturate);
-  const Value shifted = make(SDot4, a, make(Xor, b, kTopBits), saturates ? make.builder.word(0) : addend);
-  const Value sum = make(Sub, shifted, make(SDot4, a, kTopBits, 0));
-  return saturates ? make(SAddSat, sum, addend) : sum;
 }
 
 }  // namespace wavecc::opt

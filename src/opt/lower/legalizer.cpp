@@ -40,6 +40,12 @@ bool computesOnHalves(const Function& function, const Instruction& instruction) 
   return (isArithmetic || isReduction || op == Op::Derivative) && function[instruction.operands[0]].type == Type::B16;
 }
 
+// Whether two bytes are one half of a wider value, so that their Collect folds.
+bool areNeighbours(const Instruction& low, const Instruction& high) {
+  return low.op == Op::Extract && high.op == Op::Extract && low.operands[0] == high.operands[0] &&
+         low.immediate % 2 == 0 && high.immediate == low.immediate + 1;
+}
+
 }  // namespace
 
 Lowering* loweringOf(const Function& function, const Instruction& instruction, const target::Chip& chip) {
@@ -66,6 +72,10 @@ Lowering* loweringOf(const Function& function, const Instruction& instruction, c
     case ZeroExtend: case SignExtend: case AnyExtend:
       return unless(type == Type::B32, lowerExtension);
 
+    case UDot4: case SDot4: case FDot2:
+      return unless(chip.has(target::Feature::DotProducts), lowerDotProduct);
+    case Pairwise: case PairwiseFma:
+      return unless(isa::hasOpcode(chip, isa::Opcode::v_pk_add_f16), lowerPairwise);
     case SUDot4:   return unless(isa::hasOpcode(chip, isa::Opcode::v_dot4_i32_iu8), lowerDotProduct);
     case UDot2:    return unless(isa::hasOpcode(chip, isa::Opcode::v_dot2_u32_u16), lowerDotProduct);
     case SDot2:    return unless(isa::hasOpcode(chip, isa::Opcode::v_dot2_i32_i16), lowerDotProduct);
@@ -139,6 +149,7 @@ Value Legalizer::collect(std::span<const Value> parts) {
   const auto takeHalf = [&] {
     const Value low = parts[next++];
     if (typeOf(low) == Type::B16) return low;
+    if (areNeighbours(builder[low], builder[parts[next]])) return builder.collect(low, parts[next++]);
     const Value high = (*this)(Op::Shl, convert(Op::AnyExtend, Type::B32, parts[next++]), 8);
     return builder.extract(Type::B16, (*this)(Op::Or, high, convert(Op::ZeroExtend, Type::B32, low)));
   };

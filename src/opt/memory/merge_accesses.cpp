@@ -5,6 +5,7 @@
 
 #include "opt/lower/lowering_rebuilder.h"
 #include "opt/memory/access_groups.h"
+#include "opt/packing/packing_plan.h"
 #include "opt/passes.h"
 #include "support/bits.h"
 
@@ -147,6 +148,8 @@ class Merger : public LoweringRebuilder {
   };
 
   Value rewrite(Value old, const Instruction& instruction) override {
+    // Once it is lowered, packValues cannot tell that an integer has 16 bits.
+    if (instruction.type == Type::B16 && canPair(instruction, legalizer.chip)) return builder.emit(instruction);
     if (!has(instruction.op, Trait::Memory)) return LoweringRebuilder::rewrite(old, instruction);
     const bool loads = instruction.op == Op::Load;
     if (const Value store = fates_[old].store) {

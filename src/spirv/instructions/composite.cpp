@@ -20,8 +20,11 @@ Part partAt(Context& context, const Instruction& in, const Type& whole, uint32_t
   context.spend(in, in.size());
   Part part{&whole};
   for (uint32_t word = firstWord; word < in.size(); ++word) {
-    if (in[word] >= part.type->length) in.invalid("the index {} is out of range", in[word]);
-    part = {&part.type->part(in[word]), part.firstScalar + part.type->firstScalarOf(in[word])};
+    uint32_t index = in[word];
+    // A module cannot know how many elements a lane has, and may name more in code that never runs.
+    if (part.type->kind == Type::Kind::CooperativeMatrix) index = std::min(index, part.type->length - 1);
+    if (index >= part.type->length) in.invalid("the index {} is out of range", index);
+    part = {&part.type->part(index), part.firstScalar + part.type->firstScalarOf(index)};
   }
   return part;
 }
@@ -51,6 +54,10 @@ void readInsert(Context& context, const Instruction& in) {
 
 void readConstruct(Context& context, const Instruction& in) {
   const Type& type = context.resultType(in);
+  if (type.kind == Type::Kind::CooperativeMatrix) {
+    if (in.size() != 4) in.invalid("it needs one constituent");
+    return context.defineScalar(in, type, context.object(in, 3, *type.element)[0]);
+  }
   Value* values = context.allocate(in, type);
   const bool isVector = type.kind == Type::Kind::Vector;
   if (!isVector && in.size() - 3 != type.length) in.invalid("it needs {} constituents", type.length);

@@ -102,6 +102,11 @@ void readIntegerToPointer(Context& context, const Instruction& in) {
 void readBitcast(Context& context, const Instruction& in) {
   const Type& type = context.resultType(in);
   const Object source = context.object(in, 3);
+  if (type.kind == Type::Kind::CooperativeMatrix) {
+    if (source.type->kind != type.kind || source.type->use != type.use || source.type->scalar != type.scalar)
+      in.invalid("its operand must be a cooperative matrix of the same use and width");
+    return context.define(in, {&type, source.values});
+  }
   for (const Type* side : {&type, source.type})
     if (side->category != Integer && side->category != Float && !side->isDeviceAddress())
       in.invalid("it takes only numbers, vectors of them and device addresses");

@@ -74,6 +74,8 @@ constexpr Run kRuns[] = {
     {OpSubgroupBallotKHR,        OpSubgroupReadInvocationKHR, readSubgroup},
     {kOpExtInstWithForwardRefs,  kOpExtInstWithForwardRefs,   skip},
     {OpSDot,                     OpSUDotAccSat,               readIntegerDot},
+    {kOpCooperativeMatrixLoad,   kOpCooperativeMatrixMulAdd,  readCooperativeMatrix},
+    {kOpCooperativeMatrixLength, kOpCooperativeMatrixLength,  readCooperativeMatrix, true},
     {OpGroupIAddNonUniformAMD,   OpGroupSMaxNonUniformAMD,    readSubgroup},
     {OpReadClockKHR,             OpReadClockKHR,              readClock},
     {OpDemoteToHelperInvocation, OpIsHelperInvocationEXT,     readHelperLanes},

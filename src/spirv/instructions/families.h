@@ -21,7 +21,7 @@ void readBitField(Context& context, const Instruction& in);
 void readClock(Context& context, const Instruction& in);
 void readComposite(Context& context, const Instruction& in);
 void readConversion(Context& context, const Instruction& in);
-void readCooperativeMatrix(Context& context, const Instruction& in);
+void readCooperativeMatrix(Context& context, const Instruction& in);  // OpMatrixTimesScalar of one too.
 void readCooperativeMatrixType(Context& context, Types& types, const Instruction& in);
 void readGlsl(Context& context, const Instruction& in);
 void readImageQuery(Context& context, const Instruction& in);

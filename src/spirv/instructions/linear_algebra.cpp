@@ -56,7 +56,9 @@ void readLinearAlgebra(Context& context, const Instruction& in) {
   using enum Role;
   switch (in.opcode()) {
     case OpVectorTimesScalar: return readScale(context, in, Column);
-    case OpMatrixTimesScalar: return readScale(context, in, Matrix);
+    case OpMatrixTimesScalar:
+      if (context.resultType(in).kind == Type::Kind::CooperativeMatrix) return readCooperativeMatrix(context, in);
+      return readScale(context, in, Matrix);
     case OpVectorTimesMatrix: return readProduct(context, in, Row, Matrix, Row);
     case OpMatrixTimesVector: return readProduct(context, in, Matrix, Column, Column);
     case OpMatrixTimesMatrix: return readProduct(context, in, Matrix, Matrix, Matrix);

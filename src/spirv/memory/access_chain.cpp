@@ -89,7 +89,7 @@ class ChainWalker {
       pointer_.immediate = context_.declareVariables(in_, *type.element).index();
     } else if (const std::optional<uint64_t> known = builder_.constantOf(index)) {
       pointer_.immediate += type.firstScalarOf(clamp(type, *known));
-    } else if (type.kind == Type::Kind::Vector) {
+    } else if (!type.isAggregate()) {
       pointer_.offset = resize(builder_, index, ir::Type::B32);
       pointer_.choiceCount = type.length;
     } else {

@@ -15,6 +15,8 @@ constexpr uint32_t kNewestMinorVersion = 6;
 // Zero if the instruction has no result, or is unknown.
 uint32_t resultWord(spv::Op opcode) {
   if (opcode == kOpFDot2MixAcc32 || opcode == kOpFDot2MixAcc16) return 2;
+  if (opcode >= kOpTypeCooperativeMatrix && opcode <= kOpCooperativeMatrixLength)
+    return opcode == kOpCooperativeMatrixStore ? 0 : opcode == kOpTypeCooperativeMatrix ? 1 : 2;
   bool hasResult = false;
   bool hasType = false;
   spv::HasResultAndType(opcode, &hasResult, &hasType);

@@ -33,6 +33,7 @@ constexpr CapabilityRange kAcceptedCapabilities[] = {
     {Capability::AtomicFloat32MinMaxEXT, Capability::AtomicFloat64MinMaxEXT},
     {Capability::ExpectAssumeKHR},
     {Capability::DotProductInputAll, Capability::DotProduct},
+    {kCooperativeMatrix},
     {Capability::BitInstructions, Capability::GroupNonUniformRotateKHR},
     {Capability::AtomicFloat32AddEXT, Capability::AtomicFloat64AddEXT},
     {kDotProductFloat16AccFloat32, kDotProductFloat16AccFloat16},

@@ -132,7 +132,7 @@ uint64_t Type::explicitBytes(const Instruction& user, Layout layout) const {
 bool haveSameShape(const Type& a, const Type& b) {
   if (&a == &b) return true;
   if (a.kind != b.kind || a.category != b.category || a.scalar != b.scalar || a.length != b.length ||
-      a.partCount != b.partCount || a.obstacle || b.obstacle)
+      a.partCount != b.partCount || a.use != b.use || a.obstacle || b.obstacle)
     return false;
   if (a.element) return a.length == 0 || haveSameShape(*a.element, *b.element);
   for (uint32_t i = 0; i < a.length; ++i)
@@ -165,8 +165,20 @@ void Types::declare(const Instruction& instruction, uint64_t arrayLength) {
     declare(module_.definition(instruction, instruction[1], OpTypePointer), 0);
     return;
   }
-  const Type description =
-      pointerBits_ ? describeForKernel(instruction, arrayLength) : describe(instruction, arrayLength);
+  add(instruction, pointerBits_ ? describeForKernel(instruction, arrayLength) : describe(instruction, arrayLength));
+}
+
+void Types::declareCooperativeMatrix(const Instruction& instruction, MatrixUse use, uint32_t elementsPerLane) {
+  const Type& component = named(instruction, instruction[2]);
+  if (component.kind != Kind::Scalar || component.category == Category::Bool)
+    instruction.invalid("its components are not numbers");
+  Type type = repeat(instruction, Kind::CooperativeMatrix, component, elementsPerLane);
+  type.scalar = component.scalar;
+  type.use = use;
+  add(instruction, type);
+}
+
+void Types::add(const Instruction& instruction, const Type& description) {
   if (types_[instruction[1]]) return;
   Type& type = *arena_.allocate<Type>(1) = description;
   type.id = instruction[1];

@@ -7,6 +7,7 @@ void avoidHazards(Code& code) {
   avoidForwardingHazards(code);
   avoidSgprReadHazards(code);
   avoidParameterHazards(code);
+  avoidMatrixHazards(code);
   insertWaitStates(code);
 }
 

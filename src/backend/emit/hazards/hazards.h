@@ -15,6 +15,7 @@ void avoidMemoryHazards(Code& code);
 void avoidForwardingHazards(Code& code);
 void avoidSgprReadHazards(Code& code);
 void avoidParameterHazards(Code& code);
+void avoidMatrixHazards(Code& code);
 
 using Sgprs = std::bitset<128>;
 
