@@ -13,7 +13,7 @@ extern "C" {
 typedef struct wavecc_trap_record {
   uint32_t waves;            // That have trapped.
   uint32_t status;           // The wave's STATUS register.
-  uint64_t program_counter;  // The address of the instruction is in the low WAVECC_TRAP_ADDRESS_BITS.
+  uint64_t program_counter;  // Extend the sign of its low WAVECC_TRAP_ADDRESS_BITS to get the instruction's address.
   uint64_t exec;
   uint32_t exceptions;  // TRAPSTS, or on gfx12 EXCP_FLAG_PRIV.
   uint32_t mode;

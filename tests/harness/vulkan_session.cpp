@@ -19,7 +19,7 @@ VkBool32 hear(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsM
   Session& session = *static_cast<Session*>(user);
   const std::string source = data->pMessageIdName ? data->pMessageIdName : "";
   if (source == "Loader Message") return VK_FALSE;
-  const bool ours = source == "compiler" || source == "emulator" || source == "unsupported";
+  const bool ours = source == "compiler" || source == "trap" || source == "emulator" || source == "unsupported";
   if (!ours && type == VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT) return VK_FALSE;
   (ours ? session.messages : session.objections).push_back(source + ": " + data->pMessage);
   return VK_FALSE;

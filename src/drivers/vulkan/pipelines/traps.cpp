@@ -57,7 +57,7 @@ void checkForTrap(Device& device, const Pipeline& pipeline) {
   const std::string text =
       fmt::format("{} {}; EXEC {:#x}, STATUS {:#x}, exceptions {:#x}; waves that trapped: {}",
                   record.is_memory_violation ? "a memory violation" : "a trap",
-                  describePlace(device, pipeline, record.program_counter & lowBits(WAVECC_TRAP_ADDRESS_BITS)),
+                  describePlace(device, pipeline, signExtend(record.program_counter, WAVECC_TRAP_ADDRESS_BITS)),
                   record.exec, record.status, record.exceptions, record.waves);
   report(device.physical.instance, {Severity::Error, "trap", text.c_str(), VK_OBJECT_TYPE_PIPELINE, &pipeline});
   throw Failure{VK_ERROR_DEVICE_LOST};
