@@ -24,7 +24,7 @@ bool emulatorObjects(const object::CodeObject& object, const std::string& kernel
 
 TEST(CutWait, MakesTheEmulatorAndTheCheckerBothObject) {
   constexpr uint32_t kNop = 0xbf800000;
-  for (const Configuration& configuration : kConfigurations) {
+  for (const Configuration& configuration : kEveryGeneration) {
     object::CodeObject object = readKernels(configuration);
     uint32_t cuts = 0;
     // These have no branches and no fences, so each of their waits is needed.
@@ -36,12 +36,14 @@ TEST(CutWait, MakesTheEmulatorAndTheCheckerBothObject) {
       const Words words = object.codeOf(code);
       for (size_t at = 0; at < words.size();) {
         const isa::Decoded decoded = isa::decode(*object.chip, std::span(words).subspan(at)).value();
-        if (isa::waitOf(*object.chip, decoded.slots[0])) {
+        if (const std::optional<isa::Wait> wait = isa::waitOf(*object.chip, decoded.slots[0])) {
           std::memcpy(&object.image[code.address + 4 * at], &kNop, 4);
-          EXPECT_TRUE(emulatorObjects(object, kernel)) << 4 * at;
-          EXPECT_TRUE(checkerObjects(object, code, configuration.waveSize)) << 4 * at;
+          const bool objects = emulatorObjects(object, kernel);
+          // On gfx6, clang waits for a store's data even when the whole store has finished.
+          EXPECT_TRUE(objects || (*wait)[isa::Counter::Exp] != isa::Wait::kNoWait) << 4 * at;
+          EXPECT_EQ(checkerObjects(object, code, configuration.waveSize), objects) << 4 * at;
           std::memcpy(&object.image[code.address + 4 * at], &words[at], 4);
-          ++cuts;
+          cuts += objects;
         }
         at += decoded.words;
       }

@@ -119,7 +119,11 @@ TEST(Generations, BoundAndAlignTheirAccesses) {
 
 TEST(Generations, CountTheirOwnWay) {
   const std::string load = "buffer_load_dword v1, off, s[4:7], 0\n", store = "buffer_store_dword v0, off, s[4:7], 0\n";
-  expectOutcomes(kGcn1, {{store + "v_mov_b32 v0, 0", MissingWait},
+  std::string sixStores;
+  for (int i = 0; i < 6; ++i) sixStores += "buffer_store_dword v2, off, s[4:7], 0\n";
+  expectOutcomes(kGcn1, {{store + sixStores + "v_mov_b32 v0, 0", MissingWait},
+                         {store + sixStores + sixStores + "v_mov_b32 v0, 0"},
+                         {store + "v_mov_b32 v0, 0", MissingWait},
                          {store + "s_waitcnt expcnt(0)\n v_mov_b32 v0, 0"},
                          {store + "s_waitcnt vmcnt(0)\n v_mov_b32 v0, 0"}});
   expectOutcomes(kGcn2, {{load + store + "s_waitcnt vmcnt(1)\n v_mov_b32 v0, v1"},

@@ -13,13 +13,16 @@ using isa::Operand;
 
 // With no address register, M0 and the lane's number take its place.
 void locate(Wave& wave, Places& places, Operand address, uint32_t offset, uint32_t bytes, uint32_t alignment) {
+  const bool checksBase = wave.chip->has(target::Erratum::NegativeLdsBase);
   for (const uint32_t lane : wave.activeLanes()) {
     const uint32_t base =
         address == Operand::None ? (wave.scalar(Operand::M0) & 0xffff) + 4 * lane : wave.lane(address, lane);
-    const bool isRefused = int32_t(base) < 0 && wave.chip->has(target::Erratum::NegativeLdsBase);
-    places[lane] = locateInLds(wave, isRefused ? base : base + offset, bytes, alignment, lane);
-    if (wave.chip->has(target::Feature::LdsBoundInM0)) checkLdsBound(wave, places[lane], lane);
+    if (checksBase && int32_t(base) < 0) [[unlikely]]
+      faultInLds(wave, base, bytes, alignment, lane);
+    places[lane] = locateInLds(wave, base + offset, bytes, alignment, lane);
   }
+  if (!wave.chip->has(target::Feature::LdsBoundInM0)) return;
+  for (const uint32_t lane : wave.activeLanes()) checkLdsBound(wave, places[lane], lane);
 }
 
 Action accessOne(const Site& site, const Transfer& transfer) {

@@ -82,7 +82,7 @@ class BufferDescriptor {
 
   Wave& wave_;
   const BufferUse& use_;
-  GenerationRules rules_;
+  const GenerationRules& rules_;
   uint64_t base_;
   uint32_t stride_;
   uint32_t records_;

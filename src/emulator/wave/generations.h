@@ -1,6 +1,8 @@
 // How the generations differ in ways that no Feature or Erratum names. The compiler keeps its own account of these.
 #pragma once
 
+#include <array>
+
 #include "target/chip.h"
 
 namespace wavecc::emulator {
@@ -29,12 +31,12 @@ struct GenerationRules {
   bool loadsWriteInOrder;   // A vector load may overwrite the result of an earlier one.
 };
 
-constexpr GenerationRules rulesOf(const target::Chip& chip) {
+inline constexpr auto kGenerationRules = [] {
   using enum OtherHalf;
   using enum RangeRule;
   using enum FlatScratch;
   // clang-format off
-  constexpr GenerationRules kRules[] = {
+  return std::to_array<GenerationRules>({
       {Zeroed,             Stride,           SizeAndOffset,      8, false, false, false, false, true},   // 6
       {Zeroed,             Stride,           SizeAndOffset,      8, false, false, false, false, true},   // 7
       {Zeroed,             StrideAndSwizzle, SizeAndOffset,      8, false, false, true,  false, true},   // 8
@@ -44,9 +46,12 @@ constexpr GenerationRules rulesOf(const target::Chip& chip) {
       {Kept,               BoundsField,      AddressInHardware,  0, true,  true,  false, true,  true},   // 11
       {Kept,               BoundsField,      AddressInHardware,  0, true,  true,  false, true,  true},   // 11.5
       {Kept,               BoundsField,      AddressInHardware,  0, true,  true,  false, true,  false},  // 12
-  };
+  });
   // clang-format on
-  return kRules[unsigned(chip.generation)];
+}();
+
+constexpr const GenerationRules& rulesOf(const target::Chip& chip) {
+  return kGenerationRules[unsigned(chip.generation)];
 }
 
 }  // namespace wavecc::emulator

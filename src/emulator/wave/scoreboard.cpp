@@ -12,7 +12,7 @@ namespace {
 using isa::Counter;
 using target::Feature;
 
-// Bounds the queues whose counters prove nothing by being full.
+// Bounds the queue whose counter proves nothing by being full.
 constexpr size_t kLongestQueue = 63;
 
 void checkSources(const InFlight& operation, Queue queue, const isa::RegisterRanges& writes, uint64_t lanes) {
@@ -72,8 +72,9 @@ void Scoreboard::issue(Queue queue, const InFlight& operation) {
   queues_[unsigned(queue)].push_back(operation);
   watch(operation);
   // A wave stalls rather than overflow a counter, so anything older has finished.
-  const bool isUnordered = queue == Queue::Unordered || queue == Queue::Export;
-  keepLast(queue, isUnordered ? kLongestQueue : isa::counterMaximum(*chip_, counterOf(queue)));
+  keepLast(queue, queue == Queue::Unordered ? kLongestQueue : isa::counterMaximum(*chip_, counterOf(queue)));
+  if (queue == Queue::VectorMemory && operation.sources[0] != isa::Operand::None)
+    releaseStoreData(isa::counterMaximum(*chip_, Counter::Exp));
 }
 
 void Scoreboard::wait(isa::Wait wait) {

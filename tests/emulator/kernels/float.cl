@@ -74,16 +74,15 @@ KERNEL(uniformFloats) {
     const float a = AS(float, words[0]), b = modestFloat(words[1]), c = modestFloat(words[2]);
     const half2 pair = AS(half2, words[3]);
     const half d = pair.x, e = pair.y, f = b;
-    uint results[20];
+    uint results[19];
     FLOAT_OPERATIONS(results, floatBits, a, b, c)
     FLOAT_OPERATIONS((results + 7), halfBits, d, e, f)
     results[14] = floatBits(__builtin_fmaf(a, b, c)) ^ floatBits(__builtin_fmaf(b, c, 1.2345f));
     results[15] = floatBits(words[0]) ^ floatBits((int)words[1]) * 3 ^ floatBits(e) * 5;
     results[16] = (int)(b * 100) + (uint)__builtin_fabsf(c * 999);
     results[17] = floatBits(__builtin_sqrtf(a));
-    results[18] = floatBits(__builtin_elementwise_minimum(a, b)) ^ halfBits(__builtin_elementwise_maximum(d, e));
-    results[19] = halfBits(halfFma(d, e, f));
-    for (uint j = 0; j < 20; ++j) hash = hash * 31 + results[j];
+    results[18] = halfBits(halfFma(d, e, f));
+    for (uint j = 0; j < 19; ++j) hash = hash * 31 + results[j];
   }
   OUT[0] = hash;
 }
@@ -139,6 +138,15 @@ KERNEL(exponents) {
   OUT_AS(ulong)[2] = doubleBits(__builtin_ldexp(b, (short)IN[1] >> 5));
   OUT_AS(ulong)[3] = doubleBits(__builtin_frexp(b, &exponent));
   OUT[8] = __builtin_isfinite(b) ? exponent : 0;
+}
+
+// Unlike the usual minimum and maximum, these pass a NaN on.
+#define EXTREMES(type, bits) \
+  (bits(__builtin_elementwise_minimum(IN_AS(type)[0], IN_AS(type)[1])) ^ bits(__builtin_elementwise_maximum(IN_AS(type)[2], IN_AS(type)[3])))
+KERNEL(extremes) {
+  OUT[0] = EXTREMES(half, halfBits);
+  OUT[1] = EXTREMES(float, floatBits);
+  OUT_AS(ulong)[1] = EXTREMES(double, doubleBits);
 }
 
 // The hardware's approximations may differ from the host's in their last bits, so only their first bits are kept.
