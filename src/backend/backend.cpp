@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/emit/code.h"
+#include "backend/fold/fold.h"
 #include "backend/registers/spill.h"
 #include "backend/schedule.h"
 #include "backend/scratch.h"
@@ -36,7 +37,11 @@ class Compilation {
 
   Program run(const ir::Function& source, const abi::Arguments& arguments) {
     selectInstructions(source, arguments, options_.handedOn, function_);
-    const IdVector<Register, uint32_t> useCounts = removeDeadCode(function_);
+    IdVector<Register, uint32_t> useCounts = removeDeadCode(function_);
+    if (options_.optimise) {
+      foldLaneMoves(function_, useCounts);
+      foldFields(function_, useCounts);
+    }
     std::optional<Liveness> liveness(std::in_place, function_);
     list("selection");
 
@@ -51,10 +56,12 @@ class Compilation {
 
     Code code = lowerToMachine(function_, allocation, arguments, options_.handedOn, program_);
     simplifyBranches(code);
+    if (options_.optimise) pairInstructions(code);
     insertWaits(code);
     yieldAfterExports(code);
     avoidHazards(code);
     if (options_.optimise) formClauses(code);
+    code.hintsDelays = options_.optimise && chip_.has(target::Feature::AluDelayHints);
     assemble(code, shader_.constantData, program_);
     return program_;
   }

@@ -66,6 +66,7 @@ TEST(Shuffles, TakeTheQuickestWay) {
     for (const Pattern& pattern : kPatterns) {
       const runner::Executable executable = expectShuffle(mode, pattern);
       EXPECT_TRUE(contains(executable, pattern.ways[column])) << mode.chip << pattern.index << executable.disassembly;
+      EXPECT_FALSE(contains(executable, "v_mov_b32_dpp")) << "it should join its user\n" << executable.disassembly;
     }
   }
 }

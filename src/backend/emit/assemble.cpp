@@ -1,8 +1,10 @@
 // Lays the code out, lengthens the branches that cannot reach, and encodes.
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <utility>
 
+#include "backend/emit/alu_delays.h"
 #include "backend/emit/code.h"
 #include "isa/encode.h"
 #include "support/bits.h"
@@ -93,6 +95,7 @@ class Assembler {
 
   void addDependencyWait(isa::DependencyWait wait, Origin origin) {
     add(withImmediate(s_waitcnt_depctr, isa::packDependencyWait(wait)), origin);
+    if (delays_) delays_->wait(wait);
   }
 
   void addPrefixes(const Item& item) {
@@ -110,9 +113,40 @@ class Assembler {
     if (item.clauseLength) add(withImmediate(s_clause, item.clauseLength - 1), item.origin);
   }
 
-  void setDistance(const Patch& branch, int32_t distance) {
-    program_.instructions[branch.instruction].modifiers.immediate = distance;
-    program_.words[branch.word] |= uint16_t(distance);
+  // A hint joins the one before it, if that has room and is in reach in straight code.
+  void addDelay(const Item& item, std::span<const isa::Instruction> halves) {
+    if (item.role == Role::Label || item.role == Role::Branch) openDelay_.reset();
+    if (!item.hasInstruction()) return;
+    const isa::AluDelay delay = delays_->issue(halves);
+    if (delay.first == isa::AluDependency::None || item.role != Role::Plain) return;
+    const uint32_t position = program_.instructions.size() - pairs_;
+    const bool isSingle = delay.second == isa::AluDependency::None;
+    if (isSingle && openDelay_ && position - openDelay_->from <= isa::AluDelay::kLargestSkip) {
+      addToImmediate(*openDelay_,
+                     isa::packAluDelay({.skip = uint8_t(position - openDelay_->from), .second = delay.first}));
+      openDelay_.reset();
+      return;
+    }
+    openDelay_ = isSingle ? std::optional(here(0, position + 1)) : std::nullopt;
+    add(withImmediate(s_delay_alu, isa::packAluDelay(delay)), item.origin);
+  }
+
+  void addPair(const Item& x, const Item& y) {
+    const std::array halves = {x.instruction, y.instruction};
+    addPrefixes(x);
+    addPrefixes(y);
+    if (delays_) addDelay(x, halves);
+    std::array<uint32_t, isa::kMaxInstructionWords> words;
+    program_.words.append(std::span(words).first(isa::encodeDual(code_.chip, halves[0], halves[1], words.data())));
+    program_.instructions.append(halves);
+    program_.origins.append(std::array{x.origin, y.origin});
+    ++pairs_;
+  }
+
+  // To bits of it that are still clear.
+  void addToImmediate(const Patch& patch, int32_t bits) {
+    program_.instructions[patch.instruction].modifiers.immediate |= bits;
+    program_.words[patch.word] |= uint16_t(bits);
   }
 
   // SCC is dead at every branch. Only moves read the spare SGPRs, so ValuReadSgpr is the one hazard that this can add.
@@ -137,7 +171,7 @@ class Assembler {
     addStep(makeInstruction(s_addc_u32, address + 1, address + 1,
                             isBackward ? isa::Operand::MinusOne : isa::Operand::Zero));
     add(makeInstruction(s_setpc_b64, isa::Operand::None, address), item.origin);
-    if (isConditional) setDistance(skip, int32_t(program_.words.size() - skip.from));
+    if (isConditional) addToImmediate(skip, int32_t(program_.words.size() - skip.from));
   }
 
   void noteDataReference(const isa::Instruction& half, uint32_t start) {
@@ -154,10 +188,18 @@ class Assembler {
     constantOffsets_.clear();
     program_.dataReferences.clear();
     std::ranges::fill(labelWords_, UINT32_MAX);
+    if (code_.hintsDelays) delays_.emplace(code_.waveSize);
+    openDelay_.reset();
+    pairs_ = 0;
     for (uint32_t i = 0; i < code_.items.size(); ++i) {
       const Item& item = code_.items[i];
+      if (item.instruction.dual == isa::DualSlot::X) {
+        addPair(item, code_.items[++i]);
+        continue;
+      }
       const uint32_t start = program_.words.size();
       addPrefixes(item);
+      if (delays_) addDelay(item, std::span(&item.instruction, 1));
       if (item.role == Role::Label) labelWords_[item.label] = start;
       if (item.role == Role::ConstantOffset) constantOffsets_.push(here(i, start));
       if (item.role == Role::DataOffset) noteDataReference(item.instruction, start);
@@ -187,7 +229,7 @@ class Assembler {
         item.hasNopAfter = true;
         allReach = false;
       } else if (distance == int16_t(distance)) {
-        setDistance(patch, distance);
+        addToImmediate(patch, distance);
       } else {
         item.isLong = true;
         allReach = false;
@@ -201,6 +243,9 @@ class Assembler {
   IdVector<LabelId, uint32_t> labelWords_;
   Vector<Patch> branches_;
   Vector<Patch> constantOffsets_{code_.arena};
+  std::optional<AluDelays> delays_;
+  std::optional<Patch> openDelay_;  // It counts instructions, and a pair is one.
+  uint32_t pairs_ = 0;
 };
 
 }  // namespace

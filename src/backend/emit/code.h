@@ -52,6 +52,7 @@ struct Code {
   bool followsPart = false;                        // Other code ran before it, and may have begun a hazard.
   isa::Operand scratchSgprs = isa::Operand::None;  // See scratchSgprCount.
   std::optional<uint32_t> spareLiteral;            // What the last spare SGPR is known to hold.
+  bool hintsDelays = false;
 
   // Appends an instruction in the shortest encoding that its operands allow.
   Item& add(isa::Instruction instruction, Origin origin = Origin::Unknown);
@@ -85,6 +86,7 @@ void adaptScratchAccess(const Code& code, isa::Instruction& access);
 isa::Opcode inverseBranch(isa::Opcode opcode);
 
 void simplifyBranches(Code& code);
+void pairInstructions(Code& code);  // Each pair is two items. What is put before either goes before both.
 void insertWaits(Code& code);
 void yieldAfterExports(Code& code);
 void avoidHazards(Code& code);

@@ -86,6 +86,11 @@ void useAccumulatingForm(const target::Chip& chip, isa::Instruction& instruction
 }
 
 void shortenVector(const target::Chip& chip, isa::Instruction& instruction) {
+  // SDWA has room for everything. A third source there only kept the result's other half live.
+  if (instruction.modifiers.extension == isa::Extension::Sdwa) {
+    instruction.sources[2] = isa::Operand::None;
+    return;
+  }
   if (instruction.modifiers.negate) useSubtraction(instruction);
   const isa::OpcodeInfo& facts = isa::info(instruction.opcode);
   if (!facts.hasVop3Form(isa::familyOf(chip))) return;

@@ -20,6 +20,7 @@ struct CompareRow {
   Op op;
   isa::Opcode scalar32, scalar64;
   std::array<VectorCompare, 3> whenTrue, whenFalse;  // For 16, 32 and 64 bits.
+  isa::Opcode scalar16 = Count;
 };
 
 // clang-format off
@@ -33,10 +34,10 @@ constexpr CompareRow kCompares[] = {
     {Op::ULe, s_cmp_le_u32, Count,        INTEGER(le, u), INTEGER(gt, u)},
     {Op::SLt, s_cmp_lt_i32, Count,        INTEGER(lt, i), INTEGER(ge, i)},
     {Op::SLe, s_cmp_le_i32, Count,        INTEGER(le, i), INTEGER(gt, i)},
-    {Op::FEq, Count,        Count,        FLOAT(eq),      FLOAT(neq)},
-    {Op::FNe, Count,        Count,        FLOAT(lg),      FLOAT(nlg)},
-    {Op::FLt, Count,        Count,        FLOAT(lt),      FLOAT(nlt)},
-    {Op::FLe, Count,        Count,        FLOAT(le),      FLOAT(nle)},
+    {Op::FEq, s_cmp_eq_f32, Count,        FLOAT(eq),      FLOAT(neq), s_cmp_eq_f16},
+    {Op::FNe, s_cmp_lg_f32, Count,        FLOAT(lg),      FLOAT(nlg), s_cmp_lg_f16},
+    {Op::FLt, s_cmp_lt_f32, Count,        FLOAT(lt),      FLOAT(nlt), s_cmp_lt_f16},
+    {Op::FLe, s_cmp_le_f32, Count,        FLOAT(le),      FLOAT(nle), s_cmp_le_f16},
 };
 #undef FLOAT
 #undef INTEGER
@@ -72,8 +73,9 @@ isa::Opcode scalarCompare(const Selection& selection, Value value) {
   if (!row || !selection.isUniform(value) || selection.isVgpr(selection.use(compare.operands[0])) ||
       selection.isVgpr(selection.use(compare.operands[1])))
     return Count;
-  if (selection[compare.operands[0]].type != Type::B64) return row->scalar32;
-  return isa::hasOpcode(selection.function.chip, s_cmp_eq_u64) ? row->scalar64 : Count;
+  const Type type = selection[compare.operands[0]].type;
+  const isa::Opcode opcode = type == Type::B64 ? row->scalar64 : type == Type::B32 ? row->scalar32 : row->scalar16;
+  return opcode != Count && isa::hasOpcode(selection.function.chip, opcode) ? opcode : Count;
 }
 
 void emitScalarCompare(Selection& selection, isa::Opcode opcode, const ir::Instruction& compare) {

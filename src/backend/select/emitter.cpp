@@ -94,7 +94,7 @@ Operand Emitter::encode(Source source, OperandType type) {
 
 Operand Emitter::scalar(isa::Opcode opcode, Sources sources, Operand result) {
   const isa::OpcodeInfo& facts = isa::info(opcode);
-  std::array<Operand, 2> operands;
+  std::array<Operand, 3> operands;
   ScalarReads reads(2);
   unsigned count = 0;
   for (const Source& source : sources) {

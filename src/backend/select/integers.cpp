@@ -1,5 +1,6 @@
 // Integer arithmetic, on the scalar unit and on the vector unit.
 #include "backend/select/selection.h"
+#include "isa/constants.h"
 
 namespace wavecc::backend {
 
@@ -178,6 +179,10 @@ Source add64(Selection& selection, Source a, Source b, bool subtracts) {
     halves[1] = selection.vector(subtracts ? v_sub_co_ci_u32 : v_add_co_ci_u32, {a.slice(1), b.slice(1), carry});
     return selection.copy(Bank::Vector, halves);
   }
+  // A wide constant would need a pair of SGPRs first.
+  const auto isAtHand = [](Source term) { return !term.isConstant() || term.bits() <= isa::kLargestInlineInteger; };
+  if (isa::hasOpcode(selection.function.chip, s_add_nc_u64) && isAtHand(a) && isAtHand(b))
+    return selection.scalar(subtracts ? s_sub_nc_u64 : s_add_nc_u64, {a, b});
   halves[0] = selection.scalar(subtracts ? s_sub_u32 : s_add_u32, {a.slice(0), b.slice(0)});
   halves[1] = selection.scalar(subtracts ? s_subb_u32 : s_addc_u32, {a.slice(1), b.slice(1)});
   return selection.copy(Bank::Scalar, halves);

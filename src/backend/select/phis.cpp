@@ -27,7 +27,9 @@ bool ControlFlow::tendsToVgpr(Value value, unsigned depth) const {
   const ir::Instruction& instruction = selection_[value];
   if (instruction.type == Type::Bool || has(instruction.op, ir::Trait::Convergent)) return false;
   if (instruction.op == Op::FToU || instruction.op == Op::FToS) return false;
-  if (instruction.op >= Op::UDot4 && instruction.op <= Op::PairwiseFma) return true;
+  if (instruction.op >= Op::UDot4 && instruction.op <= Op::PairwiseFma &&
+      scalarFloatOpcode(selection_, instruction) == isa::Opcode::Count)
+    return true;
   if (ir::isImageAccess(instruction.op)) return true;
   if (instruction.op == Op::Load && !instruction.flags.has(ir::Flag::ReadOnly)) return true;
   const std::span<const Value> operands = selection_.ir.operands(instruction);

@@ -127,7 +127,10 @@ Source selectOperation(Selection& selection, const ir::Instruction& instruction)
   if (op >= Op::ConstantAddress) return selectAcrossLanes(selection, instruction);
   if (instruction.type == Type::Bool) return selectCondition(selection, instruction);
   if (op <= Op::AnyExtend) return selectRegrouping(selection, instruction);
-  if (op >= Op::FDot2) return selectFloat(selection, instruction);
+  if (op >= Op::FDot2) {
+    const Source scalar = selectScalarFloat(selection, instruction);
+    return scalar ? scalar : selectFloat(selection, instruction);
+  }
   if (selection.hasScalarOperands(instruction))
     if (const Source result = selectScalarInteger(selection, instruction)) return result;
   return selectVectorInteger(selection, instruction);

@@ -96,6 +96,7 @@ Source selectFloat(Selection& selection, const ir::Instruction& instruction);
 Source selectPairwise(Selection& selection, const ir::Instruction& instruction);
 Source selectMatrixProduct(Selection& selection, const ir::Instruction& instruction);
 Source selectDoubleDivision(Selection& selection, const ir::Instruction& instruction);
+Source selectScalarFloat(Selection& selection, const ir::Instruction& instruction);  // None if it cannot be scalar.
 Source selectCondition(Selection& selection, const ir::Instruction& instruction);
 Source selectSelect(Selection& selection, const ir::Instruction& instruction);
 Source selectAcrossLanes(Selection& selection, const ir::Instruction& instruction);
@@ -123,6 +124,8 @@ Source add64(Selection& selection, Source a, Source b, bool subtracts = false);
 // For an operation that a subgroup can reduce with.
 isa::Opcode binaryVectorOpcode(ir::Op op, ir::Type type);
 isa::Opcode floatOpcode(ir::Op op, ir::Type type);
+// What keeps a float operation in SGPRs, if its operands are there, or Count.
+isa::Opcode scalarFloatOpcode(const Selection& selection, const ir::Instruction& instruction);
 
 // Sets SCC from a uniform condition, and gives whether set means true.
 bool testUniform(Selection& selection, ir::Value condition);

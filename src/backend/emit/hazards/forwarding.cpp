@@ -117,6 +117,7 @@ class ForwardingHazards {
   }
 
   void trackVgprWrites(const isa::Instruction& instruction) {
+    if (instruction.dual == isa::DualSlot::X) return;  // A pair counts once, and starts no hazard.
     const isa::OpcodeInfo& facts = isa::info(instruction.opcode);
     const bool isTranscendental = facts.has(isa::Trait::Transcendental);
     uint32_t kept = 0;
