@@ -30,7 +30,7 @@ TEST(Commands, EveryKindOfDraw) {
     VkBuffer indices = upload({0, 0x00090002, 0x00040007, 0x0c0b0603, 13, 1, 21});
     vkCmdBindIndexBuffer(commands, indices, 4, VK_INDEX_TYPE_UINT16);
     vkCmdDrawIndexed(commands, 3, 2, 1, -2, 10);
-    if (offers(frame.session, Need::ByteIndices)) {
+    if (offeredBy(frame.session).has(Need::ByteIndices)) {
       vkCmdBindIndexBuffer(commands, indices, 12, VK_INDEX_TYPE_UINT8_EXT);
     } else {
       vkCmdBindIndexBuffer(commands, upload({0x00060003, 0x000c000b}), 0, VK_INDEX_TYPE_UINT16);

@@ -1,6 +1,8 @@
 // What the driver does with graphics pipelines beside drawing: executables, caches, parts, options and faults.
 #include <gmock/gmock.h>
 
+#include <utility>
+
 #include "graphics/support/frame.h"
 #include "harness/chips.h"
 
@@ -106,6 +108,29 @@ TEST(Driver, AFaultInADrawNamesItsStageAndSource) {
   EXPECT_EQ(resultOf([&] { frame.draw(scene); }), VK_ERROR_DEVICE_LOST);
   EXPECT_THAT(session.messages,
               ElementsAre(AllOf(HasSubstr("pixel stage"), HasSubstr("global_store"), HasSubstr("SPIR-V word"))));
+}
+
+TEST(Driver, TheTrapHandlerCatchesABadAccessInEveryStage) {
+  const std::pair<std::string Scene::*, const char*> stages[] = {{&Scene::vertex, "Vertex"},
+                                                                 {&Scene::control, "Control"},
+                                                                 {&Scene::evaluation, "Evaluation"},
+                                                                 {&Scene::geometry, "Geometry"},
+                                                                 {&Scene::fragment, "Fragment"}};
+  for (const std::string& gpu : harness::chipNames()) {
+    if (!target::findChip(gpu)->has(target::Feature::TrapHandlers)) continue;
+    Session session({.gpu = gpu.c_str(), .debug = "traps", .validate = false});
+    for (const auto& [stage, name] : stages) {
+      Scene scene = kAllStages;
+      std::string& text = scene.*stage;
+      text.insert(text.find("void main() {") + 13, "Pointer wild = Pointer(uint64_t(4096)); wild.value = 1;");
+      text.insert(0, "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer Pointer { uint value; };");
+      EXPECT_EQ(resultOf([&] { Frame(session, false).draw(scene); }), VK_ERROR_DEVICE_LOST) << gpu;
+      EXPECT_THAT(std::exchange(session.messages, {}),
+                  ElementsAre(AllOf(HasSubstr("a memory violation"), HasSubstr(name), HasSubstr("_store")))) << gpu;
+      session.closeDevice();
+      session.openDevice(nullptr);
+    }
+  }
 }
 
 TEST(Driver, RobustVerticesPastTheBufferAreZero) {

@@ -99,7 +99,7 @@ TEST(VertexFetch, ReadsWideNarrowAndSignedPackedInputs) {
                            {4, VK_FORMAT_R8G8_SINT, 39},
                            {5, VK_FORMAT_R32G32B32_SFLOAT, 2040},
                            {6, VK_FORMAT_A2R10G10B10_SINT_PACK32, 44}}}};
-  scene.need = Need::NarrowVaryings;
+  scene.needs = Need::NarrowVaryings;
   Scene reference =
       recording(R"(
     layout(location = 0) in uvec4 low;

@@ -34,7 +34,7 @@ const std::vector<Configuration>& configurations() {
       const bool hasBoth = chip.has(target::Feature::Ngg) && chip.has(target::Feature::LegacyStages);
       for (const std::string debug : {"validate", "validate,nongg"}) {
         if (debug != "validate" && !hasBoth) continue;
-        const char* narrow = chip.has(target::Feature::Wave32) && debug == "validate" ? "32" : "64";
+        const char* narrow = chip.has(target::Feature::Wave32) ? "32" : "64";
         const bool isEven = found.size() / 2 % 2 == 0;
         found.push_back({name, isEven ? "64" : narrow, debug});
         found.push_back({name, isEven ? narrow : "64", debug + ",parts"});
@@ -153,7 +153,7 @@ std::vector<Outcome> outcomesOn(size_t configuration, const std::function<void(F
 }  // namespace
 
 void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance, const char* debug,
-                      Need need) {
+                      Needs needs) {
   const std::vector<Outcome> expected = outcomesOn(0, render, debug);
   ASSERT_TRUE(std::ranges::any_of(expected, [](const Outcome& each) { return each.after != each.before; }))
       << "lavapipe draws nothing, so there is nothing to compare";
@@ -164,9 +164,11 @@ void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance
   size_t left = std::getenv("WAVECC_TEST_CHIPS") ? configurations().size() : kConfigurationsOfAFrame;
   for (const size_t index : orderFor(testName())) {
     if (left == 0 || failures() != failuresBefore) break;
-    if (!offers(sessions.at(index, withComma(debug)), need)) continue;
-    --left;
     const Configuration& options = configurations()[index];
+    Needs offered = offeredBy(sessions.at(index, withComma(debug)));
+    if (options.wave == "32" && options.debug.find("nongg") != std::string::npos) offered -= Need::GeometryShader;
+    if (!(needs - offered).empty()) continue;
+    --left;
     SCOPED_TRACE(fmt::format("WAVECC_GPU={} WAVECC_WAVE={} WAVECC_DEBUG={}", options.gpu, options.wave, options.debug));
     const std::vector<Outcome> got = outcomesOn(index, render, debug);
     ASSERT_EQ(got.size(), expected.size());

@@ -29,16 +29,18 @@ void waitForAll(VkCommandBuffer commands) {
 
 }  // namespace
 
-bool offers(const Session& session, Need need) {
+Needs offeredBy(const Session& session) {
   VkPhysicalDeviceIndexTypeUint8FeaturesEXT indices{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INDEX_TYPE_UINT8_FEATURES_EXT};
   VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR weights{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, &indices};
   VkPhysicalDeviceVulkan11Features version11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &weights};
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &version11};
   vkGetPhysicalDeviceFeatures2(session.physical, &features);
-  const VkBool32 offered[] = {VK_TRUE, indices.indexTypeUint8, version11.storageInputOutput16,
-                              weights.fragmentShaderBarycentric};
-  return offered[size_t(need)];
+  Needs offered = Need::GeometryShader;
+  if (indices.indexTypeUint8) offered |= Need::ByteIndices;
+  if (version11.storageInputOutput16) offered |= Need::NarrowVaryings;
+  if (weights.fragmentShaderBarycentric) offered |= Need::Barycentrics;
+  return offered;
 }
 
 Frame::Frame(Session& owner, bool isLavapipe) : session(owner), onLavapipe(isLavapipe) {

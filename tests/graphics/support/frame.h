@@ -64,11 +64,12 @@ class Frame {
   std::vector<std::pair<Outcome, std::function<Words()>>> watched_;
 };
 
-bool offers(const Session& session, Need need);
+// What the device's features say.
+Needs offeredBy(const Session& session);
 
 // Runs `render` for lavapipe, and then for some configurations of our driver, which depend on the test's name. With
 // WAVECC_TEST_CHIPS, it is for all of those chips'.
 void expectSameFrames(const std::function<void(Frame&)>& render, const Tolerance& tolerance = {},
-                      const char* debug = "", Need need = Need::Nothing);
+                      const char* debug = "", Needs needs = {});
 
 }  // namespace wavecc::vulkan

@@ -225,7 +225,7 @@ void expectSame(const Scene& scene) { expectSame(scene, scene); }
 
 void expectSame(const Scene& scene, const Scene& reference) {
   expectSameFrames([&](Frame& frame) { frame.draw(frame.onLavapipe ? reference : scene); }, scene.tolerance,
-                   scene.debug, scene.need);
+                   scene.debug, scene.geometry.empty() ? scene.needs : scene.needs | Need::GeometryShader);
 }
 
 }  // namespace wavecc::vulkan

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "harness/vulkan_session.h"
+#include "support/enum_set.h"
 
 namespace wavecc::vulkan {
 
@@ -68,8 +69,9 @@ struct Tolerance {
 
 class Frame;
 
-// What the driver does not offer on every chip.
-enum class Need : uint8_t { Nothing, ByteIndices, NarrowVaryings, Barycentrics };
+// What the driver does not offer in every configuration. The legacy stages have no geometry shader in wave32.
+enum class Need : uint8_t { ByteIndices, NarrowVaryings, Barycentrics, GeometryShader };
+using Needs = EnumSet<Need>;
 
 // Targets start as (0.1, 0.2, 0.3, 0.4) or (1, 2, 3, 2), depth as 1 and stencil as 0. Every target, the depth and
 // stencil, and every buffer is compared. Colours of several samples are resolved first, and such depth is left out.
@@ -102,11 +104,11 @@ struct Scene {
   std::function<void(Frame&, VkCommandBuffer)> draw;
   Tolerance tolerance;
   const char* debug = "";     // More words for WAVECC_DEBUG.
-  Need need = Need::Nothing;  // A chip that lacks it is passed over.
+  Needs needs;  // A configuration that lacks one is passed over.
 };
 
 inline Scene needing(Need need, Scene scene) {
-  scene.need = need;
+  scene.needs |= need;
   return scene;
 }
 
