@@ -14,6 +14,8 @@ target_compile_definitions(
   opencl_tests PRIVATE CL_TARGET_OPENCL_VERSION=300 WAVECC_VENDORS="${PROJECT_BINARY_DIR}/etc/OpenCL/vendors"
                        WAVECC_OBJECTS="${CMAKE_CURRENT_BINARY_DIR}")
 
-# A process has one device, so the other chip, wave size and bounds get a run of their own.
-add_test(NAME opencl.OnGfx1100InWave64 COMMAND opencl_tests --gtest_filter=Kernels.*:Images.*)
-set_tests_properties(opencl.OnGfx1100InWave64 PROPERTIES ENVIRONMENT "WAVECC_GPU=gfx1100;WAVECC_WAVE=64;WAVECC_DEBUG=validate")
+# A process has one device, so the other chips get runs of their own, in wave64 and with exact bounds.
+foreach(gpu gfx600 gfx700 gfx803 gfx900 gfx1010 gfx1100 gfx1151 gfx1201)
+  add_test(NAME opencl.On.${gpu} COMMAND opencl_tests --gtest_filter=Kernels.*:Images.*)
+  set_tests_properties(opencl.On.${gpu} PROPERTIES ENVIRONMENT "WAVECC_GPU=${gpu};WAVECC_WAVE=64;WAVECC_DEBUG=validate")
+endforeach()

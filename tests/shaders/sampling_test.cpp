@@ -183,6 +183,34 @@ TEST_F(Sampling, GathersFourTexels) {
   });
 }
 
+TEST_F(Sampling, GathersFromCubesOfEveryKindAndClampsTheirLayers) {
+  Shader shader = imageShader(R"(
+    layout(SET(0)) uniform isamplerCube bytes;
+    layout(SET(1)) uniform usamplerCube words;
+    layout(SET(2)) uniform samplerCubeArray floats;
+    void main() {
+      vec2 at = (vec2(id % 3, id / 3 % 3) + 1.25) / 4;
+      vec3 r = vec3(2 * at.x - 1, 1 - 2 * at.y, 1);
+      put(textureGather(bytes, r));
+      put(textureGather(words, r));
+      put(textureGather(floats, vec4(r, 1)));
+      put(textureLod(floats, vec4(r, int(id % 4) - 2), 0).z);
+    })");
+  std::vector<int8_t> bytes(4 * 4 * 4 * 6);
+  for (int i = 0; i < int(bytes.size()); ++i) bytes[i] = int8_t(-i / 4);
+  shader.buffer({1, 0}, bytesOf(bytes)).image({1, 0}, {Cube, {Format::Rgba8Sint, {4, 4, 1}}, 6});
+  addImage(shader, 1, {Cube, {Format::Rgba32Uint, {4, 4, 1}}, 6});
+  addImage(shader, 2, {Cube, {kFloats, {4, 4, 1}}, 12});
+  shader.expect([](Lane& lane) {
+    constexpr uint32_t kPositiveZ = 4;
+    const uint32_t x = lane.id % 3, first = 16 * kPositiveZ + 4 * (lane.id / 3 % 3) + x;
+    for (const uint32_t texel : {first + 4, first + 5, first + 1, first}) lane.put(-texel);
+    for (const uint32_t column : {x, x + 1, x + 1, x}) lane.put(column);
+    for (const uint32_t column : {x, x + 1, x + 1, x}) lane.put(float(column));
+    lane.put(float(kPositiveZ + (lane.id % 4 == 3 ? 6 : 0)));
+  });
+}
+
 TEST_F(Sampling, LanesChooseTheirOwnImagesAndSamplers) {
   Shader shader = imageShader(R"(
     layout(SET(0)) uniform texture2D pictures[3];
