@@ -1,7 +1,7 @@
 // Accesses to images and texel buffers. The IR has put each address in the hardware's order already.
 #include <algorithm>
 
-#include "backend/select/selection.h"
+#include "backend/select/lanes/whole_wave.h"
 #include "ir/image.h"
 #include "isa/image.h"
 #include "support/bits.h"
@@ -70,6 +70,23 @@ isa::Opcode opcodeOf(Op op, ir::ImageAccess access) {
   return isa::findImageOpcode(op == Op::ImageSample ? Sample : Gather, parts);
 }
 
+// Whether inactive lanes keep coordinates in it, for the hardware to take differences of.
+bool isHeld(const Selection& selection, ir::Value address) {
+  return selection[address].op == Op::Collect &&
+         std::ranges::any_of(selection.ir.operands(selection[address]),
+                             [&](ir::Value part) { return selection[part].op == Op::Retain; });
+}
+
+Operand gatherInEveryLane(Selection& selection, ir::Value address, unsigned dwords) {
+  const std::array<Source, 16> parts = dwordsOf(selection, address);
+  const Operand run = selection.wholeWaveVgprs(0, dwords);
+  WholeWave wave(selection);
+  wave.activate(UINT64_MAX);
+  for (unsigned i = 0; i < dwords; ++i) wave.move(run.slice(i), parts[i]);
+  wave.restore();
+  return run;
+}
+
 // Gives the number of sources. A short address needs no run of registers, and so no copies: its
 // further dwords follow the other sources.
 size_t placeAddress(Selection& selection, const ir::Instruction& instruction, Sources& sources) {
@@ -77,7 +94,7 @@ size_t placeAddress(Selection& selection, const ir::Instruction& instruction, So
   const unsigned dwords = ir::imageAccessOf(instruction).addressDwords();
   size_t count = kPlainSources;
   if (dwords > isa::mostScatteredDwords(selection.function.chip, ir::usesSampler(instruction.op))) {
-    sources[1] = selection.inVgprs(vectorData(selection, address, dwords));
+    sources[1] = isHeld(selection, address) ? gatherInEveryLane(selection, address, dwords) : selection.inVgprs(vectorData(selection, address, dwords));
     return count;
   }
   const std::array<Source, 16> parts = dwordsOf(selection, address);

@@ -54,7 +54,7 @@ Source selectRecordAccess(Selection& selection, const ir::Instruction& instructi
   machine.modifiers.offsetEnable = hasOffset;
   describeAccess(selection.function.chip, machine, instruction.flags, Memory::Device);
   // What another unit of the chip reads must not stay in this one's cache.
-  if (!isLoad && !selection.function.chip.has(target::Feature::ScopedCaches))
+  if (!isLoad && selection.function.chip.has(target::Feature::ShaderArrayCache))
     machine.modifiers.glc = instruction.flags.has(ir::Flag::Coherent);
   return result;
 }

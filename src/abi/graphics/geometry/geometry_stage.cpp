@@ -14,9 +14,6 @@ using ir::Value;
 constexpr uint32_t kRingLanes = 64;
 constexpr uint32_t kRecordOffsetRange = 4096;
 
-// Another compute unit reads each dword, once.
-constexpr ir::Flags kRingAccess = {Flag::Coherent, Flag::NonTemporal};
-
 }  // namespace
 
 StreamPlaces findStreamPlaces(const ir::Graphics& graphics, const StageUsage& usage, uint32_t rasterisedStream) {
@@ -39,18 +36,18 @@ void storeToRing(StageFrame& frame, Value ring, Value start, Value offset, uint3
   offset = frame.emit(Op::Add, offset, roundDown(fixed, kRecordOffsetRange));
   const Value address = builder.collect(std::array{unused, builder.constantOf(offset) == 0 ? unused : offset, start});
   builder.emit({.op = Op::StoreRecord,
-                .flags = kRingAccess,
+                .flags = {Flag::Coherent, Flag::NonTemporal},
                 .operands = {ring, address, dword},
                 .immediate = ir::encode(ir::Record{uint16_t(fixed % kRecordOffsetRange)})});
 }
 
-Value loadFromRing(StageFrame& frame, Value ring, Value offset, uint32_t fixed) {
+Value loadFromRing(StageFrame& frame, Value ring, Value offset, uint32_t fixed, ir::Flags flags) {
   ir::Builder& builder = frame.builder;
   const Value address = builder.collect(
       std::array{builder.undefined(Type::B32), offset, builder.word(roundDown(fixed, kRecordOffsetRange))});
   return builder.emit({.op = Op::LoadRecord,
                        .type = Type::B32,
-                       .flags = kRingAccess | Flag::ReadOnly,
+                       .flags = flags | ir::Flags{Flag::Coherent, Flag::ReadOnly},
                        .operands = {ring, address},
                        .immediate = ir::encode(ir::Record{uint16_t(fixed % kRecordOffsetRange)})});
 }

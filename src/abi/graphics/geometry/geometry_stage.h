@@ -26,7 +26,7 @@ class EsGsRing {
 
 // One dword of a ring in memory, at `offset` plus `fixed` bytes. A store's descriptor swizzles, and `start` does not.
 void storeToRing(StageFrame& frame, ir::Value ring, ir::Value start, ir::Value offset, uint32_t fixed, ir::Value dword);
-ir::Value loadFromRing(StageFrame& frame, ir::Value ring, ir::Value offset, uint32_t fixed);
+ir::Value loadFromRing(StageFrame& frame, ir::Value ring, ir::Value offset, uint32_t fixed, ir::Flags flags = {});
 
 class GeometryStage : public StageCopy {
  public:

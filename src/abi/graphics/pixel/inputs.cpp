@@ -39,7 +39,8 @@ PixelInputs::PixelInputs(ir::Builder& builder, const ir::Function& source, Hardw
       chip_(target.chip),
       state_(target.state),
       arguments_(builder, shader.interface.arguments, shader.interface.addressHigh) {
-  if (source.shader->graphics->fragment.orderedVertices) requireOrderedVertices();
+  if (source.shader->graphics->fragment.orderedVertices && !ordersVertices())
+    failUnsupported(Origin::Unknown, "{} cannot give a fragment shader its vertices in the API's order", chip_.name);
   chooseParameters(source);
 }
 
@@ -77,11 +78,6 @@ void PixelInputs::chooseParameters(const ir::Function& source) {
 }
 
 bool PixelInputs::ordersVertices() const { return stageModelOf(chip_).has(StageTrait::OrdersVertices); }
-
-void PixelInputs::requireOrderedVertices() const {
-  if (!ordersVertices())
-    failUnsupported(builder_.origin(), "{} cannot give a fragment shader its vertices in the API's order", chip_.name);
-}
 
 bool PixelInputs::runsPerSample() const {
   return state_.samples > 1 && (state_.sampleShading || builder_.shader().graphics->fragment.perSample);
@@ -128,7 +124,7 @@ Value PixelInputs::systemValue(ir::SystemValue which) {
       return builder_.emit(Op::Or, across, bitFor(kAncillaryRateY, 1));
     }
     case FirstVertex: {
-      requireOrderedVertices();
+      if (!ordersVertices()) return builder_.word(0);  // The vertices are in the rasteriser's order too.
       const Value twiceQuad = builder_.emit(
           Op::UShr, builder_.emit(Op::And, builder_.emit(Op::LaneId), builder_.word(~3U)), builder_.word(1));
       return builder_.emit(Op::UBitField, arguments_.require(ArgumentKind::StageSgpr, kFirstVertices), twiceQuad,

@@ -29,7 +29,6 @@ class PixelInputs {
   ir::Value weights(target::PixelInput input);
   ir::Value parameter(ir::Op op, ir::Place place, unsigned vertex, ir::Value i = {}, ir::Value j = {});
   bool ordersVertices() const;
-  void requireOrderedVertices() const;
   bool runsPerSample() const;
   uint32_t placeVgprs();
 

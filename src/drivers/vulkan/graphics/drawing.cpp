@@ -36,7 +36,8 @@ BufferDescriptor vertexDescriptor(const target::Chip& chip, const GpuSpan& buffe
   if (stride == 0) return words;
   words[1] |= kWord1Stride.put(stride);
   words[2] = size < reach ? 0 : (size - reach) / stride + 1;
-  if (chip.has(target::Erratum::RecordsInBytes)) words[2] = size;
+  if (chip.has(target::Erratum::RecordsInBytes) && words[2])
+    words[2] = reach > 1 ? (words[2] - 1) * stride + reach : size;
   words[3] = untypedWord3(chip, BoundsMode::Index);
   return words;
 }
