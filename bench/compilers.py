@@ -35,15 +35,15 @@ def run_wavecc(manifest: Path, gpu: str, wave: int, *options: str) -> tuple[Rows
     return parse_rows(result.stdout), diagnostics
 
 
-def time_driver(name: str, loader: list[str], settings: dict[str, str], manifest: Path, wave: int, repeat: int) -> Rows:
-    """Both Vulkan drivers run under this one program."""
-    command = [*loader, program("time-pipelines"), str(manifest), str(wave), str(repeat)]
+def run_driver(name: str, loader: list[str], settings: dict[str, str], manifest: Path, wave: int, task: str) -> str:
+    """Both Vulkan drivers run under this one program. The task is a number of timed compiles, or "list"."""
+    command = [*loader, program("time-pipelines"), str(manifest), str(wave), task]
     environment = os.environ | settings | {"VK_LOADER_LAYERS_DISABLE": "~all~"}
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     if result.returncode != 0:
         sys.exit(f"{name} ended with status {result.returncode} on these:\n{manifest.read_text()}{result.stderr}")
     sys.stderr.write(result.stderr)
-    return parse_rows(result.stdout)
+    return result.stdout
 
 
 def run_wavecc_driver(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
@@ -53,10 +53,14 @@ def run_wavecc_driver(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
         "WAVECC_DEBUG": "",
         "VK_DRIVER_FILES": str(PROGRAMS.parent / "share/vulkan/icd.d/wavecc_icd.json"),
     }
-    return time_driver("wavecc", [], settings, manifest, wave, repeat)
+    return parse_rows(run_driver("wavecc", [], settings, manifest, wave, str(repeat)))
 
 
 def run_radv(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
+    return parse_rows(ask_radv(manifest, gpu, wave, str(repeat)))
+
+
+def ask_radv(manifest: Path, gpu: str, wave: int, task: str) -> str:
     """On Mesa's stand-in for the kernel driver, so no GPU is needed."""
     packages.unpack_with_dependencies(["mesa-vulkan-drivers", "mesa-drm-shim"], MESA)
     settings = {
@@ -69,4 +73,4 @@ def run_radv(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
     # This Mesa needs the newer C library that came with it.
     loader = [str(MESA_LIBRARIES / "ld-linux-x86-64.so.2"), "--library-path", str(MESA_LIBRARIES)]
     loader += ["--preload", str(MESA_LIBRARIES / "libamdgpu_noop_drm_shim.so")]
-    return time_driver("RADV", loader, settings, manifest, wave, repeat)
+    return run_driver("RADV", loader, settings, manifest, wave, task)

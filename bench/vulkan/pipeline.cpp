@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <string_view>
 #include <vector>
 
 #include "graphics_state.h"
@@ -54,6 +55,23 @@ class Pipeline {
   }
 
   Statistics statistics() const {
+    Statistics result;
+    for (uint32_t index = 0; const VkPipelineExecutablePropertiesKHR& executable : executables()) {
+      result[kWaveSize] = std::max<uint64_t>(result[kWaveSize], executable.subgroupSize);
+      addStatistics(index++, result);
+    }
+    return result;
+  }
+
+  std::vector<Listing> listings() const {
+    std::vector<Listing> result;
+    for (uint32_t index = 0; const VkPipelineExecutablePropertiesKHR& executable : executables())
+      result.push_back({executable.subgroupSize, assembly(index++)});
+    return result;
+  }
+
+ private:
+  std::vector<VkPipelineExecutablePropertiesKHR> executables() const {
     const auto getProperties = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
         vkGetDeviceProcAddr(device_, "vkGetPipelineExecutablePropertiesKHR"));
     const VkPipelineInfoKHR pipeline{VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, nullptr, handle_};
@@ -61,16 +79,29 @@ class Pipeline {
     require(getProperties(device_, &pipeline, &count, nullptr), "counting executables");
     std::vector<VkPipelineExecutablePropertiesKHR> list(count, {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR});
     require(getProperties(device_, &pipeline, &count, list.data()), "listing executables");
-
-    Statistics result;
-    for (uint32_t index = 0; index < count; ++index) {
-      result[kWaveSize] = std::max<uint64_t>(result[kWaveSize], list[index].subgroupSize);
-      addStatistics(index, result);
-    }
-    return result;
+    return list;
   }
 
- private:
+  std::string assembly(uint32_t index) const {
+    const auto getTexts = reinterpret_cast<PFN_vkGetPipelineExecutableInternalRepresentationsKHR>(
+        vkGetDeviceProcAddr(device_, "vkGetPipelineExecutableInternalRepresentationsKHR"));
+    const VkPipelineExecutableInfoKHR executable{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, nullptr, handle_,
+                                                 index};
+    uint32_t count = 0;
+    require(getTexts(device_, &executable, &count, nullptr), "counting listings");
+    std::vector<VkPipelineExecutableInternalRepresentationKHR> list(
+        count, {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR});
+    require(getTexts(device_, &executable, &count, list.data()), "measuring listings");
+    std::string text;
+    for (VkPipelineExecutableInternalRepresentationKHR& each : list) {
+      if (std::string_view(each.name) != "Assembly") continue;
+      text.resize(each.dataSize);
+      each.pData = text.data();
+    }
+    require(getTexts(device_, &executable, &count, list.data()), "reading listings");
+    return text.substr(0, text.find('\0'));
+  }
+
   VkPipeline createCompute(const Job& job, VkPipelineCreateFlags flags) const {
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo wave{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
@@ -105,13 +136,29 @@ class Pipeline {
   VkPipeline handle_ = nullptr;
 };
 
+std::vector<Interface> interfacesOf(std::span<const Module> modules) {
+  std::vector<Interface> interfaces;
+  for (const Module& module : modules) interfaces.push_back(readInterface(module));
+  return interfaces;
+}
+
+Job makeJob(VkDevice device, std::span<const Module> modules, std::span<const Interface> interfaces, uint32_t waveSize) {
+  Interface all;
+  for (const Interface& interface : interfaces) all.addResourcesOf(interface);
+  return {device, modules, interfaces, GraphicsState(interfaces), createLayout(device, all).pipeline, waveSize};
+}
+
 }  // namespace
 
+std::vector<Listing> listPipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize) {
+  const std::vector<Interface> interfaces = interfacesOf(modules);
+  const Job job = makeJob(device, modules, interfaces, waveSize);
+  return Pipeline(job, VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR).listings();
+}
+
 Statistics measurePipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize, uint32_t repeat) {
-  std::vector<Interface> interfaces;
-  Interface all;
-  for (const Module& module : modules) all.addResourcesOf(interfaces.emplace_back(readInterface(module)));
-  const Job job{device, modules, interfaces, GraphicsState(interfaces), createLayout(device, all).pipeline, waveSize};
+  const std::vector<Interface> interfaces = interfacesOf(modules);
+  const Job job = makeJob(device, modules, interfaces, waveSize);
   // Capturing costs time, so this compile only warms up and reports.
   Statistics statistics = Pipeline(job, VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR).statistics();
 

@@ -18,4 +18,12 @@ using Module = std::vector<uint32_t>;
 // `repeat` further compiles. Only a compute shader is asked for `waveSize`.
 Statistics measurePipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize, uint32_t repeat);
 
+struct Listing {
+  uint32_t waveSize;
+  std::string assembly;
+};
+
+// What the driver shows of each executable.
+std::vector<Listing> listPipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize);
+
 }  // namespace wavecc::bench

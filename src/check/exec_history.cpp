@@ -53,6 +53,8 @@ ExecHistory::Mask ExecHistory::resultOf(const isa::Instruction& instruction) con
     case Opcode::s_or_b64: return opposite(both(opposite(a), opposite(b)));
     case Opcode::s_and_saveexec_b32:
     case Opcode::s_and_saveexec_b64: return both(a, exec);
+    case Opcode::s_or_saveexec_b32:
+    case Opcode::s_or_saveexec_b64: return opposite(both(opposite(a), opposite(exec)));
     default: return Mask::Unknown;
   }
 }

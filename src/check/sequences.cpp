@@ -18,7 +18,9 @@ class SequenceChecker {
 
   void check(uint32_t index) {
     const ExportKind kind = exportKindOf(inspection_[index]);
-    if (kind != ExportKind::None && kind != ExportKind::Parameter) checkDone(index);
+    // Each row of a mesh shader's outputs has a last export of its own.
+    if (kind != ExportKind::None && kind != ExportKind::Parameter && !inspection_[index].modifiers.indexEnable)
+      checkDone(index);
     if (inspection_[index].opcode == Opcode::s_barrier_signal) checkSignal(index);
     if (inspection_[index].opcode == Opcode::s_barrier_wait) checkWait(index);
   }

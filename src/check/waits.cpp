@@ -23,6 +23,7 @@ using isa::Trait;
 
 bool keepsToActiveLanes(const Instruction& instruction) {
   const isa::OpcodeInfo& opcode = info(instruction.opcode);
+  if (instruction.opcode == Opcode::v_readfirstlane_b32) return true;
   return opcode.has(Trait::ReadsExec) && !opcode.has(Trait::CrossLane) && !instruction.modifiers.fetchInactive;
 }
 

@@ -59,7 +59,8 @@ RegisterRanges registersRead(const Instruction& instruction, unsigned waveSize) 
   if (opcode.has(Trait::ReadsExec)) ranges.push(execAccessed(opcode, waveSize));
   if (opcode.has(Trait::ReadsVcc)) ranges.push(laneMask(Operand::VccLo, waveSize));
   if (opcode.has(Trait::ReadsScc)) ranges.push({Operand::Scc, 1});
-  if (opcode.has(Trait::ReadsM0) || instruction.modifiers.gds) ranges.push({Operand::M0, 1});
+  const bool exportsRow = instruction.encoding == Encoding::Exp && instruction.modifiers.indexEnable;
+  if (opcode.has(Trait::ReadsM0) || instruction.modifiers.gds || exportsRow) ranges.push({Operand::M0, 1});
   return ranges;
 }
 

@@ -356,7 +356,7 @@ class FieldReader {
                                 .compressed = exports::kCompressed[family_].get(bits_) != 0,
                                 .masksPixels = exports::kMasksPixels[family_].get(bits_) != 0};
     modifiers_.immediate = immediateOf(control);
-    isKnown_ &= !exports::kRow[family_].get(bits_);
+    modifiers_.indexEnable = exports::kRow[family_].get(bits_);  // M0 says which row of a mesh shader's outputs.
     for (unsigned i = 0; i < std::size(exports::kSources); ++i)
       if (exports::kEnable.get(bits_) & exports::enableBits(i, control.compressed))
         setSource(i, vector(exports::kSources[i]));

@@ -36,6 +36,7 @@ const char* whyIllegalExport(const target::Chip& chip, const Instruction& instru
   if (!findTarget(chip, control.target)) return "the chip lacks this export target";
   if ((control.compressed || control.masksPixels) && familyOf(chip) >= Family::Gfx11)
     return "the chip has neither compr nor vm";
+  if (instruction.modifiers.indexEnable && familyOf(chip) < Family::Gfx11) return "the chip cannot export by rows";
   for (unsigned i = 0; i < instruction.sources.size(); ++i) {
     if (instruction.sources[i] == Operand::None) continue;
     if (!isVgpr(instruction.sources[i])) return "the sources must be VGPRs";

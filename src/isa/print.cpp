@@ -332,6 +332,7 @@ class Printer {
     flag(control.done, "done");
     flag(control.compressed, "compr");
     flag(control.masksPixels, "vm");
+    flag(modifiers_.indexEnable, "row_en");
   }
 
   void cacheBits() {

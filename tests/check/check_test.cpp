@@ -55,6 +55,8 @@ TEST(ParameterLoads, WaitForWhatUsesTheirRegisterAndAreWaitedFor) {
                      {kUse1 + valus(14) + "{v_mov_b32 v99, 0}" + load(15), "LdsDirectValu"},
                      {"ds_write_b32 v0, v1|{s_waitcnt_depctr 0xffe3}" + load(15), "LdsDirectMemory"},
                  });
+  expectFindings("gfx1100", 32, false,
+                 {{kUse1 + "v_rcp_f32 v5, v6" + load(1), ""}, {kUse1 + "v_rcp_f32 v5, v6" + load(2), "wait_vdst:0"}});
 }
 
 TEST(Waits, AreNeededBeforeALoadsRegistersAreUsed) {
@@ -97,6 +99,8 @@ TEST(Waits, AreExcusedOnlyWhereAcoLeavesThemOut) {
           {otherLanes + "|s_mov_b32 exec_lo, s8" + kUse1, "reads v1"},
           {kLoad1 + enter + toElse + kUse1, "reads v1"},
           {enter + kLoad1 + toElse + "v_readlane_b32 s0, v1, 3", "reads v1"},
+          {enter + kLoad1 + "s_or_saveexec_b32 s9, s7" + toElse + "v_readfirstlane_b32 s0, v1", ""},
+          {enter + kLoad1 + toElse + "s_or_saveexec_b32 s9, s7|v_readfirstlane_b32 s0, v1", "reads v1"},
           {waitOnBothSides, ""},
           {kLoad1 + enter + "s_cbranch_execz 1f|s_waitcnt vmcnt(0)|1:|s_mov_b32 exec_lo, s8" + kUse1, "reads"},
       });
@@ -174,6 +178,9 @@ TEST(Hazards, OfGfx11InWave64) {
        "va_vcc"},
   };
   for (const bool strict : {false, true}) expectFindings("gfx1100", 64, strict, rows);
+  const std::string intoLoop = first + "1:" + second + both + "|s_cbranch_scc0 1b";
+  expectFindings("gfx1100", 64, false, {{intoLoop, ""}});
+  expectFindings("gfx1100", 64, true, {{intoLoop, "ValuPartialForwarding"}});
   expectFindings("gfx1100", 32, true, {{first + "s_mov_b32 exec_lo, -1|v_mov_b32 v2, 0" + both, ""}});
 }
 

@@ -6,53 +6,74 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
-#include <sstream>
+#include <span>
+#include <string>
+#include <vector>
 
-#include "analysis/program.h"
 #include "check/check.h"
 #include "harness/assembler.h"
+#include "harness/chips.h"
 
 namespace wavecc::check {
 namespace {
 
-std::vector<uint32_t> compileKernel(const target::Chip& chip, unsigned waveSize) {
+using Lines = std::vector<std::string>;
+
+// Only the instructions and their labels: the rest is for a different target triple than the assembler is given.
+Lines compileKernel(const target::Chip& chip, unsigned waveSize) {
   const std::string path = fmt::format("{}wavecc-check-{}.s", testing::TempDir(), getpid());
   const std::string command =
-      fmt::format("clang-22 --target=amdgcn-amd-amdhsa -mcpu={} {} -nogpulib -w -O2 -S kernel.cl -o {}", chip.name,
-                  waveSize == 64 ? "-mwavefrontsize64" : "", path);
+      fmt::format("clang-22 --target=amdgcn-amd-amdhsa -mcpu={}{} {} -nogpulib -w -O2 -S kernel.cl -o {}", chip.name,
+                  chip.has(target::Feature::Xnack) ? ":xnack-" : "", waveSize == 64 ? "-mwavefrontsize64" : "", path);
   EXPECT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor): the command is ours.
-  std::stringstream text;
-  text << std::ifstream(path).rdbuf();
+  Lines lines;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line) && line.find(".section") == std::string::npos;)
+    if (line.starts_with(".LBB") || (line.starts_with('\t') && line[1] != '.')) lines.push_back(line);
   std::remove(path.c_str());
-  // The kernel's descriptor and metadata are for a different target triple than the assembler is given.
-  const size_t start = text.str().find("mixed:");
-  return harness::assemble(chip, waveSize, text.str().substr(start, text.str().find(".section", start) - start));
+  return lines;
 }
 
-TEST(Clang, CodePassesUntilAWaitIsCut) {
-  for (const char* name : {"gfx1030", "gfx1100"}) {
-    const target::Chip& chip = *target::findChip(name);
-    const uint32_t noOp = harness::assemble(chip, 32, "s_nop 0")[0];
-    for (const unsigned waveSize : {32, 64}) {
-      SCOPED_TRACE(fmt::format("{} wave{}", name, waveSize));
-      const std::vector<uint32_t> words = compileKernel(chip, waveSize);
-      for (const Finding& finding : checkCode(chip, waveSize, words)) ADD_FAILURE() << toString(finding);
+bool isWaitOrNoOp(const std::string& line) { return line.starts_with("\ts_wait") || line.starts_with("\ts_nop"); }
 
-      constexpr int32_t kWaitForValuWrites = 0x0f9f;
-      const analysis::Program program(chip, waveSize, words);
-      unsigned cuts = 0;
-      for (uint32_t i = 0; i < program.instructions().size(); ++i) {
-        const isa::Instruction& wait = program.instructions()[i];
-        const bool curesHazard =
-            wait.opcode == isa::Opcode::s_waitcnt_depctr && wait.modifiers.immediate == kWaitForValuWrites;
-        if (wait.opcode != isa::Opcode::s_waitcnt && !curesHazard) continue;
-        std::vector<uint32_t> cut = words;
-        cut[program.byteOffset(i) / 4] = noOp;
-        EXPECT_FALSE(checkCode(chip, waveSize, cut).empty()) << "the wait at " << program.byteOffset(i);
-        ++cuts;
-      }
-      EXPECT_GE(cuts, 8U);
+// Clang's waits for an ALU's SGPR writes are mostly ones that ACO leaves out.
+bool mayBeNeedless(const std::string& line) {
+  return line.find("_sdst") != std::string::npos || line.find("va_vcc") != std::string::npos;
+}
+
+// The kernel without one line, and with labels of its own so that many can share a run of the assembler.
+std::string without(const Lines& lines, size_t cut) {
+  std::string text;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    std::string line = lines[i];
+    if (const size_t label = line.find(".LBB"); label != std::string::npos) line.insert(label + 2, std::to_string(cut));
+    if (i != cut) text += line + '\n';
+  }
+  return text + ".p2align 12\n";
+}
+
+TEST(Clang, CodePassesUntilAWaitOrANoOpIsCut) {
+  constexpr size_t kSlotWords = 1024;
+  for (const auto& [name, waveSize] : harness::modes()) {
+    SCOPED_TRACE(fmt::format("{} wave{}", name, waveSize));
+    const target::Chip& chip = *target::findChip(name);
+    const Lines lines = compileKernel(chip, waveSize);
+    std::vector<size_t> cuts;
+    std::string text = without(lines, lines.size());
+    for (size_t i = 0; i < lines.size(); ++i) {
+      if (!isWaitOrNoOp(lines[i]) || mayBeNeedless(lines[i])) continue;
+      cuts.push_back(i);
+      text += without(lines, i);
     }
+    const std::vector<uint32_t> words = harness::assemble(chip, waveSize, text);
+    ASSERT_EQ(words.size(), (cuts.size() + 1) * kSlotWords);
+    const auto findingsIn = [&, size = waveSize](size_t slot) {
+      return checkCode(chip, size, std::span(words).subspan(slot * kSlotWords, kSlotWords));
+    };
+    for (const Finding& finding : findingsIn(0)) ADD_FAILURE() << toString(finding);
+    EXPECT_GE(cuts.size(), 8U);
+    for (size_t i = 0; i < cuts.size(); ++i)
+      EXPECT_FALSE(findingsIn(i + 1).empty()) << lines[cuts[i] - 1] << lines[cuts[i]] << lines[cuts[i] + 1];
   }
 }
 

@@ -232,6 +232,8 @@ TEST(Gfx12, HasACounterForEachQueue) {
       {signal + "{s_barrier_wait -1}", "no s_barrier_wait"},
       {"{" + signal + "}s_barrier_wait -1", "no s_barrier_signal"},
       {signal + "s_barrier_wait -1|{" + signal + "}s_barrier_wait -1", "no s_barrier_signal"},
+      {"export pos0 v0, off, off, off done row_en|{s_wait_expcnt 0}|v_mov_b16 v0.h, 0", "v_mov_b16_e32 v0.h, 0: over"},
+      {"export pos0 v0, off, off, off done row_en|export pos0 v1, off, off, off done row_en", ""},
       {"{s_nop 0}|s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", "EarlyDeallocation"},
   };
   for (const bool strict : {false, true}) expectFindings("gfx1201", 32, strict, rows);

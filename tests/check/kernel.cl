@@ -1,4 +1,5 @@
-// Loads of each kind, in loops and under divergent branches, with transcendentals and selects between them.
+// Loads of each kind, in loops and under divergent branches, with transcendentals and selects between them. The end
+// passes values between lanes and between the units, which is where most hazards lie.
 kernel void mixed(global float* out, global const float4* in, global const int* indices, constant float* weights,
                   int count) {
   local float shared[256];
@@ -13,5 +14,9 @@ kernel void mixed(global float* out, global const float4* in, global const int* 
   shared[lane] = sum;
   __builtin_amdgcn_s_barrier();
   for (int i = 0; i < count; ++i) sum = sum * shared[(lane + i) & 255] + __builtin_amdgcn_exp2f(shared[i & 255]);
-  out[lane] = sum;
+  int bits = __builtin_amdgcn_readlane((int)sum, __builtin_amdgcn_readfirstlane(lane)) + lane;
+#if __has_builtin(__builtin_amdgcn_mov_dpp)
+  bits = __builtin_amdgcn_mov_dpp(bits, 0x111, 0xf, 0xf, true);
+#endif
+  out[lane] = __builtin_amdgcn_div_fmasf(sum, sum, sum, bits > count);
 }

@@ -51,15 +51,45 @@ Halves sourceHalves(const Inspection& inspection, const Instruction& instruction
   return halvesOf(inspection, instruction, instruction.sources[source], opcode.sources[source], source);
 }
 
+// For each instruction, whether it is the first of a loop's header: a block that a depth-first walk comes back to.
+std::vector<bool> loopStarts(const analysis::Program& program) {
+  enum class Visit : uint8_t { NotYet, Open, Done };
+  const std::span<const analysis::Block> blocks = program.blocks();
+  std::vector<bool> starts(program.instructions().size());
+  std::vector<Visit> visits(blocks.size());
+  std::vector<uint32_t> stack;
+  for (uint32_t block = 0; block < blocks.size(); ++block)
+    if (blocks[block].isEntry) stack.push_back(block);
+  while (!stack.empty()) {
+    const uint32_t block = stack.back();
+    if (visits[block] != Visit::NotYet) {
+      visits[block] = Visit::Done;
+      stack.pop_back();
+      continue;
+    }
+    visits[block] = Visit::Open;
+    for (const uint32_t next : {blocks[block].target, blocks[block].fallThrough}) {
+      if (next == analysis::Block::kNone) continue;
+      if (visits[next] == Visit::Open) starts[blocks[next].first] = true;
+      if (visits[next] == Visit::NotYet) stack.push_back(next);
+    }
+  }
+  return starts;
+}
+
 // Looks back from a reader for one source written after a scalar write of EXEC, and another written before it.
 class PartialForwarding {
  public:
-  explicit PartialForwarding(Inspection& inspection) : inspection_(inspection), search_(inspection.program()) {}
+  explicit PartialForwarding(Inspection& inspection) : inspection_(inspection), search_(inspection.program()), startsLoop_(loopStarts(inspection.program())) {}
 
   void check(uint32_t reader) {
     collectSources(inspection_[reader]);
-    if (sources_.size() < 2) return;
-    search_.from(reader, {}, [&](State& state, uint32_t index) { return step(state, index, reader); });
+    if (sources_.size() < 2 || (startsLoop_[reader] && !inspection_.isStrict())) return;
+    search_.from(reader, {}, [&](State& state, uint32_t index) {
+      // ACO looks past a loop's header along just one path, and code does not show which.
+      const bool mayGoOn = inspection_.isStrict() || !startsLoop_[index];
+      return step(state, index, reader) == Path::Continues && mayGoOn ? Path::Continues : Path::Ends;
+    });
   }
 
  private:
@@ -104,8 +134,6 @@ class PartialForwarding {
   }
 
   Path step(State& state, uint32_t index, uint32_t reader) {
-    // ACO looks back only once round a loop.
-    if (index == reader && !inspection_.isStrict()) return Path::Ends;
     const Instruction& instruction = inspection_[index];
     if (!isValu(instruction)) {
       if (isSalu(instruction) && state.laterWrite != kNoWrite && inspection_.writes(index).overlaps(kExec))
@@ -136,6 +164,7 @@ class PartialForwarding {
 
   Inspection& inspection_;
   PathSearch<State, Direction::Backward> search_;
+  std::vector<bool> startsLoop_;
   std::vector<Halves> sources_;
 };
 

@@ -41,6 +41,8 @@ void checkLdsDirectValu(Inspection& inspection) {
   for (const uint32_t load : inspection.reachableInstructions()) {
     if (inspection[load].encoding != Encoding::LdsDirect) continue;
     const unsigned allowed = isa::parameterControl(inspection[load]).valuWait;
+    // ACO stops looking at the distance that it waits for, even past a transcendental.
+    const unsigned reach = inspection.isStrict() ? isa::ParameterControl::kNoValuWait : allowed;
     search.from(load, {}, [&](Between& between, uint32_t index) {
       const Instruction& instruction = inspection[index];
       if (!isValu(instruction))
@@ -48,7 +50,7 @@ void checkLdsDirectValu(Inspection& inspection) {
       between.isOutOfOrder |= info(instruction.opcode).has(isa::Trait::Transcendental);
       if (!inspection.touches(index, {inspection[load].results[0], 1})) {
         between.valus += instruction.dual != isa::DualSlot::X;
-        return between.valus < isa::ParameterControl::kNoValuWait ? Path::Continues : Path::Ends;
+        return between.valus < reach ? Path::Continues : Path::Ends;
       }
       if (const unsigned most = between.isOutOfOrder ? 0 : between.valus; allowed > most)
         inspection.report(

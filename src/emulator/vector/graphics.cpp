@@ -131,7 +131,7 @@ class RegisterInterpolation {
 Action prepareGraphics(const Site& site) {
   if (site.instruction.opcode == s_sendmsg) return prepareMessage(site);
   switch (site.instruction.encoding) {
-    case isa::Encoding::Exp: return prepareExport(site);
+    case isa::Encoding::Exp: return site.instruction.modifiers.indexEnable ? Action() : prepareExport(site);
     case isa::Encoding::Vintrp: return prepareInterpolationFromLds(site);
     case isa::Encoding::LdsDirect: return prepareParameterLoad(site);
     case isa::Encoding::Vinterp: return RegisterInterpolation(site);
