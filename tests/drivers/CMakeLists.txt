@@ -1,1 +1,1 @@
-wavecc_test(drivers wavecc_harness_vulkan_session wavecc_harness_scratch_folder wavecc_formats wavecc_target xcb)
+wavecc_test(drivers wavecc_harness_vulkan_session wavecc_harness_khronos_matrices wavecc_harness_scratch_folder wavecc_formats wavecc_target xcb)

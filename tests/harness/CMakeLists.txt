@@ -7,6 +7,7 @@ function(wavecc_harness name)
 endfunction()
 
 wavecc_harness(assembler wavecc_isa)
+wavecc_harness(khronos_matrices)
 wavecc_harness(ir_interpreter wavecc_ir)
 wavecc_harness(scratch_folder wavecc_frontend)
 wavecc_harness(ir_program wavecc_runner)

@@ -1,1 +1,1 @@
-wavecc_test(shaders wavecc_harness_job)
+wavecc_test(shaders wavecc_harness_job wavecc_harness_khronos_matrices)

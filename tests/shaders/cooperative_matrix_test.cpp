@@ -8,12 +8,13 @@
 #include "frontend/process.h"
 #include "harness/glsl.h"
 #include "isa/opcode.h"
-#include "shaders/support/cooperative.h"
+#include "harness/khronos_matrices.h"
 #include "shaders/support/shader.h"
 
 namespace wavecc::shaders {
 namespace {
 
+using harness::toKhronosMatrices;
 using enum Scalar::Kind;
 using Module = std::vector<uint32_t>;
 using Element = std::function<Real(uint32_t row, uint32_t column)>;

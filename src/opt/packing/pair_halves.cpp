@@ -18,6 +18,8 @@ using namespace ir;
 
 // A use before the pair is made keeps the scalar, and perhaps its operands too.
 constexpr int kCostOfEarlyUse = 3;
+// An instruction counts four times as much for each loop around it, up to this many.
+constexpr unsigned kDeepestLoop = 4;
 
 // Such an instruction takes each half of a source from either half of a register, and can negate a float.
 bool picksHalves(Op op) { return op == Op::Fma || hasPairwiseForm(op); }
@@ -32,6 +34,7 @@ class Pairing {
         plan_(plan),
         webs_(function.arena()),
         gathered_(function.arena()),
+        weights_(function.arena()),
         isShifted_(function.arena(), function.size()) {}
 
   bool run() {
@@ -43,6 +46,7 @@ class Pairing {
     if (plan_.pairs.empty()) return false;
 
     webs_.resize(plan_.pairs.size());
+    weighRegions();
     for (const PairId pair : plan_.pairs.ids()) weighPair(pair);
     for (const Value user : function_.values()) weighUses(user);
     return keepSavings();
@@ -52,7 +56,7 @@ class Pairing {
   // Union-find.
   struct Web {
     PairId parent;
-    int saving = 0;  // Of a root, in instructions.
+    int saving = 0;  // Of a root, in weighted instructions.
   };
 
   template <typename Visitor>
@@ -156,6 +160,18 @@ class Pairing {
     }
   }
 
+  void weighRegions() {
+    unsigned depth = 0;
+    for (const Value value : function_.values()) {
+      const Instruction& instruction = function_[value];
+      depth += instruction.op == Op::Loop;
+      depth -= instruction.op == Op::End && function_.scopes[instruction.scope()].kind == Op::Loop;
+      weights_.resize(plan_.regions[value] + 1, 1 << 2 * std::min(depth, kDeepestLoop));
+    }
+  }
+
+  int weightOf(Value value) const { return weights_[plan_.regions[value]]; }
+
   Web& webOf(PairId pair) { return webs_[rootOf(pair)]; }
 
   PairId rootOf(PairId pair) {
@@ -174,17 +190,18 @@ class Pairing {
 
   void weighPair(PairId id) {
     const Op op = function_[plan_.pairs[id].low].op;
-    ++webOf(id).saving;  // Two phis save a register, and most often a move.
+    const int weight = weightOf(plan_.pairs[id].low);
+    webOf(id).saving += isPhi(op) ? 1 : weight;  // Two phis save a register, and most often a first move.
     forEachOperand(plan_.pairs[id], [&](Value low, Value high) {
       join(id, plan_.pairOf[low]);
       join(id, plan_.pairOf[high]);
       // The scalars would have been one instruction each too.
       if (op == Op::FAdd && function_[low].op == Op::FMul && function_.useCounts[low] == 1 && plan_.pairOf[low])
-        --webOf(id).saving;
+        webOf(id).saving -= weight;
       if (picksHalves(op) ? homeOf(low) == homeOf(high) : formsRegister(low, high)) return;
       // All that need these two in one register share the instruction that puts them there.
       PairId& payer = gathered_[keyOf(high.index(), low.index())];
-      webOf(id).saving -= !payer;
+      if (!payer) webOf(id).saving -= op == Op::LoopPhi ? weightOf(std::max(low, high)) : weight;
       join(id, std::exchange(payer, id));
     });
   }
@@ -197,7 +214,7 @@ class Pairing {
     const Instruction& instruction = function_[user];
     if (instruction.op == Op::FNeg) return;
     forEachCollectedPair(instruction, [&](Value low, Value high) {
-      if (plan_.pairOf[low] && formsRegister(low, high)) ++webOf(plan_.pairOf[low]).saving;
+      if (plan_.pairOf[low] && formsRegister(low, high)) webOf(plan_.pairOf[low]).saving += weightOf(user);
     });
     const PairId own = plan_.pairOf[user];
     const Value position = own ? plan_.pairs[own].later() : user;
@@ -206,9 +223,9 @@ class Pairing {
       const PairId pair = plan_.pairOf[operand];
       if (!pair) continue;
       if (!isPhi(instruction.op) && position <= plan_.pairs[pair].later()) {
-        webOf(pair).saving -= kCostOfEarlyUse;
+        webOf(pair).saving -= kCostOfEarlyUse * weightOf(operand);
       } else if (!own && isHighHalf(operand) && !readsHighHalves(instruction.op)) {
-        webOf(pair).saving -= !std::exchange(isShifted_[operand], true);
+        if (!std::exchange(isShifted_[operand], true)) webOf(pair).saving -= weightOf(operand);
       }
     }
   }
@@ -232,6 +249,7 @@ class Pairing {
   PackingPlan& plan_;
   IdVector<PairId, Web> webs_;
   HashMap<PairId> gathered_;
+  Vector<int> weights_;  // By region.
   IdVector<Value, bool> isShifted_;
 };
 

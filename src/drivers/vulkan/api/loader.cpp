@@ -32,6 +32,7 @@ constexpr EntryPoints (*kTables[])() = {
     instanceEntryPoints,
     layoutEntryPoints,
     loaderEntryPoints,
+    matrixEntryPoints,
     memoryEntryPoints,
     messageEntryPoints,
     physicalDeviceEntryPoints,

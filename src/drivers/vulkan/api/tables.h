@@ -18,6 +18,7 @@ EntryPoints dynamicStateEntryPoints();
 EntryPoints eventEntryPoints();
 EntryPoints instanceEntryPoints();
 EntryPoints layoutEntryPoints();
+EntryPoints matrixEntryPoints();
 EntryPoints memoryEntryPoints();
 EntryPoints messageEntryPoints();
 EntryPoints physicalDeviceEntryPoints();

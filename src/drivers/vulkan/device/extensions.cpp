@@ -118,6 +118,7 @@ constexpr Extension kDeviceExtensions[] = {
     EXTENSION(KHR_VULKAN_MEMORY_MODEL),
     EXTENSION(KHR_WORKGROUP_MEMORY_EXPLICIT_LAYOUT),
     EXTENSION(KHR_ZERO_INITIALIZE_WORKGROUP_MEMORY),
+    {"VK_KHR_cooperative_matrix", 2, Offer::Matrices},
     {"VK_KHR_shader_maximal_reconvergence", 1},
     {"VK_KHR_shader_subgroup_rotate", 2},
 };

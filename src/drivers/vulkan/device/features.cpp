@@ -35,6 +35,7 @@ struct Features {
   VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentrics;
   ReconvergenceFeatures reconvergence;
   RotateFeatures rotate;
+  MatrixFeatures matrices;
 };
 
 // Those of every chip.
@@ -303,6 +304,7 @@ constexpr Excerpt kExcerpts[] = {
     ROW(TRANSFORM_FEEDBACK_FEATURES_EXT, feedback, transformFeedback, geometryStreams),
     ROW(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR, barycentrics, fragmentShaderBarycentric, fragmentShaderBarycentric),
     {kReconvergenceFeaturesType, offsetof(Features, reconvergence), offsetof(Features, reconvergence) + sizeof(ReconvergenceFeatures)},
+    {kMatrixFeaturesType, offsetof(Features, matrices), offsetof(Features, matrices) + sizeof(MatrixFeatures)},
     {kRotateFeaturesType, offsetof(Features, rotate), offsetof(Features, rotate) + sizeof(RotateFeatures)},
 };
 #undef ROW
@@ -314,6 +316,7 @@ Features featuresOf(const target::Chip& chip) {
   features.clocks.shaderDeviceClock = offers(chip, Offer::DeviceClock);
   features.byteIndices.indexTypeUint8 = offers(chip, Offer::ByteIndices);
   features.barycentrics.fragmentShaderBarycentric = offers(chip, Offer::Barycentrics);
+  features.matrices.cooperative = offers(chip, Offer::Matrices);
   return features;
 }
 

@@ -36,6 +36,7 @@ struct Properties {
   VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT divisors = {.maxVertexAttribDivisor = UINT32_MAX};
   VkPhysicalDeviceExtendedDynamicState3PropertiesEXT dynamic3 = {};
   VkPhysicalDeviceFragmentShaderBarycentricPropertiesKHR barycentrics = {};
+  VkShaderStageFlags matrixStages = 0;
 };
 
 // clang-format off
@@ -68,6 +69,7 @@ constexpr Excerpt kExcerpts[] = {
     ROW(VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT, divisors, maxVertexAttribDivisor, maxVertexAttribDivisor),
     ROW(EXTENDED_DYNAMIC_STATE_3_PROPERTIES_EXT, dynamic3, dynamicPrimitiveTopologyUnrestricted, dynamicPrimitiveTopologyUnrestricted),
     ROW(FRAGMENT_SHADER_BARYCENTRIC_PROPERTIES_KHR, barycentrics, triStripVertexOrderIndependentOfProvokingVertex, triStripVertexOrderIndependentOfProvokingVertex),
+    {kMatrixPropertiesType, offsetof(Properties, matrixStages), offsetof(Properties, matrixStages) + sizeof(VkShaderStageFlags)},
 };
 #undef ROW
 // clang-format on
@@ -158,6 +160,7 @@ void addWhatDiffers(const target::Chip& chip, Properties& all) {
   v12.filterMinmaxImageComponentMapping = offers(chip, Offer::SwizzledMinMax);
   all.v13.integerDotProduct4x8BitPackedUnsignedAccelerated = all.v13.integerDotProduct4x8BitPackedSignedAccelerated =
       chip.has(target::Feature::DotProducts);
+  if (offers(chip, Offer::Matrices)) all.matrixStages = VK_SHADER_STAGE_COMPUTE_BIT;
   all.v13.minSubgroupSize = chip.has(target::Feature::Wave32) ? 32 : 64;
   all.v13.maxComputeWorkgroupSubgroups = kLargestWorkgroup / all.v13.minSubgroupSize;
 }

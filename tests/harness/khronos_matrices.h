@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-namespace wavecc::shaders {
+namespace wavecc::harness {
 
 // Every multiply-add gets `productOperands`, and every matrix the scope.
 std::vector<uint32_t> toKhronosMatrices(std::span<const uint32_t> module, uint32_t productOperands, uint32_t scope);
 
-}  // namespace wavecc::shaders
+}  // namespace wavecc::harness

@@ -1,9 +1,9 @@
-#include "shaders/support/cooperative.h"
+#include "harness/khronos_matrices.h"
 
 #include <map>
 #include <spirv/unified1/spirv.hpp>
 
-namespace wavecc::shaders {
+namespace wavecc::harness {
 namespace {
 
 constexpr size_t kHeaderWords = 5;
@@ -62,4 +62,4 @@ std::vector<uint32_t> toKhronosMatrices(std::span<const uint32_t> module, uint32
   return result;
 }
 
-}  // namespace wavecc::shaders
+}  // namespace wavecc::harness
