@@ -46,8 +46,9 @@ def run_driver(name: str, loader: list[str], settings: dict[str, str], manifest:
     return result.stdout
 
 
-def run_wavecc_driver(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
+def run_wavecc_driver(manifest: Path, gpu: str, wave: int, repeat: int, backend: str = "native") -> Rows:
     settings = {
+        "WAVECC_BACKEND": backend,
         "WAVECC_GPU": gpu,
         "WAVECC_NO_CACHE": "1",
         "WAVECC_DEBUG": "",

@@ -1,4 +1,4 @@
-"""Compares wavecc's statistics with RADV's, over the pipelines that both compiled."""
+"""Compares wavecc's statistics with a rival's, over the pipelines that both compiled."""
 
 import statistics
 
@@ -33,9 +33,9 @@ def worst_cases(column: str, values: dict[str, tuple[int, int]], count: int) -> 
         f"{ratio:14.2f}{values[name][0]:12,}{values[name][1]:12,}  {name}" for name, ratio in ranked]
 
 
-def report(ours: Rows, theirs: Rows, timed: bool, worst_count: int) -> str:
+def report(ours: Rows, theirs: Rows, timed: bool, worst_count: int, rival: str) -> str:
     columns = {column: pairs(ours, theirs, column) for column in [TIME] * timed + QUALITY}
-    lines = [f"{'':14}{'wavecc':>12}{'RADV':>12}{'pipelines':>11}{'geomean':>9}{'worst':>8}"]
+    lines = [f"{'':14}{'wavecc':>12}{rival:>12}{'pipelines':>11}{'geomean':>9}{'worst':>8}"]
     lines += [table_line(column, values) for column, values in columns.items()]
     for column in [TIME] * timed + ["Instructions", "VGPRs"] if worst_count else []:
         lines += worst_cases(column, columns[column], worst_count)
@@ -45,6 +45,6 @@ def report(ours: Rows, theirs: Rows, timed: bool, worst_count: int) -> str:
 
     our_spills, their_spills = (sum(map(bool, side)) for side in zip(*columns["Spilled VGPRs"].values()))
     speed = f"{1 / mean(TIME):.2f}x the speed and " if timed else ""
-    lines += ["", f"Pipelines that spill VGPRs: {our_spills} of wavecc's, {their_spills} of RADV's",
-              f"By geometric mean, wavecc has {speed}{mean('Instructions'):.3f}x the instructions of RADV"]
+    lines += ["", f"Pipelines that spill VGPRs: {our_spills} of wavecc's, {their_spills} of {rival}'s",
+              f"By geometric mean, wavecc has {speed}{mean('Instructions'):.3f}x the instructions of {rival}"]
     return "\n".join(lines)

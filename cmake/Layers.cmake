@@ -31,3 +31,17 @@ function(wavecc_layer name)
     target_link_libraries(wavecc_${name} PUBLIC wavecc_${used})
   endforeach()
 endfunction()
+
+# Gives a source file WAVECC_INTERFACE_ID: a hash of the headers that the library and its plug-in must agree on.
+function(wavecc_define_interface_id source)
+  set(src ${PROJECT_SOURCE_DIR}/src)
+  file(GLOB headers ${src}/support/*.h ${src}/ir/*.h ${src}/ir/*.def ${src}/isa/*.h ${src}/isa/opcodes/*.def
+       ${src}/target/chip.h ${src}/abi/arguments.* ${src}/backend/backend.h ${src}/backend/plugin.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(id ${PROJECT_VERSION})
+  foreach(header IN LISTS headers)
+    file(SHA1 ${header} digest)
+    string(SHA1 id "${id}${digest}")
+  endforeach()
+  set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS WAVECC_INTERFACE_ID="${id}")
+endfunction()

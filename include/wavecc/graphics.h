@@ -102,7 +102,7 @@ enum {
 
 // Byte offsets in the ring table. docs/graphics.md describes each ring's descriptor.
 enum {
-  WAVECC_RING_SCRATCH = 0,  // The 64-bit address of scratch memory, on chips where the shader sets it up.
+  WAVECC_RING_SCRATCH = 0,  // WAVECC_SCRATCH_BASE of scratch memory, on chips where the shader sets it up.
   WAVECC_RING_TESSELLATION_FACTORS = 16,
   WAVECC_RING_TESSELLATION_OFFCHIP = 32,
   WAVECC_RING_ATTRIBUTES = 48,

@@ -18,6 +18,7 @@ enum {
   WAVECC_PROGRAM_LIBRARY = 1 << 3,          // A kernel whose name starts with `_` is private, and gets no entry.
   WAVECC_PROGRAM_FLUSH_DENORMALS = 1 << 4,  // -cl-denorms-are-zero.
   WAVECC_PROGRAM_RELAXED_MATHS = 1 << 5,    // -cl-fast-relaxed-math.
+  WAVECC_PROGRAM_LLVM = 1 << 6,             // As WAVECC_STAGE_LLVM.
 };
 
 enum {
@@ -37,7 +38,7 @@ typedef struct wavecc_program {
   uint32_t workgroup_limit;
   uint32_t sgpr_limit;  // As in wavecc_stage.
   uint32_t vgpr_limit;
-  uint32_t outputs;  // WAVECC_OUTPUT_STATISTICS, WAVECC_OUTPUT_IR and WAVECC_OUTPUT_DISASSEMBLY.
+  uint32_t outputs;  // WAVECC_OUTPUT_*, but not the source map.
   uint32_t reserved;
   // The start of the 4 GiB that a 32-bit global or constant pointer is an offset into. Its low half is zero.
   uint64_t address_window;
@@ -101,6 +102,7 @@ typedef struct wavecc_kernel {
   size_t statistic_count;
   const char* ir;           // As the back end receives it.
   const char* disassembly;  // llvm-mc assembles it to the kernel's code.
+  const char* llvm_ir;      // As in wavecc_executable.
 } wavecc_kernel;
 
 typedef struct wavecc_code_object {

@@ -94,6 +94,8 @@ typedef struct wavecc_specialisation {
 enum {
   WAVECC_STAGE_NO_OPTIMISATION = 1 << 0,
   WAVECC_STAGE_ROBUST_BUFFERS = 1 << 1,  // Past a buffer's end, loads give zero and stores do nothing, dword by dword.
+  // LLVM makes the code, and that of any stage which shares a hardware shader with this one. It needs the plug-in.
+  WAVECC_STAGE_LLVM = 1 << 2,
 };
 
 typedef struct wavecc_stage {
@@ -185,6 +187,7 @@ enum {
   WAVECC_OUTPUT_SOURCE_MAP = 1 << 1,
   WAVECC_OUTPUT_IR = 1 << 2,
   WAVECC_OUTPUT_DISASSEMBLY = 1 << 3,
+  WAVECC_OUTPUT_LLVM_IR = 1 << 4,
 };
 
 // graphics.h defines these.
@@ -237,7 +240,7 @@ typedef struct wavecc_registers {
 // A pointer is the low half of an address in the pipeline's address window.
 typedef uint32_t wavecc_argument_kind;
 enum {
-  WAVECC_ARGUMENT_SCRATCH_BASE = 0,           // The 64-bit address of scratch memory; anything if none is needed.
+  WAVECC_ARGUMENT_SCRATCH_BASE = 0,           // See WAVECC_SCRATCH_BASE. Anything if no scratch memory is needed.
   WAVECC_ARGUMENT_DESCRIPTOR_SET = 1,         // A pointer to set `index`.
   WAVECC_ARGUMENT_DESCRIPTOR_SET_TABLE = 2,   // A pointer to an array of pointers to sets, by set number.
   WAVECC_ARGUMENT_PUSH_CONSTANT_POINTER = 3,  // To all of the push constants.
@@ -251,6 +254,9 @@ enum {
   WAVECC_ARGUMENT_DYNAMIC_DESCRIPTORS = 11,  // A pointer to the descriptors of all dynamic buffers.
   WAVECC_ARGUMENT_KERNEL_ARGUMENTS = 12,     // The 64-bit address of a kernel's arguments.
 };
+
+// How a shader is told where scratch memory is: as the first two dwords of a swizzled buffer's descriptor.
+#define WAVECC_SCRATCH_BASE(address) (((address) & UINT64_C(0xffffffffffff)) | UINT64_C(1) << 63)
 
 typedef uint32_t wavecc_register_file;
 enum {
@@ -335,6 +341,7 @@ typedef struct wavecc_executable {
   const char* disassembly;  // llvm-mc assembles it to `code`.
 
   const wavecc_graphics_executable* graphics;  // Null unless it runs a graphics stage.
+  const char* llvm_ir;  // What LLVM's code generator received. Null unless it was asked for, and LLVM made the code.
 } wavecc_executable;
 
 typedef uint32_t wavecc_level;

@@ -29,11 +29,9 @@ class Compilation {
         options_(options),
         warnings_(warnings),
         function_(source.arena(), chip, shader_.waveSize),
-        program_{.words = Vector<uint32_t>(source.arena()),
-                 .dataReferences = Vector<DataReference>(source.arena()),
-                 .instructions = Vector<isa::Instruction>(source.arena()),
-                 .origins = Vector<Origin>(source.arena()),
-                 .scratchBytes = shader_.scratchBytes} {}
+        program_(emptyProgram(source.arena())) {
+    program_.scratchBytes = shader_.scratchBytes;
+  }
 
   Program run(const ir::Function& source, const abi::Arguments& arguments) {
     selectInstructions(source, arguments, options_.handedOn, function_);
@@ -146,19 +144,10 @@ class Compilation {
       } else if (const uint32_t slots = allocation.used[unsigned(Bank::ScalarSlot)]; reservedVgprs(slots) > reserved) {
         scalarSlots = slots;
       } else {
-        warnOfSpills();
+        warnOfSpills(program_, firstSpills_, warnings_);
         return allocation;
       }
     }
-  }
-
-  void warnOfSpills() {
-    if (program_.spilledSgprs)
-      warnings_.warn(firstSpills_[unsigned(Bank::Scalar)],
-                     fmt::format("{} SGPRs are spilled to VGPRs", program_.spilledSgprs));
-    if (program_.spilledVgprs)
-      warnings_.warn(firstSpills_[unsigned(Bank::Vector)],
-                     fmt::format("{} VGPRs are spilled to scratch memory", program_.spilledVgprs));
   }
 
   const ir::Shader& shader_;

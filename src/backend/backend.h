@@ -31,6 +31,8 @@ struct Options {
   bool validate = false;   // Check the register allocation.
   uint32_t sgprLimit = 0;  // 0 is the chip's own limit.
   uint32_t vgprLimit = 0;
+  bool usesLlvm = false;
+  bool keepsLlvmIr = false;
   const abi::Arguments* handedOn = nullptr;  // Where Op::PassOn puts its values.
   std::string* listing = nullptr;            // Receives the machine IR after each pass.
 };
@@ -56,6 +58,7 @@ struct Program {
 
   Vector<isa::Instruction> instructions;
   Vector<Origin> origins;  // Of each instruction.
+  Vector<char> llvmIr;
 
   uint32_t sgprs = 0;  // In use, arguments included, apart from VCC.
   uint32_t vgprs = 0;
@@ -65,6 +68,22 @@ struct Program {
   uint32_t spilledVgprs = 0;
   uint32_t copies = 0;
 };
+
+struct RegisterCounts {
+  uint32_t sgprs = 0;
+  uint32_t vgprs = 0;
+};
+
+// What every back end does alike.
+Program emptyProgram(Arena& arena);
+// The hardware writes these registers whether or not the code reads them.
+RegisterCounts launchRegisters(const abi::Arguments& arguments);
+// Adds what the hardware may fetch past the last instruction.
+void padCode(const target::Chip& chip, Vector<uint32_t>& words);
+// Call it when `words` has all of the instructions.
+void appendConstantData(Program& program, const target::Chip& chip, std::span<const uint8_t> data);
+// `firstSpills` has the origins for SGPRs and for VGPRs.
+void warnOfSpills(const Program& program, std::array<Origin, 2> firstSpills, WarningSink& warnings);
 
 Program compile(const ir::Function& function, const abi::Arguments& arguments, const target::Chip& chip,
                 const Options& options, WarningSink& warnings);

@@ -3,6 +3,7 @@
 
 #include "cli/failure.h"
 #include "cli/options.h"
+#include "support/text.h"
 #include "cli/output.h"
 #include "wavecc/wavecc.h"
 
@@ -40,13 +41,19 @@ void addTargetOptions(CLI::App& command, TargetOptions& target) {
     }
     target.gpu = chip.name;
   };
-  const auto checkBackend = [](const std::string& name) {
-    if (name != "native") failUsage("the back end '{}' is not supported; there is only 'native'", name);
-  };
   command.add_option_function<std::string>("--gpu", setGpu, "A chip, code name or product (default: gfx1030)");
   command.add_option("--wave", target.waveSize, "Lanes in a wave (default: 64, and 32 for kernels)")
       ->check(CLI::IsMember({32, 64}));
-  command.add_option_function<std::string>("--backend", checkBackend, "The code generator")->type_name("native");
+  const auto setBackEnd = [&target](const std::string& names) {
+    for (std::string_view rest = names; names != kBothBackEnds && !rest.empty();)
+      if (const std::string_view name = popUntil(rest, ','); name != "native" && name != "llvm")
+        failUsage("there is no back end '{}'; there are 'native' and 'llvm'", name);
+    target.backEnd = names;
+  };
+  command
+      .add_option_function<std::string>("--backend", setBackEnd,
+                                        "native or llvm; llvm,native for two inputs. run compares the two with 'both'")
+      ->type_name("NAME");
 }
 
 void addCompilerOptions(CLI::App& command, CompilerOptions& compiler) {
@@ -92,8 +99,8 @@ void addCompileOptions(CLI::App& command, Options& options) {
       ->check(CLI::IsMember({"table", "json", "csv"}));
   command.add_flag("--print-state", compile.printState,
                    "Print the layout and state that were used, as --state takes them");
-  command.add_flag("--print-ir{final}", compile.printIr, "Print the IR; --print-ir=all does so after each pass")
-      ->check(CLI::IsMember({"final", "all"}));
+  command.add_flag("--print-ir{final}", compile.printIr, "Print the IR; =all does so after each pass, and =llvm prints LLVM's")
+      ->check(CLI::IsMember({"final", "all", "llvm"}));
 }
 
 void addRaw(CLI::App& command, Options& options) {

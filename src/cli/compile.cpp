@@ -46,6 +46,7 @@ uint32_t outputsFor(const CompileOptions& wanted) {
   if (givesNothingElse || !wanted.statistics.empty()) outputs |= WAVECC_OUTPUT_STATISTICS;
   if (wanted.assembly) outputs |= WAVECC_OUTPUT_DISASSEMBLY;
   if (wanted.printIr == "final") outputs |= WAVECC_OUTPUT_IR;
+  if (wanted.printIr == "llvm") outputs |= WAVECC_OUTPUT_LLVM_IR;
   return outputs;
 }
 
@@ -56,6 +57,8 @@ void printStatistics(const formats::Table& table, const CompileOptions& wanted) 
 
 Status compileCommand(const Options& options) {
   const CompileOptions& wanted = options.compile;
+  if (wanted.printIr == "llvm" && options.target.backEnd.find("llvm") == std::string::npos)
+    failUsage("--print-ir=llvm needs --backend llvm");
   for (const std::string& input : options.inputs)
     if (wanted.output) requireUsableOutput(*wanted.output, input);
   const frontend::Input input = frontend::readInput(options.input);
@@ -69,7 +72,7 @@ Status compileCommand(const Options& options) {
 
   formats::Table table{statisticColumns(false)};
   for (const runner::Executable& executable : executables) {
-    printResult(executable.ir);
+    printResult(executable.ir + executable.llvmIr);
     table.rows.push_back(statisticRow(options.input, executable));
   }
   if (wanted.assembly || wanted.output) {

@@ -20,7 +20,10 @@ enum class Status : uint8_t {
 struct TargetOptions {
   std::optional<std::string> gpu;  // Its wavecc_chip::name, however it was spelled.
   std::optional<uint32_t> waveSize;
+  std::string backEnd = "native";  // For every input, or a list with one for each.
 };
+
+constexpr std::string_view kBothBackEnds = "both";
 
 struct KernelOptions {
   std::string buildOptions;  // As clBuildProgram takes them.
@@ -53,7 +56,7 @@ struct CompileOptions {
   bool assembly = false;
   bool printState = false;
   std::string statistics;  // "table", "json", "csv" or empty.
-  std::string printIr;     // "final", "all" or empty.
+  std::string printIr;     // "final", "all", "llvm" or empty.
 };
 
 // For disasm, check and batch --check.
@@ -76,6 +79,8 @@ struct RunOptions {
   std::vector<std::string> saves;
   std::optional<uint64_t> budget;
   bool statistics = false;
+  bool compares = false;
+  bool isRepeat = false;  // The second run of a comparison, which prints nothing.
 };
 
 struct BatchOptions {

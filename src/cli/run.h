@@ -7,7 +7,14 @@
 
 namespace wavecc::cli {
 
-void runShader(runner::Executable executable, const Options& options);
-void runKernel(const object::CodeObject& object, const Options& options);
+// What a buffer or an image holds after the run.
+struct Contents {
+  std::string key;  // As --print names it.
+  std::string bytes;
+};
+
+// They give the contents only where the back ends are being compared.
+std::vector<Contents> runShader(runner::Executable executable, const Options& options);
+std::vector<Contents> runKernel(const object::CodeObject& object, const Options& options);
 
 }  // namespace wavecc::cli

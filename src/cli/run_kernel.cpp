@@ -52,6 +52,13 @@ class Arguments {
     return *buffers_[*index];
   }
 
+  std::vector<Contents> contents() const {
+    std::vector<Contents> all;
+    for (size_t index = 0; index < buffers_.size(); ++index)
+      if (buffers_[index]) all.push_back({std::to_string(index), std::string(charactersOf(*buffers_[index]))});
+    return all;
+  }
+
  private:
   emulator::ArgumentValue make(size_t index, const object::KernelArgument& declared, const std::string& text) {
     if (declared.isLocalPointer()) {
@@ -79,7 +86,7 @@ class Arguments {
 
 }  // namespace
 
-void runKernel(const object::CodeObject& object, const Options& options) {
+std::vector<Contents> runKernel(const object::CodeObject& object, const Options& options) {
   const object::Kernel& kernel = chooseKernel(object, options.compiler.entryPoint);
   requireTarget(options.target, *object.chip, kernel.waveSize());
   emulator::KernelLaunch launch = shapeOf(kernel, options.run);
@@ -97,8 +104,9 @@ void runKernel(const object::CodeObject& object, const Options& options) {
   const uint64_t address = emulator::loadCodeObject(memory, object, emulator::Placement::Window);
   const emulator::Result result =
       emulator::runKernel(memory, object, address, kernel, launch, emulatorSettings(options));
-  if (!printed.empty()) printResult(runner::readPrintfBuffer(printed, object.printfFormats));
+  if (!printed.empty() && !options.run.isRepeat) printResult(runner::readPrintfBuffer(printed, object.printfFormats));
   results.deliver(result.instructions, result.fault);
+  return options.run.compares ? arguments.contents() : std::vector<Contents>();
 }
 
 }  // namespace wavecc::cli

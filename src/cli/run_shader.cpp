@@ -63,12 +63,15 @@ std::pair<runner::Slot, std::string> slotAndValueOf(const std::string& text, std
   return {*slot, assignment.value};
 }
 
+std::span<const std::byte> bytesAt(const std::string& key, const runner::Launch& launch, const Buffers& buffers,
+                                   const Images& images) {
+  if (const std::optional<runner::Slot> slot = slotOf(key))
+    if (const auto texels = images.texelsAt(*slot)) return *texels;
+  return launch.contents(buffers.find(key));
+}
+
 Results resultsOf(const Options& options, const runner::Launch& launch, const Buffers& buffers, const Images& images) {
-  const auto findBytes = [&](const std::string& key) -> std::span<const std::byte> {
-    if (const std::optional<runner::Slot> slot = slotOf(key))
-      if (const auto texels = images.texelsAt(*slot)) return *texels;
-    return launch.contents(buffers.find(key));
-  };
+  const auto findBytes = [&](const std::string& key) { return bytesAt(key, launch, buffers, images); };
   const auto findEncoder = [&](const std::string& key, const std::string& path) -> Results::Encoder {
     if (!isPngPath(path)) return {};
     const std::optional<runner::Slot> slot = slotOf(key);
@@ -90,7 +93,7 @@ std::string pushConstantsOf(const std::vector<std::string>& parts, const Buffers
 
 }  // namespace
 
-void runShader(runner::Executable executable, const Options& options) {
+std::vector<Contents> runShader(runner::Executable executable, const Options& options) {
   runner::Launch launch(std::move(executable));
   Buffers buffers(launch);
   for (const std::string& text : options.run.buffers) {
@@ -111,6 +114,16 @@ void runShader(runner::Executable executable, const Options& options) {
   const runner::Outcome outcome = launch.run(extentOf(options.run.groups, "--groups"), emulatorSettings(options));
   images.fetch();
   results.deliver(outcome.instructions, outcome.fault, outcome.location.text());
+
+  std::vector<Contents> contents;
+  if (!options.run.compares) return contents;
+  for (const auto& list : {options.run.buffers, options.run.images}) {
+    for (const std::string& text : list) {
+      const std::string key = Assignment::parse(text, "").key;
+      contents.push_back({key, std::string(charactersOf(bytesAt(key, launch, buffers, images)))});
+    }
+  }
+  return contents;
 }
 
 }  // namespace wavecc::cli

@@ -32,6 +32,11 @@ std::string describeStages(wavecc_stage_kind stages) {
 
 }  // namespace
 
+bool choosesLlvm(const TargetOptions& options, size_t input, size_t inputCount) {
+  if (options.backEnd == kBothBackEnds) failUsage("--backend both is for run");
+  return valueFor(options.backEnd, input, inputCount, "--backend") == "llvm";
+}
+
 bool usesCache(const CompilerOptions& options) {
   const char* setting = std::getenv("WAVECC_NO_CACHE");
   return !options.noCache && !options.validate && !(setting && std::string_view(setting) == "1");
@@ -56,7 +61,7 @@ State stateOf(const CompilerOptions& options) {
   return state;
 }
 
-Shader::Shader(const Options& options, const State& state, Lines lines) : options_(options.compiler), lines_(lines) {
+Shader::Shader(const Options& options, const State& state, Lines lines) : options_(options.compiler), target_(options.target), lines_(lines) {
   request_.chip = options.target.gpu.value_or(request_.chip);
   request_.waveSize = options.target.waveSize.value_or(request_.waveSize);
   request_.optimise = options_.optimisationLevel != 0;
@@ -88,7 +93,8 @@ Shader::Module Shader::translate(const frontend::Input& input, size_t stageCount
 
 void Shader::add(const frontend::Input& input, size_t stageCount) {
   try {
-    modules_.push_back(translate(input, stageCount));
+    const bool usesLlvm = choosesLlvm(target_, modules_.size(), stageCount);
+    modules_.emplace_back(translate(input, stageCount)).stage.usesLlvm = usesLlvm;
   } catch (const Error& error) {
     throw Failure(describe(error, input.path));
   }
@@ -118,6 +124,7 @@ runner::Request Shader::request(uint32_t outputs) const {
   result.module = bytesOf(first.bytes);
   result.format = first.stage.format;
   result.entryPoint = first.stage.entryPoint;
+  result.usesLlvm = first.stage.usesLlvm;
   result.specialisations = first.stage.specialisations;
   for (const Module& other : std::span(modules_).subspan(1)) {
     result.otherStages.emplace_back(other.stage).module = bytesOf(other.bytes);

@@ -18,6 +18,7 @@ inline std::string_view charactersOf(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+bool choosesLlvm(const TargetOptions& options, size_t input = 0, size_t inputCount = 1);
 bool usesCache(const CompilerOptions& options);
 runner::Compiler createCompiler(const CompilerOptions& options);
 
@@ -57,6 +58,7 @@ class Shader {
   Module translate(const frontend::Input& input, size_t stageCount) const;
 
   const CompilerOptions& options_;
+  TargetOptions target_;
   Lines lines_;
   std::vector<Module> modules_;
   runner::Request request_;

@@ -3,7 +3,8 @@ add_library(wavecc_header INTERFACE)
 target_include_directories(wavecc_header INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
 wavecc_layer(compiler USES header isa object analysis spirv opt abi backend)
-target_link_libraries(wavecc_compiler PRIVATE Threads::Threads)
+target_link_libraries(wavecc_compiler PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+wavecc_define_interface_id(llvm_plugin.cpp)
 set_source_files_properties(api.cpp PROPERTIES COMPILE_DEFINITIONS WAVECC_VERSION="${PROJECT_VERSION}")
 set(WAVECC_LIBCLC_FOLDER /usr/lib/clc CACHE PATH "Where libclc's SPIR-V lies, unless a caller says otherwise")
 set_source_files_properties(kernels/maths_library.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -89,6 +89,8 @@ void addRequestedOutputs(wavecc_executable& executable, const Request& request, 
     executable.source_map_count = ranges.size();
   }
   if (request.outputs & WAVECC_OUTPUT_IR) executable.ir = lendText(arena, ir::print(compiled.function));
+  if (const Vector<char>& text = compiled.program.llvmIr; !text.empty())
+    executable.llvm_ir = lendText(arena, {text.data(), text.size()});
   if (request.outputs & WAVECC_OUTPUT_DISASSEMBLY)
     executable.disassembly =
         lendText(arena, disassembleWithSource(compiled.program, *compiled.function.shader, *request.chip, locator));

@@ -1,6 +1,7 @@
 // The pass list.
 #include "compiler/job.h"
 
+#include "compiler/llvm_plugin.h"
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "opt/lower.h"
@@ -82,7 +83,8 @@ void Job::finishPass(const char* name, const ir::Function& function) const {
 
 backend::Program Job::runBackEnd(const ir::Function& function, const abi::Arguments& arguments,
                                  backend::Options options) const {
-  const auto compile = [&] { return backend::compile(function, arguments, chip, options, observer); };
+  const auto backEnd = options.usesLlvm ? loadLlvmPlugin().compile : backend::compile;
+  const auto compile = [&] { return backEnd(function, arguments, chip, options, observer); };
   if (!observer.wantsTrace()) return compile();
 
   std::string listing;

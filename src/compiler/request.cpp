@@ -15,8 +15,7 @@ static_assert(WAVECC_FEWEST_SGPRS == backend::kFewestSgprs && WAVECC_FEWEST_VGPR
 static_assert(WAVECC_MOST_WORKGROUPS_YZ == abi::kMostWorkgroupsYz);
 static_assert(WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK == int(abi::DescriptorType::InlineUniformBlock));
 
-constexpr uint32_t kKnownOutputs =
-    WAVECC_OUTPUT_STATISTICS | WAVECC_OUTPUT_SOURCE_MAP | WAVECC_OUTPUT_IR | WAVECC_OUTPUT_DISASSEMBLY;
+constexpr uint32_t kKnownOutputs = 2 * WAVECC_OUTPUT_LLVM_IR - 1;
 // Word offsets and line numbers then fit an origin.
 constexpr size_t kLargestModule = size_t{1} << (kOriginBits - 1);
 constexpr uint32_t kStageKinds = 2 * WAVECC_STAGE_FRAGMENT - WAVECC_STAGE_VERTEX;
@@ -48,10 +47,13 @@ std::optional<ir::Stage> adoptStageKind(uint32_t flags) {
 
 StageRequest adoptStage(const wavecc_stage* theirs, const Request& request, Arena& arena) {
   const wavecc_stage stage = adopt(theirs, "wavecc_stage");
-  requireKnownFlags(stage.flags, WAVECC_STAGE_NO_OPTIMISATION | WAVECC_STAGE_ROBUST_BUFFERS | kStageKinds,
+  requireKnownFlags(stage.flags, (2 * WAVECC_STAGE_LLVM - 1) | kStageKinds,
                     "wavecc_stage::flags");
   const target::Chip& chip = *request.chip;
   const bool optimise = !(stage.flags & WAVECC_STAGE_NO_OPTIMISATION);
+  backend::Options options = adoptBackEndOptions(optimise, request.validate, stage.sgpr_limit, stage.vgpr_limit, chip);
+  options.usesLlvm = stage.flags & WAVECC_STAGE_LLVM;
+  options.keepsLlvmIr = request.outputs & WAVECC_OUTPUT_LLVM_IR;
   return {
       .source = adoptModule(stage.module, arena),
       .reading = {.entryPoint = stage.entry_point ? stage.entry_point : "",
@@ -61,7 +63,7 @@ StageRequest adoptStage(const wavecc_stage* theirs, const Request& request, Aren
                   .discardDemotes = request.graphics && (request.graphics->flags & WAVECC_GRAPHICS_DISCARD_DEMOTES)},
       .waveSize = adoptWaveSize(stage.wave_size, chip),
       .robustBuffers = (stage.flags & WAVECC_STAGE_ROBUST_BUFFERS) != 0,
-      .backend = adoptBackEndOptions(optimise, request.validate, stage.sgpr_limit, stage.vgpr_limit, chip)};
+      .backend = options};
 }
 
 }  // namespace

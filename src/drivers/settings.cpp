@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "support/text.h"
+
 namespace wavecc::drivers {
 namespace {
 
@@ -21,6 +23,23 @@ std::string_view variable(const char* name, const char* otherwise = "") {
   std::fprintf(stderr, "wavecc: error: %s is '%s', but must be %s\n", name, std::string(variable(name)).c_str(),
                expected);
   throw BadSetting();
+}
+
+wavecc_stage_kind stagesForLlvm() {
+  // In the order of the bits of a wavecc_stage_kind.
+  constexpr std::string_view kStages[] = {"comp", "kernel", "vert", "tesc", "tese", "geom", "frag"};
+  constexpr std::string_view kPrefix = "llvm:";
+  const std::string_view value = variable("WAVECC_BACKEND", "native");
+  if (value == "native" || value == "llvm") return value == "llvm" ? UINT32_MAX : 0;
+  wavecc_stage_kind stages = 0;
+  std::string_view rest = value.starts_with(kPrefix) ? value.substr(kPrefix.size()) : "";
+  do {
+    const auto* found = std::ranges::find(kStages, popUntil(rest, ','));
+    if (found == std::end(kStages))
+      reject("WAVECC_BACKEND", "native, llvm, or llvm: and some of vert, tesc, tese, geom, frag, comp and kernel");
+    stages |= 1U << (found - kStages);
+  } while (!rest.empty());
+  return stages;
 }
 
 EnumSet<Debug> debugWords() {
@@ -46,12 +65,12 @@ Settings Settings::fromEnvironment(uint32_t preferredWaveSize) {
   const bool hasWave32 = chip->has(target::Feature::Wave32);
   const std::string_view wave = variable("WAVECC_WAVE", preferredWaveSize == 32 && hasWave32 ? "32" : "64");
   if (wave != "64" && (wave != "32" || !hasWave32)) reject("WAVECC_WAVE", "64, or 32 on a GPU that has wave32");
-  if (variable("WAVECC_BACKEND", "native") != "native") reject("WAVECC_BACKEND", "native");
   const EnumSet<Debug> debug = debugWords();
   if (debug.has(Debug::Traps) && !chip->has(target::Feature::TrapHandlers))
     reject("WAVECC_DEBUG", "without traps on a GPU before gfx8");
   return {.chip = chip,
           .waveSize = wave == "32" ? 32U : 64U,
+          .llvmStages = stagesForLlvm(),
           .diskCache = variable("WAVECC_NO_CACHE") != "1",
           .debug = debug};
 }

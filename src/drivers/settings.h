@@ -5,6 +5,7 @@
 
 #include "support/enum_set.h"
 #include "target/chip.h"
+#include "wavecc/wavecc.h"
 
 namespace wavecc::drivers {
 
@@ -18,6 +19,7 @@ struct Settings {
 
   const target::Chip* chip = nullptr;
   uint32_t waveSize = 64;
+  wavecc_stage_kind llvmStages = 0;
   bool diskCache = true;
   EnumSet<Debug> debug;
 };

@@ -319,4 +319,18 @@ std::optional<uint64_t> fold(const Function& function, const Instruction& instru
   return evaluate(instruction, function[instruction.operands[0]].type, operands, function.shader->floatMode);
 }
 
+uint64_t identityOf(Op op, Type type) {
+  switch (op) {
+    case Op::Mul: return 1;
+    case Op::And:
+    case Op::UMin: return UINT32_MAX;
+    case Op::SMin: return INT32_MAX;
+    case Op::SMax: return uint32_t(INT32_MIN);
+    case Op::FMul: return floatBits(type, 1.0);
+    case Op::FMin: return floatBits(type, __builtin_inf());
+    case Op::FMax: return floatBits(type, -__builtin_inf());
+    default: return 0;
+  }
+}
+
 }  // namespace wavecc::ir

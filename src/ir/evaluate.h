@@ -14,6 +14,9 @@ std::optional<uint64_t> evaluate(const Instruction& instruction, Type sourceType
 // The same, for an instruction whose operands are constants of `function`.
 std::optional<uint64_t> fold(const Function& function, const Instruction& instruction);
 
+// What leaves the other operand of a Reduction unchanged. An integer is B32.
+uint64_t identityOf(Op op, Type type);
+
 // Rounds to nearest even.
 uint64_t floatBits(Type type, double number);
 double floatValue(Type type, uint64_t bits);

@@ -25,7 +25,7 @@ struct StageRecords {
     specialisations = recordsOf(source.specialisations);
     list = listOf(specialisations);
     module = {sizeof module, source.format, source.module.data(), source.module.size()};
-    return {.flags = request.optimise ? 0 : uint32_t{WAVECC_STAGE_NO_OPTIMISATION},
+    return {.flags = (request.optimise ? 0 : uint32_t{WAVECC_STAGE_NO_OPTIMISATION}) | (source.usesLlvm ? uint32_t{WAVECC_STAGE_LLVM} : 0),
             .module = &module,
             .entry_point = source.entryPoint.empty() ? nullptr : source.entryPoint.c_str(),
             .specialisations = list.data(),

@@ -19,6 +19,7 @@ struct Stage {
   wavecc_format format = WAVECC_FORMAT_SPIRV;
   std::string entryPoint;  // Empty if the module has only one.
   std::vector<Specialisation> specialisations;
+  bool usesLlvm = false;
 };
 
 // A pipeline. Most have one stage, so the fields of the first lie here. wavecc.h explains each.
@@ -27,6 +28,7 @@ struct Request {
   wavecc_format format = WAVECC_FORMAT_SPIRV;
   std::string entryPoint;
   std::vector<Specialisation> specialisations;
+  bool usesLlvm = false;
   std::string chip = "gfx1030";
   uint32_t waveSize = 64;
   bool optimise = true;

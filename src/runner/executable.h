@@ -82,6 +82,7 @@ struct Executable {
   std::vector<Statistic> statistics;
   std::vector<CodeRange> sourceMap;
   std::string ir;
+  std::string llvmIr;
   std::string disassembly;
   wavecc_stage_kind stages = 0;
   std::optional<GraphicsProgram> graphics;

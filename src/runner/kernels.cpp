@@ -17,6 +17,7 @@ Kernel copyOf(const wavecc_kernel& kernel, std::span<const std::byte> codeObject
               .scratchBytesPerLane = kernel.scratch_bytes_per_lane,
               .code = std::vector<uint32_t>(kernel.code_bytes / 4),
               .ir = kernel.ir ? kernel.ir : "",
+.llvmIr = kernel.llvm_ir ? kernel.llvm_ir : "",
               .disassembly = kernel.disassembly ? kernel.disassembly : ""};
   std::memcpy(copy.code.data(), &codeObject[kernel.code_offset], kernel.code_bytes);
   for (const wavecc_parameter* each : std::span(kernel.parameters, kernel.parameter_count))

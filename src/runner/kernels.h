@@ -36,6 +36,7 @@ struct Kernel {
   std::vector<uint32_t> code;
   std::vector<Statistic> statistics;
   std::string ir;
+  std::string llvmIr;
   std::string disassembly;
 };
 

@@ -31,7 +31,7 @@ class Launch::Submission {
  private:
   uint64_t valueOf(const wavecc_argument& argument, const emulator::Dispatch& dispatch) {
     switch (argument.kind) {
-      case WAVECC_ARGUMENT_SCRATCH_BASE: return dispatch.scratchAddress;
+      case WAVECC_ARGUMENT_SCRATCH_BASE: return WAVECC_SCRATCH_BASE(dispatch.scratchAddress);
       case WAVECC_ARGUMENT_DESCRIPTOR_SET: return writeSet(argument.index);
       case WAVECC_ARGUMENT_DESCRIPTOR_SET_TABLE: return writeSetTable();
       case WAVECC_ARGUMENT_PUSH_CONSTANT_POINTER: return writePushConstants();

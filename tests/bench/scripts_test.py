@@ -41,7 +41,7 @@ class Ratios(unittest.TestCase):
 
         ours = {"a": row("10", "400"), "b": row("10", "9"), "only ours": row("1", "1")}
         theirs = {"a": row("20", "100"), "b": row("80", "9")}
-        self.assertIn("4.00x the speed and 2.000x the instructions", ratios.report(ours, theirs, True, 1))
+        self.assertIn("4.00x the speed and 2.000x the instructions", ratios.report(ours, theirs, True, 1, "RADV"))
 
 
 class Corpus(unittest.TestCase):

@@ -25,7 +25,7 @@ TEST_F(Usage, ThatIsWrongGivesStatusTwo) {
       {"compile scale.comp --wave 16", "--wave"},
       {"compile scale.comp --stats=xml", "--stats"},
       {"compile scale.comp --max-vgprs 2", "--max-vgprs"},
-      {"compile scale.comp --backend llvm", "not supported"},
+      {"compile scale.comp --backend gcc", "no back end 'gcc'"},
       {"compile scale.comp --spec 7", "ID=VALUE"},
       {"compile scale.comp --spec 7=1,5", "not a value of type f32"},
       {"compile scale.comp -o scale.comp", "would replace the input"},

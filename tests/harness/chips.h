@@ -23,6 +23,12 @@ inline std::vector<std::string> chipNames() {
   return names;
 }
 
+// WAVECC_TEST_BACKEND=llvm tries the other back end on the shader tests and the random programs.
+inline bool testsLlvm() {
+  const char* chosen = std::getenv("WAVECC_TEST_BACKEND");
+  return chosen && std::string_view(chosen) == "llvm";
+}
+
 struct Mode {
   std::string chip;
   uint32_t waveSize;

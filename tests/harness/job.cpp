@@ -66,6 +66,7 @@ uint32_t peerWaveSize() {
 runner::Compilation compile(const Job& job, const Configuration& configuration) {
   static const runner::Compiler compiler;
   runner::Request request{.module = std::as_bytes(std::span(job.module)),
+                          .usesLlvm = configuration.usesLlvm,
                           .chip = configuration.chip,
                           .waveSize = configuration.waveSize,
                           .optimise = configuration.optimise,
@@ -79,9 +80,9 @@ runner::Compilation compile(const Job& job, const Configuration& configuration) 
   return compiler.compile(request);
 }
 
-std::string firstFinding(const runner::Executable& executable) {
+std::string firstFinding(const runner::Executable& executable, bool isStrict) {
   const std::vector<check::Finding> findings =
-      check::checkCode(*target::findChip(executable.chip), executable.waveSize, executable.code, {.strict = true});
+      check::checkCode(*target::findChip(executable.chip), executable.waveSize, executable.code, {.strict = isStrict});
   return findings.empty() ? "" : check::toString(findings[0]);
 }
 
@@ -139,6 +140,7 @@ Run emulate(const Job& job, const runner::Executable& executable) {
 std::string Configuration::name() const {
   if (isPeer()) return "the peer";
   std::string text = fmt::format("--gpu {} --wave {}{}", chip, waveSize, optimise ? "" : " -O0");
+  if (usesLlvm) text += " --backend llvm";
   if (fewestRegisters)
     text += fmt::format(" --max-sgprs {} --max-vgprs {}", +WAVECC_FEWEST_SGPRS, +WAVECC_FEWEST_VGPRS);
   return text;
@@ -150,7 +152,7 @@ std::vector<Configuration> configurations() {
     return {{"", waveSize}};
   }
   std::vector<Configuration> all;
-  for (const Mode& mode : modes()) all.push_back({mode.chip, mode.waveSize});
+  for (const Mode& mode : modes()) all.push_back({.chip = mode.chip, .waveSize = mode.waveSize, .usesLlvm = testsLlvm()});
   return all;
 }
 
@@ -159,7 +161,7 @@ Run run(const Job& job, const Configuration& configuration) {
   const runner::Compilation compilation = compile(job, configuration);
   if (compilation.status != WAVECC_OK) return {"the compiler failed: " + compilation.log()};
   const runner::Executable& executable = compilation.executables.at(0);
-  if (std::string finding = firstFinding(executable); !finding.empty()) return {"the checker found: " + finding};
+  if (std::string finding = firstFinding(executable, !configuration.usesLlvm); !finding.empty()) return {"the checker found: " + finding};
   return emulate(job, executable);
 }
 

@@ -44,6 +44,7 @@ struct Configuration {
   uint32_t waveSize = 64;
   bool optimise = true;
   bool fewestRegisters = false;
+  bool usesLlvm = false;
 
   bool isPeer() const { return chip.empty(); }
   std::string name() const;

@@ -1,6 +1,5 @@
 // Lays the code out, lengthens the branches that cannot reach, and encodes.
 #include <algorithm>
-#include <cstring>
 #include <optional>
 #include <utility>
 
@@ -14,10 +13,7 @@ namespace {
 
 using enum isa::Opcode;
 
-// RDNA fetches up to three lines of 128 bytes past the last instruction.
-constexpr uint32_t kLineWords = 32;
-constexpr uint32_t kPrefetchedLines = 3;
-
+constexpr uint32_t kUsualPaddingWords = 128;
 constexpr int32_t kFaultyBranchDistance = 0x3f;
 
 // In the order of isa::Counter.
@@ -38,19 +34,14 @@ class Assembler {
   void run(std::span<const uint8_t> constantData) {
     program_.instructions.reserve(code_.items.size() + code_.items.size() / 4);
     program_.origins.reserve(code_.items.size() + code_.items.size() / 4);
-    program_.words.reserve(2 * code_.items.size() + (kPrefetchedLines + 1) * kLineWords);
+    program_.words.reserve(2 * code_.items.size() + kUsualPaddingWords);
     // Nearly always, every branch reaches and one round is all.
     do {
       emitAll();
     } while (!patchBranches());
 
-    program_.executableWords = program_.words.size();
-    padCode(code_.chip, program_.words);
-    const uint32_t padded = program_.words.size();
-    program_.constantDataWord = padded;
-    program_.words.resize(padded + divideRoundingUp(uint32_t(constantData.size()), 4));
-    if (!constantData.empty()) std::memcpy(&program_.words[padded], constantData.data(), constantData.size());
-    for (const Patch& patch : constantOffsets_) setLiteral(patch, 4 * (padded - patch.from));
+    appendConstantData(program_, code_.chip, constantData);
+    for (const Patch& patch : constantOffsets_) setLiteral(patch, 4 * (program_.constantDataWord - patch.from));
   }
 
  private:
@@ -249,13 +240,6 @@ class Assembler {
 };
 
 }  // namespace
-
-void padCode(const target::Chip& chip, Vector<uint32_t>& words) {
-  const bool prefetches = isa::hasOpcode(chip, s_code_end);
-  uint32_t filler = 0;
-  isa::encode(chip, 64, makeInstruction(prefetches ? s_code_end : s_nop), &filler);
-  words.resize(roundUp(words.size(), kLineWords) + (prefetches ? kPrefetchedLines * kLineWords : 0), filler);
-}
 
 void assemble(Code& code, std::span<const uint8_t> constantData, Program& program) {
   Assembler(code, program).run(constantData);

@@ -92,8 +92,6 @@ void yieldAfterExports(Code& code);
 void avoidHazards(Code& code);
 void formClauses(Code& code);
 void assemble(Code& code, std::span<const uint8_t> constantData, Program& program);
-// Appends what instruction prefetch may read.
-void padCode(const target::Chip& chip, Vector<uint32_t>& words);
 
 // Runs a forward analysis along the wave's edges until no label's state grows. The pass has:
 //   void enter(LabelId, bool fallsIn)   joins the current state, if it falls in, with the label's, and takes the result

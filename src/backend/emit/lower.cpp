@@ -12,16 +12,6 @@ namespace {
 
 using enum isa::Opcode;
 
-// The hardware writes these registers whether or not the code reads them.
-Demand argumentRegisters(const abi::Arguments& arguments, Demand demand = {}) {
-  for (const abi::Argument& argument : arguments) {
-    if (!argument.isVgpr() && isa::sgpr(argument.firstRegister) >= isa::Operand::Ttmp0) continue;
-    uint32_t& count = argument.isVgpr() ? demand.vgprs : demand.sgprs;
-    count = std::max<uint32_t>(count, argument.firstRegister + argument.dwords);
-  }
-  return demand;
-}
-
 // Above the allocated VGPRs lie the whole-wave ones, the lanes for spilled SGPRs, and the spare ones.
 struct VgprLayout {
   uint32_t firstWholeWave;
@@ -226,7 +216,9 @@ class Lowering {
 
 Code lowerToMachine(const Function& function, const Allocation& allocation, const abi::Arguments& arguments,
                     const abi::Arguments* handedOn, Program& program) {
-  const Demand fixed = argumentRegisters(arguments, handedOn ? argumentRegisters(*handedOn) : Demand());
+  const RegisterCounts launched = launchRegisters(arguments);
+  const RegisterCounts passed = handedOn ? launchRegisters(*handedOn) : launched;
+  const RegisterCounts fixed{std::max(launched.sgprs, passed.sgprs), std::max(launched.vgprs, passed.vgprs)};
   const VgprLayout layout = layOutVgprs(function, allocation, fixed.vgprs, program.scratchBytes);
   program.vgprs = layout.end;
   program.sharedVgprs = function.sharedVgprs;

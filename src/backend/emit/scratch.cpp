@@ -42,14 +42,12 @@ void setUpBuffer(Code& code, isa::Operand base, isa::Operand offset, bool isDesc
     code.add(makeInstruction(s_mov_b64, buffer + 2, base + 2));
     return;
   }
-  const std::array<uint32_t, 4> words = target::swizzledBufferDescriptor(code.chip, 0, UINT32_MAX, code.waveSize);
-  addLiteral(code, makeInstruction(s_or_b32, buffer + 1, buffer + 1, isa::Operand::Literal), words[1]);
   code.add(makeInstruction(s_mov_b32, buffer + 2, isa::Operand::MinusOne));
-  addLiteral(code, makeInstruction(s_mov_b32, buffer + 3, isa::Operand::Literal), words[3]);
+  addLiteral(code, makeInstruction(s_mov_b32, buffer + 3, isa::Operand::Literal), target::swizzledBufferDescriptor(code.chip, 0, 0, code.waveSize)[3]);
 }
 
-void setUpFlatScratch(Code& code, isa::Operand base, isa::Operand offset, bool isDescriptor) {
-  if (isDescriptor) code.add(makeInstruction(s_pack_ll_b32_b16, base + 1, base + 1, isa::Operand::Zero));
+void setUpFlatScratch(Code& code, isa::Operand base, isa::Operand offset) {
+  code.add(makeInstruction(s_pack_ll_b32_b16, base + 1, base + 1, isa::Operand::Zero));
   if (code.scratchSgprs != isa::Operand::None)
     code.add(makeInstruction(s_mov_b32, code.scratchSgprs, isa::Operand::Zero));
   if (code.chip.has(target::Feature::AllocatedSgprs)) {
@@ -64,7 +62,7 @@ void setUpFlatScratch(Code& code, isa::Operand base, isa::Operand offset, bool i
 
 }  // namespace
 
-// A graphics stage has the address at the start of its ring table, and a kernel has it in a descriptor.
+// The base is the first half of a descriptor. A graphics stage has it in its ring table, and a kernel has the whole.
 void setUpScratch(Code& code, const abi::Arguments& arguments) {
   const abi::Argument* table = findArgument(arguments, abi::ArgumentKind::RingTable);
   const abi::Argument* address = table ? table : findArgument(arguments, abi::ArgumentKind::ScratchBase);
@@ -72,8 +70,11 @@ void setUpScratch(Code& code, const abi::Arguments& arguments) {
   if (!address || !offset) failInternal(Origin::Unknown, "the shader has no scratch arguments");
   const isa::Operand base = table ? isa::Operand::VccLo : isa::sgpr(address->firstRegister);
   if (table) code.add(makeInstruction(s_load_b64, base, isa::sgpr(table->firstRegister)));
-  const auto setUp = hasScratchBuffer(code.chip) ? setUpBuffer : setUpFlatScratch;
-  setUp(code, base, isa::sgpr(offset->firstRegister), address->dwords == 4);
+  if (hasScratchBuffer(code.chip)) {
+    setUpBuffer(code, base, isa::sgpr(offset->firstRegister), address->dwords == 4);
+  } else {
+    setUpFlatScratch(code, base, isa::sgpr(offset->firstRegister));
+  }
 }
 
 void adaptScratchAccess(const Code& code, isa::Instruction& access) {

@@ -40,7 +40,7 @@ Status compileKernelsCommand(const frontend::Input& first, const Options& option
 
   formats::Table table{.columns = statisticColumns(false)};
   for (const runner::Kernel& kernel : compilation.kernels) {
-    printResult(kernel.ir);
+    printResult(kernel.ir + kernel.llvmIr);
     table.rows.push_back(statisticRow(options.input, {.name = kernel.name, .statistics = kernel.statistics}));
   }
   if (wanted.header) writeFile(*wanted.header, makeCHeader(compilation, *wanted.header));

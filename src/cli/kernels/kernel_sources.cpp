@@ -48,10 +48,11 @@ uint32_t workgroupLimitOf(const Options& options) {
   return lanes > WAVECC_USUAL_WORKGROUP_LIMIT ? uint32_t(lanes) : 0;
 }
 
-uint32_t flagsOf(const CompilerOptions& options, const frontend::BuildOptions& build) {
+uint32_t flagsOf(const Options& options, const frontend::BuildOptions& build) {
   uint32_t flags = 0;
-  if (options.validate) flags |= WAVECC_PROGRAM_VALIDATE;
-  if (options.kernels.library) flags |= WAVECC_PROGRAM_LIBRARY;
+  if (choosesLlvm(options.target)) flags |= WAVECC_PROGRAM_LLVM;
+  if (options.compiler.validate) flags |= WAVECC_PROGRAM_VALIDATE;
+  if (options.compiler.kernels.library) flags |= WAVECC_PROGRAM_LIBRARY;
   if (!build.optimise) flags |= WAVECC_PROGRAM_NO_OPTIMISATION;
   if (build.flushDenormals) flags |= WAVECC_PROGRAM_FLUSH_DENORMALS;
   if (build.relaxedMaths) flags |= WAVECC_PROGRAM_RELAXED_MATHS;
@@ -82,7 +83,7 @@ KernelSources::KernelSources(const frontend::Input& first, std::span<const std::
   request_.chip = options.target.gpu.value_or(request_.chip);
   request_.kernelName = wanted.entryPoint;
   request_.mathsFolder = wanted.kernels.mathsFolder;
-  request_.settings = {.flags = flagsOf(wanted, build),
+  request_.settings = {.flags = flagsOf(options, build),
                        .wave_size = options.target.waveSize.value_or(0),
                        .workgroup_limit = workgroupLimitOf(options),
                        .sgpr_limit = wanted.maxSgprs,

@@ -65,7 +65,7 @@ POINTERS(wavecc_graphics_executable, state,             visit.words(the.register
                                                         visit.words(the.parameter_controls, the.parameter_count);
                                                         visit.block(the.part_key, the.part_key_bytes);
                                                         visit.record(the.state))
-POINTERS(wavecc_executable,     graphics,               visit.text(the.name);
+POINTERS(wavecc_executable,     llvm_ir,                visit.text(the.name);
                                                         visit.text(the.chip);
                                                         visit.block(the.code, the.code_bytes);
                                                         visit.record(the.registers);
@@ -75,16 +75,18 @@ POINTERS(wavecc_executable,     graphics,               visit.text(the.name);
                                                         visit.list(the.source_map, the.source_map_count);
                                                         visit.text(the.ir);
                                                         visit.text(the.disassembly);
-                                                        visit.record(the.graphics))
+                                                        visit.record(the.graphics);
+                                                        visit.text(the.llvm_ir))
 POINTERS(wavecc_parameter,      pointee_alignment,      visit.text(the.name);
                                                         visit.text(the.type_name))
-POINTERS(wavecc_kernel,         disassembly,            visit.text(the.name);
+POINTERS(wavecc_kernel,         llvm_ir,                visit.text(the.name);
                                                         visit.list(the.parameters, the.parameter_count);
                                                         visit.text(the.vector_type_hint);
                                                         visit.record(the.registers);
                                                         visit.list(the.statistics, the.statistic_count);
                                                         visit.text(the.ir);
-                                                        visit.text(the.disassembly))
+                                                        visit.text(the.disassembly);
+                                                        visit.text(the.llvm_ir))
 POINTERS(wavecc_code_object,    variable_bytes,         visit.list(the.kernels, the.kernel_count);
                                                         visit.text(the.chip);
                                                         visit.block(the.data, the.bytes))

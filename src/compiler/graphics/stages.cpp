@@ -155,6 +155,8 @@ class GraphicsJob {
       if (!shader.stages.has(stageAt(i))) continue;
       job_.observer.attend(indices_[i], shader.stages);
       const backend::Options& own = request_.stages[indices_[i]].backend;
+      options.usesLlvm |= own.usesLlvm;
+      options.keepsLlvmIr = own.keepsLlvmIr;
       options.sgprLimit = tighter(options.sgprLimit, own.sgprLimit);
       options.vgprLimit = tighter(options.vgprLimit, own.vgprLimit);
     }

@@ -97,6 +97,8 @@ wavecc_kernel describeKernel(const CompiledKernel& kernel, const KernelRequest& 
   if (!shader.launchLimit) std::ranges::copy(shader.workgroupSize, description.required_workgroup_size);
   std::ranges::copy(shader.kernel->workgroupSizeHint, description.workgroup_size_hint);
   if (request.outputs & WAVECC_OUTPUT_IR) description.ir = lendText(arena, ir::print(compiled.function));
+  if (const Vector<char>& text = compiled.program.llvmIr; !text.empty())
+    description.llvm_ir = lendText(arena, {text.data(), text.size()});
   if (request.outputs & WAVECC_OUTPUT_STATISTICS) {
     Vector<const wavecc_statistic*> statistics(arena);
     for (const wavecc_statistic* each : describeStatistics(compiled, *request.chip))

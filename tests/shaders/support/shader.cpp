@@ -23,7 +23,7 @@ std::vector<harness::Configuration> configurations(bool plainOnly) {
   if (plainOnly || all[0].isPeer()) return all;
   for (size_t i = 0, count = all.size(); i < count; ++i) {
     const bool fewestRegisters = i >= count / 2;
-    all.push_back({all[i].chip, all[i].waveSize, fewestRegisters, fewestRegisters});
+    all.push_back({all[i].chip, all[i].waveSize, fewestRegisters, fewestRegisters, all[i].usesLlvm});
   }
   return all;
 }

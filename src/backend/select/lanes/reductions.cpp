@@ -31,20 +31,6 @@ constexpr isa::Modifiers partialMove(int32_t control, uint8_t rows = 0b1111) {
 constexpr isa::Modifiers kBroadcasts[] = {partialMove(dpp::kRowBroadcast15, 0b1010),
                                           partialMove(dpp::kRowBroadcast31, 0b1100)};
 
-uint64_t identityOf(Op op, Type type) {
-  switch (op) {
-    case Op::Mul: return 1;
-    case Op::And:
-    case Op::UMin: return UINT32_MAX;
-    case Op::SMin: return INT32_MAX;
-    case Op::SMax: return uint32_t(INT32_MIN);
-    case Op::FMul: return ir::floatBits(type, 1.0);
-    case Op::FMin: return ir::floatBits(type, __builtin_inf());
-    case Op::FMax: return ir::floatBits(type, -__builtin_inf());
-    default: return 0;
-  }
-}
-
 class Combiner {
  public:
   Combiner(Selection& selection, const ir::Instruction& instruction)
@@ -54,7 +40,7 @@ class Combiner {
         wave_(selection),
         opcode_(binaryVectorOpcode(instruction.reduction().op, instruction.type)),
         size_(ir::dwordsOf(instruction.type)),
-        identity_(Source::constant(identityOf(instruction.reduction().op, instruction.type), size_)),
+        identity_(Source::constant(ir::identityOf(instruction.reduction().op, instruction.type), size_)),
         // With every lane active, a reduction can work on ordinary values.
         isInPlace_(instruction.op != Op::Reduce || !selection.execCopy.isConstant()) {
     if (opcode_ == Count) failToSelect(instruction);

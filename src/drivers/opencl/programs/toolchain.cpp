@@ -23,7 +23,7 @@ void dump(const runner::KernelCompilation& compilation, EnumSet<Debug> debug) {
   std::string text = debug.has(Debug::Messages) ? compilation.log() : "";
   if (debug.hasAny({Debug::Statistics, Debug::Ir, Debug::Assembly})) {
     for (const runner::Kernel& kernel : compilation.kernels) {
-      text += "wavecc: Kernel '" + kernel.name + "'\n" + kernel.ir + kernel.disassembly;
+      text += "wavecc: Kernel '" + kernel.name + "'\n" + kernel.ir + kernel.llvmIr + kernel.disassembly;
       for (const runner::Statistic& each : kernel.statistics) text += fmt::format("{}: {}\n", each.name, each.value);
     }
   }
@@ -79,11 +79,11 @@ Unit merge(const std::vector<Unit>& units, const LinkOptions& options) {
 Ref<const Executable> makeExecutable(Device& device, const Unit& unit, std::string& log) {
   const EnumSet<Debug> debug = device.settings.debug;
   runner::KernelRequest request = {.modules = unit.modules, .chip = std::string(device.chip.name)};
-  request.settings.flags = unit.flags | flagIf(debug.has(Debug::Validate), WAVECC_PROGRAM_VALIDATE);
+  request.settings.flags = unit.flags | flagIf(debug.has(Debug::Validate), WAVECC_PROGRAM_VALIDATE) | flagIf(device.settings.llvmStages & WAVECC_KIND_KERNEL, WAVECC_PROGRAM_LLVM);
   request.settings.wave_size = device.settings.waveSize;
   request.settings.workgroup_limit = kLargestWorkgroup;
   request.settings.outputs = flagIf(debug.has(Debug::Statistics), WAVECC_OUTPUT_STATISTICS) |
-                             flagIf(debug.has(Debug::Ir), WAVECC_OUTPUT_IR) |
+                             flagIf(debug.has(Debug::Ir), WAVECC_OUTPUT_IR | WAVECC_OUTPUT_LLVM_IR) |
                              flagIf(debug.has(Debug::Assembly), WAVECC_OUTPUT_DISASSEMBLY);
   runner::KernelCompilation compilation = runner::compileKernels(device.compiler, request);
   require(compilation.status != WAVECC_OUT_OF_MEMORY, CL_OUT_OF_HOST_MEMORY);

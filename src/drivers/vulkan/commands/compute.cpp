@@ -18,7 +18,7 @@ using emulator::Extent;
 
 uint64_t valueOf(const wavecc_argument& argument, const Execution& execution, const emulator::Dispatch& dispatch) {
   switch (argument.kind) {
-    case WAVECC_ARGUMENT_SCRATCH_BASE: return dispatch.scratchAddress;
+    case WAVECC_ARGUMENT_SCRATCH_BASE: return WAVECC_SCRATCH_BASE(dispatch.scratchAddress);
     case WAVECC_ARGUMENT_WORKGROUP_COUNT: return dispatch.groupCount.at(argument.index);
     default: return execution.resourceArgument(VK_PIPELINE_BIND_POINT_COMPUTE, argument);
   }

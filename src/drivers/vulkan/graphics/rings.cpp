@@ -64,7 +64,7 @@ void Rings::reserveScratch(uint32_t bytesPerWave) {
   if (bytesPerWave <= scratchBytesPerWave_) return;
   scratch_.emplace(device_.gpu, "scratch", uint64_t{bytesPerWave} * emulator::kResidentWaves);
   scratchBytesPerWave_ = bytesPerWave;
-  put(WAVECC_RING_SCRATCH, scratch_->address);
+  put(WAVECC_RING_SCRATCH, WAVECC_SCRATCH_BASE(scratch_->address));
 }
 
 void Rings::fit(const LegacyRing& ring, std::optional<GpuAllocation>& memory, RegisterFile& registers) {

@@ -92,6 +92,11 @@ uint32_t waveSizeFor(const Device& device, const VkPipelineShaderStageCreateInfo
   return required ? required->requiredSubgroupSize : device.physical.waveSize;
 }
 
+bool usesLlvm(const Device& device, VkShaderStageFlagBits stage) {
+  const wavecc_stage_kind kind = stage == VK_SHADER_STAGE_COMPUTE_BIT ? uint32_t{WAVECC_KIND_COMPUTE} : stage * uint32_t{WAVECC_KIND_VERTEX};
+  return device.physical.instance.settings.llvmStages & kind;
+}
+
 Stage::Stage(const HostMemory& host, const Device& device, const VkPipelineShaderStageCreateInfo& info,
              VkPipelineCreateFlags flags)
     : source(*ShaderModule::from(info.module)), kind(info.stage), values(host), pointers(host) {
@@ -106,6 +111,7 @@ Stage::Stage(const HostMemory& host, const Device& device, const VkPipelineShade
   stage = {
       .size = sizeof stage,
       .flags = flagIf(flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT, WAVECC_STAGE_NO_OPTIMISATION) |
+               flagIf(usesLlvm(device, info.stage), WAVECC_STAGE_LLVM) |
                flagIf(device.robustBuffers, WAVECC_STAGE_ROBUST_BUFFERS) |
                (info.stage & VK_SHADER_STAGE_ALL_GRAPHICS) * WAVECC_STAGE_VERTEX,  // Both list the stages in one order.
       .module = &module,
@@ -123,7 +129,7 @@ uint32_t outputsFor(const Device& device, VkPipelineCreateFlags flags) {
   return flagIf((flags & VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR) || debug.has(Debug::Statistics),
                 WAVECC_OUTPUT_STATISTICS) |
          flagIf(wantsMessages(instance), WAVECC_OUTPUT_SOURCE_MAP) |
-         flagIf(texts || debug.has(Debug::Ir), WAVECC_OUTPUT_IR) |
+         flagIf(texts || debug.has(Debug::Ir), WAVECC_OUTPUT_IR | WAVECC_OUTPUT_LLVM_IR) |
          flagIf(texts || debug.has(Debug::Assembly) || device.extensions.has(VK_AMD_SHADER_INFO_EXTENSION_NAME),
                 WAVECC_OUTPUT_DISASSEMBLY);
 }
@@ -138,7 +144,7 @@ void dump(const Job& job, const runner::Executable& executable, EnumSet<Debug> d
     if (!each->source.debugName.empty()) text += std::string(" of ") + each->source.debugName.data();
   }
   text += "\n";
-  if (debug.has(Debug::Ir)) text += executable.ir;
+  if (debug.has(Debug::Ir)) text += executable.ir + executable.llvmIr;
   if (debug.has(Debug::Assembly)) text += executable.disassembly;
   if (debug.has(Debug::Statistics))
     for (const runner::Statistic& each : executable.statistics)

@@ -66,6 +66,7 @@ struct Representation {
 
 constexpr Representation kRepresentations[] = {
     {"IR", "The program as the back end receives it", &runner::Executable::ir},
+    {"LLVM IR", "The program as LLVM's code generator receives it", &runner::Executable::llvmIr},
     {"Assembly", "The machine code, as llvm-mc reads it", &runner::Executable::disassembly},
 };
 
@@ -74,13 +75,15 @@ VkResult getRepresentations(VkDevice /*device*/, const VkPipelineExecutableInfoK
   const runner::Executable& executable = executableOf(info);
   Enumeration list(count, representations);
   bool whole = true;
-  for (const Representation& row : kRepresentations)
+  for (const Representation& row : kRepresentations) {
+    if (row.text == &runner::Executable::llvmIr && executable.llvmIr.empty()) continue;
     if (VkPipelineExecutableInternalRepresentationKHR* item = list.next()) {
       copyText(item->name, row.name);
       copyText(item->description, row.description);
       item->isText = VK_TRUE;
       whole &= giveText(executable.*row.text, item->dataSize, item->pData) == VK_SUCCESS;
     }
+  }
   return whole ? list.result() : VK_INCOMPLETE;
 }
 
