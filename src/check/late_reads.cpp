@@ -5,12 +5,14 @@
 #include "check/export_kind.h"
 #include "check/inspection.h"
 #include "check/path_search.h"
-#include "check/queues.h"
+#include "analysis/queues.h"
 #include "isa/print.h"
 
 namespace wavecc::check {
 namespace {
 
+using analysis::Queue;
+using analysis::queuesOf;
 using isa::Counter;
 using isa::Instruction;
 using isa::RegisterRange;

@@ -9,12 +9,17 @@
 #include "check/exec_history.h"
 #include "check/inspection.h"
 #include "check/path_search.h"
-#include "check/queues.h"
+#include "analysis/queues.h"
 #include "isa/print.h"
 
 namespace wavecc::check {
 namespace {
 
+using analysis::keepsItsPlace;
+using analysis::kQueues;
+using analysis::Queue;
+using analysis::Queues;
+using analysis::queuesOf;
 using isa::Encoding;
 using isa::Instruction;
 using isa::Opcode;

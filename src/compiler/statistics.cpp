@@ -1,5 +1,7 @@
 #include "compiler/statistics.h"
 
+#include "analysis/cycles.h"
+#include "analysis/program.h"
 #include "analysis/statistics.h"
 #include "compiler/records.h"
 #include "target/occupancy.h"
@@ -13,17 +15,18 @@ struct Facts {
   analysis::Statistics counts;
   uint32_t waveSize;
   uint32_t wavesPerSimd;
+  uint64_t cycles;
 };
 
 struct Row {
   const char* name;
   const char* description;
-  uint32_t (*value)(const Facts& facts);
+  uint64_t (*value)(const Facts& facts);
 };
 
 // Scripts rely on these names and their order, so a new row goes last.
 // clang-format off
-#define VALUE(expression) [](const Facts& facts) { return facts.expression; }
+#define VALUE(expression) [](const Facts& facts) -> uint64_t { return facts.expression; }
 constexpr Row kRows[] = {
     {"Instructions",       "Instructions; a dual-issue pair is one",      VALUE(counts.instructions)},
     {"Code size",          "Bytes of instructions",                       VALUE(program.executableWords * 4)},
@@ -41,6 +44,7 @@ constexpr Row kRows[] = {
     {"VMEM",               "Vector memory instructions, apart from LDS",  VALUE(counts.vmem)},
     {"SMEM",               "Scalar memory instructions",                  VALUE(counts.smem)},
     {"Wave size",          "Lanes in a wave",                             VALUE(waveSize)},
+    {"Estimated cycles",   "An estimate for one wave alone on its SIMD",  VALUE(cycles)},
 };
 #undef VALUE
 // clang-format on
@@ -55,9 +59,10 @@ Vector<const wavecc_statistic*> describeStatistics(const Compiled& compiled, con
   const target::WaveResources resources{shader.waveSize, shader.workgroupLanes(),
                                         compiled.registers.vgprs + compiled.registers.sharedVgprs / 2,
                                         compiled.registers.ldsBytes, compiled.registers.allocatedSgprs};
+  const analysis::Program code(chip, shader.waveSize, {compiled.program.words.data(), compiled.program.executableWords});
   const Facts facts{compiled.program, compiled.registers,
                     analysis::statisticsOf(compiled.program.instructions, shader.waveSize), shader.waveSize,
-                    target::wavesPerSimd(chip, resources)};
+                    target::wavesPerSimd(chip, resources), analysis::estimateCycles(code).latency};
 
   Vector<const wavecc_statistic*> list(*shader.arena);
   list.reserve(std::size(kRows));

@@ -184,7 +184,7 @@ TEST(Output, StatisticsHaveTheirNamesAndOrder) {
   EXPECT_EQ(wavecc_statistic_name(index), nullptr);
   EXPECT_EQ(names,
             "Instructions,Code size,SGPRs,VGPRs,Spilled SGPRs,Spilled VGPRs,LDS size,Scratch size,Subgroups per SIMD,"
-            "Copies,Branches,VALU,SALU,VMEM,SMEM,Wave size,");
+            "Copies,Branches,VALU,SALU,VMEM,SMEM,Wave size,Estimated cycles,");
   EXPECT_EQ(executable.statistic("Code size"), executable.executableBytes);
   EXPECT_EQ(executable.statistic("LDS size"), 40960U);
   EXPECT_EQ(executable.statistic("Subgroups per SIMD"), 1U);

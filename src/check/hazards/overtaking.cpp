@@ -6,12 +6,16 @@
 
 #include "check/hazards/hazards.h"
 #include "check/path_search.h"
-#include "check/queues.h"
+#include "analysis/queues.h"
 #include "isa/print.h"
 
 namespace wavecc::check {
 namespace {
 
+using analysis::kQueues;
+using analysis::Queue;
+using analysis::Queues;
+using analysis::queuesOf;
 using isa::Counter;
 using isa::Encoding;
 using isa::Instruction;

@@ -6,7 +6,7 @@
 
 #include "isa/waitcnt.h"
 
-namespace wavecc::check {
+namespace wavecc::analysis {
 
 enum class Queue : uint8_t { Vector, Sample, VectorStore, Lds, Gds, Message, ScalarLoad, Parameter };
 
@@ -26,4 +26,4 @@ isa::Counter counterOf(const target::Chip& chip, Queue queue);
 // As the chip's assembler spells it.
 const char* nameOf(const target::Chip& chip, isa::Counter counter);
 
-}  // namespace wavecc::check
+}  // namespace wavecc::analysis

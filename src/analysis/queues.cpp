@@ -1,8 +1,8 @@
-#include "check/queues.h"
+#include "analysis/queues.h"
 
 #include "isa/image.h"
 
-namespace wavecc::check {
+namespace wavecc::analysis {
 namespace {
 
 using isa::Counter;
@@ -65,4 +65,4 @@ const char* nameOf(const target::Chip& chip, Counter counter) {
   return kCounterNames[unsigned(counter)][chip.has(Feature::SplitCounters)];
 }
 
-}  // namespace wavecc::check
+}  // namespace wavecc::analysis

@@ -1,0 +1,215 @@
+#include "analysis/frequencies.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "isa/accesses.h"
+#include "isa/constants.h"
+
+namespace wavecc::analysis {
+namespace {
+
+using isa::Instruction;
+using isa::Operand;
+using enum isa::Opcode;
+using Known = std::optional<uint32_t>;
+
+constexpr uint32_t kNone = Block::kNone;
+
+// Both signs of the six comparisons stand in this order, in the opcodes with two sources and in those with one.
+bool compare(unsigned which, uint32_t a, uint32_t b) {
+  const bool isLess = which < 6 ? int32_t(a) < int32_t(b) : a < b;
+  const bool results[] = {a == b, a != b, !isLess && a != b, !isLess, isLess, isLess || a == b};
+  return results[which % 6];
+}
+static_assert(unsigned(s_cmp_le_u32) - unsigned(s_cmp_eq_i32) == 11);
+static_assert(unsigned(s_cmpk_le_u32) - unsigned(s_cmpk_eq_i32) == 11);
+
+// The scalar registers whose values follow from constants, by the operations that counters use.
+class Scalars {
+ public:
+  Known operator[](Operand operand) const { return slots_[slotOf(operand)].value; }
+
+  void run(const Program& program, uint32_t block) {
+    for (uint32_t i = program.blocks()[block].first; i < program.blocks()[block].end; ++i) {
+      const Instruction& instruction = program.instructions()[i];
+      const Known result = isScalarAlu(instruction.encoding) ? evaluate(instruction) : std::nullopt;
+      for (const isa::RegisterRange range : isa::registersWritten(instruction, program.waveSize()))
+        for (unsigned k = 0; k < range.count && !isVgpr(range.first); ++k) set(range.first + k, std::nullopt, block);
+      if (!result) continue;
+      const Operand destination = instruction.results[0];
+      set(destination == Operand::None ? Operand::Scc : destination, result, block);
+      if (instruction.opcode == s_mov_b64) set(destination + 1, 0, block);
+    }
+  }
+
+  // Paths meet here, and one of them left out the blocks after `from`.
+  void forgetAfter(uint32_t from) {
+    for (Slot& slot : slots_)
+      if (slot.writer > from) slot.value.reset();
+  }
+
+  // For a new trip, in which what the last one wrote is older than every block.
+  void age() {
+    for (Slot& slot : slots_) slot.writer = 0;
+  }
+
+ private:
+  struct Slot {
+    Known value;
+    uint32_t writer = 0;
+  };
+
+  static unsigned slotOf(Operand operand) { return std::min(unsigned(operand), unsigned(Operand::Zero)); }
+  void set(Operand operand, Known value, uint32_t block) { slots_[slotOf(operand)] = {value, block}; }
+
+  Known source(const Instruction& instruction, unsigned index) const {
+    const Operand operand = instruction.sources[index];
+    if (operand == Operand::None) return instruction.modifiers.immediate;
+    if (operand == Operand::Literal) return instruction.literal;
+    if (isa::isInlineInteger(operand)) return isa::inlineIntegerValue(operand);
+    return isScalarRegister(operand) ? (*this)[operand] : std::nullopt;
+  }
+
+  Known evaluate(const Instruction& instruction) const {
+    const Known a = source(instruction, 0);
+    const Known b = source(instruction, 1);
+    if (!a || !b) return std::nullopt;
+    const isa::Opcode opcode = instruction.opcode;
+    for (const isa::Opcode first : {s_cmp_eq_i32, s_cmpk_eq_i32})
+      if (const unsigned which = unsigned(opcode) - unsigned(first); which < 12) return compare(which, *a, *b);
+    switch (opcode) {
+      case s_mov_b32:
+      case s_movk_i32: return a;
+      case s_mov_b64: return instruction.sources[0] == Operand::Zero ? a : std::nullopt;
+      case s_add_u32:
+      case s_add_i32:
+      case s_addk_i32: return *a + *b;
+      case s_sub_u32:
+      case s_sub_i32: return *a - *b;
+      case s_lshl_b32: return *a << *b % 32;
+      case s_lshr_b32: return *a >> *b % 32;
+      case s_ashr_i32: return int32_t(*a) >> *b % 32;
+      default: return std::nullopt;
+    }
+  }
+
+  std::array<Slot, unsigned(Operand::Zero) + 1> slots_;  // SCC is last.
+};
+
+class Weigher {
+ public:
+  explicit Weigher(const Program& program)
+      : program_(program), blocks_(program.blocks()), lastOfLoop_(blocks_.size(), kNone) {
+    for (uint32_t block = 0; block < blocks_.size(); ++block)
+      if (blocks_[block].target <= block && !program.endsInCall(block)) lastOfLoop_[blocks_[block].target] = block;
+  }
+
+  std::vector<Frequency> run() {
+    std::vector<Frequency> frequencies(blocks_.size());
+    std::vector<Loop> open;
+    Scalars scalars;
+    for (uint32_t block = 0; block < blocks_.size(); ++block) {
+      if (!blocks_[block].isReachable) continue;
+      while (!open.empty() && open.back().last < block) open.pop_back();
+      meet(scalars, block);
+      const auto runs = [&] { return open.empty() ? 1 : open.back().runsOf(block); };
+      if (lastOfLoop_[block] != kNone) {
+        open.push_back(measure(block, runs(), scalars));
+        forgetLoop(scalars, block);
+      }
+      frequencies[block] = {runs(), lastOfLoop_[block] != kNone};
+      scalars.run(program_, block);
+    }
+    return frequencies;
+  }
+
+ private:
+  struct Loop {
+    uint32_t last;
+    uint32_t entries;
+    uint32_t wholeTrips = kAssumedTrips;
+    uint32_t exit = kNone;  // The blocks up to this one run once more.
+
+    uint32_t runsOf(uint32_t block) const {
+      const uint64_t trips = wholeTrips + (exit != kNone && block <= exit);
+      return uint32_t(std::min<uint64_t>(entries * std::max<uint64_t>(trips, 1), kMostRuns));
+    }
+  };
+
+  void meet(Scalars& scalars, uint32_t block) const {
+    for (const uint32_t from : blocks_[block].predecessors)
+      if (from + 1 < block) scalars.forgetAfter(from);
+  }
+
+  // What a loop writes differs from trip to trip.
+  void forgetLoop(Scalars& scalars, uint32_t first) {
+    if (first == 0 || !spend(first, lastOfLoop_[first])) {
+      scalars = {};
+      return;
+    }
+    for (uint32_t block = first; block <= lastOfLoop_[first]; ++block) scalars.run(program_, block);
+    scalars.forgetAfter(first - 1);
+  }
+
+  bool spend(uint32_t first, uint32_t last) {
+    budget_ -= blocks_[last].end - blocks_[first].first;
+    return budget_ > 0;
+  }
+
+  // Where the wave goes from a block, if that is certain.
+  Known successorOf(uint32_t block, const Scalars& scalars) const {
+    const isa::Opcode opcode = program_.instructions()[blocks_[block].end - 1].opcode;
+    if (blocks_[block].target == kNone) return blocks_[block].fallThrough;
+    if (blocks_[block].fallThrough == kNone) return blocks_[block].target;
+    const Known condition = scalars[Operand::Scc];
+    if (!condition || (opcode != s_cbranch_scc0 && opcode != s_cbranch_scc1)) return std::nullopt;
+    return *condition == (opcode == s_cbranch_scc1) ? blocks_[block].target : blocks_[block].fallThrough;
+  }
+
+  struct Trip {
+    bool testsCounter = false;
+    uint32_t exit = kNone;
+  };
+
+  // It follows the branches that a counter decides, and takes both sides of the others.
+  Trip runTrip(uint32_t first, Scalars& scalars) {
+    Trip trip;
+    bool isDecided = false;
+    const uint32_t last = lastOfLoop_[first];
+    scalars.age();
+    for (uint32_t block = first; block <= last;) {
+      if (block != first && !isDecided) meet(scalars, block);
+      if (block != first && lastOfLoop_[block] != kNone) forgetLoop(scalars, block);
+      scalars.run(program_, block);
+      const Known next = successorOf(block, scalars);
+      if (blocks_[block].target != kNone && blocks_[block].fallThrough != kNone) isDecided = next.has_value();
+      trip.testsCounter |= isDecided;
+      if (isDecided && (*next < first || *next > last)) return {true, block};
+      if (isDecided && *next == first) break;
+      block = isDecided && *next > block ? *next : block + 1;
+    }
+    return trip;
+  }
+
+  Loop measure(uint32_t first, uint32_t entries, Scalars scalars) {
+    const uint32_t last = lastOfLoop_[first];
+    for (uint32_t trips = 0; trips < kMostCountedTrips; ++trips) {
+      const Trip trip = spend(first, last) ? runTrip(first, scalars) : Trip();
+      if (!trip.testsCounter) return {last, entries};
+      if (trip.exit != kNone) return {last, entries, trips, trip.exit};
+    }
+    return {last, entries};
+  }
+
+  const Program& program_;
+  std::span<const Block> blocks_;
+  std::vector<uint32_t> lastOfLoop_;  // For each block that starts one.
+  int64_t budget_ = 1 << 23;          // Of instructions to run, so that deep nests take bounded time.
+};
+
+}  // namespace
+
+std::vector<Frequency> frequenciesOf(const Program& program) { return Weigher(program).run(); }
+
+}  // namespace wavecc::analysis
