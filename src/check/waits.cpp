@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/queues.h"
 #include "check/exec_history.h"
 #include "check/inspection.h"
 #include "check/path_search.h"
-#include "analysis/queues.h"
 #include "isa/print.h"
 
 namespace wavecc::check {
@@ -17,6 +17,7 @@ namespace {
 
 using analysis::keepsItsPlace;
 using analysis::kQueues;
+using analysis::nameOf;
 using analysis::Queue;
 using analysis::Queues;
 using analysis::queuesOf;
