@@ -53,6 +53,7 @@ struct CompilerOptions {
 struct CompileOptions {
   std::optional<std::string> output;
   std::optional<std::string> header;
+  std::optional<std::string> dependencyFile;
   bool assembly = false;
   bool printState = false;
   std::string statistics;  // "table", "json", "csv" or empty.
@@ -88,6 +89,15 @@ struct BatchOptions {
   std::optional<std::string> dumpFolder;
   uint32_t repeat = 1;
   bool check = false;
+  uint32_t shard = 1;  // From 1.
+  uint32_t shardCount = 1;
+};
+
+struct DiffOptions {
+  std::vector<std::string> limits;  // "1%" or "VGPRs=0%".
+  bool failsUnmatched = false;
+  bool markdown = false;
+  uint32_t top = 10;
 };
 
 struct Options {
@@ -101,6 +111,7 @@ struct Options {
   CodeOptions code;
   RunOptions run;
   BatchOptions batch;
+  DiffOptions diff;
 };
 
 // Throws a UsageError.
@@ -112,5 +123,6 @@ Status disasmCommand(const Options& options);
 Status checkCommand(const Options& options);
 Status runCommand(const Options& options);
 Status batchCommand(const Options& options);
+Status diffCommand(const Options& options);
 
 }  // namespace wavecc::cli

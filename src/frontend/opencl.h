@@ -41,6 +41,7 @@ struct OpenClSource {
 struct OpenClModule {
   std::vector<uint32_t> words;  // Empty if the source has errors.
   std::string log;              // The errors and warnings.
+  std::vector<std::string> includedFiles;
 };
 
 // Throws an Error only if clang is missing or cannot be run.

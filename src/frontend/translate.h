@@ -16,8 +16,9 @@ struct Options {
   std::vector<std::string> defines;  // NAME or NAME=VALUE.
   std::vector<std::string> includeFolders;
   bool lineInformation = false;
-  std::string stage;       // As glslang spells it. Empty leaves it to the file's name.
-  std::string entryPoint;  // Of HLSL. Empty is main.
+  std::string stage;                                  // As glslang spells it. Empty leaves it to the file's name.
+  std::string entryPoint;                             // Of HLSL. Empty is main.
+  std::vector<std::string>* includedFiles = nullptr;  // If set, it gets the path of each file that #include reads.
 };
 
 // `path` need not exist. It gives the stage (else compute), the name in messages, and where #include looks first.

@@ -25,12 +25,13 @@ struct StageRecords {
     specialisations = recordsOf(source.specialisations);
     list = listOf(specialisations);
     module = {sizeof module, source.format, source.module.data(), source.module.size()};
-    return {.flags = (request.optimise ? 0 : uint32_t{WAVECC_STAGE_NO_OPTIMISATION}) | (source.usesLlvm ? uint32_t{WAVECC_STAGE_LLVM} : 0),
+    return {.flags = source.stageFlags | (request.optimise ? 0 : uint32_t{WAVECC_STAGE_NO_OPTIMISATION}) |
+                     (source.usesLlvm ? uint32_t{WAVECC_STAGE_LLVM} : 0),
             .module = &module,
             .entry_point = source.entryPoint.empty() ? nullptr : source.entryPoint.c_str(),
             .specialisations = list.data(),
             .specialisation_count = uint32_t(list.size()),
-            .wave_size = request.waveSize,
+            .wave_size = source.requiredWaveSize ? source.requiredWaveSize : request.waveSize,
             .sgpr_limit = request.sgprLimit,
             .vgpr_limit = request.vgprLimit};
   }

@@ -20,6 +20,8 @@ struct Stage {
   std::string entryPoint;  // Empty if the module has only one.
   std::vector<Specialisation> specialisations;
   bool usesLlvm = false;
+  uint32_t stageFlags = 0;        // More of WAVECC_STAGE_*.
+  uint32_t requiredWaveSize = 0;  // Zero is the request's.
 };
 
 // A pipeline. Most have one stage, so the fields of the first lie here. wavecc.h explains each.
@@ -41,6 +43,8 @@ struct Request {
   uint64_t addressWindow = 0xffff'8000'0000'0000;  // Where Linux drivers put it.
   std::vector<Stage> otherStages;
   std::optional<GraphicsState> graphics;
+  uint32_t stageFlags = 0;
+  uint32_t requiredWaveSize = 0;
 };
 
 struct Diagnostic {
