@@ -132,6 +132,8 @@ enum {
   WAVECC_DESCRIPTOR_DYNAMIC_UNIFORM_BUFFER = 10,
   // The set holds the data itself, and each element is a dword of it.
   WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK = 11,
+  // 32 bytes that start with one buffer, texel buffer, image or sampler: whichever the shader takes them for.
+  WAVECC_DESCRIPTOR_MUTABLE = 12,
 };
 
 enum {

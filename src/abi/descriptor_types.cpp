@@ -21,8 +21,11 @@ constexpr DescriptorTypeInfo kTypes[] = {
     {"dynamic storage buffer", kBufferDescriptorBytes, StorageBuffer, true},
     {"dynamic uniform buffer", kBufferDescriptorBytes, UniformBuffer, true},
     {"inline uniform block", 4, UniformBuffer},
+    {"mutable descriptor",
+     kImageDescriptorBytes,
+     {StorageBuffer, UniformBuffer, Sampler, SampledImage, StorageImage, UniformTexelBuffer, StorageTexelBuffer}},
 };
-static_assert(std::size(kTypes) == size_t(DescriptorType::InlineUniformBlock) + 1);
+static_assert(std::size(kTypes) == size_t(DescriptorType::Mutable) + 1);
 
 }  // namespace
 

@@ -24,6 +24,7 @@ enum class DescriptorType : uint8_t {
   DynamicStorageBuffer,  // These two lie among the dispatch's dynamic descriptors, and not in their set.
   DynamicUniformBuffer,
   InlineUniformBlock,  // The set holds the data itself, and each element is a dword of it.
+  Mutable,
 };
 
 struct DescriptorTypeInfo {

@@ -38,7 +38,7 @@ const abi::YcbcrConversion* adoptConversion(const wavecc_binding& binding, Arena
 abi::BindingLayout adoptBinding(const wavecc_binding* theirs, Arena& arena) {
   const wavecc_binding binding = adopt(theirs, "wavecc_binding");
   requireKnownFlags(binding.flags, WAVECC_BINDING_USED, "wavecc_binding::flags");
-  if (binding.type > WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK)
+  if (binding.type > WAVECC_DESCRIPTOR_MUTABLE)
     failUnsupported(Origin::Unknown, "binding {}:{} has the unknown descriptor type {}", binding.set, binding.binding,
                     binding.type);
   const auto type = abi::DescriptorType(binding.type);

@@ -13,7 +13,7 @@ namespace {
 
 static_assert(WAVECC_FEWEST_SGPRS == backend::kFewestSgprs && WAVECC_FEWEST_VGPRS == backend::kFewestVgprs);
 static_assert(WAVECC_MOST_WORKGROUPS_YZ == abi::kMostWorkgroupsYz);
-static_assert(WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK == int(abi::DescriptorType::InlineUniformBlock));
+static_assert(WAVECC_DESCRIPTOR_MUTABLE == int(abi::DescriptorType::Mutable));
 
 constexpr uint32_t kKnownOutputs = 2 * WAVECC_OUTPUT_LLVM_IR - 1;
 // Word offsets and line numbers then fit an origin.
@@ -47,8 +47,7 @@ std::optional<ir::Stage> adoptStageKind(uint32_t flags) {
 
 StageRequest adoptStage(const wavecc_stage* theirs, const Request& request, Arena& arena) {
   const wavecc_stage stage = adopt(theirs, "wavecc_stage");
-  requireKnownFlags(stage.flags, (2 * WAVECC_STAGE_LLVM - 1) | kStageKinds,
-                    "wavecc_stage::flags");
+  requireKnownFlags(stage.flags, (2 * WAVECC_STAGE_LLVM - 1) | kStageKinds, "wavecc_stage::flags");
   const target::Chip& chip = *request.chip;
   const bool optimise = !(stage.flags & WAVECC_STAGE_NO_OPTIMISATION);
   backend::Options options = adoptBackEndOptions(optimise, request.validate, stage.sgpr_limit, stage.vgpr_limit, chip);

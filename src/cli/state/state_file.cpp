@@ -19,11 +19,19 @@ constexpr uint32_t kVersion = 1;
 constexpr std::string_view kChannels = "rgba";
 
 // In the order of their numbers.
-constexpr std::string_view kDescriptorTypes[] = {
-    "storage_buffer",         "uniform_buffer",         "sampler",
-    "sampled_image",          "storage_image",          "combined_image_sampler",
-    "uniform_texel_buffer",   "storage_texel_buffer",   "input_attachment",
-    "dynamic_storage_buffer", "dynamic_uniform_buffer", "inline_uniform_block"};
+constexpr std::string_view kDescriptorTypes[] = {"storage_buffer",
+                                                 "uniform_buffer",
+                                                 "sampler",
+                                                 "sampled_image",
+                                                 "storage_image",
+                                                 "combined_image_sampler",
+                                                 "uniform_texel_buffer",
+                                                 "storage_texel_buffer",
+                                                 "input_attachment",
+                                                 "dynamic_storage_buffer",
+                                                 "dynamic_uniform_buffer",
+                                                 "inline_uniform_block",
+                                                 "mutable"};
 constexpr std::string_view kTopologies[] = {"point_list",
                                             "line_list",
                                             "line_strip",
