@@ -17,6 +17,7 @@ wavecc_add_layers(support target isa object analysis check emulator ir spirv opt
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench/vulkan)
   add_subdirectory(bench/lavapipe)
+  add_subdirectory(bench/probes)
   add_subdirectory(examples)
 endif()
 

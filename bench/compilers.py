@@ -35,15 +35,15 @@ def run_wavecc(manifest: Path, gpu: str, wave: int, *options: str) -> tuple[Rows
     return parse_rows(result.stdout), diagnostics
 
 
-def run_driver(name: str, loader: list[str], settings: dict[str, str], manifest: Path, wave: int, task: str) -> str:
-    """Both Vulkan drivers run under this one program. The task is a number of timed compiles, or "list"."""
-    command = [*loader, program("time-pipelines"), str(manifest), str(wave), task]
+def run_driver(name: str, loader: list[str], settings: dict[str, str], manifest: Path, *options: object) -> Rows:
+    """Both Vulkan drivers run under this one program."""
+    command = [*loader, program("time-pipelines"), str(manifest), *map(str, options)]
     environment = os.environ | settings | {"VK_LOADER_LAYERS_DISABLE": "~all~"}
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     if result.returncode != 0:
         sys.exit(f"{name} ended with status {result.returncode} on these:\n{manifest.read_text()}{result.stderr}")
     sys.stderr.write(result.stderr)
-    return result.stdout
+    return parse_rows(result.stdout)
 
 
 def run_wavecc_driver(manifest: Path, gpu: str, wave: int, repeat: int, backend: str = "native") -> Rows:
@@ -54,15 +54,19 @@ def run_wavecc_driver(manifest: Path, gpu: str, wave: int, repeat: int, backend:
         "WAVECC_DEBUG": "",
         "VK_DRIVER_FILES": str(PROGRAMS.parent / "share/vulkan/icd.d/wavecc_icd.json"),
     }
-    return parse_rows(run_driver("wavecc", [], settings, manifest, wave, str(repeat)))
+    return run_driver("wavecc", [], settings, manifest, wave, repeat)
 
 
-def run_radv(manifest: Path, gpu: str, wave: int, repeat: int) -> Rows:
-    return parse_rows(ask_radv(manifest, gpu, wave, str(repeat)))
+def add_cycles(rows: Rows, gpu: str, listings: Path) -> None:
+    """By the model behind wavecc's own statistics."""
+    files = [f"{listings}/{name}.s" for name in rows]
+    scores = subprocess.check_output([program("score-listings"), gpu, *files], text=True).splitlines()
+    for row, score in zip(rows.values(), scores, strict=True):
+        row["Estimated cycles"], row["Busiest unit"] = score.split()
 
 
-def ask_radv(manifest: Path, gpu: str, wave: int, task: str) -> str:
-    """On Mesa's stand-in for the kernel driver, so no GPU is needed."""
+def run_radv(manifest: Path, gpu: str, wave: int, repeat: int, listings: Path) -> Rows:
+    """On Mesa's stand-in for the kernel driver, so no GPU is needed. Each pipeline's code goes to `listings`/NAME.s."""
     packages.unpack_with_dependencies(["mesa-vulkan-drivers", "mesa-drm-shim"], MESA)
     settings = {
         "AMDGPU_GPU_ID": gpu,
@@ -74,4 +78,6 @@ def ask_radv(manifest: Path, gpu: str, wave: int, task: str) -> str:
     # This Mesa needs the newer C library that came with it.
     loader = [str(MESA_LIBRARIES / "ld-linux-x86-64.so.2"), "--library-path", str(MESA_LIBRARIES)]
     loader += ["--preload", str(MESA_LIBRARIES / "libamdgpu_noop_drm_shim.so")]
-    return run_driver("RADV", loader, settings, manifest, wave, task)
+    rows = run_driver("RADV", loader, settings, manifest, wave, repeat, listings)
+    add_cycles(rows, gpu, listings)
+    return rows

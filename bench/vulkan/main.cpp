@@ -1,6 +1,9 @@
 // Does for a Vulkan driver what `wavecc batch` does for wavecc: compiles a manifest, and prints statistics as CSV.
-// With "list" in place of a count, it prints the assembly.
+// Given a folder, it writes each pipeline's assembly there.
 #include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
 
 #include "formats/manifest.h"
 #include "formats/table.h"
@@ -17,25 +20,23 @@ std::vector<Module> modulesOf(const formats::Pipeline& pipeline) {
   return modules;
 }
 
-void listAll(const std::string& manifest, uint32_t waveSize) {
-  const Device device = Device::open(true);
-  for (const formats::Pipeline& pipeline : formats::findPipelines(manifest)) {
-    try {
-      for (unsigned index = 0; const Listing& listing : listPipeline(device.handle, modulesOf(pipeline), waveSize))
-        fmt::print("### wave{} {}.{}\n{}\n", listing.waveSize, pipeline.name, index++, listing.assembly);
-    } catch (const std::exception& error) {
-      fmt::print(stderr, "{}: {}\n", pipeline.name, error.what());
-    }
-  }
+void writeListings(const std::string& folder, const std::string& name, std::span<const Listing> listings) {
+  const std::filesystem::path path = fmt::format("{}/{}.s", folder, name);
+  create_directories(path.parent_path());
+  std::ofstream file(path);
+  for (unsigned index = 0; const Listing& listing : listings)
+    file << fmt::format("### wave{} {}.{}\n{}\n", listing.waveSize, name, index++, listing.assembly);
+  if (!file.flush()) throw std::runtime_error("cannot write " + path.string());
 }
 
 // A pipeline that the driver refuses gets a message and no row.
-formats::Table measureAll(const std::string& manifest, uint32_t waveSize, uint32_t repeat) {
+formats::Table measureAll(const std::string& manifest, uint32_t waveSize, uint32_t repeat, const char* folder) {
   const Device device = Device::open(true);
   formats::Table table{.columns = {"Pipeline", "Driver"}};
   for (const formats::Pipeline& pipeline : formats::findPipelines(manifest)) {
     try {
-      Statistics statistics = measurePipeline(device.handle, modulesOf(pipeline), waveSize, repeat);
+      auto [statistics, listings] = measurePipeline(device.handle, modulesOf(pipeline), waveSize, repeat, folder);
+      if (folder) writeListings(folder, pipeline.name, listings);
       if (table.rows.empty())
         for (const auto& [name, value] : statistics) table.columns.push_back(name);
       formats::Row& row = table.rows.emplace_back(formats::Row{pipeline.name, device.description});
@@ -51,17 +52,13 @@ formats::Table measureAll(const std::string& manifest, uint32_t waveSize, uint32
 }  // namespace wavecc::bench
 
 int main(int argumentCount, char** arguments) {
-  if (argumentCount != 4) {
-    std::fputs("usage: time-pipelines MANIFEST WAVE_SIZE REPEAT|list\n", stderr);
+  if (argumentCount != 4 && argumentCount != 5) {
+    std::fputs("usage: time-pipelines MANIFEST WAVE_SIZE REPEAT [FOLDER]\n", stderr);
     return 2;
   }
   try {
-    const uint32_t waveSize = std::stoul(arguments[2]);
-    if (arguments[3] == std::string("list")) {
-      wavecc::bench::listAll(arguments[1], waveSize);
-    } else {
-      fmt::print("{}", toCsv(wavecc::bench::measureAll(arguments[1], waveSize, std::stoul(arguments[3]))));
-    }
+    fmt::print("{}", toCsv(wavecc::bench::measureAll(arguments[1], std::stoul(arguments[2]), std::stoul(arguments[3]),
+                                                     arguments[4])));
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "time-pipelines: %s\n", error.what());

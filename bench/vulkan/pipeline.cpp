@@ -142,25 +142,27 @@ std::vector<Interface> interfacesOf(std::span<const Module> modules) {
   return interfaces;
 }
 
-Job makeJob(VkDevice device, std::span<const Module> modules, std::span<const Interface> interfaces, uint32_t waveSize) {
+Job makeJob(VkDevice device, std::span<const Module> modules, std::span<const Interface> interfaces,
+            uint32_t waveSize) {
   Interface all;
   for (const Interface& interface : interfaces) all.addResourcesOf(interface);
   return {device, modules, interfaces, GraphicsState(interfaces), createLayout(device, all).pipeline, waveSize};
 }
 
-}  // namespace
-
-std::vector<Listing> listPipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize) {
-  const std::vector<Interface> interfaces = interfacesOf(modules);
-  const Job job = makeJob(device, modules, interfaces, waveSize);
-  return Pipeline(job, VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR).listings();
+// Capturing costs time, so this compile only warms up and reports.
+Measurement capture(const Job& job, bool lists) {
+  const Pipeline pipeline(job, VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                                   (lists ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0));
+  return {pipeline.statistics(), lists ? pipeline.listings() : std::vector<Listing>()};
 }
 
-Statistics measurePipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize, uint32_t repeat) {
+}  // namespace
+
+Measurement measurePipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize, uint32_t repeat,
+                            bool lists) {
   const std::vector<Interface> interfaces = interfacesOf(modules);
   const Job job = makeJob(device, modules, interfaces, waveSize);
-  // Capturing costs time, so this compile only warms up and reports.
-  Statistics statistics = Pipeline(job, VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR).statistics();
+  Measurement measurement = capture(job, lists);
 
   uint64_t least = UINT64_MAX;
   for (uint32_t run = 0; run < repeat; ++run) {
@@ -168,8 +170,8 @@ Statistics measurePipeline(VkDevice device, std::span<const Module> modules, uin
     const Pipeline pipeline(job, 0);
     least = std::min(least, cpuNanoseconds() - start);
   }
-  statistics["Microseconds"] = repeat == 0 ? 0 : least / 1000;
-  return statistics;
+  measurement.statistics["Microseconds"] = repeat == 0 ? 0 : (least + 500) / 1000;
+  return measurement;
 }
 
 }  // namespace wavecc::bench

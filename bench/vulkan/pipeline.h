@@ -14,16 +14,19 @@ using Statistics = std::map<std::string, uint64_t>;
 
 using Module = std::vector<uint32_t>;
 
-// The driver's own statistics summed over its executables, their largest "Wave size", and the least "Microseconds" of
-// `repeat` further compiles. Only a compute shader is asked for `waveSize`.
-Statistics measurePipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize, uint32_t repeat);
-
 struct Listing {
   uint32_t waveSize;
   std::string assembly;
 };
 
-// What the driver shows of each executable.
-std::vector<Listing> listPipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize);
+struct Measurement {
+  // The driver's own, summed over its executables; their largest "Wave size"; and "Microseconds".
+  Statistics statistics;
+  std::vector<Listing> listings;  // What the driver shows of each executable, if they were asked for.
+};
+
+// The time is the least of `repeat` further compiles. Only a compute shader is asked for `waveSize`.
+Measurement measurePipeline(VkDevice device, std::span<const Module> modules, uint32_t waveSize, uint32_t repeat,
+                            bool lists);
 
 }  // namespace wavecc::bench

@@ -368,6 +368,14 @@ typedef struct wavecc_trace {
   const char* text;
 } wavecc_trace;
 
+// What one pass took. A pass may run several times in a call, and for several stages.
+typedef struct wavecc_timing {
+  uint32_t size;
+  uint32_t flags;  // None are defined.
+  const char* pass;
+  uint64_t nanoseconds;  // Of the thread's CPU time, since the pass before or the start of the call.
+} wavecc_timing;
+
 typedef struct wavecc_entry_point {
   uint32_t size;
   wavecc_stage_kind kind;  // Zero for a kind that this header does not name.
@@ -422,8 +430,9 @@ typedef struct wavecc_callbacks {
   // Sets `data` and `bytes` if it knows `key`. The library copies them before it next calls back or returns.
   void (*lookup)(void* user, wavecc_cache_entry* entry);
   // Gets each entry that `lookup` did not give, whether from a compile or from the disk, before `executable` runs.
-  // With validation or a trace, no cache is used, and neither of these two is called.
+  // With validation, a trace or timing, no cache is used, and neither of these two is called.
   wavecc_status (*store)(void* user, const wavecc_cache_entry* entry);
+  void (*timing)(void* user, const wavecc_timing* timing);  // After every pass. Its own time is not counted.
 } wavecc_callbacks;
 
 // ---- Compiling ------------------------------------------------------------------------------------------------------

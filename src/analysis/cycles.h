@@ -20,6 +20,7 @@ struct CycleEstimate {
   std::vector<uint64_t> byInstruction;      // Its share of `latency`, with the stall before it.
 
   Unit busiestUnit() const;
+  uint64_t busiestCycles() const { return busy[unsigned(busiestUnit())]; }
 };
 
 CycleEstimate estimateCycles(const Program& program);

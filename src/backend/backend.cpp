@@ -36,37 +36,50 @@ class Compilation {
   Program run(const ir::Function& source, const abi::Arguments& arguments) {
     selectInstructions(source, arguments, options_.handedOn, function_);
     IdVector<Register, uint32_t> useCounts = removeDeadCode(function_);
+    endPass("select");
     if (options_.optimise) {
       foldLaneMoves(function_, useCounts);
       foldFields(function_, useCounts);
+      endPass("fold");
     }
     std::optional<Liveness> liveness(std::in_place, function_);
     list("selection");
+    endPass("liveness");
 
     if (options_.optimise) {
       hoistLoads(function_, *liveness, useCounts, schedulingBudget(liveness->peak()));
       liveness->refresh();
       list("scheduling");
+      endPass("schedule");
     }
 
     const Allocation allocation = spillAndAllocate(liveness);
     if (options_.validate) validate(function_, *liveness, allocation);
+    endPass("allocate");
 
     Code code = lowerToMachine(function_, allocation, arguments, options_.handedOn, program_);
     simplifyBranches(code);
     if (options_.optimise) pairInstructions(code);
+    endPass("machine");
     insertWaits(code);
+    endPass("waits");
     yieldAfterExports(code);
     avoidHazards(code);
     if (options_.optimise) formClauses(code);
+    endPass("hazards");
     code.hintsDelays = options_.optimise && chip_.has(target::Feature::AluDelayHints);
     assemble(code, shader_.constantData, program_);
+    endPass("assemble");
     return program_;
   }
 
  private:
   void list(const char* pass) {
     if (options_.listing) *options_.listing += fmt::format("; after {}\n{}\n", pass, print(function_));
+  }
+
+  void endPass(const char* name) const {
+    if (options_.clock) options_.clock->endPass(name);
   }
 
   // All of a workgroup's waves must fit on one compute unit.
@@ -120,6 +133,7 @@ class Compilation {
     total += spills.dwords;
     liveness.emplace(function_);
     list("spilling");
+    endPass("spill");
     return true;
   }
 

@@ -26,6 +26,13 @@
 
 namespace wavecc::backend {
 
+// Hears of the end of each pass.
+class PassClock {
+ public:
+  virtual ~PassClock() = default;
+  virtual void endPass(const char* name) = 0;
+};
+
 struct Options {
   bool optimise = true;
   bool validate = false;   // Check the register allocation.
@@ -35,6 +42,7 @@ struct Options {
   bool keepsLlvmIr = false;
   const abi::Arguments* handedOn = nullptr;  // Where Op::PassOn puts its values.
   std::string* listing = nullptr;            // Receives the machine IR after each pass.
+  PassClock* clock = nullptr;
 };
 
 // The lowest limits that every instruction still fits in.

@@ -3,8 +3,8 @@
 
 #include "cli/failure.h"
 #include "cli/options.h"
-#include "support/text.h"
 #include "cli/output.h"
+#include "support/text.h"
 #include "wavecc/wavecc.h"
 
 namespace wavecc::cli {
@@ -97,9 +97,12 @@ void addCompileOptions(CLI::App& command, Options& options) {
   command.add_flag("-S", compile.assembly, "Give assembly that llvm-mc accepts");
   command.add_flag("--stats{table}", compile.statistics, "Print statistics; also --stats=json and --stats=csv")
       ->check(CLI::IsMember({"table", "json", "csv"}));
+  command.add_flag("--time-passes", compile.timePasses, "Tell on standard error what each pass took");
   command.add_flag("--print-state", compile.printState,
                    "Print the layout and state that were used, as --state takes them");
-  command.add_flag("--print-ir{final}", compile.printIr, "Print the IR; =all does so after each pass, and =llvm prints LLVM's")
+  command
+      .add_flag("--print-ir{final}", compile.printIr,
+                "Print the IR; =all does so after each pass, and =llvm prints LLVM's")
       ->check(CLI::IsMember({"final", "all", "llvm"}));
 }
 

@@ -56,6 +56,7 @@ struct CompileOptions {
   std::optional<std::string> dependencyFile;
   bool assembly = false;
   bool printState = false;
+  bool timePasses = false;
   std::string statistics;  // "table", "json", "csv" or empty.
   std::string printIr;     // "final", "all", "llvm" or empty.
 };

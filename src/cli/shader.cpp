@@ -6,6 +6,7 @@
 #include "cli/failure.h"
 #include "cli/output.h"
 #include "cli/specialisations.h"
+#include "formats/table.h"
 #include "object/code_object.h"
 #include "object/container.h"
 #include "support/text.h"
@@ -61,7 +62,8 @@ State stateOf(const CompilerOptions& options) {
   return state;
 }
 
-Shader::Shader(const Options& options, const State& state, Lines lines) : options_(options.compiler), target_(options.target), lines_(lines) {
+Shader::Shader(const Options& options, const State& state, Lines lines)
+    : options_(options.compiler), target_(options.target), lines_(lines) {
   request_.chip = options.target.gpu.value_or(request_.chip);
   request_.waveSize = options.target.waveSize.value_or(request_.waveSize);
   request_.optimise = options_.optimisationLevel != 0;
@@ -150,6 +152,10 @@ void printTraces(const runner::Compilation& compilation) {
   for (const runner::Trace& trace : compilation.traces) {
     printResult(fmt::format("// ---- after {}{} ----\n{}\n", trace.pass, describeStages(trace.stages), trace.text));
   }
+  formats::Table times{.columns = {"Pass", "Microseconds"}};
+  for (const auto& [pass, nanoseconds] : compilation.passTimes)
+    times.rows.push_back({pass, (nanoseconds + 500) / 1000});
+  if (!times.rows.empty()) printDiagnostics(formats::toText(times));
 }
 
 runner::Compilation compileInputs(const frontend::Input& first, const Options& options, uint32_t outputs) {
@@ -160,6 +166,7 @@ runner::Compilation compileInputs(const frontend::Input& first, const Options& o
   shader.specialise(compiler);
   runner::Request request = shader.request(outputs);
   request.trace = options.compile.printIr == "all";
+  request.timesPasses = options.compile.timePasses;
   const runner::Compilation compilation = compiler.compile(request);
   printTraces(compilation);
   shader.executablesOf(compilation);

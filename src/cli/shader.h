@@ -65,7 +65,7 @@ class Shader {
   std::string warnings_;
 };
 
-// These matter most when a pass has failed, so they come before any Failure.
+// And the passes' times. These matter most when a pass has failed, so they come before any Failure.
 void printTraces(const runner::Compilation& compilation);
 
 // Compiles the options' inputs, of which `first` has been read. It prints the warnings.

@@ -9,6 +9,7 @@
 #include "compiler/records.h"
 #include "compiler/request.h"
 #include "compiler/trap_handler.h"
+#include "support/clock.h"
 #include "support/float_environment.h"
 
 namespace wavecc::compiler {
@@ -30,6 +31,7 @@ wavecc_status Call::guard(const wavecc_callbacks* callbacks, Work work) noexcept
     if (callbacks) callbacks_ = adopt(callbacks, "wavecc_callbacks");
     requireKnownFlags(callbacks_.flags, 0, "wavecc_callbacks::flags");
     if (!compiler_) throw BadArgument("the compiler is null");
+    if (callbacks_.timing) passStart_ = threadNanoseconds();
     const DefaultFloatEnvironment environment;
     return work(lease_.emplace(compiler_->arenas).arena());
   } catch (const Error& error) {
@@ -80,6 +82,7 @@ const Result* Call::compileAnew(const Request& request, std::span<const wavecc_s
       if (compiled.hardware && compiled.hardware->stages.has(shaders[i].stage)) locator_.attend(i);
     executables.push(describeExecutable(request, compiled, locator_));
   }
+  endPass("describe");
   return lend(arena, Result{.warningCount = warnings_->size(),
                             .warnings = warnings_->data(),
                             .executables = executables.data(),
@@ -169,6 +172,13 @@ void Call::attend(uint32_t index, EnumSet<ir::Stage> stages) {
   locator_.attend(index);
   shader_ = &shaders_[index];
   stages_ = stages;
+}
+
+void Call::endPass(const char* name) {
+  if (!callbacks_.timing) return;
+  const wavecc_timing timing{.size = sizeof timing, .pass = name, .nanoseconds = threadNanoseconds() - passStart_};
+  callbacks_.timing(callbacks_.user, &timing);
+  passStart_ = threadNanoseconds();
 }
 
 void Call::trace(const char* pass, const std::string& text) {

@@ -53,6 +53,7 @@ class Call final : private Observer {
   }
   bool wantsTrace() const override { return callbacks_.trace; }
   void trace(const char* pass, const std::string& text) override;
+  void endPass(const char* name) override;
   void attend(uint32_t index, EnumSet<ir::Stage> stages) override;
 
   wavecc_compiler* compiler_;
@@ -63,6 +64,7 @@ class Call final : private Observer {
   const ir::Shader* shader_ = nullptr;   // The one being worked on.
   EnumSet<ir::Stage> stages_;            // Those that it is merged with too, once that is known.
   Locator locator_;
+  uint64_t passStart_ = 0;
   std::optional<Vector<const wavecc_diagnostic*>> warnings_;
 };
 

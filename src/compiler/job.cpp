@@ -72,6 +72,7 @@ ir::Function Job::run(Phase phase, ir::Function function) const {
 }
 
 void Job::finishPass(const char* name, const ir::Function& function) const {
+  observer.endPass(name);
   if (observer.wantsTrace()) observer.trace(name, ir::print(function));
   if (!validate) return;
   try {
@@ -79,12 +80,18 @@ void Job::finishPass(const char* name, const ir::Function& function) const {
   } catch (const Error& error) {
     failInternal(error.origin(), "after the pass '{}': {}", name, error.what());
   }
+  observer.endPass("validate");
 }
 
 backend::Program Job::runBackEnd(const ir::Function& function, const abi::Arguments& arguments,
                                  backend::Options options) const {
   const auto backEnd = options.usesLlvm ? loadLlvmPlugin().compile : backend::compile;
-  const auto compile = [&] { return backEnd(function, arguments, chip, options, observer); };
+  options.clock = &observer;
+  const auto compile = [&] {
+    const backend::Program program = backEnd(function, arguments, chip, options, observer);
+    if (options.usesLlvm) observer.endPass("llvm");
+    return program;
+  };
   if (!observer.wantsTrace()) return compile();
 
   std::string listing;

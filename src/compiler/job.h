@@ -46,7 +46,7 @@ struct Request {
 };
 
 // Hears of a job while it runs.
-class Observer : public WarningSink {
+class Observer : public WarningSink, public backend::PassClock {
  public:
   virtual bool wantsTrace() const = 0;
   virtual void trace(const char* pass, const std::string& text) = 0;

@@ -15,7 +15,7 @@ struct Facts {
   analysis::Statistics counts;
   uint32_t waveSize;
   uint32_t wavesPerSimd;
-  uint64_t cycles;
+  analysis::CycleEstimate cycles;
 };
 
 struct Row {
@@ -44,7 +44,8 @@ constexpr Row kRows[] = {
     {"VMEM",               "Vector memory instructions, apart from LDS",  VALUE(counts.vmem)},
     {"SMEM",               "Scalar memory instructions",                  VALUE(counts.smem)},
     {"Wave size",          "Lanes in a wave",                             VALUE(waveSize)},
-    {"Estimated cycles",   "An estimate for one wave alone on its SIMD",  VALUE(cycles)},
+    {"Estimated cycles",   "An estimate for one wave alone on its SIMD",  VALUE(cycles.latency)},
+    {"Busiest unit",       "The cycles for which that wave occupies it",  VALUE(cycles.busiestCycles())},
 };
 #undef VALUE
 // clang-format on
@@ -59,10 +60,14 @@ Vector<const wavecc_statistic*> describeStatistics(const Compiled& compiled, con
   const target::WaveResources resources{shader.waveSize, shader.workgroupLanes(),
                                         compiled.registers.vgprs + compiled.registers.sharedVgprs / 2,
                                         compiled.registers.ldsBytes, compiled.registers.allocatedSgprs};
-  const analysis::Program code(chip, shader.waveSize, {compiled.program.words.data(), compiled.program.executableWords});
-  const Facts facts{compiled.program, compiled.registers,
-                    analysis::statisticsOf(compiled.program.instructions, shader.waveSize), shader.waveSize,
-                    target::wavesPerSimd(chip, resources), analysis::estimateCycles(code).latency};
+  const analysis::Program code(chip, shader.waveSize,
+                               {compiled.program.words.data(), compiled.program.executableWords});
+  const Facts facts{compiled.program,
+                    compiled.registers,
+                    analysis::statisticsOf(compiled.program.instructions, shader.waveSize),
+                    shader.waveSize,
+                    target::wavesPerSimd(chip, resources),
+                    analysis::estimateCycles(code)};
 
   Vector<const wavecc_statistic*> list(*shader.arena);
   list.reserve(std::size(kRows));

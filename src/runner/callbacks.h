@@ -19,6 +19,6 @@ std::vector<const Record*> listOf(std::vector<Record>& records) {
 
 std::vector<wavecc_specialisation> recordsOf(std::span<const Specialisation> specialisations);
 
-wavecc_callbacks callbacksInto(Compilation& compilation, bool trace);
+wavecc_callbacks callbacksInto(Compilation& compilation, bool trace, bool timesPasses);
 
 }  // namespace wavecc::runner

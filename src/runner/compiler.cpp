@@ -1,5 +1,6 @@
 #include "runner/compiler.h"
 
+#include <algorithm>
 #include <new>
 
 #include "runner/callbacks.h"
@@ -46,7 +47,7 @@ std::vector<wavecc_specialisation> recordsOf(std::span<const Specialisation> spe
   return records;
 }
 
-wavecc_callbacks callbacksInto(Compilation& compilation, bool trace) {
+wavecc_callbacks callbacksInto(Compilation& compilation, bool trace, bool timesPasses) {
   wavecc_callbacks callbacks{.size = sizeof callbacks, .user = &compilation};
   callbacks.diagnostic = [](void* user, const wavecc_diagnostic* diagnostic) {
     Compilation& target = *static_cast<Compilation*>(user);
@@ -63,6 +64,12 @@ wavecc_callbacks callbacksInto(Compilation& compilation, bool trace) {
   if (trace)
     callbacks.trace = [](void* user, const wavecc_trace* step) {
       static_cast<Compilation*>(user)->traces.push_back({step->pass, step->text, step->stages});
+    };
+  if (timesPasses)
+    callbacks.timing = [](void* user, const wavecc_timing* timing) {
+      std::vector<PassTime>& times = static_cast<Compilation*>(user)->passTimes;
+      const auto known = std::ranges::find(times, timing->pass, &PassTime::pass);
+      (known != times.end() ? *known : times.emplace_back(PassTime{timing->pass})).nanoseconds += timing->nanoseconds;
     };
   return callbacks;
 }
@@ -115,7 +122,7 @@ Compilation Compiler::compile(const Request& request) const {
                                  .graphics = request.graphics ? &graphics : nullptr};
 
   Compilation compilation{.firstStage = stages.data()};
-  const wavecc_callbacks callbacks = callbacksInto(compilation, request.trace);
+  const wavecc_callbacks callbacks = callbacksInto(compilation, request.trace, request.timesPasses);
   compilation.status = wavecc_compile(handle(), &pipeline, &callbacks);
   compilation.firstStage = nullptr;
   return compilation;

@@ -36,6 +36,7 @@ struct Request {
   bool optimise = true;
   bool validate = false;
   bool trace = false;
+  bool timesPasses = false;
   uint32_t sgprLimit = 0;
   uint32_t vgprLimit = 0;
   uint32_t outputs = 0;  // WAVECC_OUTPUT_*.
@@ -60,11 +61,17 @@ struct Trace {
   wavecc_stage_kind stages = 0;
 };
 
+struct PassTime {
+  std::string pass;
+  uint64_t nanoseconds = 0;
+};
+
 struct Compilation {
   wavecc_status status = WAVECC_OK;
   std::vector<Diagnostic> diagnostics;
   std::vector<Executable> executables;
   std::vector<Trace> traces;
+  std::vector<PassTime> passTimes;           // Each pass once, with the sum of its runs.
   std::optional<GraphicsState> graphics;     // As given or inferred.
   const wavecc_stage* firstStage = nullptr;  // Of the array that locations point into, while the call lasts.
 

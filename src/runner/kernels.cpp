@@ -17,7 +17,7 @@ Kernel copyOf(const wavecc_kernel& kernel, std::span<const std::byte> codeObject
               .scratchBytesPerLane = kernel.scratch_bytes_per_lane,
               .code = std::vector<uint32_t>(kernel.code_bytes / 4),
               .ir = kernel.ir ? kernel.ir : "",
-.llvmIr = kernel.llvm_ir ? kernel.llvm_ir : "",
+              .llvmIr = kernel.llvm_ir ? kernel.llvm_ir : "",
               .disassembly = kernel.disassembly ? kernel.disassembly : ""};
   std::memcpy(copy.code.data(), &codeObject[kernel.code_offset], kernel.code_bytes);
   for (const wavecc_parameter* each : std::span(kernel.parameters, kernel.parameter_count))
@@ -60,7 +60,7 @@ KernelCompilation compileKernels(const Compiler& compiler, const KernelRequest& 
   program.kernel_name = request.kernelName.empty() ? nullptr : request.kernelName.c_str();
 
   KernelCompilation compilation;
-  const wavecc_callbacks callbacks = callbacksInto(compilation, request.trace);
+  const wavecc_callbacks callbacks = callbacksInto(compilation, request.trace, request.timesPasses);
   compilation.status = wavecc_compile_kernels(compiler.handle(), &program, &callbacks, receive);
   return compilation;
 }

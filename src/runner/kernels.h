@@ -13,6 +13,7 @@ struct KernelRequest {
   std::string kernelName;   // Empty for all of them.
   std::string mathsFolder;  // Empty for the default.
   bool trace = false;
+  bool timesPasses = false;
   wavecc_program settings{};  // Its numbers and flags. The fields above stand for its pointers and counts.
 };
 

@@ -35,6 +35,13 @@ TEST_F(Usage, ThatIsWrongGivesStatusTwo) {
   for (const auto& [line, cause] : rows) expectRefusal(line, 2, cause);
 }
 
+TEST_F(Compile, TimesItsPassesEvenIfTheResultIsCached) {
+  const std::string statistics = succeed("compile scale.comp");
+  const frontend::Outcome outcome = wavecc("compile scale.comp --time-passes");
+  EXPECT_EQ(outcome.output, statistics);
+  for (const char* pass : {"\nread ", "\nallocate "}) EXPECT_PRED2(contains, outcome.errors, pass);
+}
+
 TEST_F(Compile, GivesAssemblyThatLlvmTurnsIntoTheBytesOfTheContainer) {
   for (const std::string gpu : {"gfx1030", "gfx1100"}) {
     for (const int wave : {32, 64}) {

@@ -184,7 +184,7 @@ TEST(Output, StatisticsHaveTheirNamesAndOrder) {
   EXPECT_EQ(wavecc_statistic_name(index), nullptr);
   EXPECT_EQ(names,
             "Instructions,Code size,SGPRs,VGPRs,Spilled SGPRs,Spilled VGPRs,LDS size,Scratch size,Subgroups per SIMD,"
-            "Copies,Branches,VALU,SALU,VMEM,SMEM,Wave size,Estimated cycles,");
+            "Copies,Branches,VALU,SALU,VMEM,SMEM,Wave size,Estimated cycles,Busiest unit,");
   EXPECT_EQ(executable.statistic("Code size"), executable.executableBytes);
   EXPECT_EQ(executable.statistic("LDS size"), 40960U);
   EXPECT_EQ(executable.statistic("Subgroups per SIMD"), 1U);
@@ -206,6 +206,18 @@ TEST(Output, TheTraceShowsEachPassThatRuns) {
                                : "read promote abi lower backend ");
     EXPECT_EQ(compilation.executables.at(0).ir, compilation.traces.end()[-2].text);
   }
+}
+
+TEST(Output, TimingNamesEachPassThatRuns) {
+  const std::string text = loadHeavy(1);
+  Request request = requestFor(text);
+  request.optimise = false;
+  request.validate = false;
+  EXPECT_TRUE(Compiler().compile(request).passTimes.empty());
+  request.timesPasses = true;
+  std::string passes;
+  for (const runner::PassTime& each : Compiler().compile(request).passTimes) passes += each.pass + " ";
+  EXPECT_EQ(passes, "read promote abi lower select liveness allocate machine waits hazards assemble describe ");
 }
 
 TEST(Output, ASpillIsAWarningAndTheCodeStillRuns) {

@@ -136,6 +136,7 @@ runner::KernelCompilation compileKernelInputs(const frontend::Input& first, cons
   KernelSources sources(first, options.inputs, options, compiler);
   sources.request().settings.outputs = outputs;
   sources.request().trace = options.compile.printIr == "all";
+  sources.request().timesPasses = options.compile.timePasses;
   runner::KernelCompilation compilation = runner::compileKernels(compiler, sources.request());
   printTraces(compilation);
   printDiagnostics(sources.requireSuccess(compilation));

@@ -30,9 +30,9 @@ CacheSlot::CacheSlot(const wavecc_program& program, const KernelRequest& request
   key_ = keyOf(keyed, arena);
 }
 
-// Whoever asks for validation or a trace wants to see the compiler work.
+// Whoever asks for validation, a trace or timing wants to see the compiler work.
 bool CacheSlot::isUsable(bool validates) const {
-  return !validates && !callbacks_.trace && (disk_ || callbacks_.lookup || callbacks_.store);
+  return !validates && !callbacks_.trace && !callbacks_.timing && (disk_ || callbacks_.lookup || callbacks_.store);
 }
 
 wavecc_cache_entry CacheSlot::describe(Bytes bytes) const {

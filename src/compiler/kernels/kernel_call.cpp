@@ -37,6 +37,7 @@ const Result* Call::compileKernelsAnew(const KernelRequest& request, Arena& aren
     locator_ = Locator(nullptr, shader, std::nullopt);
     builder.add(compileKernel(request, program, index, shader, *this),
                 program.sourceVersion(program.kernels()[index].module));
+    endPass("describe");
   }
   if (request.onlyKernel && !found) {
     std::string names;
@@ -44,8 +45,9 @@ const Result* Call::compileKernelsAnew(const KernelRequest& request, Arena& aren
     failInvalid(Origin::Unknown, "no kernel is called '{}'; the program has {}", request.onlyKernel,
                 names.empty() ? "none" : names);
   }
-  return lend(arena,
-              Result{.warningCount = warnings_->size(), .warnings = warnings_->data(), .codeObject = builder.finish()});
+  const Result result{.warningCount = warnings_->size(), .warnings = warnings_->data(), .codeObject = builder.finish()};
+  endPass("describe");
+  return lend(arena, result);
 }
 
 }  // namespace wavecc::compiler

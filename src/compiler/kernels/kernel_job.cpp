@@ -16,6 +16,7 @@ class NamingObserver final : public Observer {
   void warn(Origin origin, const std::string& message) override { next_.warn(origin, inKernel(message, name_)); }
   bool wantsTrace() const override { return next_.wantsTrace(); }
   void trace(const char* pass, const std::string& text) override { next_.trace(pass, text); }
+  void endPass(const char* name) override { next_.endPass(name); }
 
  private:
   Observer& next_;
