@@ -38,7 +38,7 @@ typedef struct wavecc_program {
   uint32_t workgroup_limit;
   uint32_t sgpr_limit;  // As in wavecc_stage.
   uint32_t vgpr_limit;
-  uint32_t outputs;  // WAVECC_OUTPUT_*, but not the source map.
+  uint32_t outputs;  // WAVECC_OUTPUT_*.
   uint32_t reserved;
   // The start of the 4 GiB that a 32-bit global or constant pointer is an offset into. Its low half is zero.
   uint64_t address_window;
@@ -103,6 +103,9 @@ typedef struct wavecc_kernel {
   const char* ir;           // As the back end receives it.
   const char* disassembly;  // llvm-mc assembles it to the kernel's code.
   const char* llvm_ir;      // As in wavecc_executable.
+  // Code offsets count from the kernel's start, and word offsets are in the module that has its entry point.
+  const wavecc_code_range* const* source_map;
+  size_t source_map_count;
 } wavecc_kernel;
 
 typedef struct wavecc_code_object {

@@ -46,6 +46,7 @@ struct CompilerOptions {
   uint32_t optimisationLevel = 2;
   uint32_t maxSgprs = 0;
   uint32_t maxVgprs = 0;
+  uint32_t occupancy = 0;  // Waves on a SIMD.
   bool validate = false;
   bool noCache = false;
 };
@@ -101,6 +102,17 @@ struct DiffOptions {
   uint32_t top = 10;
 };
 
+struct ReportOptions {
+  std::vector<std::string> gpus;  // These two stand in for those of TargetOptions.
+  std::vector<uint32_t> waveSizes;
+  std::optional<std::string> output;
+  bool assembly = false;
+  bool controlFlow = false;
+  bool passes = false;
+  std::string liveRegisters;  // "vgpr", "sgpr" or empty.
+  std::string statistics;     // As for compile, or "rga".
+};
+
 struct Options {
   Status (*command)(const Options&) = nullptr;  // Null if the command line asked only for help or the version.
   std::vector<std::string> inputs;
@@ -113,6 +125,7 @@ struct Options {
   RunOptions run;
   BatchOptions batch;
   DiffOptions diff;
+  ReportOptions report;
 };
 
 // Throws a UsageError.
@@ -125,5 +138,6 @@ Status checkCommand(const Options& options);
 Status runCommand(const Options& options);
 Status batchCommand(const Options& options);
 Status diffCommand(const Options& options);
+Status reportCommand(const Options& options);
 
 }  // namespace wavecc::cli

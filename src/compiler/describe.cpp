@@ -66,15 +66,6 @@ const wavecc_layout* describeLayout(const abi::Layout& layout, Arena& arena) {
   return lend(arena, wavecc_layout{.binding_count = list.size(), .bindings = list.data()});
 }
 
-Vector<const wavecc_code_range*> describeSourceMap(const backend::Program& program, const target::Chip& chip,
-                                                   Locator& locator, Arena& arena) {
-  Vector<const wavecc_code_range*> list(arena);
-  for (const CodeRange& range : findCodeRanges(program, chip, arena))
-    list.push(lend(arena, wavecc_code_range{.code_offset = range.byteOffset,
-                                            .location = lend(arena, locator.locate(range.origin))}));
-  return list;
-}
-
 void addRequestedOutputs(wavecc_executable& executable, const Request& request, const Compiled& compiled,
                          Locator& locator) {
   Arena& arena = compiled.function.arena();

@@ -1,5 +1,8 @@
 #include "compiler/source_map.h"
 
+#include <utility>
+
+#include "compiler/records.h"
 #include "isa/disassemble.h"
 #include "isa/encode.h"
 
@@ -48,6 +51,22 @@ Vector<CodeRange> findCodeRanges(const backend::Program& program, const target::
   if (word != program.executableWords)
     failInternal(Origin::Unknown, "the instructions take {} words, but the code has {}", word, program.executableWords);
   return ranges;
+}
+
+Vector<const wavecc_code_range*> describeSourceMap(const backend::Program& program, const target::Chip& chip,
+                                                   Locator& locator, Arena& arena) {
+  Vector<const wavecc_code_range*> list(arena);
+  const char* lastFile = nullptr;
+  const char* copy = nullptr;
+  for (const CodeRange& range : findCodeRanges(program, chip, arena)) {
+    wavecc_location location = locator.locate(range.origin);
+    if (location.file) {
+      if (std::exchange(lastFile, location.file) != location.file) copy = lendText(arena, location.file);
+      location.file = copy;
+    }
+    list.push(lend(arena, wavecc_code_range{.code_offset = range.byteOffset, .location = lend(arena, location)}));
+  }
+  return list;
 }
 
 std::string disassembleWithSource(const backend::Program& program, const ir::Shader& shader, const target::Chip& chip,

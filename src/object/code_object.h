@@ -68,6 +68,8 @@ struct Kernel {
   bool needsWholeWorkgroups = false;
   std::optional<std::array<uint32_t, 3>> workgroupSizeHint;
   std::string vectorTypeHint;
+  uint32_t spilledSgprs = 0;
+  uint32_t spilledVgprs = 0;
 
   uint32_t waveSize() const { return descriptor.properties.has(KernelProperty::Wave32) ? 32 : 64; }
 };

@@ -135,6 +135,10 @@ KernelMetadata readKernel(MessageReader& reader) {
       kernel.workgroupSizeHint = readExtent(reader);
     } else if (key == ".vec_type_hint") {
       kernel.vectorTypeHint = reader.string();
+    } else if (key == ".sgpr_spill_count") {
+      kernel.spilledSgprs = reader.integer();
+    } else if (key == ".vgpr_spill_count") {
+      kernel.spilledVgprs = reader.integer();
     } else if (key == ".uniform_work_group_size") {
       kernel.needsWholeWorkgroups = reader.flag();
     } else if (key == ".args") {

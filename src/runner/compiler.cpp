@@ -14,6 +14,10 @@ wavecc_compiler* createCompiler(const wavecc_compiler_options* options) {
   return compiler;
 }
 
+uint32_t stageOf(const wavecc_location& location, const Compilation& compilation) {
+  return location.stage ? uint32_t(location.stage - compilation.firstStage) : 0;
+}
+
 // A stage in the C API's form. It points into itself.
 struct StageRecords {
   std::vector<wavecc_specialisation> specialisations;
@@ -52,12 +56,14 @@ wavecc_callbacks callbacksInto(Compilation& compilation, bool trace, bool timesP
   callbacks.diagnostic = [](void* user, const wavecc_diagnostic* diagnostic) {
     Compilation& target = *static_cast<Compilation*>(user);
     const wavecc_location& location = *diagnostic->location;
-    target.diagnostics.push_back({diagnostic->level, diagnostic->message, Location::copyOf(location),
-                                  location.stage ? uint32_t(location.stage - target.firstStage) : 0});
+    target.diagnostics.push_back(
+        {diagnostic->level, diagnostic->message, Location::copyOf(location), stageOf(location, target)});
   };
   callbacks.executable = [](void* user, const wavecc_executable* executable) -> wavecc_status {
     Compilation& target = *static_cast<Compilation*>(user);
-    target.executables.push_back(Executable::copyOf(*executable));
+    Executable& copy = target.executables.emplace_back(Executable::copyOf(*executable));
+    for (size_t i = 0; i < copy.sourceMap.size(); ++i)
+      copy.sourceMap[i].stage = stageOf(*executable->source_map[i]->location, target);
     if (executable->graphics && !target.graphics) target.graphics = GraphicsState::copyOf(*executable->graphics->state);
     return WAVECC_OK;
   };

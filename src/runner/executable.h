@@ -28,6 +28,7 @@ struct Location {
 struct CodeRange {
   uint32_t codeOffset;
   Location location;
+  uint32_t stage = 0;  // Its index in a Request.
 };
 
 struct Statistic {

@@ -18,12 +18,15 @@ Kernel copyOf(const wavecc_kernel& kernel, std::span<const std::byte> codeObject
               .code = std::vector<uint32_t>(kernel.code_bytes / 4),
               .ir = kernel.ir ? kernel.ir : "",
               .llvmIr = kernel.llvm_ir ? kernel.llvm_ir : "",
-              .disassembly = kernel.disassembly ? kernel.disassembly : ""};
+              .disassembly = kernel.disassembly ? kernel.disassembly : "",
+              .registers = *kernel.registers};
   std::memcpy(copy.code.data(), &codeObject[kernel.code_offset], kernel.code_bytes);
   for (const wavecc_parameter* each : std::span(kernel.parameters, kernel.parameter_count))
     copy.parameters.push_back({each->kind, each->name, each->type_name, each->offset, each->bytes});
   for (const wavecc_statistic* each : std::span(kernel.statistics, kernel.statistic_count))
     copy.statistics.push_back({each->name, each->value, each->description});
+  for (const wavecc_code_range* range : std::span(kernel.source_map, kernel.source_map_count))
+    copy.sourceMap.push_back({range->code_offset, Location::copyOf(*range->location)});
   return copy;
 }
 

@@ -39,6 +39,8 @@ struct Kernel {
   std::string ir;
   std::string llvmIr;
   std::string disassembly;
+  wavecc_registers registers;
+  std::vector<CodeRange> sourceMap;
 };
 
 // It has no executables.

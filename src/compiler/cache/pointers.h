@@ -79,11 +79,12 @@ POINTERS(wavecc_executable,     llvm_ir,                visit.text(the.name);
                                                         visit.text(the.llvm_ir))
 POINTERS(wavecc_parameter,      pointee_alignment,      visit.text(the.name);
                                                         visit.text(the.type_name))
-POINTERS(wavecc_kernel,         llvm_ir,                visit.text(the.name);
+POINTERS(wavecc_kernel,         source_map_count,       visit.text(the.name);
                                                         visit.list(the.parameters, the.parameter_count);
                                                         visit.text(the.vector_type_hint);
                                                         visit.record(the.registers);
                                                         visit.list(the.statistics, the.statistic_count);
+                                                        visit.list(the.source_map, the.source_map_count);
                                                         visit.text(the.ir);
                                                         visit.text(the.disassembly);
                                                         visit.text(the.llvm_ir))

@@ -5,6 +5,7 @@
 #include "abi/kernel/hidden_arguments.h"
 #include "compiler/describe.h"
 #include "compiler/records.h"
+#include "compiler/source_map.h"
 #include "compiler/statistics.h"
 #include "ir/text.h"
 #include "isa/disassemble.h"
@@ -105,6 +106,12 @@ wavecc_kernel describeKernel(const CompiledKernel& kernel, const KernelRequest& 
       statistics.push(lend(arena, *each));
     description.statistics = statistics.data();
     description.statistic_count = statistics.size();
+  }
+  if (request.outputs & WAVECC_OUTPUT_SOURCE_MAP) {
+    Locator locator(nullptr, shader, std::nullopt);
+    const Vector<const wavecc_code_range*> ranges = describeSourceMap(compiled.program, *request.chip, locator, arena);
+    description.source_map = ranges.data();
+    description.source_map_count = ranges.size();
   }
   return description;
 }

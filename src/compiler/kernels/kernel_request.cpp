@@ -7,7 +7,7 @@ namespace wavecc::compiler {
 namespace {
 
 constexpr uint32_t kKnownFlags = 2 * WAVECC_PROGRAM_LLVM - 1;
-constexpr uint32_t kKnownOutputs = (2 * WAVECC_OUTPUT_LLVM_IR - 1) & ~WAVECC_OUTPUT_SOURCE_MAP;
+constexpr uint32_t kKnownOutputs = 2 * WAVECC_OUTPUT_LLVM_IR - 1;
 constexpr uint32_t kLargestWorkgroup = 1024;
 
 std::span<const std::span<const uint32_t>> adoptModules(const wavecc_program& program, Arena& arena) {
@@ -34,7 +34,8 @@ KernelRequest adoptKernelRequest(const wavecc_program& program, Arena& arena) {
   const target::Chip& chip = adoptChip(program.chip);
   const auto has = [&](uint32_t flag) { return (program.flags & flag) != 0; };
   const bool optimise = !has(WAVECC_PROGRAM_NO_OPTIMISATION);
-  backend::Options options = adoptBackEndOptions(optimise, has(WAVECC_PROGRAM_VALIDATE), program.sgpr_limit, program.vgpr_limit, chip);
+  backend::Options options =
+      adoptBackEndOptions(optimise, has(WAVECC_PROGRAM_VALIDATE), program.sgpr_limit, program.vgpr_limit, chip);
   options.usesLlvm = has(WAVECC_PROGRAM_LLVM);
   options.keepsLlvmIr = program.outputs & WAVECC_OUTPUT_LLVM_IR;
   const spirv::KernelOptions reading{
