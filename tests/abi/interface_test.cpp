@@ -90,7 +90,7 @@ TEST_F(Interface, ProgramRegistersHoldTheDemand) {
   usage.systemValues = {SystemValue::WorkgroupIdX, SystemValue::WorkgroupIdZ, SystemValue::SubgroupId,
                         SystemValue::LocalIndex};
   usage.sets = 1;
-  const ProgramRegisters rdna2 = registers("gfx1030", {33, 3, 20, 1000});
+  const ProgramRegisters rdna2 = registers("gfx1030", {8, 33, 3, 20, 1000});
   EXPECT_EQ(rdna2.rsrc1, 0x402c0009U);
   EXPECT_EQ(rdna2.rsrc2, 0x00020e87U);
   EXPECT_EQ(rdna2.rsrc3, 1U);
@@ -100,24 +100,24 @@ TEST_F(Interface, ProgramRegistersHoldTheDemand) {
 
   shader.waveSize = 32;
   shader.floatMode = {.keepDenormals32 = true, .keepDenormals16And64 = false};
-  const ProgramRegisters rdna3 = registers("gfx1100", {33, 0, 20, 1000});
+  const ProgramRegisters rdna3 = registers("gfx1100", {8, 33, 0, 20, 1000});
   EXPECT_EQ(rdna3.rsrc1, 0x40230005U);
   EXPECT_EQ(rdna3.rsrc2, 0x00020e9bU);
   EXPECT_EQ(rdna3.rsrc3, 0x80U);
   EXPECT_EQ(rdna3.scratchBytesPerWave, 768U);
 
-  const ProgramRegisters largest = registers("gfx1100", {250, 0, 0, 100'000});
+  const ProgramRegisters largest = registers("gfx1100", {8, 250, 0, 0, 100'000});
   EXPECT_EQ(largest.vgprs, 256U);
   EXPECT_EQ(largest.rsrc1 & 63, 31U);
   EXPECT_EQ(largest.rsrc3, 0x3f0U);
 }
 
 TEST_F(Interface, ADemandThatCannotLaunchIsAnError) {
-  EXPECT_THROW(registers("gfx1030", {8, 0, 1 << 17, 4}), Error);
-  EXPECT_THROW(registers("gfx1030", {256, 8, 0, 4}), Error);
+  EXPECT_THROW(registers("gfx1030", {8, 8, 0, 1 << 17, 4}), Error);
+  EXPECT_THROW(registers("gfx1030", {8, 256, 8, 0, 4}), Error);
   shader.workgroupSize = {1024, 1, 1};
-  EXPECT_EQ(registers("gfx1030", {64, 0, 0, 4}).vgprs, 64U);
-  EXPECT_THROW(registers("gfx1030", {65, 0, 0, 4}), Error);
+  EXPECT_EQ(registers("gfx1030", {8, 64, 0, 0, 4}).vgprs, 64U);
+  EXPECT_THROW(registers("gfx1030", {8, 65, 0, 0, 4}), Error);
 }
 
 TEST_F(Interface, AnInferredLayoutPacksEachSetInBindingOrder) {

@@ -18,5 +18,5 @@ kernel void mixed(global float* out, global const float4* in, global const int* 
 #if __has_builtin(__builtin_amdgcn_mov_dpp)
   bits = __builtin_amdgcn_mov_dpp(bits, 0x111, 0xf, 0xf, true);
 #endif
-  out[lane] = __builtin_amdgcn_div_fmasf(sum, sum, sum, bits > count);
+  out[lane] = __builtin_amdgcn_div_fmasf(sum, sum, sum, bits > lane);
 }

@@ -14,9 +14,10 @@ namespace wavecc::harness {
 
 // One chip of each generation, or those that WAVECC_TEST_CHIPS lists with commas.
 inline std::vector<std::string> chipNames() {
+  constexpr const char* kGenerations = "gfx1030,gfx1100,gfx600,gfx700,gfx803,gfx900,gfx1010,gfx1151,gfx1201";
   const char* chosen = std::getenv("WAVECC_TEST_CHIPS");
   std::vector<std::string> names;
-  for (std::string_view rest = chosen ? chosen : "gfx1030,gfx1100"; !rest.empty();) {
+  for (std::string_view rest = chosen ? chosen : kGenerations; !rest.empty();) {
     names.emplace_back(rest.substr(0, rest.find(',')));
     rest.remove_prefix(std::min(rest.size(), names.back().size() + 1));
   }

@@ -204,7 +204,7 @@ TEST_F(Sampling, GathersFromCubesOfEveryKindAndClampsTheirLayers) {
   shader.expect([](Lane& lane) {
     constexpr uint32_t kPositiveZ = 4;
     const uint32_t x = lane.id % 3, first = 16 * kPositiveZ + 4 * (lane.id / 3 % 3) + x;
-    for (const uint32_t texel : {first + 4, first + 5, first + 1, first}) lane.put(-texel);
+    for (const uint32_t texel : {first + 4, first + 5, first + 1, first}) lane.put(-int32_t(texel));
     for (const uint32_t column : {x, x + 1, x + 1, x}) lane.put(column);
     for (const uint32_t column : {x, x + 1, x + 1, x}) lane.put(float(column));
     lane.put(float(kPositiveZ + (lane.id % 4 == 3 ? 6 : 0)));

@@ -112,7 +112,8 @@ Term translateGraphics(Translation& to, const ir::Instruction& instruction) {
     case Op::Export: addExport(to, instruction); break;
     case Op::SendMessage: return to.call("void", "amdgcn.s.sendmsg", {word(instruction.immediate), to.use(operand)});
     case Op::AddToCounter:
-      return to.let("i32", R"(atomicrmw add {}, {} syncscope("workgroup") monotonic)",
+      // Unless it is volatile, adding zero becomes a load, which LLVM cannot select for this memory.
+      return to.let("i32", R"(atomicrmw volatile add {}, {} syncscope("workgroup") monotonic)",
                     to.cast("inttoptr", word(instruction.immediate), "ptr addrspace(2)"), to.use(operand));
     case Op::TakeTurn:
     case Op::EndTurn: passTurn(to, instruction); break;

@@ -40,7 +40,11 @@ Value lowerHalf(Legalizer& make, const Instruction& instruction) {
       widened.operands[i] = make.convert(FConvert, wide, instruction.operands[i]);
   if (instruction.type != Type::B16) return make.emit(widened);
   widened.type = wide;
-  return make.convert(FConvert, Type::B16, make.emit(widened));
+  Value result = make.emit(widened);
+  // A fraction must not round up to one.
+  constexpr double kHalfBelowOne = 1 - 0x1p-11;
+  if (instruction.op == FFract) result = make(Select, make(FLt, kHalfBelowOne, result), kHalfBelowOne, result);
+  return make.convert(FConvert, Type::B16, result);
 }
 
 Value lowerDoubleRounding(Legalizer& make, const Instruction& instruction) {
