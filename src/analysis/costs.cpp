@@ -72,9 +72,9 @@ constexpr Row kRows[] = {
 // clang-format on
 
 // Beside those that can be the first half of a dual-issue pair.
-constexpr Opcode kOnBothAlus[] = {v_fma_f32,  v_fma_dx9_zero_f32, v_add_f16,   v_sub_f16,   v_subrev_f16, v_mul_f16,
-                                  v_fma_f16,  v_fmac_f16,         v_fmaak_f16, v_fmamk_f16, v_min_f16,    v_max_f16,
-                                  v_dot2_f32_f16};
+constexpr Opcode kOnBothAlus[] = {v_fma_f32, v_fma_dx9_zero_f32, v_add_f16,     v_sub_f16,   v_subrev_f16,
+                                  v_mul_f16, v_fma_f16,          v_fmac_f16,    v_fmaak_f16, v_fmamk_f16,
+                                  v_min_f16, v_max_f16,          v_dot2_f32_f16};
 constexpr Opcode kQuarterRate[] = {v_mul_lo_u32,  v_mul_lo_i32,     v_mul_hi_u32,      v_mul_hi_i32,  v_mad_u64_u32,
                                    v_mad_i64_i32, v_qsad_pk_u16_u8, v_mqsad_pk_u16_u8, v_mqsad_u32_u8};
 

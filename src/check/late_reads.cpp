@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "analysis/queues.h"
 #include "check/export_kind.h"
 #include "check/inspection.h"
 #include "check/path_search.h"
-#include "analysis/queues.h"
 #include "isa/print.h"
 
 namespace wavecc::check {

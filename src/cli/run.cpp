@@ -27,15 +27,15 @@ std::vector<Contents> runOnce(const frontend::Input& input, const Options& optio
     }
     return runKernel(*object, options);
   }
-    runner::Executable executable = loadExecutables(input, options).at(0);
-    if (executable.graphics) {
-      failUnsupported(Origin::Unknown,
-                      "run is for compute shaders and kernels; graphics draws through the Vulkan driver");
-    }
-    if (!run.globalSize.empty() || !run.localSize.empty() || !run.arguments.empty()) {
-      failUsage("--global, --local and --arg are for kernels; a shader takes --groups, --buffer and --push");
-    }
-    return runShader(std::move(executable), options);
+  runner::Executable executable = loadExecutables(input, options).at(0);
+  if (executable.graphics) {
+    failUnsupported(Origin::Unknown,
+                    "run is for compute shaders and kernels; graphics draws through the Vulkan driver");
+  }
+  if (!run.globalSize.empty() || !run.localSize.empty() || !run.arguments.empty()) {
+    failUsage("--global, --local and --arg are for kernels; a shader takes --groups, --buffer and --push");
+  }
+  return runShader(std::move(executable), options);
 }
 
 // That which --print gives the buffer, or else the bits of a dword, or of a byte.
@@ -58,8 +58,8 @@ void requireSame(const Contents& native, const Contents& llvm, const Options& op
     return type.format(bits);
   };
   throw Failure(diagnosticLine(options.input, "error",
-                               fmt::format("the back ends differ at value {} of {}: native gives {}, and llvm {}", index,
-                                           native.key, valueIn(native), valueIn(llvm))));
+                               fmt::format("the back ends differ at value {} of {}: native gives {}, and llvm {}",
+                                           index, native.key, valueIn(native), valueIn(llvm))));
 }
 
 void compareBackEnds(const frontend::Input& input, Options options) {

@@ -75,14 +75,12 @@ const char* wavecc_status_name(wavecc_status status) {
 }
 
 wavecc_status wavecc_get_chip(uint32_t index, wavecc_chip* chip) {
-  for (const target::Chip& each : target::chips())
-    if (target::isSupported(each) && index-- == 0) return describeChip(&each, chip);
-  return describeChip(nullptr, chip);
+  return describeChip(index < target::chips().size() ? &target::chips()[index] : nullptr, chip);
 }
 
 wavecc_status wavecc_find_chip(const char* name, wavecc_chip* chip) {
   if (!name) return WAVECC_INVALID_ARGUMENT;
-  return statusOf([&] { return describeChip(target::findSupportedChip(name), chip); });
+  return statusOf([&] { return describeChip(target::findChip(name), chip); });
 }
 
 const char* wavecc_statistic_name(uint32_t index) { return compiler::statisticName(index); }

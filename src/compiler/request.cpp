@@ -69,7 +69,7 @@ StageRequest adoptStage(const wavecc_stage* theirs, const Request& request, Aren
 
 const target::Chip& adoptChip(const char* name) {
   if (!name) throw BadArgument("the name of the chip is null");
-  const target::Chip* chip = target::findSupportedChip(name);
+  const target::Chip* chip = target::findChip(name);
   if (!chip) failUnsupported(Origin::Unknown, "no supported GPU is called '{}'", name);
   return *chip;
 }

@@ -60,7 +60,7 @@ EnumSet<Debug> debugWords() {
 }  // namespace
 
 Settings Settings::fromEnvironment(uint32_t preferredWaveSize) {
-  const target::Chip* chip = target::findSupportedChip(variable("WAVECC_GPU", "gfx1030"));
+  const target::Chip* chip = target::findChip(variable("WAVECC_GPU", "gfx1030"));
   if (!chip) reject("WAVECC_GPU", "one that `wavecc gpus` lists");
   const bool hasWave32 = chip->has(target::Feature::Wave32);
   const std::string_view wave = variable("WAVECC_WAVE", preferredWaveSize == 32 && hasWave32 ? "32" : "64");

@@ -195,7 +195,8 @@ class FieldWriter {
     const ExportControl control = exportControl(instruction_);
     Bits bits = exports::kTarget.put(control.target) | exports::kDone.put(control.done) |
                 exports::kCompressed[family_].put(control.compressed) |
-                exports::kMasksPixels[family_].put(control.masksPixels) | exports::kRow[family_].put(modifiers_.indexEnable);
+                exports::kMasksPixels[family_].put(control.masksPixels) |
+                exports::kRow[family_].put(modifiers_.indexEnable);
     for (unsigned i = 0; i < std::size(exports::kSources); ++i)
       if (instruction_.sources[i] != Operand::None)
         bits |= exports::kSources[i].put(source(i)) | exports::kEnable.put(exports::enableBits(i, control.compressed));

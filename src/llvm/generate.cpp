@@ -80,10 +80,9 @@ void onDiagnostic(LLVMDiagnosticInfoRef diagnostic, void* warnings) {
 class Generator {
  public:
   Generator(const ir::Shader& shader, const target::Chip& chip, bool optimise)
-      : machine_(LLVMCreateTargetMachine(amdgpuTarget(), kTriple, std::string(chip.name).c_str(),
-                                         featuresOf(shader, chip).c_str(),
-                                         optimise ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess, LLVMRelocDefault,
-                                         LLVMCodeModelDefault),
+      : machine_(LLVMCreateTargetMachine(
+                     amdgpuTarget(), kTriple, std::string(chip.name).c_str(), featuresOf(shader, chip).c_str(),
+                     optimise ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess, LLVMRelocDefault, LLVMCodeModelDefault),
                  LLVMDisposeTargetMachine) {
     LLVMContextSetDiagnosticHandler(context_.get(), onDiagnostic, &warnings);
   }

@@ -48,8 +48,8 @@ ObjectFile::ObjectFile(std::string_view file) {
 
   for (const Elf64_Rel& each : recordsIn<Elf64_Rel>(contents(".rel.text"))) {
     const auto type = uint32_t(ELF64_R_TYPE(each.r_info));
-    const Relocation relocation{nameAt(names, symbols.at(ELF64_R_SYM(each.r_info)).st_name), uint32_t(each.r_offset / 4),
-                                type == kAbsoluteHigh};
+    const Relocation relocation{nameAt(names, symbols.at(ELF64_R_SYM(each.r_info)).st_name),
+                                uint32_t(each.r_offset / 4), type == kAbsoluteHigh};
     const bool isOurs = relocation.symbol == kConstantsSymbol || relocation.symbol.starts_with(kVariablePrefix);
     if (!isOurs || (type != kAbsoluteLow && type != kAbsoluteHigh) || code.at(relocation.word) != 0)
       failUnsupported(Origin::Unknown, "LLVM's code needs a relocation of type {} for '{}'", type, relocation.symbol);

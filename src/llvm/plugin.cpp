@@ -45,16 +45,19 @@ uint32_t decode(backend::Program& program, const target::Chip& chip, uint32_t wa
   for (uint32_t word = 0; word < program.words.size();) {
     const auto decoded = isa::decode(chip, program.words.slice(word, program.words.size() - word));
     if (!decoded)
-      failUnsupported(Origin::Unknown, "LLVM made an instruction that wavecc does not know: {:#010x}", program.words[word]);
+      failUnsupported(Origin::Unknown, "LLVM made an instruction that wavecc does not know: {:#010x}",
+                      program.words[word]);
     word += decoded->words;
     for (const isa::Instruction& instruction : decoded->instructions()) {
       program.instructions.push(instruction);
       program.origins.push(Origin::Unknown);
       if (instruction.opcode == s_getpc_b64 && !programCounter) programCounter = word;
-      program.copies += instruction.opcode == s_mov_b32 || instruction.opcode == s_mov_b64 || instruction.opcode == v_mov_b32;
+      program.copies +=
+          instruction.opcode == s_mov_b32 || instruction.opcode == s_mov_b64 || instruction.opcode == v_mov_b32;
       for (const auto accesses : {isa::registersRead, isa::registersWritten})
         for (const isa::RegisterRange range : accesses(instruction, waveSize))
-          if (range.first < isa::sgpr(chip.limits.sgprs)) program.sgprs = std::max(program.sgprs, uint32_t(range.end()));
+          if (range.first < isa::sgpr(chip.limits.sgprs))
+            program.sgprs = std::max(program.sgprs, uint32_t(range.end()));
     }
   }
   return programCounter;
@@ -85,8 +88,8 @@ void relocate(backend::Program& program, const ObjectFile& object, uint32_t prog
       failUnsupported(Origin::Unknown, "LLVM's code takes only half of the address of a variable");
     uint32_t variable = 0;
     std::from_chars(each.symbol.begin() + kVariablePrefix.size(), each.symbol.end(), variable);
-    program.dataReferences.push({variable, programCounter, each.isHigh ? other->word : each.word,
-                                 each.isHigh ? each.word : other->word});
+    program.dataReferences.push(
+        {variable, programCounter, each.isHigh ? other->word : each.word, each.isHigh ? each.word : other->word});
   }
 }
 
@@ -117,5 +120,5 @@ backend::Program compile(const ir::Function& function, const abi::Arguments& arg
 }  // namespace
 }  // namespace wavecc::llvm
 
-extern "C" __attribute__((visibility("default"))) const wavecc::backend::Plugin wavecc_llvm_plugin = {
-    WAVECC_INTERFACE_ID, wavecc::llvm::compile};
+extern "C" __attribute__((visibility("default")))
+const wavecc::backend::Plugin wavecc_llvm_plugin = {WAVECC_INTERFACE_ID, wavecc::llvm::compile};

@@ -60,7 +60,7 @@ Executable Executable::copyOf(const wavecc_executable& executable) {
                   .addressWindow = executable.address_window,
                   .registers = *executable.registers,
                   .ir = copyOfText(executable.ir),
-.llvmIr = copyOfText(executable.llvm_ir),
+                  .llvmIr = copyOfText(executable.llvm_ir),
                   .disassembly = copyOfText(executable.disassembly),
                   .stages = executable.stages};
   if (executable.graphics) copy.graphics = copyOfGraphics(*executable.graphics);

@@ -153,10 +153,6 @@ constexpr Chip kChips[] = {
     {"gfx1201", "navi48", "RX 9070,RX 9070 GRE,RX 9070 XT,AI Pro R9700",
      Gfx12, 0x4e, kRdna4, kRdna4Errata, kLargeFileLimits},
 };
-
-constexpr EnumSet<Generation> kSupported = {
-    Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx10_3, Gfx11, Gfx11_5, Gfx12,
-};
 // clang-format on
 
 std::string lettersAndDigits(std::string_view text) {
@@ -182,8 +178,6 @@ bool isAmong(std::string_view names, const std::string& name) {
 
 std::span<const Chip> chips() { return kChips; }
 
-bool isSupported(const Chip& chip) { return kSupported.has(chip.generation); }
-
 // Every compile comes here, nearly always with one of the first kind of name.
 const Chip* findChip(std::string_view name) {
   const std::string plain = lettersAndDigits(name);
@@ -192,11 +186,6 @@ const Chip* findChip(std::string_view name) {
     if (chip == std::end(kChips))
       chip = std::ranges::find_if(kChips, [&](const Chip& each) { return isAmong(each.*names, plain); });
   return chip == std::end(kChips) ? nullptr : chip;
-}
-
-const Chip* findSupportedChip(std::string_view name) {
-  const Chip* chip = findChip(name);
-  return chip && isSupported(*chip) ? chip : nullptr;
 }
 
 }  // namespace wavecc::target

@@ -162,14 +162,9 @@ struct Chip {
   constexpr bool has(Erratum erratum) const { return errata.has(erratum); }
 };
 
-// Every chip whose code wavecc can read.
 std::span<const Chip> chips();
-
-// Whether it can also compile and run code for the chip.
-bool isSupported(const Chip& chip);
 
 // Finds a chip by name, code name or product. Letter case, spaces and punctuation do not matter.
 const Chip* findChip(std::string_view name);
-const Chip* findSupportedChip(std::string_view name);
 
 }  // namespace wavecc::target

@@ -202,7 +202,7 @@ TEST(Output, TheTraceShowsEachPassThatRuns) {
     const Compilation compilation = Compiler().compile(request);
     std::string passes;
     for (const runner::Trace& each : compilation.traces) passes += each.pass + (each.text.empty() ? "? " : " ");
-    ASSERT_EQ(passes, optimise ? "read sink tidy unroll promote flatten trim abi merge lower backend "
+    ASSERT_EQ(passes, optimise ? "read sink tidy unroll promote flatten trim abi merge pack lower backend "
                                : "read promote abi lower backend ");
     EXPECT_EQ(compilation.executables.at(0).ir, compilation.traces.end()[-2].text);
   }

@@ -14,7 +14,7 @@ TEST(Traps, TheHandlerIsWhatLlvmAssemblesAndHasNoHazards) {
   const runner::Compiler compiler;
   for (const char* name : {"gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201"}) {
     runner::Compilation result;
-    const wavecc_callbacks callbacks = runner::callbacksInto(result, false);
+    const wavecc_callbacks callbacks = runner::callbacksInto(result, false, false);
     ASSERT_EQ(wavecc_build_trap_handler(compiler.handle(), name, &callbacks), WAVECC_OK) << result.log();
     const runner::Executable& handler = result.executables.at(0);
     const target::Chip& chip = *target::findChip(name);
@@ -32,7 +32,7 @@ runner::Compilation compileFor(const char* chip, uint32_t flags) {
   const wavecc_stage* const stages[] = {&stage};
   const wavecc_pipeline pipeline{sizeof pipeline, flags, chip, stages, 1};
   runner::Compilation result{.firstStage = &stage};
-  const wavecc_callbacks callbacks = runner::callbacksInto(result, false);
+  const wavecc_callbacks callbacks = runner::callbacksInto(result, false, false);
   result.status = wavecc_compile(runner::Compiler().handle(), &pipeline, &callbacks);
   result.firstStage = nullptr;
   return result;

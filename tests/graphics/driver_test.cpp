@@ -123,10 +123,12 @@ TEST(Driver, TheTrapHandlerCatchesABadAccessInEveryStage) {
       Scene scene = kAllStages;
       std::string& text = scene.*stage;
       text.insert(text.find("void main() {") + 13, "Pointer wild = Pointer(uint64_t(4096)); wild.value = 1;");
-      text.insert(0, "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer Pointer { uint value; };");
+      text.insert(
+          0, "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer Pointer { uint value; };");
       EXPECT_EQ(resultOf([&] { Frame(session, false).draw(scene); }), VK_ERROR_DEVICE_LOST) << gpu;
       EXPECT_THAT(std::exchange(session.messages, {}),
-                  ElementsAre(AllOf(HasSubstr("a memory violation"), HasSubstr(name), HasSubstr("_store")))) << gpu;
+                  ElementsAre(AllOf(HasSubstr("a memory violation"), HasSubstr(name), HasSubstr("_store"))))
+          << gpu;
       session.closeDevice();
       session.openDevice(nullptr);
     }

@@ -123,6 +123,13 @@ TEST(VertexFetch, ReadsWideNarrowAndSignedPackedInputs) {
   expectSame(scene, reference);
 }
 
+TEST(VertexFetch, ReadsAnAttributeThatLiesPastTheStride) {
+  Scene scene = recording("layout(location = 0) in uvec4 across; layout(location = 1) in uvec2 beyond;",
+                          {"across", "beyond.xyxy"});
+  scene.vertexBuffers = {{plainBytes(64), 8, {{0, VK_FORMAT_R32G32B32A32_UINT, 4}, {1, VK_FORMAT_R32G32_UINT, 40}}}};
+  expectSame(scene);
+}
+
 TEST(VertexFetch, FollowsDivisorsAndTheDrawsParameters) {
   Words numbers(256);
   std::iota(numbers.begin(), numbers.end(), 100);

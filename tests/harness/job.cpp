@@ -152,7 +152,8 @@ std::vector<Configuration> configurations() {
     return {{"", waveSize}};
   }
   std::vector<Configuration> all;
-  for (const Mode& mode : modes()) all.push_back({.chip = mode.chip, .waveSize = mode.waveSize, .usesLlvm = testsLlvm()});
+  for (const Mode& mode : modes())
+    all.push_back({.chip = mode.chip, .waveSize = mode.waveSize, .usesLlvm = testsLlvm()});
   return all;
 }
 
@@ -161,7 +162,8 @@ Run run(const Job& job, const Configuration& configuration) {
   const runner::Compilation compilation = compile(job, configuration);
   if (compilation.status != WAVECC_OK) return {"the compiler failed: " + compilation.log()};
   const runner::Executable& executable = compilation.executables.at(0);
-  if (std::string finding = firstFinding(executable, !configuration.usesLlvm); !finding.empty()) return {"the checker found: " + finding};
+  if (std::string finding = firstFinding(executable, !configuration.usesLlvm); !finding.empty())
+    return {"the checker found: " + finding};
   return emulate(job, executable);
 }
 

@@ -17,9 +17,7 @@ class BackEnds : public testing::Test {
     return frontend::runProgram({WAVECC_COMMAND, std::move(arguments)});
   }
 
-  std::string file(const std::string& name, const std::string& text) {
-    return folder_.write(name, text);
-  }
+  std::string file(const std::string& name, const std::string& text) { return folder_.write(name, text); }
 
   frontend::Outcome runBoth(const std::string& statement) {
     const std::string shader = file("a.comp", R"(#version 450
@@ -35,7 +33,8 @@ class BackEnds : public testing::Test {
 
 TEST_F(BackEnds, AreChosenForEachInput) {
   const std::string vertex = file("a.vert", "#version 450\nvoid main() { gl_Position = vec4(gl_VertexIndex); }");
-  const std::string fragment = file("a.frag", "#version 450\nlayout(location = 0) out vec4 o; void main() { o = vec4(1); }");
+  const std::string fragment =
+      file("a.frag", "#version 450\nlayout(location = 0) out vec4 o; void main() { o = vec4(1); }");
   const auto irOf = [&](const char* choice) {
     return wavecc({"compile", vertex, fragment, "--print-ir=llvm", "--backend", choice}).output;
   };
@@ -61,7 +60,8 @@ TEST_F(BackEnds, AgreeOnAShaderAndOnAKernel) {
 
 // On the emulator, the clock counts instructions.
 TEST_F(BackEnds, TheFirstDifferenceIsNamed) {
-  const frontend::Outcome outcome = runBoth("for (uint i = 0; i < data[1]; ++i) data[2] = data[2] / 3 + clock2x32ARB().x;");
+  const frontend::Outcome outcome =
+      runBoth("for (uint i = 0; i < data[1]; ++i) data[2] = data[2] / 3 + clock2x32ARB().x;");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.errors, testing::ContainsRegex("differ at value 2 of 0:0: native gives [0-9]+, and llvm [0-9]+"));
 }

@@ -7,8 +7,8 @@
 
 #include "frontend/process.h"
 #include "harness/glsl.h"
-#include "isa/opcode.h"
 #include "harness/khronos_matrices.h"
+#include "isa/opcode.h"
 #include "shaders/support/shader.h"
 
 namespace wavecc::shaders {

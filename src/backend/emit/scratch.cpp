@@ -43,7 +43,8 @@ void setUpBuffer(Code& code, isa::Operand base, isa::Operand offset, bool isDesc
     return;
   }
   code.add(makeInstruction(s_mov_b32, buffer + 2, isa::Operand::MinusOne));
-  addLiteral(code, makeInstruction(s_mov_b32, buffer + 3, isa::Operand::Literal), target::swizzledBufferDescriptor(code.chip, 0, 0, code.waveSize)[3]);
+  addLiteral(code, makeInstruction(s_mov_b32, buffer + 3, isa::Operand::Literal),
+             target::swizzledBufferDescriptor(code.chip, 0, 0, code.waveSize)[3]);
 }
 
 void setUpFlatScratch(Code& code, isa::Operand base, isa::Operand offset) {

@@ -94,7 +94,8 @@ size_t placeAddress(Selection& selection, const ir::Instruction& instruction, So
   const unsigned dwords = ir::imageAccessOf(instruction).addressDwords();
   size_t count = kPlainSources;
   if (dwords > isa::mostScatteredDwords(selection.function.chip, ir::usesSampler(instruction.op))) {
-    sources[1] = isHeld(selection, address) ? gatherInEveryLane(selection, address, dwords) : selection.inVgprs(vectorData(selection, address, dwords));
+    sources[1] = isHeld(selection, address) ? gatherInEveryLane(selection, address, dwords)
+                                            : selection.inVgprs(vectorData(selection, address, dwords));
     return count;
   }
   const std::array<Source, 16> parts = dwordsOf(selection, address);

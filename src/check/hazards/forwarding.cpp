@@ -80,7 +80,8 @@ std::vector<bool> loopStarts(const analysis::Program& program) {
 // Looks back from a reader for one source written after a scalar write of EXEC, and another written before it.
 class PartialForwarding {
  public:
-  explicit PartialForwarding(Inspection& inspection) : inspection_(inspection), search_(inspection.program()), startsLoop_(loopStarts(inspection.program())) {}
+  explicit PartialForwarding(Inspection& inspection)
+      : inspection_(inspection), search_(inspection.program()), startsLoop_(loopStarts(inspection.program())) {}
 
   void check(uint32_t reader) {
     collectSources(inspection_[reader]);

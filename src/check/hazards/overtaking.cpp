@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "analysis/queues.h"
 #include "check/hazards/hazards.h"
 #include "check/path_search.h"
-#include "analysis/queues.h"
 #include "isa/print.h"
 
 namespace wavecc::check {

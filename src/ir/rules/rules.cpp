@@ -24,6 +24,7 @@ using Kind = Node::Kind;
 
 // The index tells the constant 0 from the others, as so many rules ask for it.
 constexpr Op kZero = Op::Nop;
+constexpr Op kAny = Op::Store;
 
 // Up to 64 rules, among them all those of some operations.
 struct Group {
@@ -39,12 +40,11 @@ struct Index {
   std::array<uint64_t, kOpCount> rulesOf;
 };
 
-// Compilers limit the steps of a constant expression, so this touches only the sets that change.
+// Compilers limit the steps of a constant expression, so a variable, which accepts anything, is only noted here. It
+// stands under an operation that no operand has, until `spreadVariables`.
 constexpr void accept(std::array<uint64_t, kOpCount>& sets, const Node& node, uint64_t member) {
   switch (node.kind) {
-    case Kind::Variable:
-      for (uint64_t& set : sets) set |= member;
-      break;
+    case Kind::Variable: sets[unsigned(kAny)] |= member; break;
     case Kind::Constant:
       sets[unsigned(Op::Const)] |= member;
       sets[unsigned(kZero)] |= member;
@@ -67,6 +67,11 @@ constexpr void addRule(Group& group, unsigned bit, unsigned rule) {
     group.needTwins |= member;
 }
 
+constexpr void spreadVariables(std::array<uint64_t, kOpCount>& sets) {
+  const uint64_t variables = sets[unsigned(kAny)];
+  for (uint64_t& set : sets) set |= variables;
+}
+
 constexpr Index kIndex = [] {
   std::array<unsigned, kOpCount> counts = {};
   for (const Rule& rule : kRules) ++counts[unsigned(rule.pattern.root()->op)];
@@ -86,6 +91,8 @@ constexpr Index kIndex = [] {
     const auto op = unsigned(kRules[rule].pattern.root()->op);
     addRule(index.groups[index.groupOf[op]], nextBits[op]++, rule);
   }
+  for (Group& group : index.groups)
+    for (auto& sets : group.accepting) spreadVariables(sets);
   return index;
 }();
 

@@ -136,7 +136,8 @@ Term irregularFloat(Translation& to, const ir::Instruction& instruction) {
   const Term a = to.useFloat(instruction.operands[0]);
   switch (instruction.op) {
     case Op::FNeg: return to.let(a.type, "fneg {}", a);
-    case Op::FSaturate: return combine(to, Op::FMin, combine(to, Op::FMax, a, {a.type, "0.0"}, true), {a.type, "1.0"}, true);
+    case Op::FSaturate:
+      return combine(to, Op::FMin, combine(to, Op::FMax, a, {a.type, "0.0"}, true), {a.type, "1.0"}, true);
     case Op::FLdexp: return to.call(a.type, "ldexp", {a, to.use(instruction.operands[1])});
     default: {
       const bool isMantissa = instruction.op == Op::FMantissa;
@@ -200,7 +201,8 @@ Term translateArithmetic(Translation& to, const ir::Instruction& instruction) {
     operands.push_back(ir::isFloatOp(op) ? to.useFloat(operand) : to.use(operand));
   const bool isExact = instruction.flags.has(ir::Flag::Exact);
   if (row->form == Shift)
-    operands[1] = to.cast("zext", to.binary("and", operands[1], word(ir::bitsOf(instruction.type) - 1)), operands[0].type);
+    operands[1] =
+        to.cast("zext", to.binary("and", operands[1], word(ir::bitsOf(instruction.type) - 1)), operands[0].type);
   if ((op == Op::FSinTurns || op == Op::FCosTurns) && to.chip.has(target::Erratum::LimitedSineDomain))
     operands[0] = to.call(operands[0].type, "amdgcn.fract", operands);
   if (op == Op::Fma && !isExact && to.shader.stage != ir::Stage::Kernel)

@@ -134,8 +134,8 @@ std::string Convention::heading() const {
   std::vector<std::string> list;
   for (uint32_t i = kImplicitSgprs; i < parameters_.sgprs; ++i) list.push_back(fmt::format("i32 inreg %s{}", i));
   for (uint32_t i = 0; i < parameters_.vgprs; ++i) list.push_back(fmt::format("i32 %v{}", i));
-  return fmt::format("define {} {} @{}({}) {}", callingConvention(), resultType_, kFunctionSymbol, fmt::join(list, ", "),
-                     attributes());
+  return fmt::format("define {} {} @{}({}) {}", callingConvention(), resultType_, kFunctionSymbol,
+                     fmt::join(list, ", "), attributes());
 }
 
 }  // namespace wavecc::llvm

@@ -111,10 +111,12 @@ Term translateGraphics(Translation& to, const ir::Instruction& instruction) {
     case Op::StoreRecord: return translateRecordAccess(to, instruction);
     case Op::Export: addExport(to, instruction); break;
     case Op::SendMessage: return to.call("void", "amdgcn.s.sendmsg", {word(instruction.immediate), to.use(operand)});
-    case Op::AddToCounter:
-      // Unless it is volatile, adding zero becomes a load, which LLVM cannot select for this memory.
-      return to.let("i32", R"(atomicrmw volatile add {}, {} syncscope("workgroup") monotonic)",
-                    to.cast("inttoptr", word(instruction.immediate), "ptr addrspace(2)"), to.use(operand));
+    case Op::AddToCounter: {
+      // If LLVM sees that the amount is zero, it makes a load, which it then cannot select for this memory.
+      const auto amount = to.let("i32", R"(call i32 asm "", "=v,0"({}))", to.use(operand));
+      return to.let("i32", R"(atomicrmw add {}, {} syncscope("workgroup") monotonic)",
+                    to.cast("inttoptr", word(instruction.immediate), "ptr addrspace(2)"), amount);
+    }
     case Op::TakeTurn:
     case Op::EndTurn: passTurn(to, instruction); break;
     // These are part of the function's entry and exit.

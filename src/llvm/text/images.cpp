@@ -12,8 +12,8 @@ using Part = ir::ImageAccess::Part;
 constexpr const char* kDimensions[] = {"1d", "2d", "3d", "cube", "1darray", "2darray", "2dmsaa", "2darraymsaa"};
 
 // In the order that an intrinsic's name has them.
-constexpr std::pair<Part, const char*> kSuffixes[] = {{Part::Compare, ".c"}, {Part::Bias, ".b"}, {Part::Gradients, ".d"},
-                                                      {Part::Lod, ".l"}};
+constexpr std::pair<Part, const char*> kSuffixes[] = {
+    {Part::Compare, ".c"}, {Part::Bias, ".b"}, {Part::Gradients, ".d"}, {Part::Lod, ".l"}};
 
 std::string operationName(Op op, ir::ImageAccess access) {
   if (op == Op::ImageAtomic) return std::string("atomic.") + atomicName(access.atomic);
@@ -35,7 +35,8 @@ Terms dataOf(Translation& to, const ir::Instruction& instruction) {
   return {to.as(to.use(instruction.data()), vectorType(ir::dwordsOf(to.ir[instruction.data()].type), "float"))};
 }
 
-Term callWithResult(Translation& to, const ir::Instruction& instruction, const std::string& name, const Terms& operands) {
+Term callWithResult(Translation& to, const ir::Instruction& instruction, const std::string& name,
+                    const Terms& operands) {
   if (has(instruction.op, ir::Trait::Effect)) return to.call(integerType(instruction.type), name, operands);
   const bool hasStatus = ir::imageAccessOf(instruction).parts.has(Part::Residency);
   const unsigned count = ir::dwordsOf(instruction.type) - hasStatus;

@@ -119,15 +119,17 @@ Term matrixProduct(Translation& to, const ir::Instruction& instruction) {
     return to.as(to.use(value), vectorType(perDword * ir::dwordsOf(to.ir[value].type), element));
   };
   if (isOfBytes(product)) {
-    const Terms operands = {truth(signsOf(product) & 1), operand(0, "i32", 1), truth(signsOf(product) & 2),
-                            operand(1, "i32", 1),        operand(2, "i32", 1), truth(instruction.flags.has(ir::Flag::Saturate))};
+    const Terms operands = {truth(signsOf(product) & 1), operand(0, "i32", 1),
+                            truth(signsOf(product) & 2), operand(1, "i32", 1),
+                            operand(2, "i32", 1),        truth(instruction.flags.has(ir::Flag::Saturate))};
     return to.call(operands[4].type, "amdgcn.wmma.i32.16x16x16.iu8", operands);
   }
   const bool givesHalves = product == ir::MatrixProduct::HalvesToHalves;
   Terms operands = {operand(0, "half", 2), operand(1, "half", 2),
                     givesHalves ? operand(2, "half", 2) : operand(2, "float", 1)};
   if (givesHalves) operands.push_back(truth(false));
-  return to.call(operands[2].type, givesHalves ? "amdgcn.wmma.f16.16x16x16.f16" : "amdgcn.wmma.f32.16x16x16.f16", operands);
+  return to.call(operands[2].type, givesHalves ? "amdgcn.wmma.f16.16x16x16.f16" : "amdgcn.wmma.f32.16x16x16.f16",
+                 operands);
 }
 
 // The symbol's value is a distance, which the reader of the object fills in.
@@ -141,7 +143,8 @@ Term laneId(Translation& to) { return lanesBelow(to, {word(UINT32_MAX), word(UIN
 
 Term swizzleQuad(Translation& to, const Term& dword, uint32_t pattern) {
   if (!to.chip.has(Feature::Dpp)) return to.call("i32", "amdgcn.ds.swizzle", {dword, word(kQuadSwizzle | pattern)});
-  return to.call("i32", "amdgcn.update.dpp", {{"i32", "poison"}, dword, word(pattern), word(0xf), word(0xf), truth(true)});
+  return to.call("i32", "amdgcn.update.dpp",
+                 {{"i32", "poison"}, dword, word(pattern), word(0xf), word(0xf), truth(true)});
 }
 
 Term translateAcrossLanes(Translation& to, const ir::Instruction& instruction) {

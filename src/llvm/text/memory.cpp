@@ -15,9 +15,10 @@ struct AtomicNames {
 };
 
 // In the order of ops.def.
-constexpr AtomicNames kAtomics[] = {{"swap", "xchg"}, {"cmpswap", ""},  {"add", "add"},   {"and", "and"}, {"or", "or"},
-                                    {"xor", "xor"},   {"umin", "umin"}, {"umax", "umax"}, {"smin", "min"}, {"smax", "max"},
-                                    {"fadd", "fadd"}, {"fmin", "fmin"}, {"fmax", "fmax"}};
+constexpr AtomicNames kAtomics[] = {{"swap", "xchg"}, {"cmpswap", ""}, {"add", "add"},   {"and", "and"},
+                                    {"or", "or"},     {"xor", "xor"},  {"umin", "umin"}, {"umax", "umax"},
+                                    {"smin", "min"},  {"smax", "max"}, {"fadd", "fadd"}, {"fmin", "fmin"},
+                                    {"fmax", "fmax"}};
 static_assert(std::size(kAtomics) == unsigned(Op::AtomicFMax) - unsigned(Op::AtomicExchange) + 1);
 
 const AtomicNames& namesOf(Op op) { return kAtomics[unsigned(op) - unsigned(Op::AtomicExchange)]; }
@@ -83,7 +84,8 @@ Term accessThroughPointer(Translation& to, const ir::Instruction& access) {
   const Terms data = atomicData(to, access);
   const char* scope = isGlobal ? "agent" : "workgroup";
   if (access.op != Op::AtomicCompareExchange)
-    return to.let(data[0].type, R"(atomicrmw {} {}, {} syncscope("{}") monotonic, !amdgpu.no.fine.grained.memory !{{}})",
+    return to.let(data[0].type,
+                  R"(atomicrmw {} {}, {} syncscope("{}") monotonic, !amdgpu.no.fine.grained.memory !{{}})",
                   namesOf(access.op).instruction, pointer, data[0], scope);
   const Term both = to.let(fmt::format("{{{}, i1}}", type), R"(cmpxchg {}, {}, {} syncscope("{}") monotonic monotonic)",
                            pointer, data[1], data[0], scope);
@@ -97,7 +99,8 @@ const char* atomicName(Op op) { return namesOf(op).intrinsic; }
 Term cachePolicy(const Translation& to, const ir::Instruction& access, bool isLoad, bool isSwizzled) {
   constexpr uint32_t kGlc = 1, kSlc = 2, kDlc = 4, kSwizzled = 8;
   constexpr uint32_t kDeviceScope = 2 << 3, kScopedSwizzled = 64, kVolatile = 1U << 31;
-  const bool isAtomic = access.op == Op::ImageAtomic || (access.op >= Op::AtomicExchange && access.op <= Op::AtomicFMax);
+  const bool isAtomic =
+      access.op == Op::ImageAtomic || (access.op >= Op::AtomicExchange && access.op <= Op::AtomicFMax);
   const bool isCoherent = access.flags.hasAny({Flag::Coherent, Flag::Volatile});
   const bool streams = access.flags.has(Flag::NonTemporal) && !isAtomic;
   uint32_t bits = access.flags.has(Flag::Volatile) && !isAtomic ? kVolatile : 0;

@@ -149,7 +149,8 @@ class VariableWalker {
     const ir::Place first = isBuiltIn ? 0 : takeLocations(element, type.scalarCount * dwords, traits);
     if (stage_ == Stage::Fragment && !isOutput_) {
       graphics_.fragment.perSample |= traits.sample || runsForEachSample(traits.builtIn);
-      graphics_.fragment.orderedVertices |= traits.perVertex || traits.builtIn == spv::BuiltIn::BaryCoordKHR || traits.builtIn == spv::BuiltIn::BaryCoordNoPerspKHR;
+      graphics_.fragment.orderedVertices |= traits.perVertex || traits.builtIn == spv::BuiltIn::BaryCoordKHR ||
+                                            traits.builtIn == spv::BuiltIn::BaryCoordNoPerspKHR;
     }
     for (uint32_t i = 0; i < type.scalarCount; ++i) {
       InterfaceScalar scalar{.type = element.scalar,

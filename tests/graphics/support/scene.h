@@ -103,8 +103,8 @@ struct Scene {
   // In place of the one draw. Rendering has begun, and all of the above is bound.
   std::function<void(Frame&, VkCommandBuffer)> draw;
   Tolerance tolerance;
-  const char* debug = "";     // More words for WAVECC_DEBUG.
-  Needs needs;  // A configuration that lacks one is passed over.
+  const char* debug = "";  // More words for WAVECC_DEBUG.
+  Needs needs;             // A configuration that lacks one is passed over.
 };
 
 inline Scene needing(Need need, Scene scene) {

@@ -79,7 +79,8 @@ Unit merge(const std::vector<Unit>& units, const LinkOptions& options) {
 Ref<const Executable> makeExecutable(Device& device, const Unit& unit, std::string& log) {
   const EnumSet<Debug> debug = device.settings.debug;
   runner::KernelRequest request = {.modules = unit.modules, .chip = std::string(device.chip.name)};
-  request.settings.flags = unit.flags | flagIf(debug.has(Debug::Validate), WAVECC_PROGRAM_VALIDATE) | flagIf(device.settings.llvmStages & WAVECC_KIND_KERNEL, WAVECC_PROGRAM_LLVM);
+  request.settings.flags = unit.flags | flagIf(debug.has(Debug::Validate), WAVECC_PROGRAM_VALIDATE) |
+                           flagIf(device.settings.llvmStages & WAVECC_KIND_KERNEL, WAVECC_PROGRAM_LLVM);
   request.settings.wave_size = device.settings.waveSize;
   request.settings.workgroup_limit = kLargestWorkgroup;
   request.settings.outputs = flagIf(debug.has(Debug::Statistics), WAVECC_OUTPUT_STATISTICS) |

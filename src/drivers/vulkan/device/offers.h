@@ -7,7 +7,16 @@
 
 namespace wavecc::vulkan {
 
-enum class Offer : uint8_t { Always, DeviceClock, ByteIndices, DoubleControls, Halves, SwizzledMinMax, Barycentrics, Matrices };
+enum class Offer : uint8_t {
+  Always,
+  DeviceClock,
+  ByteIndices,
+  DoubleControls,
+  Halves,
+  SwizzledMinMax,
+  Barycentrics,
+  Matrices
+};
 
 constexpr bool offers(const target::Chip& chip, Offer offer) {
   using enum target::Generation;

@@ -93,7 +93,8 @@ uint32_t waveSizeFor(const Device& device, const VkPipelineShaderStageCreateInfo
 }
 
 bool usesLlvm(const Device& device, VkShaderStageFlagBits stage) {
-  const wavecc_stage_kind kind = stage == VK_SHADER_STAGE_COMPUTE_BIT ? uint32_t{WAVECC_KIND_COMPUTE} : stage * uint32_t{WAVECC_KIND_VERTEX};
+  const wavecc_stage_kind kind =
+      stage == VK_SHADER_STAGE_COMPUTE_BIT ? uint32_t{WAVECC_KIND_COMPUTE} : stage * uint32_t{WAVECC_KIND_VERTEX};
   return device.physical.instance.settings.llvmStages & kind;
 }
 

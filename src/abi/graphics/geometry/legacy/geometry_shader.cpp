@@ -199,7 +199,8 @@ class LegacyGeometryShaders {
     PlaceValues vertex;
     const Value offset = frame.emit(Op::Mul, frame.vertexVgpr(0), 4);
     outputs_.forEach(stream, [&](ir::Place place, uint32_t array) {
-      vertex[place] = loadFromRing(frame, frame.ringDescriptor(Ring::GsVsRead), offset, array * kSwizzledLanes, ir::Flag::NonTemporal);
+      vertex[place] = loadFromRing(frame, frame.ringDescriptor(Ring::GsVsRead), offset, array * kSwizzledLanes,
+                                   ir::Flag::NonTemporal);
     });
     return vertex;
   }

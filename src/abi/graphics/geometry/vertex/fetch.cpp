@@ -151,9 +151,12 @@ class Fetcher {
                                      builder_.word(0), kDescriptorBytes * attribute.binding);
     const Value index = attribute.perInstance ? instanceIndex(frame_, attribute.divisor) : vertexIndex(frame_);
     const uint32_t offset = attribute.offset + byte;
-    const Value address = builder_.collect(
-        std::array{index, builder_.undefined(Type::B32), builder_.word(roundDown(offset, kRecordOffsetRange))});
-    const ir::Record record{uint16_t(offset % kRecordOffsetRange),
+    // The oldest chips drop an access whose offset passes the stride, but they leave the scalar offset out of that.
+    const bool checksStride = frame_.target.chip.has(target::Erratum::UncheckedScalarOffset);
+    const uint32_t scalarOffset = checksStride ? offset : roundDown(offset, kRecordOffsetRange);
+    const Value address =
+        builder_.collect(std::array{index, builder_.undefined(Type::B32), builder_.word(scalarOffset)});
+    const ir::Record record{uint16_t(offset - scalarOffset),
                             uint16_t(format ? target::formatNumber(frame_.target.chip, *format) : 0)};
     const Value loaded = builder_.emit({.op = Op::LoadRecord,
                                         .type = ir::typeOfBits(32 * dwords.size()),
