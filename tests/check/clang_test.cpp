@@ -41,6 +41,14 @@ bool mayBeNeedless(const std::string& line) {
   return line.find("_sdst") != std::string::npos || line.find("va_vcc") != std::string::npos;
 }
 
+// At the head of a loop, clang waits for what the last trip wrote, even where it then adds a wait later in the trip.
+bool isCoveredByLastTrip(const Lines& lines, size_t wait) {
+  if (wait < 2 || lines[wait - 2].find("Loop Header") == std::string::npos) return false;
+  for (size_t i = wait + 1; i < lines.size() && lines[i].find("branch") == std::string::npos; ++i)
+    if (lines[i] == lines[wait]) return lines[i].find("va_vdst") != std::string::npos;
+  return false;
+}
+
 // The kernel without one line, and with labels of its own so that many can share a run of the assembler.
 std::string without(const Lines& lines, size_t cut) {
   std::string text;
@@ -61,7 +69,7 @@ TEST(Clang, CodePassesUntilAWaitOrANoOpIsCut) {
     std::vector<size_t> cuts;
     std::string text = without(lines, lines.size());
     for (size_t i = 0; i < lines.size(); ++i) {
-      if (!isWaitOrNoOp(lines[i]) || mayBeNeedless(lines[i])) continue;
+      if (!isWaitOrNoOp(lines[i]) || mayBeNeedless(lines[i]) || isCoveredByLastTrip(lines, i)) continue;
       cuts.push_back(i);
       text += without(lines, i);
     }
