@@ -12,7 +12,7 @@ find_package(Threads REQUIRED)
 
 # A folder may use only the folders before it.
 wavecc_add_layers(support target isa object analysis check emulator ir spirv opt abi backend llvm compiler frontend
-                  formats runner drivers cli)
+                  runner formats drivers cli)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench/vulkan)

@@ -4,6 +4,8 @@
 #include "cli/failure.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/scalar.h"
+#include "support/nearest.h"
 #include "support/text.h"
 #include "wavecc/wavecc.h"
 
@@ -33,11 +35,20 @@ void addThreads(CLI::App& command, Options& options) {
       ->check(CLI::Range(1U, kMostThreads).description(""));
 }
 
+std::string nearestChip(const std::string& name) {
+  NearestName nearest(name);
+  wavecc_chip chip{.size = sizeof chip};
+  for (uint32_t index = 0; wavecc_get_chip(index, &chip) == WAVECC_OK; ++index)
+    nearest.considerList(chip.name).considerList(chip.code_name).considerList(chip.products);
+  return nearest.hint();
+}
+
 void addTargetOptions(CLI::App& command, TargetOptions& target) {
   const auto setGpu = [&target](const std::string& name) {
     wavecc_chip chip{.size = sizeof chip};
     if (wavecc_find_chip(name.c_str(), &chip) != WAVECC_OK) {
-      failUsage("the GPU '{}' is unknown or not supported; 'wavecc gpus' lists those that are", name);
+      failUsage("the GPU '{}' is unknown or not supported{}; 'wavecc gpus' lists those that are", name,
+                nearestChip(name));
     }
     target.gpu = chip.name;
   };
@@ -92,7 +103,10 @@ void addCompileOptions(CLI::App& command, Options& options) {
   CompileOptions& compile = options.compile;
   command.add_option("-o,--output", compile.output, "Write the container or code object, or with -S the assembly")
       ->type_name("FILE");
-  command.add_option("--header", compile.header, "Kernels: write a C header that embeds and describes them")
+  command.add_option("--header", compile.header, "Write a C header that embeds the code and describes it")
+      ->type_name("FILE");
+  command
+      .add_option("--depfile", compile.dependencyFile, "Write a rule for Make or Ninja, with the files that were read")
       ->type_name("FILE");
   command.add_flag("-S", compile.assembly, "Give assembly that llvm-mc accepts");
   command.add_flag("--stats{table}", compile.statistics, "Print statistics; also --stats=json and --stats=csv")
@@ -152,11 +166,37 @@ void addBatchOptions(CLI::App& command, Options& options) {
   command.add_option("--csv", batch.csv, "Write the statistics there, and not to standard output")->type_name("FILE");
   command.add_option("--repeat", batch.repeat, "Timed compiles, of which the fastest counts (default: 1)")
       ->check(CLI::Range(0U, kMostRepeats).description(""));
+  const auto dropTimes = [&batch] {
+    batch.noTimes = true;
+    batch.repeat = 0;
+  };
+  command.add_flag_callback("--no-times", dropTimes, "Leave out the times, so that every run writes the same file")
+      ->excludes("--repeat");
   command.add_flag("--check", batch.check, "Look for hazards and missing waits in each result");
   addStrict(command, options)->needs("--check");
   command.add_option("--dump", batch.dumpFolder, "Write each result's assembly and code words there")
       ->type_name("FOLDER");
+  const auto setShard = [&batch](const std::string& text) {
+    std::string_view count = text;
+    const uint64_t index = parseCount(popUntil(count, '/')).value_or(0);
+    const uint64_t shards = parseCount(count).value_or(0);
+    if (index == 0 || index > shards || shards > UINT32_MAX)
+      failUsage("--shard takes I/N, with I from 1 to N, and not '{}'", text);
+    batch.shard = uint32_t(index);
+    batch.shardCount = uint32_t(shards);
+  };
+  command.add_option_function<std::string>("--shard", setShard, "Compile only part I of N, counting from 1")
+      ->type_name("I/N");
   addThreads(command, options);
+}
+
+void addDiffOptions(CLI::App& command, Options& options) {
+  DiffOptions& diff = options.diff;
+  addList(command, "--fail-above", diff.limits, "[STATISTIC=]N%",
+          "Fail if a shader's instructions, VGPRs, spills or cycles, or that statistic, get worse by more");
+  command.add_flag("--fail-unmatched", diff.failsUnmatched, "Fail if a shader was added or removed");
+  command.add_flag("--markdown", diff.markdown, "Write Markdown, as for a pull request");
+  command.add_option("--top", diff.top, "The most entries in each list (default: 10)");
 }
 
 struct Command {
@@ -165,6 +205,7 @@ struct Command {
   Status (*run)(const Options&);
   void (*addOwnOptions)(CLI::App&, Options&);
   const char* input;  // Null if it takes none.
+  bool compiles = true;
 };
 
 constexpr const char* kAnyCode = "A shader, a shader container or an AMDHSA code object";
@@ -176,7 +217,10 @@ constexpr Command kCommands[] = {
     {"disasm", "Print machine code as assembly", disasmCommand, addDisasmOptions, kAnyCode},
     {"check", "Find hazards and missing waits in machine code", checkCommand, addCheckOptions, kAnyCode},
     {"run", "Run a shader or kernel on the emulator", runCommand, addRunOptions, kAnyCode},
-    {"batch", "Compile many shaders and gather statistics", batchCommand, addBatchOptions, "A manifest or a folder"},
+    {"batch", "Compile many shaders and gather statistics", batchCommand, addBatchOptions,
+     "A manifest, a folder or Fossilize archives"},
+    {"diff", "Compare statistics, and hold them to a budget", diffCommand, addDiffOptions,
+     "The old CSV, and then the new one or its parts. A folder stands for those in it", false},
 };
 
 void addCommand(CLI::App& app, const Command& row, Options& options) {
@@ -184,10 +228,30 @@ void addCommand(CLI::App& app, const Command& row, Options& options) {
   command.callback([&] { options.command = row.run; });
   if (!row.input) return;
   command.add_option("input", options.inputs, row.input)->required()->type_name("");
-  addTargetOptions(command, options.target);
-  addCompilerOptions(command, options.compiler);
-  addKernelOptions(command, options.compiler.kernels);
+  if (row.compiles) {
+    addTargetOptions(command, options.target);
+    addCompilerOptions(command, options.compiler);
+    addKernelOptions(command, options.compiler.kernels);
+  }
   row.addOwnOptions(command, options);
+}
+
+// A misspelt word explains any other fault in the line, so it is reported first.
+void refuseUnknownWords(const CLI::App& app) {
+  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
+  const std::vector<std::string> unknown = app.remaining(true);
+  if (unknown.empty() || unknown[0] == "--") return;
+  const std::string word = unknown[0].substr(0, unknown[0].find('='));
+  NearestName nearest(word);
+  if (!word.starts_with('-')) {
+    if (&command != &app) return;
+    for (const Command& row : kCommands) nearest.consider(row.name);
+    failUsage("there is no command '{}'{}; --help lists them", word, nearest.hint());
+  }
+  if (!app.remaining().empty() && &command != &app) failUsage("{} must come after the command", word);
+  for (const CLI::Option* option : command.get_options())
+    for (const std::string& name : option->get_lnames()) nearest.consider("--" + name);
+  failUsage("{} has no option {}{}; --help lists those that it has", command.get_name(), word, nearest.hint());
 }
 
 }  // namespace
@@ -207,10 +271,10 @@ Options parseCommandLine(int argumentCount, const char* const* arguments) {
     printResult(text.str());
     return {};
   } catch (const CLI::ParseError& error) {
+    refuseUnknownWords(app);
     failUsage("{}; --help lists the commands and their options", error.what());
   }
   if (!options.command) failUsage("a command is needed\n\n{}", app.help());
-  if (options.inputs.size() > 1 && options.command == batchCommand) failUsage("batch takes one manifest or folder");
   if (!options.inputs.empty()) options.input = options.inputs[0];
   return options;
 }

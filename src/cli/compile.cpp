@@ -1,6 +1,8 @@
 // wavecc compile
 #include "cli/compile.h"
 
+#include "cli/embedding/dependencies.h"
+#include "cli/embedding/shader_header.h"
 #include "cli/failure.h"
 #include "cli/kernels/commands.h"
 #include "cli/output.h"
@@ -57,16 +59,18 @@ void printStatistics(const formats::Table& table, const CompileOptions& wanted) 
 
 Status compileCommand(const Options& options) {
   const CompileOptions& wanted = options.compile;
+  if (wanted.dependencyFile && !options.compiler.source.includedFiles)
+    return compileWithDependencies(options, compileCommand);
   if (wanted.printIr == "llvm" && options.target.backEnd.find("llvm") == std::string::npos)
     failUsage("--print-ir=llvm needs --backend llvm");
   for (const std::string& input : options.inputs)
-    if (wanted.output) requireUsableOutput(*wanted.output, input);
+    for (const std::optional<std::string>& output : {wanted.output, wanted.header})
+      if (output) requireUsableOutput(*output, input);
   const frontend::Input input = frontend::readInput(options.input);
   if (holdsKernels(input)) {
     if (wanted.printState || options.compiler.stateFile) failUsage("--state and --print-state are for shaders");
     return compileKernelsCommand(input, options);
   }
-  if (wanted.header) failUsage("--header is for kernels");
   const runner::Compilation compilation = compileInputs(input, options, outputsFor(wanted));
   const std::vector<runner::Executable>& executables = compilation.executables;
 
@@ -75,6 +79,7 @@ Status compileCommand(const Options& options) {
     printResult(executable.ir + executable.llvmIr);
     table.rows.push_back(statisticRow(options.input, executable));
   }
+  if (wanted.header) writeFile(*wanted.header, makeShaderHeader(compilation, *wanted.header));
   if (wanted.assembly || wanted.output) {
     writeFile(wanted.output.value_or("-"), wanted.assembly ? assemblyOf(executables) : saveExecutables(executables));
   }

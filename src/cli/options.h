@@ -90,6 +90,7 @@ struct BatchOptions {
   std::optional<std::string> csv;
   std::optional<std::string> dumpFolder;
   uint32_t repeat = 1;
+  bool noTimes = false;
   bool check = false;
   uint32_t shard = 1;  // From 1.
   uint32_t shardCount = 1;

@@ -8,6 +8,7 @@
 #include "cli/saved_shader.h"
 #include "cli/shader.h"
 #include "object/container.h"
+#include "support/nearest.h"
 
 namespace wavecc::cli {
 namespace {
@@ -73,7 +74,8 @@ const object::Kernel& chooseKernel(const object::CodeObject& object, const std::
   if (const object::Kernel* kernel = object.findKernel(name)) return *kernel;
   std::string names;
   for (const object::Kernel& kernel : object.kernels) names += (names.empty() ? "" : ", ") + kernel.name;
-  failInvalid(Origin::Unknown, "--entry must name one of the kernels: {}", names);
+  failInvalid(Origin::Unknown, "--entry must name one of the kernels: {}{}", names,
+              NearestName(name).considerList(names).hint());
 }
 
 std::string findProblems(const Program& program, std::string_view path, bool strict) {

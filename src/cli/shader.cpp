@@ -9,6 +9,7 @@
 #include "formats/table.h"
 #include "object/code_object.h"
 #include "object/container.h"
+#include "runner/request.h"
 #include "support/text.h"
 
 namespace wavecc::cli {
@@ -62,17 +63,21 @@ State stateOf(const CompilerOptions& options) {
   return state;
 }
 
-Shader::Shader(const Options& options, const State& state, Lines lines)
-    : options_(options.compiler), target_(options.target), lines_(lines) {
-  request_.chip = options.target.gpu.value_or(request_.chip);
-  request_.waveSize = options.target.waveSize.value_or(request_.waveSize);
-  request_.optimise = options_.optimisationLevel != 0;
-  request_.validate = options_.validate;
-  request_.sgprLimit = options_.maxSgprs;
-  request_.vgprLimit = options_.maxVgprs;
-  request_.layout = state.layout;
-  request_.graphics = state.graphics;
+runner::Request requestFor(const Options& options, const State& state) {
+  runner::Request request;
+  request.chip = options.target.gpu.value_or(request.chip);
+  request.waveSize = options.target.waveSize.value_or(request.waveSize);
+  request.optimise = options.compiler.optimisationLevel != 0;
+  request.validate = options.compiler.validate;
+  request.sgprLimit = options.compiler.maxSgprs;
+  request.vgprLimit = options.compiler.maxVgprs;
+  request.layout = state.layout;
+  request.graphics = state.graphics;
+  return request;
 }
+
+Shader::Shader(const Options& options, const State& state, Lines lines)
+    : options_(options.compiler), target_(options.target), lines_(lines), request_(requestFor(options, state)) {}
 
 Shader::Module Shader::translate(const frontend::Input& input, size_t stageCount) const {
   if (object::isElf(bytesOf(input.bytes)) || object::isContainer(bytesOf(input.bytes))) {
@@ -122,14 +127,10 @@ void Shader::specialise(const runner::Compiler& compiler) {
 runner::Request Shader::request(uint32_t outputs) const {
   runner::Request result = request_;
   result.outputs = outputs;
-  const Module& first = modules_.at(0);
-  result.module = bytesOf(first.bytes);
-  result.format = first.stage.format;
-  result.entryPoint = first.stage.entryPoint;
-  result.usesLlvm = first.stage.usesLlvm;
-  result.specialisations = first.stage.specialisations;
-  for (const Module& other : std::span(modules_).subspan(1)) {
-    result.otherStages.emplace_back(other.stage).module = bytesOf(other.bytes);
+  for (const Module& module : modules_) {
+    runner::Stage stage = module.stage;
+    stage.module = bytesOf(module.bytes);
+    addStage(result, std::move(stage), &module == modules_.data());
   }
   return result;
 }

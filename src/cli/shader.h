@@ -25,6 +25,9 @@ runner::Compiler createCompiler(const CompilerOptions& options);
 // What --state and the options beside it say.
 State stateOf(const CompilerOptions& options);
 
+// A request that has no stage yet.
+runner::Request requestFor(const Options& options, const State& state);
+
 // A pipeline's modules, ready for the compiler, with what the options say about compiling them.
 class Shader {
  public:

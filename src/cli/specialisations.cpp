@@ -5,6 +5,7 @@
 #include "cli/assignment.h"
 #include "cli/failure.h"
 #include "cli/scalar.h"
+#include "support/nearest.h"
 
 namespace wavecc::cli {
 namespace {
@@ -57,8 +58,10 @@ Specialisations parseSpecialisations(const std::vector<std::string>& settings,
       return each.name == setting.key || each.id == parseCount(setting.key);
     });
     if (constant == constants.end()) {
-      result.warnings +=
-          diagnosticLine(path, "warning", fmt::format("there is no specialisation constant {}", setting.key));
+      NearestName nearest(setting.key);
+      for (const Constant& each : constants) nearest.consider(each.name);
+      result.warnings += diagnosticLine(
+          path, "warning", fmt::format("there is no specialisation constant {}{}", setting.key, nearest.hint()));
       continue;
     }
     const std::optional<uint64_t> bits = constant->type.parse(setting.value);

@@ -8,6 +8,8 @@
 
 namespace wavecc::cli {
 
+constexpr size_t kTimeColumn = 2;  // In a row that is timed.
+
 // Only a batch gives the time.
 std::vector<std::string> statisticColumns(bool timed);
 formats::Row statisticRow(const std::string& pipeline, const runner::Executable& executable,

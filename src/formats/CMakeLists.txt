@@ -1,5 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 
-wavecc_layer(formats USES frontend)
-target_link_libraries(wavecc_formats PRIVATE nlohmann_json::nlohmann_json PNG::PNG)
+wavecc_layer(formats USES frontend runner)
+target_link_libraries(wavecc_formats PUBLIC nlohmann_json::nlohmann_json PRIVATE PNG::PNG ZLIB::ZLIB)

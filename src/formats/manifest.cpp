@@ -7,19 +7,13 @@
 #include "frontend/input.h"
 #include "support/diagnostic.h"
 #include "support/text.h"
+#include "support/trim.h"
 
 namespace wavecc::formats {
 namespace {
 
 namespace fs = std::filesystem;
 using frontend::InputKind;
-
-constexpr std::string_view kSpaces = " \t\r";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
-}
 
 // Takes the first field off a line that is trimmed and not empty.
 std::string_view popField(std::string_view& line, size_t lineNumber) {
@@ -52,6 +46,8 @@ bool isShader(const std::string& path) {
   return kind == InputKind::Glsl ? !frontend::glslStageOf(path).empty() : kind != InputKind::Unknown;
 }
 
+bool isArchive(const std::string& path) { return frontend::kindOfName(path) == InputKind::Fossilize; }
+
 std::vector<Pipeline> scanFolder(const fs::path& folder) {
   std::vector<Pipeline> pipelines;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
@@ -82,10 +78,18 @@ std::vector<Pipeline> parseManifest(std::string_view text, const std::string& fo
 }
 
 std::vector<Pipeline> findPipelines(const std::string& path) {
-  if (std::error_code error; fs::is_directory(path, error)) return scanFolder(path);
-  const frontend::Input input = frontend::readInput(path);
-  if (frontend::kindOf(input) != InputKind::Unknown) return {{fs::path(path).filename(), {path}}};
-  return parseManifest(frontend::decodeText(input.bytes), fs::path(path).parent_path());
+  std::vector<Pipeline> pipelines;
+  if (std::error_code error; fs::is_directory(path, error)) {
+    pipelines = scanFolder(path);
+  } else {
+    // An archive may be too large to read whole.
+    const frontend::Input input = isArchive(path) ? frontend::Input{path} : frontend::readInput(path);
+    if (const InputKind kind = frontend::kindOf(input); kind != InputKind::Unknown)
+      return {{fs::path(input.path).filename(), {path}, kind == InputKind::Fossilize}};
+    pipelines = parseManifest(frontend::decodeText(input.bytes), fs::path(input.path).parent_path());
+  }
+  for (Pipeline& pipeline : pipelines) pipeline.isArchive = pipeline.files.size() == 1 && isArchive(pipeline.files[0]);
+  return pipelines;
 }
 
 }  // namespace wavecc::formats

@@ -10,6 +10,7 @@ namespace wavecc::formats {
 struct Pipeline {
   std::string name;
   std::vector<std::string> files;
+  bool isArchive = false;  // Its one file is a Fossilize archive, which stands for all the pipelines in that.
 
   bool operator==(const Pipeline&) const = default;
 };

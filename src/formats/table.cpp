@@ -4,14 +4,12 @@
 
 #include <algorithm>
 
+#include "formats/csv.h"
+
 namespace wavecc::formats {
 namespace {
 
-bool isNumber(const Cell& cell) { return std::holds_alternative<uint64_t>(cell); }
-
-std::string textOf(const Cell& cell) {
-  return isNumber(cell) ? std::to_string(std::get<uint64_t>(cell)) : std::get<std::string>(cell);
-}
+bool isNumber(const Cell& cell) { return !std::holds_alternative<std::string>(cell); }
 
 std::vector<Row> withHeader(const Table& table) {
   std::vector<Row> lines = {Row(table.columns.begin(), table.columns.end())};
@@ -45,16 +43,33 @@ std::string align(const std::vector<Row>& lines) {
   return text;
 }
 
-std::string csvField(const Cell& cell) {
-  std::string text = textOf(cell);
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
+std::string markdownLine(const Row& row) {
+  constexpr std::string_view kMarkup = "\\`*_[]<>|&~$";
+  std::string line = "|";
+  for (const Cell& cell : row) {
+    line += ' ';
+    for (const char c : textOf(cell)) {
+      if (kMarkup.find(c) != std::string_view::npos) line += '\\';
+      line += c == '\n' || c == '\r' ? ' ' : c;
+    }
+    line += " |";
+  }
+  return line + '\n';
 }
 
 }  // namespace
+
+double Change::fraction() const { return before == after ? 0 : (double(after) - double(before)) / double(before); }
+
+std::string Change::text() const {
+  if (before == after) return "0.00%";
+  return before == 0 ? "from 0" : fmt::format("{:+.2f}%", 100 * fraction());
+}
+
+std::string textOf(const Cell& cell) {
+  if (const auto* change = std::get_if<Change>(&cell)) return change->text();
+  return isNumber(cell) ? std::to_string(std::get<uint64_t>(cell)) : std::get<std::string>(cell);
+}
 
 std::string toText(const Table& table) { return align(withHeader(table)); }
 
@@ -66,11 +81,24 @@ std::string toTransposedText(const Table& table) {
   return align(lines);
 }
 
+std::string toCsvLine(const Row& row) {
+  std::string line;
+  for (size_t i = 0; i < row.size(); ++i) line += csvField(textOf(row[i])) + (i + 1 < row.size() ? ',' : '\n');
+  return line;
+}
+
 std::string toCsv(const Table& table) {
   std::string text;
-  for (const Row& row : withHeader(table)) {
-    for (size_t i = 0; i < row.size(); ++i) text += csvField(row[i]) + (i + 1 < row.size() ? ',' : '\n');
-  }
+  for (const Row& row : withHeader(table)) text += toCsvLine(row);
+  return text;
+}
+
+std::string toMarkdown(const Table& table) {
+  std::string text = markdownLine(Row(table.columns.begin(), table.columns.end())) + '|';
+  for (size_t i = 0; i < table.columns.size(); ++i)
+    text += !table.rows.empty() && isNumber(table.rows[0][i]) ? " ---: |" : " --- |";
+  text += '\n';
+  for (const Row& row : table.rows) text += markdownLine(row);
   return text;
 }
 

@@ -8,8 +8,20 @@
 
 namespace wavecc::formats {
 
-using Cell = std::variant<std::string, uint64_t>;
+// From one number to another. It is written as a percentage.
+struct Change {
+  double fraction() const;  // Infinite from zero.
+  std::string text() const;
+  bool operator==(const Change&) const = default;
+
+  uint64_t before;
+  uint64_t after;
+};
+
+using Cell = std::variant<std::string, uint64_t, Change>;
 using Row = std::vector<Cell>;
+
+std::string textOf(const Cell& cell);
 
 struct Table {
   std::vector<std::string> columns;
@@ -24,8 +36,15 @@ std::string toTransposedText(const Table& table);
 
 // As in RFC 4180, with line feeds. Text that a spreadsheet would take for a formula gets an apostrophe in front.
 std::string toCsv(const Table& table);
+std::string toCsvLine(const Row& row);
 
-// An array with an object for each row.
+// Text stays text, whatever it holds.
+std::string toMarkdown(const Table& table);
+
+// It rises only when a field changes its meaning, and not for a new one.
+constexpr uint32_t kTableVersion = 1;
+
+// The version, and `rows`: an array with an object for each.
 std::string toJson(const Table& table);
 
 }  // namespace wavecc::formats

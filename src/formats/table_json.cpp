@@ -5,16 +5,18 @@
 namespace wavecc::formats {
 
 std::string toJson(const Table& table) {
-  using Json = nlohmann::ordered_json;
-  Json rows = Json::array();
+  using Document = nlohmann::ordered_json;
+  Document document = {{"version", kTableVersion}};
+  Document& rows = document["rows"] = Document::array();
   for (const Row& row : table.rows) {
-    Json& object = rows.emplace_back();
+    Document& object = rows.emplace_back();
     for (size_t i = 0; i < row.size(); ++i) {
-      std::visit([&](const auto& value) { object[table.columns[i]] = value; }, row[i]);
+      const auto* number = std::get_if<uint64_t>(&row[i]);
+      object[table.columns[i]] = number ? Document(*number) : Document(textOf(row[i]));
     }
   }
   // A file's name need not be UTF-8.
-  return rows.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return document.dump(2, ' ', false, Document::error_handler_t::replace) + '\n';
 }
 
 }  // namespace wavecc::formats

@@ -14,6 +14,8 @@
 namespace wavecc::frontend {
 namespace {
 
+constexpr std::string_view kNamedInput = "stdin:";
+
 struct Extension {
   std::string_view text;
   InputKind kind;
@@ -62,26 +64,42 @@ std::string fromUtf16(std::string bytes) {
   failInvalid(Origin::Unknown, "cannot read the file: {}", std::generic_category().message(errno));
 }
 
+// Reads to the end, since a pipe has no size.
+std::string readAll(FILE* file) {
+  std::string bytes;
+  std::array<char, 65536> block;
+  while (const size_t count = std::fread(block.data(), 1, block.size(), file)) bytes.append(block.data(), count);
+  if (std::ferror(file)) failToRead();
+  return bytes;
+}
+
+InputKind kindOfText(std::string_view bytes) {
+  if (bytes.find("#version") != std::string_view::npos) return InputKind::Glsl;
+  return bytes.find("OpCapability") != std::string_view::npos ? InputKind::SpirvText : InputKind::Unknown;
+}
+
 }  // namespace
 
+bool isStandardInput(std::string_view path) { return path == "-" || path.starts_with(kNamedInput); }
+
 Input readInput(const std::string& path) {
+  if (isStandardInput(path)) {
+    static const std::string bytes = readAll(stdin);
+    return {path == "-" ? std::string(kNamelessInput) : path.substr(kNamedInput.size()), bytes};
+  }
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), &std::fclose);
   if (!file) failToRead();
-  Input input{.path = path};
-  // Reads to the end, since a pipe has no size.
-  std::array<char, 65536> block;
-  while (const size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
-    input.bytes.append(block.data(), count);
-  }
-  if (std::ferror(file.get())) failToRead();
-  return input;
+  return {path, readAll(file.get())};
 }
+
+std::string extensionOf(std::string_view path) { return popExtension(path); }
 
 InputKind kindOf(const Input& input) {
   if (input.bytes.starts_with("\x03\x02\x23\x07") || input.bytes.starts_with("\x07\x23\x02\x03")) {
     return InputKind::Spirv;
   }
-  return kindOfName(input.path);
+  if (input.bytes.starts_with(kFossilizeMagic)) return InputKind::Fossilize;
+  return input.path == kNamelessInput ? kindOfText(input.bytes) : kindOfName(input.path);
 }
 
 InputKind kindOfName(std::string_view path) {

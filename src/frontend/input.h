@@ -23,10 +23,19 @@ struct Input {
   std::string bytes;
 };
 
+constexpr std::string_view kNamelessInput = "<stdin>";
+constexpr std::string_view kFossilizeMagic = "\201FOSSILIZEDB";
+
+// "-", or "stdin:NAME", which is taken for a file of that name. It gives the same bytes each time that it is read.
+bool isStandardInput(std::string_view path);
+
 // Throws an Error that gives the system's reason. Like every Error of this folder, it leaves the path to the caller.
 Input readInput(const std::string& path);
 
-// The SPIR-V magic number decides, and then the extension, in any letter case.
+// The last one, without its dot and in lower case.
+std::string extensionOf(std::string_view path);
+
+// A magic number decides, and then the extension. Standard input with no name may also be plainly GLSL or SPIR-V text.
 InputKind kindOf(const Input& input);
 InputKind kindOfName(std::string_view path);
 

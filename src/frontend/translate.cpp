@@ -1,11 +1,10 @@
 #include "frontend/translate.h"
 
-#include <algorithm>
 #include <cstring>
-#include <filesystem>
-#include <span>
 
+#include "frontend/glsl_text.h"
 #include "frontend/process.h"
+#include "frontend/source_files.h"
 #include "support/diagnostic.h"
 #include "support/text.h"
 
@@ -19,9 +18,12 @@ struct Tool {
   std::string_view olderName;
   std::string_view language;
   std::string_view package;
+  std::string_view advice;  // For when it fails.
 };
 
 constexpr Tool kGlslang = {"glslang", "glslangValidator", "GLSL", "glslang-tools"};
+constexpr Tool kGlslangForAnyStage = {"glslang", "glslangValidator", "GLSL", "glslang-tools",
+                                      "\n  It was read as a compute shader, since its name has no stage. See --stage."};
 constexpr Tool kGlslangForHlsl = {"glslang", "glslangValidator", "HLSL", "glslang-tools"};
 constexpr Tool kAssembler = {"spirv-as", "spirv-as", "SPIR-V text", "spirv-tools"};
 
@@ -39,22 +41,17 @@ std::vector<uint32_t> wordsOf(std::string_view bytes) {
   return words;
 }
 
-// Indents the tool's lines, and gives the name of the file where the tool saw only its standard input.
-std::string quoteMessages(std::string_view messages, std::string_view path) {
-  constexpr std::string_view kPlace = " stdin:";
-  std::string quoted;
+std::string indented(std::string_view messages) {
+  std::string lines;
   while (!messages.empty()) {
     std::string line(popUntil(messages, '\n'));
     line.erase(line.find_last_not_of(' ') + 1);
-    if (const size_t place = line.find(kPlace); place != std::string::npos) {
-      line.replace(place + 1, kPlace.size() - 2, path);
-    }
-    if (!line.empty()) quoted += "\n  " + line;
+    if (!line.empty()) lines += "\n  " + line;
   }
-  return quoted;
+  return lines;
 }
 
-std::vector<uint32_t> translate(const Tool& tool, Invocation invocation, std::string_view path) {
+std::vector<uint32_t> translate(const Tool& tool, Invocation invocation, const SourceFiles* sources = nullptr) {
   std::optional<std::string> program = findProgram(tool.name);
   if (!program) program = findProgram(tool.olderName);
   if (!program) {
@@ -66,25 +63,11 @@ std::vector<uint32_t> translate(const Tool& tool, Invocation invocation, std::st
   invocation.arguments.insert(invocation.arguments.end(), {"-o", module.path()});
   const Outcome outcome = runProgram(invocation);
   if (outcome.status != 0) {
-    failInvalid(Origin::Unknown, "{} rejects this {} (status {}):{}", tool.name, tool.language, outcome.status,
-                quoteMessages(outcome.output + outcome.errors, path));
+    const std::string messages = outcome.output + outcome.errors;
+    failInvalid(Origin::Unknown, "{} rejects this {} (status {}):{}{}", tool.name, tool.language, outcome.status,
+                indented(sources ? sources->withRealNames(messages) : messages), tool.advice);
   }
   return wordsOf(module.read());
-}
-
-// glslang's line information calls its standard input "stdin", in the module's first OpString.
-void nameSourceFile(std::vector<uint32_t>& words, std::string_view path) {
-  constexpr size_t kHeaderWords = 5;
-  constexpr uint32_t kOpString = 7;
-  size_t at = kHeaderWords;
-  while (at < words.size() && (words[at] & 0xffff) != kOpString) at += std::max(words[at] >> 16, 1U);
-  if (at >= words.size()) return;
-
-  std::vector<uint32_t> name(path.size() / 4 + 1);
-  std::memcpy(name.data(), path.data(), path.size());
-  const auto text = words.erase(words.begin() + at + 2, words.begin() + at + (words[at] >> 16));
-  words.insert(text, name.begin(), name.end());
-  words[at] = uint32_t(2 + name.size()) << 16 | kOpString;
 }
 
 std::string stageOf(const Options& options, const std::string& path) {
@@ -94,23 +77,21 @@ std::string stageOf(const Options& options, const std::string& path) {
 std::vector<uint32_t> runGlslang(const Tool& tool, std::string_view text, const Options& options,
                                  const std::string& path, const std::vector<std::string>& arguments) {
   const std::string stage = stageOf(options, path);
-  // The text goes by standard input, since it may differ from the file in its encoding.
+  const SourceFiles sources(text, path, options.includeFolders);
   Invocation invocation{
       .arguments = {"--stdin", "-S", stage.empty() ? "comp" : stage, "--target-env", "vulkan1.3", "--quiet"},
-      .input = std::string(text),
-      .folder = std::filesystem::path(path).parent_path()};
+      .input = sources.firstCopy(),
+      .folder = sources.folder()};
+  if (tool.language == kGlslang.language) enableIncludes(invocation.input);
   invocation.arguments.insert(invocation.arguments.end(), arguments.begin(), arguments.end());
   if (options.lineInformation) invocation.arguments.emplace_back("-g");
   for (const std::string& define : options.defines) {
     // glslang would give a bare name no value, where C compilers give it 1.
     invocation.arguments.push_back("-D" + define + (define.find('=') == std::string::npos ? "=1" : ""));
   }
-  for (const std::string& folder : options.includeFolders) {
-    invocation.arguments.push_back("-I" + (std::filesystem::current_path() / folder).native());
-  }
-  std::vector<uint32_t> words = translate(tool, invocation, path);
-  if (options.lineInformation) nameSourceFile(words, path);
-  return words;
+  if (options.includedFiles) sources.listIncluded(*options.includedFiles);
+  const std::vector<uint32_t> words = translate(tool, invocation, &sources);
+  return options.lineInformation ? sources.withRealSources(words) : words;
 }
 
 std::vector<uint32_t> compileHlsl(std::string_view text, const Options& options, const std::string& path) {
@@ -124,7 +105,10 @@ std::vector<uint32_t> compileHlsl(std::string_view text, const Options& options,
 }  // namespace
 
 std::vector<uint32_t> compileGlsl(std::string_view text, const Options& options, const std::string& path) {
-  return runGlslang(kGlslang, text, options, path, {});
+  Options staged = options;
+  staged.stage = stageOf(options, path);
+  if (staged.stage.empty()) staged.stage = pragmaStageOf(text);
+  return runGlslang(staged.stage.empty() ? kGlslangForAnyStage : kGlslang, text, staged, path, {});
 }
 
 std::vector<uint32_t> assembleSpirv(std::string_view text) {
@@ -134,7 +118,7 @@ std::vector<uint32_t> assembleSpirv(std::string_view text) {
                                                               : text.substr(comment + kVersionComment.size(), 3));
   const Invocation invocation{.arguments = {"-", "--preserve-numeric-ids", "--target-env", "spv" + version},
                               .input = std::string(text)};
-  return translate(kAssembler, invocation, {});
+  return translate(kAssembler, invocation);
 }
 
 std::vector<uint32_t> toSpirv(const Input& input, const Options& options) {
@@ -144,10 +128,12 @@ std::vector<uint32_t> toSpirv(const Input& input, const Options& options) {
     case InputKind::Glsl: return compileGlsl(decodeText(input.bytes), options, input.path);
     case InputKind::Hlsl: return compileHlsl(decodeText(input.bytes), options, input.path);
     case InputKind::OpenClC: failInvalid(Origin::Unknown, "OpenCL C holds kernels, and is no stage of a pipeline");
-    case InputKind::Fossilize: failUnsupported(Origin::Unknown, "Fossilize archives are not supported");
+    case InputKind::Fossilize: failInvalid(Origin::Unknown, "a Fossilize archive holds many pipelines; batch takes it");
     case InputKind::IrText:
     case InputKind::Unknown: break;
   }
+  if (input.path == kNamelessInput)
+    failInvalid(Origin::Unknown, "this is not plainly SPIR-V or GLSL; in place of -, give a name such as stdin:a.cl");
   failInvalid(
       Origin::Unknown,
       "the file is not SPIR-V, and its name does not end in a stage such as .comp, or in .glsl, .hlsl or .spvasm");

@@ -61,6 +61,21 @@ TEST_F(Batch, TakesAFolderAndDumpsTextThatAssemblesToTheWords) {
   EXPECT_EQ(assemble(folder.read("out/deep/again.spv.s"), "gfx1030", 64), folder.read("out/deep/again.spv.bin"));
 }
 
+TEST_F(Batch, GivesEachPipelineToOneShard) {
+  folder.write("all.txt", "a scale.spv\nb scale.spv\nc scale.spv\nd scale.spv\ne scale.spv\n");
+  const std::pair<std::string, Fields> rows[] = {
+      {"1/3", {"a", "d"}}, {"2/3", {"b", "e"}}, {"3/3", {"c"}}, {"5/6", {"e"}}, {"6/6", {}}};
+  for (const auto& [shard, names] : rows) {
+    EXPECT_EQ(wavecc("batch all.txt --csv part.csv --shard " + shard).status, 0) << shard;
+    EXPECT_EQ(column("part.csv", "Pipeline"), names) << shard;
+  }
+  for (const std::string shard : {"0/3", "4/3", "1", "1/0", "a/b"}) expectRefusal("batch . --shard " + shard, 2, "I/N");
+}
+
+TEST_F(Batch, WithoutTimesWritesWhatCompileDoes) {
+  EXPECT_EQ(wavecc("batch scale.spv --no-times --csv -").output, succeed("compile scale.spv --stats=csv"));
+}
+
 TEST_F(Batch, ShowsProgressOnATerminal) {
   const frontend::Outcome outcome = frontend::runProgram({.program = frontend::findProgram("script").value(),
                                                           .arguments = {"-qec", "'" WAVECC_COMMAND "' batch .", "log"},

@@ -24,8 +24,9 @@ Command::Command() {
   unsetenv("WAVECC_NO_CACHE");
 }
 
-frontend::Outcome Command::wavecc(std::string_view line) const {
-  return frontend::runProgram({.program = WAVECC_COMMAND, .arguments = split(line, ' '), .folder = folder.path()});
+frontend::Outcome Command::wavecc(std::string_view line, const std::string& input) const {
+  return frontend::runProgram(
+      {.program = WAVECC_COMMAND, .arguments = split(line, ' '), .input = input, .folder = folder.path()});
 }
 
 frontend::Outcome Command::tool(std::string_view line) const {

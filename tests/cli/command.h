@@ -16,7 +16,7 @@ class Command : public testing::Test {
   Command();
 
   // Spaces part the words of these lines.
-  frontend::Outcome wavecc(std::string_view line) const;
+  frontend::Outcome wavecc(std::string_view line, const std::string& input = {}) const;
   frontend::Outcome tool(std::string_view line) const;
 
   // Expects success and no diagnostics, and gives the output.

@@ -35,6 +35,30 @@ TEST_F(Usage, ThatIsWrongGivesStatusTwo) {
   for (const auto& [line, cause] : rows) expectRefusal(line, 2, cause);
 }
 
+TEST_F(Usage, ThatIsMisspeltGetsTheNearestName) {
+  folder.write("k.cl", "kernel void saxpy() {} kernel void gemm() {}");
+  succeed("compile k.cl -o k.hsaco");
+  const struct {
+    const char* line;
+    int status;
+    std::string meant;
+  } rows[] = {
+      {"complie scale.comp", 2, "compile"},
+      {"compile scale.comp --gpu nvai21", 2, "navi21"},
+      {"compile scale.comp --gpu gfx1300", 2, "gfx1030"},
+      {"compile scale.comp --stast=json", 2, "--stats"},
+      {"compile scale.comp --max-vgpr 32", 2, "--max-vgprs"},
+      {"diff a.csv b.csv --fail-above VGRPs=1%", 2, "VGPRs"},
+      {"compile scale.comp --entry mian", 1, "main"},
+      {"compile k.cl --entry sapxy", 1, "saxpy"},
+      {"disasm k.hsaco --entry gem", 1, "gemm"},
+  };
+  for (const auto& row : rows) expectRefusal(row.line, row.status, "did you mean '" + row.meant + "'?");
+  EXPECT_PRED2(contains, wavecc("compile scale.comp --spec bais=1").errors, "did you mean 'bias'?");
+  EXPECT_FALSE(contains(wavecc("compile scale.comp --gpu voodoo").errors, "did you mean"));
+  expectRefusal("--gpu gfx1100 compile scale.comp", 2, "must come after the command");
+}
+
 TEST_F(Compile, TimesItsPassesEvenIfTheResultIsCached) {
   const std::string statistics = succeed("compile scale.comp");
   const frontend::Outcome outcome = wavecc("compile scale.comp --time-passes");
@@ -124,7 +148,7 @@ TEST_F(Compile, NamesTheFileAndTheCauseOfBadInputAndWritesNothing) {
        "out;\nvoid main() {}",
        "MeshEXT is not supported"},
       {"saxpy.cl", "kernel void k() { x; }", "undeclared identifier"},
-      {"game.foz", "", "not supported"},
+      {"game.foz", "", "batch takes it"},
   };
   for (const auto& row : rows) folder.write(row.name, row.bytes);
   folder.write("old.bin", "old");

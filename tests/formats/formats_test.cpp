@@ -56,7 +56,13 @@ TEST(Table, QuotesCsvAndNeverWritesAFormula) {
 
 TEST(Table, KeepsTheOrderOfColumnsInJson) {
   EXPECT_EQ(toJson({{"Name", "Copies"}, {{"\"\xff", uint64_t{3}}}}),
-            "[\n  {\n    \"Name\": \"\\\"\xef\xbf\xbd\",\n    \"Copies\": 3\n  }\n]\n");
+            "{\n  \"version\": 1,\n  \"rows\": [\n    {\n      \"Name\": \"\\\"\xef\xbf\xbd\",\n      \"Copies\": 3\n"
+            "    }\n  ]\n}\n");
+}
+
+TEST(Table, KeepsTextAsTextInMarkdown) {
+  EXPECT_EQ(toMarkdown({{"Name", "Change"}, {{"a|<b>\n*c*", Change{200, 201}}}}),
+            "| Name | Change |\n| --- | ---: |\n| a\\|\\<b\\> \\*c\\* | +0.50% |\n");
 }
 
 }  // namespace

@@ -82,6 +82,58 @@ TEST(Glsl, NamesItsFileInLineInformationOnlyOnRequest) {
   EXPECT_EQ(bytesOf(compileGlsl(kStoresValue, {.defines = {"VALUE"}}, name)).find(name), std::string::npos);
 }
 
+TEST(Glsl, IncludesFilesHoweverTheyWereSavedAndWithoutBeingAsked) {
+  const ScratchFolder folder;
+  folder.write("sub/é.glsl", "\xef\xbb\xbf#include \"near.glsl\"\r\n#include <far.glsl>");
+  folder.write("sub/near.glsl", "#ifndef A\n#define A 1000\n#include \"near.glsl\"\n#endif\n");
+  std::string wide = "\xff\xfe";
+  for (const char c : "#define B 4\r\n"s) wide += {c, 0};
+  folder.write("library/far.glsl", wide);
+  folder.write("unread.glsl", "");
+  std::vector<std::string> read;
+  const char* source = R"(#version 450
+    #include "sub\é.glsl" // A comment
+    /*
+    #include "unread.glsl" */
+    #if 0
+    #include "missing.glsl"
+    #endif
+    layout(binding = 0) buffer Out { uint result; };
+    void main() { result = A + B; })";
+  const Options options{.includeFolders = {folder.pathOf("library")}, .includedFiles = &read};
+  EXPECT_THAT(compileGlsl(source, options, folder.pathOf("a.comp")), Contains(1004));
+  EXPECT_EQ(read, (std::vector{folder.pathOf("sub/é.glsl"), folder.pathOf("sub/near.glsl"),
+                               folder.pathOf("library/far.glsl")}));
+}
+
+TEST(Glsl, KeepsEachFilesOwnNameTextAndLineNumbers) {
+  const ScratchFolder folder;
+  const std::string longText = "// é" + std::string(300'000, '-') + "\nvoid f() {}\n";
+  const std::string included = folder.write("é.glsl", longText);
+  const std::string source = "#version 450\n#include \"é.glsl\"\nvoid main() { f(); } // é";
+  const std::string module = bytesOf(compileGlsl(source, {.lineInformation = true}, folder.pathOf("a.comp")));
+  EXPECT_EQ(runProgram({.program = findProgram("spirv-val").value(), .arguments = {"-"}, .input = module}).status, 0);
+  for (const std::string& part : {source + '\0', included + '\0', longText.substr(0, 99), "--\nvoid f() {}\n\0"s})
+    EXPECT_NE(module.find(part), std::string::npos) << part;
+
+  const auto compile = [&](const std::string& text) {
+    return [&, text] { compileGlsl(text, {}, folder.pathOf("a.comp")); };
+  };
+  EXPECT_THAT(compile(source + "\nwrong"), ThrowsMessage<Error>(HasSubstr("a.comp:4:")));
+  EXPECT_THAT(compile("#version 450\n#include \"gone.glsl\"\n"), ThrowsMessage<Error>(HasSubstr("gone.glsl")));
+  folder.write("é.glsl", "\nint i = j;\n");
+  EXPECT_THAT(compile(source), ThrowsMessage<Error>(HasSubstr(included + ":2: 'j'")));
+  folder.write("é.glsl", "a\0b\0"s);
+  EXPECT_THAT(compile(source), ThrowsMessage<Error>(HasSubstr(included + ": the file is not text")));
+}
+
+TEST(Glsl, WhoseNameHasNoStageTakesItFromAPragmaOrSaysWhatItAssumed) {
+  const std::string body = "layout(location = 0) out vec4 c;\nvoid main() { c = gl_FragCoord; }\n";
+  EXPECT_EQ(compileGlsl("#version 450\n#pragma shader_stage(fragment)\n" + body, {}, "a.glsl"),
+            compileGlsl("#version 450\n" + body, {}, "a.frag"));
+  EXPECT_THAT([&] { compileGlsl("#version 450\n" + body, {}, "a.glsl"); }, ThrowsMessage<Error>(HasSubstr("--stage")));
+}
+
 TEST(Glsl, PassesOnErrorsWithFileAndLine) {
   EXPECT_THAT([] { compileGlsl("#version 450\nvoid main() { x = 1; }\n", {}, "blur.comp"); },
               ThrowsMessage<Error>(HasSubstr("blur.comp:2: 'x' : undeclared identifier")));

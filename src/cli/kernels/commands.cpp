@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "cli/compile.h"
-#include "cli/kernels/c_header.h"
+#include "cli/embedding/kernel_header.h"
 #include "cli/output.h"
 #include "cli/program.h"
 #include "cli/shader.h"
@@ -33,9 +33,6 @@ std::string assemblyOf(const runner::KernelCompilation& compilation) {
 
 Status compileKernelsCommand(const frontend::Input& first, const Options& options) {
   const CompileOptions& wanted = options.compile;
-  for (const std::string& input : options.inputs)
-    for (const std::optional<std::string>& output : {wanted.output, wanted.header})
-      if (output) requireUsableOutput(*output, input);
   const runner::KernelCompilation compilation = compileKernelInputs(first, options, outputsFor(wanted));
 
   formats::Table table{.columns = statisticColumns(false)};
@@ -43,7 +40,7 @@ Status compileKernelsCommand(const frontend::Input& first, const Options& option
     printResult(kernel.ir + kernel.llvmIr);
     table.rows.push_back(statisticRow(options.input, {.name = kernel.name, .statistics = kernel.statistics}));
   }
-  if (wanted.header) writeFile(*wanted.header, makeCHeader(compilation, *wanted.header));
+  if (wanted.header) writeFile(*wanted.header, makeKernelHeader(compilation, *wanted.header));
   if (wanted.assembly || wanted.output) {
     writeFile(wanted.output.value_or("-"),
               wanted.assembly ? std::string_view(assemblyOf(compilation)) : charactersOf(compilation.codeObject));

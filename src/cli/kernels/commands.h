@@ -1,7 +1,7 @@
 // What `wavecc compile` and `wavecc batch` do with kernels. `first` is the first input, which has been read already.
 #pragma once
 
-#include "cli/batch_outcome.h"
+#include "cli/batch/outcome.h"
 #include "cli/kernels/kernel_sources.h"
 #include "formats/manifest.h"
 

@@ -110,6 +110,8 @@ void KernelSources::add(const frontend::Input& input, const frontend::BuildOptio
                                                            .useCache = usesCache(options.compiler)});
   if (module.words.empty()) throw Failure(warnings_ + module.log);
   warnings_ += module.log;
+  if (std::vector<std::string>* files = options.compiler.source.includedFiles)
+    files->insert(files->end(), module.includedFiles.begin(), module.includedFiles.end());
   request_.modules.push_back(std::move(module.words));
 }
 

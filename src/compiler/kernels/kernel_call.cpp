@@ -2,6 +2,7 @@
 #include "compiler/call.h"
 #include "compiler/kernels/code_object_builder.h"
 #include "compiler/records.h"
+#include "support/nearest.h"
 
 namespace wavecc::compiler {
 namespace {
@@ -42,8 +43,8 @@ const Result* Call::compileKernelsAnew(const KernelRequest& request, Arena& aren
   if (request.onlyKernel && !found) {
     std::string names;
     for (const spirv::KernelEntry& each : program.kernels()) names.append(names.empty() ? "" : ", ").append(each.name);
-    failInvalid(Origin::Unknown, "no kernel is called '{}'; the program has {}", request.onlyKernel,
-                names.empty() ? "none" : names);
+    failInvalid(Origin::Unknown, "no kernel is called '{}'{}; the program has {}", request.onlyKernel,
+                NearestName(request.onlyKernel).considerList(names).hint(), names.empty() ? "none" : names);
   }
   const Result result{.warningCount = warnings_->size(), .warnings = warnings_->data(), .codeObject = builder.finish()};
   endPass("describe");

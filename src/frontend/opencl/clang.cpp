@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "frontend/make_rule.h"
 #include "frontend/opencl.h"
 #include "frontend/opencl/argument_types.h"
 #include "frontend/opencl/prelude.h"
@@ -42,23 +43,6 @@ std::vector<std::string> argumentsFor(const OpenClSource& source) {
   return arguments;
 }
 
-// The words of a rule for make, after its target.
-std::vector<std::string> prerequisitesOf(std::string_view rule) {
-  std::vector<std::string> paths(1);
-  for (size_t i = rule.find(':') + 1; i < rule.size(); ++i) {
-    const char next = i + 1 < rule.size() ? rule[i + 1] : '\0';
-    if ((rule[i] == '\\' && (next == ' ' || next == '#')) || (rule[i] == '$' && next == '$')) {
-      paths.back() += rule[++i];
-    } else if (rule[i] == ' ' || rule[i] == '\n' || (rule[i] == '\\' && next == '\n')) {
-      paths.emplace_back();
-    } else {
-      paths.back() += rule[i];
-    }
-  }
-  std::erase(paths, "");
-  return paths;
-}
-
 class Translation {
  public:
   Translation(const OpenClSource& source, const std::string& clang, const std::vector<std::string>& arguments)
@@ -85,9 +69,11 @@ class Translation {
     module.words.resize(bytes.size() / 4);
     bytes.copy(reinterpret_cast<char*>(module.words.data()), 4 * module.words.size());
     addArgumentTypes(module.words, std::string_view(outcome.errors).substr(dump));
+    module.includedFiles = includedFiles();
     return module;
   }
 
+ private:
   std::vector<std::string> includedFiles() const {
     std::vector<std::string> paths = prerequisitesOf(rule_.read());
     if (!paths.empty()) paths.erase(paths.begin());  // The source itself.
@@ -95,7 +81,6 @@ class Translation {
     return paths;
   }
 
- private:
   void add(std::initializer_list<std::string> more) { invocation_.arguments.insert(invocation_.arguments.end(), more); }
 
   // Makes clang see `text` as the file of that name.
@@ -136,9 +121,8 @@ OpenClModule compileOpenCl(const OpenClSource& source) {
 
   const Digest key = keyOf(source, *clang, arguments);
   if (std::optional<OpenClModule> cached = findCached(key)) return std::move(*cached);
-  Translation translation(source, *clang, arguments);
-  OpenClModule module = translation.run();
-  if (!module.words.empty()) keepCached(key, module, translation.includedFiles());
+  OpenClModule module = Translation(source, *clang, arguments).run();
+  if (!module.words.empty()) keepCached(key, module);
   return module;
 }
 

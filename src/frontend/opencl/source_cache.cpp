@@ -83,20 +83,20 @@ std::optional<OpenClModule> findCached(const Digest& key) {
   OpenClModule module{std::vector<uint32_t>(words.size() / 4), std::string(popField(fields))};
   words.copy(reinterpret_cast<char*>(module.words.data()), 4 * module.words.size());
   while (!fields.empty()) {
-    const std::optional<Digest> now = digestOfFile(std::string(popField(fields)));
+    const std::optional<Digest> now = digestOfFile(module.includedFiles.emplace_back(popField(fields)));
     if (!now || popField(fields) != charactersOf(*now)) return std::nullopt;
   }
   return module;
 }
 
-void keepCached(const Digest& key, const OpenClModule& module, const std::vector<std::string>& includedFiles) {
+void keepCached(const Digest& key, const OpenClModule& module) {
   const std::optional<DiskCache> disk = DiskCache::open();
   if (!disk) return;
   std::string fields;
   putField(fields, charactersOf(key));
   putField(fields, {reinterpret_cast<const char*>(module.words.data()), 4 * module.words.size()});
   putField(fields, module.log);
-  for (const std::string& path : includedFiles) {
+  for (const std::string& path : module.includedFiles) {
     const std::optional<Digest> digest = digestOfFile(path);
     if (!digest) return;
     putField(fields, path);

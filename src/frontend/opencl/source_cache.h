@@ -15,6 +15,6 @@ namespace wavecc::frontend {
 Digest keyOf(const OpenClSource& source, const std::string& clang, const std::vector<std::string>& arguments);
 
 std::optional<OpenClModule> findCached(const Digest& key);
-void keepCached(const Digest& key, const OpenClModule& module, const std::vector<std::string>& includedFiles);
+void keepCached(const Digest& key, const OpenClModule& module);
 
 }  // namespace wavecc::frontend

@@ -5,6 +5,7 @@
 #include "spirv/limits.h"
 
 #include "spirv/graphics/modes.h"
+#include "support/nearest.h"
 
 namespace wavecc::spirv {
 namespace {
@@ -69,7 +70,8 @@ Instruction chooseEntryPoint(const Module& module, const ReadOptions& options) {
   for (const uint32_t offset : module.settings)
     if (const Instruction entry = module.at(offset); entry.opcode() == OpEntryPoint)
       names.append(names.empty() ? "" : ", ").append(entry.string(3));
-  failInvalid(last->origin(), "no entry point is named \"{}\"; the module has: {}", wanted, names);
+  failInvalid(last->origin(), "no entry point is named \"{}\"{}; the module has: {}", wanted,
+              NearestName(wanted).considerList(names).hint(), names);
 }
 
 void readMemoryModel(const Instruction& instruction, Settings& settings) {

@@ -11,29 +11,6 @@
 namespace wavecc::vulkan {
 namespace {
 
-constexpr uint32_t kAlignment = 16;
-
-// clang-format off
-constexpr DescriptorType kTypes[] = {
-    {VK_DESCRIPTOR_TYPE_SAMPLER,                WAVECC_DESCRIPTOR_SAMPLER,                16, false, 0},
-    {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, WAVECC_DESCRIPTOR_COMBINED_IMAGE_SAMPLER, 48, false, 32},
-    {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,          WAVECC_DESCRIPTOR_SAMPLED_IMAGE,          32},
-    {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,          WAVECC_DESCRIPTOR_STORAGE_IMAGE,          32},
-    {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,   WAVECC_DESCRIPTOR_UNIFORM_TEXEL_BUFFER,   16},
-    {VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,   WAVECC_DESCRIPTOR_STORAGE_TEXEL_BUFFER,   16},
-    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,         WAVECC_DESCRIPTOR_UNIFORM_BUFFER,         16},
-    {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,         WAVECC_DESCRIPTOR_STORAGE_BUFFER,         16},
-    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, WAVECC_DESCRIPTOR_DYNAMIC_UNIFORM_BUFFER, 16, true},
-    {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, WAVECC_DESCRIPTOR_DYNAMIC_STORAGE_BUFFER, 16, true},
-    {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT,       WAVECC_DESCRIPTOR_INPUT_ATTACHMENT,       32},
-    {VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK,   WAVECC_DESCRIPTOR_INLINE_UNIFORM_BLOCK,   1},
-};
-// clang-format on
-
-constexpr DescriptorType kConverting = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                                        WAVECC_DESCRIPTOR_COMBINED_IMAGE_SAMPLER, WAVECC_YCBCR_DESCRIPTOR_BYTES, false,
-                                        32};
-
 // The compiler takes one for all the elements of a binding.
 wavecc_ycbcr_conversion conversionOf(const VkDescriptorSetLayoutBinding& binding) {
   if (binding.descriptorType != VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER || !binding.pImmutableSamplers) return {};
@@ -81,8 +58,8 @@ const EntryPoint kEntryPoints[] = {
 }  // namespace
 
 const DescriptorType& descriptorTypeOf(VkDescriptorType type) {
-  const DescriptorType* row = std::ranges::find(kTypes, type, &DescriptorType::type);
-  if (row == std::end(kTypes)) throw Failure{VK_ERROR_FEATURE_NOT_PRESENT};
+  const DescriptorType* row = runner::findDescriptorType(type);
+  if (!row || type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT) throw Failure{VK_ERROR_FEATURE_NOT_PRESENT};
   return *row;
 }
 
@@ -93,7 +70,8 @@ SetLayout::SetLayout(const HostMemory& memory, Device& /*device*/, const VkDescr
   for (const VkDescriptorSetLayoutBinding& given : sorted) {
     if (!given.descriptorCount) continue;
     const wavecc_ycbcr_conversion conversion = conversionOf(given);
-    const DescriptorType& type = conversion.size ? kConverting : descriptorTypeOf(given.descriptorType);
+    const DescriptorType& type =
+        conversion.size ? runner::kConvertingDescriptor : descriptorTypeOf(given.descriptorType);
     const Binding binding = {given.binding,
                              &type,
                              given.descriptorCount,
@@ -103,7 +81,8 @@ SetLayout::SetLayout(const HostMemory& memory, Device& /*device*/, const VkDescr
     if (type.dynamic) {
       dynamicCount += binding.count;
     } else {
-      bytes += (binding.bytes() + kAlignment - 1) / kAlignment * kAlignment;
+      bytes +=
+          (binding.bytes() + runner::kBindingAlignment - 1) / runner::kBindingAlignment * runner::kBindingAlignment;
     }
     if (bytes > INT32_MAX) throw Failure{VK_ERROR_OUT_OF_DEVICE_MEMORY};
     for (uint32_t i = 0; binding.immutableSamplers && i < binding.count; ++i)

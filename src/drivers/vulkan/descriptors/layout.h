@@ -6,6 +6,7 @@
 
 #include "drivers/vulkan/api/object.h"
 #include "drivers/vulkan/device/limits.h"
+#include "runner/vulkan_state.h"
 #include "wavecc/wavecc.h"
 
 namespace wavecc::vulkan {
@@ -14,13 +15,7 @@ struct Device;
 
 using BufferDescriptor = std::array<uint32_t, 4>;
 
-struct DescriptorType {
-  VkDescriptorType type;
-  wavecc_descriptor_type compilerType;
-  uint32_t stride;             // An element of an inline uniform block is a byte.
-  bool dynamic = false;        // It lies among the set's dynamic descriptors, and not in its memory.
-  int32_t samplerOffset = -1;  // In an element, if that has a sampler.
-};
+using runner::DescriptorType;
 
 const DescriptorType& descriptorTypeOf(VkDescriptorType type);
 

@@ -3,23 +3,17 @@
 #include <algorithm>
 
 #include "drivers/vulkan/api/structures.h"
+#include "runner/vulkan_state.h"
 
 namespace wavecc::vulkan {
 namespace {
 
 using drivers::Debug;
 
-bool hasFactor(const VkColorBlendEquationEXT& equation, VkBlendFactor first, VkBlendFactor last) {
-  const auto matches = [=](VkBlendFactor factor) { return factor >= first && factor <= last; };
+bool hasFactor(const VkColorBlendEquationEXT& equation, bool (*matches)(uint32_t)) {
   return std::ranges::any_of(std::array{equation.srcColorBlendFactor, equation.dstColorBlendFactor,
                                         equation.srcAlphaBlendFactor, equation.dstAlphaBlendFactor},
                              matches);
-}
-
-bool readsAlpha(const VkColorBlendEquationEXT& equation) {
-  return hasFactor(equation, VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA) ||
-         hasFactor(equation, VK_BLEND_FACTOR_SRC_ALPHA_SATURATE, VK_BLEND_FACTOR_SRC_ALPHA_SATURATE) ||
-         hasFactor(equation, VK_BLEND_FACTOR_SRC1_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA);
 }
 
 }  // namespace
@@ -73,15 +67,15 @@ void CompilerState::addTargets(const TargetFormats& formats, const GraphicsState
     if (formats.colours[location] == VK_FORMAT_UNDEFINED || !values.writeMask[location]) continue;
     const bool blends = values.blendEnable[location];
     const VkColorBlendEquationEXT& equation = values.blendEquation[location];
-    if (blends && hasFactor(equation, VK_BLEND_FACTOR_SRC1_COLOR, VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA))
-      state_.flags |= WAVECC_GRAPHICS_DUAL_SOURCE_BLEND;
+    if (blends && hasFactor(equation, runner::readsSecondSource)) state_.flags |= WAVECC_GRAPHICS_DUAL_SOURCE_BLEND;
     const uint32_t index = state_.target_count++;
-    targets_[index] = {.size = sizeof(wavecc_colour_target),
-                       .flags = flagIf(blends, WAVECC_TARGET_BLEND) |
-                                flagIf(blends && readsAlpha(equation), WAVECC_TARGET_BLEND_READS_ALPHA),
-                       .location = location,
-                       .format = formats.colours[location],
-                       .write_mask = values.writeMask[location]};
+    targets_[index] = {
+        .size = sizeof(wavecc_colour_target),
+        .flags = flagIf(blends, WAVECC_TARGET_BLEND) |
+                 flagIf(blends && hasFactor(equation, runner::readsSourceAlpha), WAVECC_TARGET_BLEND_READS_ALPHA),
+        .location = location,
+        .format = formats.colours[location],
+        .write_mask = values.writeMask[location]};
     targetPointers_[index] = &targets_[index];
   }
 }

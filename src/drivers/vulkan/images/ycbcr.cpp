@@ -2,23 +2,16 @@
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/device/device.h"
 #include "drivers/vulkan/images/hooks.h"
+#include "runner/vulkan_state.h"
 
 namespace wavecc::vulkan {
 namespace {
-
-uint32_t flagsOf(const VkSamplerYcbcrConversionCreateInfo& info) {
-  uint32_t flags = 0;
-  if (info.ycbcrRange == VK_SAMPLER_YCBCR_RANGE_ITU_NARROW) flags |= WAVECC_YCBCR_NARROW_RANGE;
-  if (info.xChromaOffset == VK_CHROMA_LOCATION_COSITED_EVEN) flags |= WAVECC_YCBCR_COSITED_X;
-  if (info.yChromaOffset == VK_CHROMA_LOCATION_COSITED_EVEN) flags |= WAVECC_YCBCR_COSITED_Y;
-  return flags;
-}
 
 struct Conversion : Object<Conversion, VkSamplerYcbcrConversion> {
   Conversion(const HostMemory& memory, const Device& /*device*/, const VkSamplerYcbcrConversionCreateInfo& info)
       : Object(memory),
         facts{sizeof facts,
-              flagsOf(info),
+              runner::conversionFlags(info.ycbcrRange, info.xChromaOffset, info.yChromaOffset),
               uint32_t(info.format),
               uint32_t(info.ycbcrModel),
               {uint32_t(info.components.r), uint32_t(info.components.g), uint32_t(info.components.b),

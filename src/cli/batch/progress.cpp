@@ -1,4 +1,4 @@
-#include "cli/progress.h"
+#include "cli/batch/progress.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -20,7 +20,6 @@ Progress::~Progress() {
 }
 
 void Progress::finishOne(std::string_view diagnostics) {
-  const std::lock_guard lock(mutex_);
   ++finished_;
   failed_ += !diagnostics.empty();
   if (!visible_) return printDiagnostics(diagnostics);

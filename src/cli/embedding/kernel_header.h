@@ -5,7 +5,6 @@
 
 namespace wavecc::cli {
 
-// Every name in it starts with the stem of `path`, so that one program can include several.
-std::string makeCHeader(const runner::KernelCompilation& compilation, const std::string& path);
+std::string makeKernelHeader(const runner::KernelCompilation& compilation, const std::string& path);
 
 }  // namespace wavecc::cli

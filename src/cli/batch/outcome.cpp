@@ -1,4 +1,4 @@
-#include "cli/batch_outcome.h"
+#include "cli/batch/outcome.h"
 
 #include <ctime>
 #include <filesystem>

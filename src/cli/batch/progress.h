@@ -3,12 +3,10 @@
 
 #include <chrono>
 #include <cstddef>
-#include <mutex>
 #include <string_view>
 
 namespace wavecc::cli {
 
-// Several threads may use one at once.
 class Progress {
  public:
   explicit Progress(size_t total);
@@ -20,7 +18,6 @@ class Progress {
   void finishOne(std::string_view diagnostics);
 
  private:
-  std::mutex mutex_;
   bool visible_;
   size_t total_;
   size_t finished_ = 0;

@@ -2,15 +2,22 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "formats/table.h"
 
 namespace wavecc::cli {
 
 struct Outcome {
+  struct Skip {
+    std::string pipeline;
+    std::string reason;
+  };
+
   std::vector<formats::Row> rows;  // Code that compiled has them, even if it then failed its check.
   uint64_t microseconds = 0;
   std::string errors;
+  std::optional<Skip> skipped;  // For a recorded pipeline that needs what wavecc or the archive lacks.
 };
 
 // The thread's CPU time for the fastest of that many runs, rounded up.

@@ -1,9 +1,8 @@
-#include "cli/kernels/c_header.h"
+#include "cli/embedding/kernel_header.h"
 
 #include <fmt/core.h>
 
-#include <cctype>
-#include <filesystem>
+#include "cli/embedding/c_text.h"
 
 namespace wavecc::cli {
 namespace {
@@ -44,21 +43,6 @@ struct wavecc_embedded_kernel {
 #endif
 )";
 
-std::string identifierOf(std::string_view name) {
-  std::string identifier;
-  for (const char c : name) identifier += std::isalnum(static_cast<unsigned char>(c)) ? c : '_';
-  return identifier;
-}
-
-std::string literalOf(std::string_view text) {
-  std::string literal = "\"";
-  for (const unsigned char c : text) {
-    const bool isPlain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
-    literal += isPlain ? std::string(1, char(c)) : fmt::format("\\{:03o}", c);
-  }
-  return literal + '"';
-}
-
 std::string argumentTable(const runner::Kernel& kernel, const std::string& name) {
   std::string text = fmt::format("\nstatic const struct wavecc_embedded_argument {}[] = {{\n", name);
   for (const runner::KernelParameter& each : kernel.parameters) {
@@ -89,10 +73,8 @@ std::string kernelTables(const std::vector<runner::Kernel>& kernels, const std::
 
 }  // namespace
 
-std::string makeCHeader(const runner::KernelCompilation& compilation, const std::string& path) {
-  std::string prefix = identifierOf(std::filesystem::path(path).stem().native());
-  if (prefix.empty() || !std::isalpha(static_cast<unsigned char>(prefix[0]))) prefix.insert(0, "kernels_");
-
+std::string makeKernelHeader(const runner::KernelCompilation& compilation, const std::string& path) {
+  const std::string prefix = namePrefixOf(path, "kernels_");
   std::string text = fmt::format(
       "/* Made by wavecc: an AMDHSA code object for {0}, and its kernels. */\n"
       "#ifndef WAVECC_EMBEDDED_{1}_H\n#define WAVECC_EMBEDDED_{1}_H\n\n{2}{3}\n"

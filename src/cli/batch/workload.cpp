@@ -1,0 +1,81 @@
+#include "cli/batch/workload.h"
+
+#include <filesystem>
+
+#include "cli/failure.h"
+#include "cli/output.h"
+#include "formats/fossilize/pipeline.h"
+
+namespace wavecc::cli {
+namespace {
+
+bool isManifest(const std::string& path) {
+  return !std::filesystem::is_directory(path) && frontend::kindOfName(path) == frontend::InputKind::Unknown;
+}
+
+void refuseWhatIsRecorded(const CompilerOptions& options) {
+  const std::pair<bool, const char*> given[] = {{options.stateFile.has_value(), "--state"},
+                                                {!options.specialisations.empty(), "--spec"},
+                                                {!options.entryPoint.empty(), "--entry"}};
+  for (const auto& [isGiven, option] : given)
+    if (isGiven) failUsage("an archive's pipelines are compiled as they were recorded, so {} does not apply", option);
+}
+
+}  // namespace
+
+Workload::Workload(const Options& options) : options_(options), state_(stateOf(options.compiler)) {
+  for (const std::string& input : options.inputs) {
+    std::vector<formats::Pipeline> found;
+    try {
+      found = formats::findPipelines(input);
+    } catch (const Error& error) {
+      throw Failure(describe(error, input));
+    }
+    for (formats::Pipeline& pipeline : found) {
+      if (pipeline.isArchive) {
+        addArchive(pipeline.files[0]);
+        continue;
+      }
+      if (options.inputs.size() > 1) failUsage("batch takes one manifest or folder, or else archives");
+      listed_.push_back(std::move(pipeline));
+    }
+  }
+  recorded_ = pipelinesOf(archive_);
+  if (listed_.empty() && recorded_.empty()) failInvalid(Origin::Unknown, "there are no shaders in it");
+  if (!recorded_.empty()) {
+    refuseWhatIsRecorded(options.compiler);
+    robustDevice_ = hasRobustDevice(archive_);
+    base_ = requestFor(options, state_);
+    base_.usesLlvm = choosesLlvm(options.target);
+  }
+
+  // A manifest's line is all of a pipeline, where a file that was merely found may be any part of one.
+  if (isManifest(options.input)) {
+    if (!state_.graphics) state_.graphics = {.flags = WAVECC_GRAPHICS_INFER};
+    if (state_.graphics->flags & WAVECC_GRAPHICS_INFER) state_.graphics->flags |= WAVECC_GRAPHICS_WHOLE_PIPELINE;
+  }
+}
+
+void Workload::addArchive(const std::string& path) {
+  try {
+    if (const uint64_t cut = archive_.addFile(path))
+      printDiagnostics(diagnosticLine(path, "warning",
+                                      fmt::format("its last {} bytes are not a whole entry, and are left out", cut)));
+  } catch (const Error& error) {
+    throw Failure(describe(error, path));
+  }
+}
+
+// Shards take the pipelines in turn, since neighbours tend to be of a size.
+size_t Workload::size() const {
+  const BatchOptions& batch = options_.batch;
+  return (listed_.size() + recorded_.size() + batch.shardCount - batch.shard) / batch.shardCount;
+}
+
+Outcome Workload::process(size_t index, const runner::Compiler& compiler) const {
+  const size_t place = index * options_.batch.shardCount + options_.batch.shard - 1;
+  if (place < listed_.size()) return processFiles(listed_[place], options_, state_, compiler);
+  return processRecorded(archive_, recorded_[place - listed_.size()], robustDevice_, base_, options_, compiler);
+}
+
+}  // namespace wavecc::cli

@@ -1,0 +1,85 @@
+// wavecc diff
+#include <algorithm>
+#include <filesystem>
+#include <span>
+
+#include "cli/diff/summary.h"
+#include "cli/failure.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "formats/statistics_file.h"
+
+namespace wavecc::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A folder stands for the CSV files in and below it.
+std::vector<std::string> partsOf(const std::string& input) {
+  if (std::error_code error; !fs::is_directory(input, error)) return {input};
+  std::vector<std::string> paths;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(input))
+    if (!entry.is_directory() && frontend::extensionOf(entry.path().native()) == "csv") paths.push_back(entry.path());
+  if (paths.empty()) throw Failure(diagnosticLine(input, "error", "there are no CSV files in it"));
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::vector<StatisticsFile> readSide(std::span<const std::string> inputs, const std::vector<Measure>& measures) {
+  std::vector<std::string> numbers(measures.size());
+  std::ranges::transform(measures, numbers.begin(), &Measure::name);
+  std::vector<StatisticsFile> files;
+  for (const std::string& input : inputs) {
+    for (const std::string& path : partsOf(input)) {
+      try {
+        const std::string text = frontend::decodeText(frontend::readInput(path).bytes);
+        files.push_back({path, formats::parseStatistics(text, nameColumns(), numbers)});
+      } catch (const Error& error) {
+        throw Failure(describe(error, path));
+      }
+    }
+  }
+  return files;
+}
+
+// A budget that checked nothing must not pass for one that was kept.
+std::vector<std::string> objectionsTo(const Comparison& comparison, const DiffOptions& wanted) {
+  std::vector<std::string> objections;
+  if (comparison.overLimit) objections.push_back(countShaders(comparison.overLimit) + " went over the budget");
+  if (wanted.failsUnmatched && (!comparison.added.empty() || !comparison.removed.empty()))
+    objections.push_back(
+        fmt::format("{} added and {} removed", countShaders(comparison.added.size()), comparison.removed.size()));
+  if (wanted.limits.empty()) return objections;
+  if (!comparison.compared) return {"the two sides have no shader in common, so the budget checks nothing"};
+
+  bool checksAny = false;
+  for (const Comparison::Total& total : comparison.totals) {
+    if (!total.measure->limit) continue;
+    checksAny |= total.shaders != 0;
+    if (total.shaders == comparison.compared) continue;
+    const std::string gap = fmt::format("{} is missing from a side for {}, and is not checked there",
+                                        total.measure->name, countShaders(comparison.compared - total.shaders));
+    if (total.measure->isNamed && !total.shaders) {
+      objections.push_back(gap);
+    } else {
+      printDiagnostics(diagnosticLine("wavecc", "warning", gap));
+    }
+  }
+  if (!checksAny) objections.emplace_back("the budget checks nothing");
+  return objections;
+}
+
+}  // namespace
+
+Status diffCommand(const Options& options) {
+  if (options.inputs.size() < 2) failUsage("diff takes the old statistics, and then the new");
+  const std::vector<Measure> measures = measuresWith(options.diff.limits);
+  const std::vector<StatisticsFile> before = readSide(std::span(options.inputs).first(1), measures);
+  const Comparison comparison = compare(before, readSide(std::span(options.inputs).subspan(1), measures), measures);
+  printResult(summarise(comparison, options.diff.markdown, options.diff.top));
+  const std::vector<std::string> objections = objectionsTo(comparison, options.diff);
+  for (const std::string& objection : objections) printDiagnostics(diagnosticLine("wavecc", "error", objection));
+  return objections.empty() ? Status::Done : Status::Failed;
+}
+
+}  // namespace wavecc::cli

@@ -1,0 +1,71 @@
+// The library neither parses nor destroys by recursion, so deep nesting needs no limit. Nothing here copies a value.
+#include "formats/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "support/diagnostic.h"
+
+namespace wavecc::formats {
+
+Json Json::parse(std::string_view text) {
+  try {
+    Json document;
+    document.value_ = std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));
+    return document;
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view cause = error.what();
+    failInvalid(Origin::Unknown, "the text is not JSON: {:.200}", cause.substr(cause.find("] ") + 2));
+  }
+}
+
+Json Json::within(const nlohmann::json* value, const std::string& name) const {
+  Json part;
+  if (value) part.value_ = {value_, value};
+  part.name_ = name;
+  return part;
+}
+
+void Json::require(bool holds, const char* type) const {
+  if (!value_) failInvalid(Origin::Unknown, "the field {} is missing", name_);
+  if (!holds) failInvalid(Origin::Unknown, "the field {} must be {}", name_, type);
+}
+
+Json Json::operator[](const std::string& name) const {
+  if (!value_) return within(nullptr, name);
+  const auto found = value_->find(name);
+  return within(found == value_->end() ? nullptr : &*found, name);
+}
+
+bool Json::isText() const { return value_ && value_->is_string(); }
+
+std::string_view Json::text() const {
+  require(isText(), "text");
+  return value_->get_ref<const std::string&>();
+}
+
+uint64_t Json::wideNumber() const {
+  require(value_ && value_->is_number_unsigned(), "a whole number");
+  return value_->get<uint64_t>();
+}
+
+uint32_t Json::number() const {
+  const uint64_t wide = wideNumber();
+  require(wide <= UINT32_MAX, "a number of 32 bits");
+  return uint32_t(wide);
+}
+
+double Json::real() const {
+  require(value_ && value_->is_number(), "a number");
+  return value_->get<double>();
+}
+
+std::vector<Json> Json::list() const {
+  if (!value_) return {};
+  require(value_->is_array(), "a list");
+  std::vector<Json> elements;
+  elements.reserve(value_->size());
+  for (const nlohmann::json& element : *value_) elements.push_back(within(&element, name_));
+  return elements;
+}
+
+}  // namespace wavecc::formats

@@ -1,0 +1,40 @@
+// Reading JSON that nobody has checked. The library behind it is slow to compile, so only json.cpp sees it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wavecc::formats {
+
+// A value, or the lack of one. It keeps its document alive. Asking for another type than it has throws an Error that
+// names the field.
+class Json {
+ public:
+  Json() = default;
+  static Json parse(std::string_view text);
+
+  explicit operator bool() const { return value_ != nullptr; }
+  // Absent if this is no object, or lacks the field.
+  Json operator[](const std::string& name) const;
+
+  bool isText() const;
+  std::string_view text() const;
+  uint64_t wideNumber() const;
+  uint32_t number() const;
+  uint32_t numberOr(uint32_t usual) const { return value_ ? number() : usual; }
+  double real() const;
+  std::vector<Json> list() const;  // Empty if it is absent.
+
+ private:
+  Json within(const nlohmann::json* value, const std::string& name) const;
+  void require(bool holds, const char* type) const;
+
+  std::shared_ptr<const nlohmann::json> value_;
+  std::string name_;
+};
+
+}  // namespace wavecc::formats
