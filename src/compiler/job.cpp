@@ -30,7 +30,7 @@ constexpr Pass kPasses[] = {
     {"promote", Read,    Always,     RUN(promoteLocals(function, job.effort, job.observer))},
     {"flatten", Read,    Optimising, RUN(flattenBranches(function))},
     {"trim",    Linked,  Optimising, RUN(trimImages(function))},
-    {"merge",   Lowered, Optimising, RUN(mergeAccesses(function, job.chip))},
+    {"merge",   Lowered, Optimising, RUN(mergeAccesses(function, job.chip, !job.usesLlvm))},
     {"pack",    Lowered, Optimising, RUN(packValues(function, job.chip))},
     {"lower",   Lowered, Always,     RUN(lower(function, job.chip, job.effort))},
 };
@@ -69,6 +69,12 @@ ir::Function Job::run(Phase phase, ir::Function function) const {
     finishPass(pass.name, function);
   }
   return function;
+}
+
+ir::Function Job::runLowered(const ir::Function& function, const backend::Options& options) const {
+  Job own = *this;
+  own.usesLlvm = options.usesLlvm;
+  return own.run(Lowered, function);
 }
 
 void Job::finishPass(const char* name, const ir::Function& function) const {

@@ -76,9 +76,11 @@ struct Job {
   bool validate;
   Observer& observer;
   bool traps = false;
+  bool usesLlvm = false;  // For the hardware shader at hand; see runLowered.
 
   ir::Function read(const StageRequest& stage, ir::Shader& shader) const;
   ir::Function run(Phase phase, ir::Function function) const;
+  ir::Function runLowered(const ir::Function& function, const backend::Options& options) const;
   void finishPass(const char* name, const ir::Function& function) const;
   backend::Program runBackEnd(const ir::Function& function, const abi::Arguments& arguments,
                               backend::Options options) const;

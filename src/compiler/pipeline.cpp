@@ -22,7 +22,7 @@ Compiled compileCompute(const Request& request, const Job& job, ir::Function fun
                            abi::Arguments(function.arena())};
   function = abi::lower(function, job.chip, interface, job.effort);
   job.finishPass("abi", function);
-  function = job.run(Phase::Lowered, function);
+  function = job.runLowered(function, request.stages[0].backend);
   const backend::Program program = job.runBackEnd(function, interface.arguments, request.stages[0].backend);
   return {function, interface, program,
           abi::computeProgramRegisters(shader, interface.arguments, job.demandOf(program), job.chip)};

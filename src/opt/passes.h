@@ -30,8 +30,9 @@ ir::Function promoteLocals(const ir::Function& function, ir::Effort effort, Warn
 ir::Function trimImages(const ir::Function& function);
 
 // Joins neighbouring loads and stores, removes redundant ones, and marks loads ReadOnly where nothing writes. It runs
-// after abi::lower, so that it sees the loads of descriptors and push constants too.
-ir::Function mergeAccesses(const ir::Function& function, const target::Chip& chip);
+// after abi::lower, so that it sees the loads of descriptors and push constants too. `imageWritesWait` says
+// that the back end keeps a ReadOnly load before the writes to images that follow it.
+ir::Function mergeAccesses(const ir::Function& function, const target::Chip& chip, bool imageWritesWait = true);
 
 // Joins like operations on halves where the chip can do two at once, and the phis of values that share a register or
 // a group of them. It runs after mergeAccesses, which shows it the halves that are loaded or stored together.

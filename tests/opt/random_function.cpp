@@ -33,6 +33,8 @@ class Generator {
     }
     for (Value& offset : offsets_) offset = masked(variable(), 0x30);
     divisor_ = builder_.emit(Op::Add, masked(variable(), 0xff), builder_.word(1));
+    edge_ = oneOf<uint32_t>({INT32_MAX, UINT32_MAX, UINT32_MAX - 1, 0});
+    for (Value& term : ordered_) term = builder_.emit(Op::Sub, builder_.word(edge_ + 1), masked(variable(), 3));
     for (Value& condition : conditions_) condition = comparison();
     for (uint32_t count = below(4); count > 0; --count) declareLocal();
     statements(0, 6);
@@ -71,7 +73,19 @@ class Generator {
     return builder_.emit(op, left, operand());
   }
 
+  // Among few values, at the places where numbers wrap, so that one often implies another or nearly does.
+  Value ordering() {
+    const auto side = [&] {
+      const Value term = oneIn(4) ? builder_.word(edge_) : ordered_[below(ordered_.size())];
+      return oneIn(3) ? builder_.emit(Op::Add, term, builder_.word(1)) : term;
+    };
+    const Op op = Op(unsigned(edge_ > INT32_MAX ? Op::ULt : Op::SLt) + below(2));
+    const Value left = side();
+    return builder_.emit(op, left, side());
+  }
+
   Value comparison() {
+    if (oneIn(3)) return ordering();
     const Op op = oneOf({Op::ULt, Op::Eq, Op::Ne, Op::SLe});
     const Value left = masked(operand(), 3);
     return builder_.emit(op, left, builder_.word(below(3)));
@@ -242,6 +256,59 @@ class Generator {
     counters_.pop_back();
   }
 
+  // Its count is opaque to the compiler, and its last iteration may reach the end of a local.
+  void walkLocal(unsigned depth) {
+    if (tables_.empty()) return;
+    const uint32_t local = below(tables_.size());
+    const uint32_t stride = builder_.shader().locals[local].bytes / 4;
+    const Value limit =
+        builder_.emit(Op::SMin, builder_.emit(Op::SRem, variable(), builder_.word(8)), builder_.word(4));
+    const Variable counter = builder_.declare(Type::B32);
+    builder_.write(counter, builder_.word(0));
+    const ScopeId scope = builder_.beginLoop(hint());
+    const Value index = builder_.read(counter);
+    builder_.exitIf(scope, builder_.emit(Op::SLe, limit, index));
+    targets_.push_back(scope);
+    targets_.push_back(builder_.beginBlock());
+    statements(depth + 1, below(2));
+    // Only a guard keeps the longer stride within the local.
+    const bool guarded = oneIn(3);
+    if (guarded) builder_.exitIf(targets_.back(), builder_.emit(Op::ULt, builder_.word(1), index));
+    const Value offset = builder_.emit(Op::Mul, index, builder_.word(stride << guarded));
+    consume(builder_.load(Type::B32, {Space::Local, builder_.word(local), offset, 4, 4}));
+    builder_.end();
+    builder_.write(counter, builder_.emit(Op::Add, index, builder_.word(1)));
+    builder_.end();
+    targets_.resize(targets_.size() - 2);
+  }
+
+  // Too long to unroll, with a 64-bit counter.
+  void longLoop() {
+    const uint64_t step = oneOf<uint64_t>({1, 4, UINT64_MAX});
+    const uint64_t start = oneOf<uint64_t>({0, 20, UINT32_MAX - 8});
+    const Value limit = builder_.constant(Type::B64, start + step * (34 + below(6)));
+    const Variable counter = builder_.declare(Type::B64);
+    builder_.write(counter, builder_.constant(Type::B64, start));
+    const ScopeId scope = builder_.beginLoop();
+    const Value index = builder_.read(counter);
+    const bool testsFirst = oneIn(2);
+    if (testsFirst) builder_.exitIf(scope, builder_.emit(Op::Eq, index, limit));
+    consume(index);
+    targets_.push_back(scope);
+    statements(kDeepest, below(2));
+    targets_.pop_back();
+    const Value next = builder_.emit(Op::Add, index, builder_.constant(Type::B64, step));
+    if (!testsFirst) builder_.exitIf(scope, builder_.emit(Op::Eq, next, limit));
+    builder_.write(counter, next);
+    builder_.end();
+  }
+
+  void anyLoop(unsigned depth) {
+    if (oneIn(5)) return walkLocal(depth);
+    if (oneIn(6)) return longLoop();
+    loop(depth);
+  }
+
   void leave(Value test) {
     if (!targets_.empty()) builder_.exitIf(oneIn(2) ? targets_.back() : targets_[below(targets_.size())], test);
   }
@@ -256,7 +323,7 @@ class Generator {
       } else if (choice < 5) {
         block(depth);
       } else if (choice < 6) {
-        loop(depth);
+        anyLoop(depth);
       } else if (choice < 8) {
         leave(condition());
       } else if (choice < 12) {
@@ -275,6 +342,8 @@ class Generator {
   std::array<Variable, kVariables> variables_;
   std::array<Value, 2> offsets_;
   std::array<Value, 3> conditions_;
+  std::array<Value, 2> ordered_;
+  uint32_t edge_ = 0;
   Value divisor_;
   std::vector<Value> counters_;
   std::vector<ScopeId> targets_;

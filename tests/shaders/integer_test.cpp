@@ -104,6 +104,8 @@ const Row kEveryType[] = {
     ROW("a % T(7)", modulo(a, 7)),
     ROW("a % T(16)", modulo(a, 16)),
     ROW("multiplyExtended(a, b).high", product(a, b) >> type.width),
+    ROW("min(max(a, b), c)", std::min(std::max(a, b), c)),
+    ROW("max(min(a, b), c)", std::max(std::min(a, b), c)),
     ROW("countBits(a)", std::popcount(uint64_t(bitsOf(type, a)))),
     ROW("reverseBits(a)", reversed(type, a)),
     ROW("extractField(a, FIELD)", extracted(type, a, b, c)),

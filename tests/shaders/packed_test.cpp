@@ -50,6 +50,29 @@ TEST(PackedMaths, FloatsTakeEitherHalfWithEitherSign) {
       });
 }
 
+TEST(PackedMaths, SinglesNarrowIntoEitherHalf) {
+  Shader(std::string(kHalves) + R"(
+    vec2 singlesAt(uint index) { return vec2(ivec2(unpack16(inputs[index])) % 32 - 16) / 4; }
+    void main() {
+      vec2 a = singlesAt(id), b = singlesAt(id + 200), c = vec2(halvesAt(id + 400));
+      putPair(f16vec2(a * b + c));
+      putPair(f16vec2(a.yx * 2.75));
+      putPair(f16vec2(a.x - abs(c.y), -b.y));
+      putPair(f16vec2(b.x, c.x * singlesAt(group).y));
+      put(uint(float16BitsToUint16(abs(float16_t(b.x + b.y)))));
+    })")
+      .expect([](Lane& lane) {
+        const auto a = [&](uint32_t half) { return halfAt(lane.id, half); };
+        const auto b = [&](uint32_t half) { return halfAt(lane.id + 200, half); };
+        const auto c = [&](uint32_t half) { return halfAt(lane.id + 400, half); };
+        putPair(lane, [&](uint32_t i) { return a(i) * b(i) + c(i); });
+        putPair(lane, [&](uint32_t i) { return a(1 - i) * 2.75; });
+        putPair(lane, [&](uint32_t i) { return i ? -b(1) : a(0) - std::abs(c(1)); });
+        putPair(lane, [&](uint32_t i) { return i ? c(0) * halfAt(lane.group, 1) : b(0); });
+        lane.put(uint32_t(kHalf.encode(std::abs(b(0) + b(1)))));
+      });
+}
+
 TEST(PackedMaths, PairsPassThroughDivergentLoopsAndBranches) {
   Shader(std::string(kHalves) + R"(
     void main() {

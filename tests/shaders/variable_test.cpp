@@ -66,5 +66,36 @@ TEST(Variables, ConstantTablesAndPrivateArraysKeepTheirInitialValues) {
       });
 }
 
+TEST(Variables, TablesOfTwoValuesGiveEachEntry) {
+  Shader(R"(const vec2 corners[6] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
+            const ivec3 steps[3] = {{-7, 9, 9}, {9, 9, -7}, {9, -7, 9}};
+            const uint three[4] = {5, 6, 5, 7};
+            void main() {
+              put(mix(vec2(id), vec2(0.5), corners[id % 6]).x), put(corners[inputs[id] % 6].y);
+              put(steps[id % 3].z), put(steps[group][id % 3]), put(three[id % 4]), put(three[id % 3]);
+            })")
+      .expect([](Lane& lane) {
+        constexpr std::array kSteps{-7, 9, 9, 9, 9, -7, 9, -7, 9};
+        constexpr std::array kThree{5U, 6U, 5U, 7U};
+        const uint32_t id = lane.id;
+        lane.put(std::array{0, 1, 0, 0, 1, 1}[id % 6] ? 0.5F : float(id));
+        lane.put(std::array{0.0F, 0.0F, 1.0F, 1.0F, 0.0F, 1.0F}[inputs[id] % 6]);
+        lane.put(kSteps[id % 3 * 3 + 2]), lane.put(kSteps[lane.group * 3 + id % 3]);
+        lane.put(kThree[id % 4]), lane.put(kThree[id % 3]);
+      });
+}
+
+TEST(Variables, ALoopOverAShortArrayRunsToItsOwnCount) {
+  Shader(R"(void main() {
+              uint sums[3] = {1, 2, 3};
+              const int count = min(int(inputs[id]) >> 29, 3);
+              for (int i = 0; i < count; ++i) sums[i] += id;
+              put(sums[0]), put(sums[1]), put(sums[2]);
+            })")
+      .expect([](Lane& lane) {
+        for (int i = 0; i < 3; ++i) lane.put(i + 1 + (i < int32_t(inputs[lane.id]) >> 29 ? lane.id : 0));
+      });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

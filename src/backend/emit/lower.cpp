@@ -99,8 +99,9 @@ class Lowering {
       if (source.kind == Operand::Kind::Constant) machine.literal = source.value;
     }
     if (count < sources.size()) scatterAddress(machine, sources.subspan(count));
-    // A load that gives a status has taken its zeros in place, which the encoding leaves unsaid.
-    if (machine.encoding == isa::Encoding::Mimg && isa::imageControl(machine).hasStatus)
+    // The encoding leaves unsaid what is taken in place: the zeros of a load that gives a status, or a half to keep.
+    if ((machine.encoding == isa::Encoding::Mimg && isa::imageControl(machine).hasStatus) ||
+        machine.opcode == v_fma_mixhi_f16)
       machine.sources[3] = isa::Operand::None;
     code_.add(machine, origin_);
   }

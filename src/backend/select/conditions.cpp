@@ -174,6 +174,20 @@ Source selectLogic(Selection& selection, const ir::Instruction& instruction) {
   return selection.scalar(isAnd ? masks.both : masks.either, {selection.use(a), selection.use(b)});
 }
 
+Source selectInverse(Selection& selection, Value mask) {
+  const ir::Instruction& logic = selection[mask];
+  const auto isAtHand = [&](Value operand) {
+    return selection[operand].op != Op::Not && !selection.isUniform(operand);
+  };
+  if ((logic.op != Op::And && logic.op != Op::Or) || !selection.isOnlyUsedHere(mask) || !isAtHand(logic.operands[0]) ||
+      !isAtHand(logic.operands[1]))
+    return selection.scalar(selection.masks.invert, {selection.use(mask)});
+  const bool isWide = selection.function.waveSize == 64;
+  const isa::Opcode opcode =
+      logic.op == Op::And ? (isWide ? s_nand_b64 : s_nand_b32) : (isWide ? s_nor_b64 : s_nor_b32);
+  return selection.scalar(opcode, {selection.use(logic.operands[0]), selection.use(logic.operands[1])});
+}
+
 Source selectMasks(Selection& selection, Source condition, Source ifTrue, Source ifFalse) {
   const MaskOpcodes& masks = selection.masks;
   const Operand whereTrue = selection.scalar(masks.both, {ifTrue, condition});
@@ -249,7 +263,7 @@ Source selectCondition(Selection& selection, const ir::Instruction& instruction)
     case Op::Not:
       if (isFreshVectorCompare(selection, inner.value) && selection.ir.useCounts[inner.value] == 1)
         return emitVectorCompare(selection, selection[inner.value], inner.truth);
-      return selection.scalar(selection.masks.invert, {selection.use(instruction.operands[0])});
+      return selectInverse(selection, instruction.operands[0]);
     case Op::And:
     case Op::Or:
     case Op::Xor: return selectLogic(selection, instruction);
@@ -264,17 +278,21 @@ Source selectSelect(Selection& selection, const ir::Instruction& instruction) {
   const bool isScalar = selection.isUniform(condition) && !selection.isVgpr(ifTrue) && !selection.isVgpr(ifFalse);
   if (isScalar && ifTrue.size() <= 2) return selectByScc(selection, condition, ifTrue, ifFalse);
 
+  if (instruction.type == Type::B32) {
+    ifTrue = floatSource(selection, instruction.operands[1]);
+    ifFalse = floatSource(selection, instruction.operands[2]);
+  }
   const Condition inner = strip(selection, condition);
   const Source mask = selection.use(inner.value);
   if (!inner.truth) std::swap(ifTrue, ifFalse);
   if (instruction.type == Type::Bool) return selectMasks(selection, mask, ifTrue, ifFalse);
+  if (ifTrue.size() == 1) return selection.vector(v_cndmask_b32, {ifFalse, ifTrue, mask});
 
   std::array<Source, 16> dwords;
   for (unsigned i = 0; i < ifTrue.size(); ++i) {
     dwords[i] = isScalar ? selectByScc(selection, inner.value, ifTrue.slice(i), ifFalse.slice(i))
                          : selection.vector(v_cndmask_b32, {ifFalse.slice(i), ifTrue.slice(i), mask});
   }
-  if (ifTrue.size() == 1) return dwords[0];
   return selection.copy(isScalar ? Bank::Scalar : Bank::Vector, std::span(dwords.data(), ifTrue.size()));
 }
 

@@ -114,7 +114,8 @@ Term narrowOrigin(const Selection& selection, Term term) {
 }
 
 // a * b + c at 32 bits, reading 16-bit sources directly. A missing b is 1, and a missing c is -0.
-Source selectMixed(Selection& selection, const std::array<Term, 3>& terms, isa::Modifiers modifiers) {
+Source selectMixed(Selection& selection, const std::array<Term, 3>& terms, isa::Modifiers modifiers,
+                   isa::Opcode opcode = v_fma_mix_f32, Operand result = {}) {
   std::array<Source, 3> sources = {Source(), constant(kOne), withSigns(constant(0), {.negate = true})};
   for (unsigned i = 0; i < terms.size(); ++i) {
     if (!terms[i].value) continue;
@@ -124,7 +125,7 @@ Source selectMixed(Selection& selection, const std::array<Term, 3>& terms, isa::
     if (sources[i].isConstant()) sources[i].operand = selection.inSgprsOrInline(sources[i]);
     modifiers.opselHigh = modifiers.opselHigh | bool(narrow.value) << i;
   }
-  return selection.vector(v_fma_mix_f32, {sources[0], sources[1], sources[2]}, modifiers);
+  return selection.vector(opcode, {sources[0], sources[1], sources[2]}, modifiers, result);
 }
 
 // Whether every use of a product is a sum nearby, so that the multiply goes if each absorbs it.
@@ -210,7 +211,27 @@ Source selectSign(Selection& selection, const ir::Instruction& instruction) {
   return selection.copy(inVgprs ? Bank::Vector : Bank::Scalar, std::array{whole.slice(0), changed});
 }
 
+// Whether a multiply-add may round straight to 16 bits for this instruction, in place of a conversion.
+bool mayNarrowInMix(const Selection& selection, const ir::Instruction& conversion) {
+  const ir::FloatMode& mode = selection.ir.shader->floatMode;
+  return conversion.op == Op::FConvert && conversion.type == Type::B16 && !conversion.flags.has(ir::Flag::Exact) &&
+         selection[conversion.operands[0]].type == Type::B32 && selection.ir.shader->stage != ir::Stage::Kernel &&
+         mode.keepDenormals16And64 && !mode.mustFlush && !mode.roundToZero32 && !mode.roundToZero16And64 &&
+         isa::hasOpcode(selection.function.chip, v_fma_mixlo_f16);
+}
+
+// The sum or product that only this conversion reads, or null.
+const ir::Instruction* arithmeticBehind(const Selection& selection, const ir::Instruction& conversion) {
+  const Op op = selection[conversion.operands[0]].op;
+  const ir::Instruction* inner =
+      op >= Op::FAdd && op <= Op::Fma ? selection.absorb(conversion.operands[0], op) : nullptr;
+  return inner && !inner->flags.has(ir::Flag::Exact) ? inner : nullptr;
+}
+
 Source selectConvert(Selection& selection, const ir::Instruction& instruction) {
+  if (mayNarrowInMix(selection, instruction))
+    if (const ir::Instruction* inner = arithmeticBehind(selection, instruction))
+      return selectMixed(selection, multiplyAddTerms(selection, *inner), kNoModifiers, v_fma_mixlo_f16);
   const Value operand = instruction.operands[0];
   const Type from = selection[operand].type;
   const Source source = floatSource(selection, operand);
@@ -271,11 +292,30 @@ Source flush(Selection& selection, Type type, Source number) {
   return selection.vector(floatOpcode(Op::FMul, type), {one, number});
 }
 
+// Whether the minimum of a maximum clamps to a range, and so is the median. Of a NaN, both give the lower limit.
+bool isClamp(const Selection& selection, const ir::Instruction& outer, const ir::Instruction& inner) {
+  const std::optional<uint64_t> high = selection.ir.constantOf(outer.operands[1]);
+  const std::optional<uint64_t> low = selection.ir.constantOf(inner.operands[1]);
+  return outer.op == Op::FMin && high && low && !selection.ir.shader->floatMode.keepSpecialValues &&
+         ir::floatValue(Type::B32, *low) < ir::floatValue(Type::B32, *high);
+}
+
+// The instruction that does two minima or maxima together, or Count.
+isa::Opcode fusedOrdering(const Selection& selection, const ir::Instruction& outer, const ir::Instruction& inner) {
+  const bool isMinimum = outer.op == Op::FMin;
+  if (inner.op == outer.op) return isMinimum ? v_min3_f32 : v_max3_f32;
+  if (isa::hasOpcode(selection.function.chip, v_maxmin_f32)) return isMinimum ? v_maxmin_f32 : v_minmax_f32;
+  return isClamp(selection, outer, inner) ? v_med3_f32 : Count;
+}
+
 Source selectMinimumOrMaximum(Selection& selection, const ir::Instruction& instruction) {
   for (unsigned side = 0; side < 2 && instruction.type == Type::B32; ++side) {
-    const ir::Instruction* inner = selection.absorb(instruction.operands[side], instruction.op);
-    if (!inner) continue;
-    return selection.vector(instruction.op == Op::FMin ? v_min3_f32 : v_max3_f32,
+    const Op op = selection[instruction.operands[side]].op;
+    const ir::Instruction* inner =
+        op == Op::FMin || op == Op::FMax ? selection.absorb(instruction.operands[side], op) : nullptr;
+    const isa::Opcode opcode = inner ? fusedOrdering(selection, instruction, *inner) : Count;
+    if (opcode == Count) continue;
+    return selection.vector(opcode,
                             {quietSource(selection, inner->operands[0]), quietSource(selection, inner->operands[1]),
                              quietSource(selection, instruction.operands[1 - side])});
   }
@@ -334,6 +374,23 @@ Source selectUnary(Selection& selection, const ir::Instruction& instruction) {
 isa::Opcode floatOpcode(Op op, Type type) {
   if (type < Type::B16 || type > Type::B64) return Count;
   return kOpcodesOfOp[unsigned(op)][unsigned(type) - unsigned(Type::B16)];
+}
+
+Source narrowIntoHighHalf(Selection& selection, Value low, Value high) {
+  const ir::Instruction& conversion = selection[high];
+  if (!mayNarrowInMix(selection, conversion) || !selection.absorb(high, Op::FConvert) ||
+      !selection.absorb(low, Op::FConvert))
+    return {};
+  const ir::Instruction* inner = arithmeticBehind(selection, conversion);
+  if (!inner && selection.function.chip.has(target::Feature::Sdwa)) return {};  // The conversion can go there itself.
+  const Operand pair = selection.use(low).operand;
+  const std::array terms =
+      inner ? multiplyAddTerms(selection, *inner) : std::array<Term, 3>{{{conversion.operands[0]}}};
+  selectMixed(selection, terms, kNoModifiers, v_fma_mixhi_f16, pair);
+  // It keeps the low half, so it reads its result too.
+  selection.function.operands.push(pair);
+  ++selection.function.instructions.back().sourceCount;
+  return pair;
 }
 
 Source floatSource(Selection& selection, Value value) { return sourceOf(selection, {value}); }

@@ -131,6 +131,8 @@ Source selectImageAccess(Selection& selection, const ir::Instruction& instructio
   } else {
     result = selection.newVgprs(ir::dwordsOf(instruction.type));
   }
+  // The image may share its bytes with a buffer that a scalar load is still reading.
+  if (has(op, ir::Trait::Effect)) selection.append(Kind::Fence, {}, {}).waitsFor = Queue::Scalar;
   selection.function.widestVgprs =
       std::max<uint32_t>(selection.function.widestVgprs, access.addressDwords() + data.size);
 

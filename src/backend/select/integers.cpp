@@ -71,6 +71,10 @@ constexpr Fusion kFusions[] = {
     {Op::UMax, Op::UMax, v_max3_u32},
     {Op::SMin, Op::SMin, v_min3_i32},
     {Op::SMax, Op::SMax, v_max3_i32},
+    {Op::UMin, Op::UMax, v_maxmin_u32},
+    {Op::UMax, Op::UMin, v_minmax_u32},
+    {Op::SMin, Op::SMax, v_maxmin_i32},
+    {Op::SMax, Op::SMin, v_minmax_i32},
 };
 // clang-format on
 

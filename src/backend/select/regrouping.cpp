@@ -48,6 +48,7 @@ Source packHalves(Selection& selection, Value low, Value high, bool isScalar) {
   if (!isa::hasOpcode(selection.function.chip, isScalar ? s_pack_ll_b32_b16 : v_perm_b32))
     return packByShifting(selection, selection.use(low), selection.use(high), isScalar);
   if (isScalar) return selection.scalar(s_pack_ll_b32_b16, {selection.use(low), selection.use(high)});
+  if (const Source pair = narrowIntoHighHalf(selection, low, high)) return pair;
   const Selection::Field first = selection.fieldOf(low);
   const Selection::Field second = selection.fieldOf(high);
   const uint32_t bytes = 0x05040100 + first.byte * 0x0101 + second.byte * 0x01010000;

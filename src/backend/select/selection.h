@@ -118,6 +118,8 @@ void describeAccess(const target::Chip& chip, Instruction& access, ir::Flags fla
 
 // Looks through negation and absolute value.
 Source floatSource(Selection& selection, ir::Value value);
+// Joins two halves by computing the second in its place. Gives nothing unless both are conversions that allow it.
+Source narrowIntoHighHalf(Selection& selection, ir::Value low, ir::Value high);
 // Gives nothing unless one of the terms is a product that it can take in.
 Source selectWideMultiplyAdd(Selection& selection, const ir::Instruction& sum);
 Source add64(Selection& selection, Source a, Source b, bool subtracts = false);

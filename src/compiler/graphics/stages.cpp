@@ -180,7 +180,7 @@ Compiled finishHardwareShader(const abi::HardwareShader& lowered, const Job& job
   abi::HardwareShader& shader =
       *new (lowered.function.arena().allocate<abi::HardwareShader>(1)) abi::HardwareShader(lowered);
   job.finishPass("abi", shader.function);
-  shader.function = job.run(Phase::Lowered, shader.function);
+  shader.function = job.runLowered(shader.function, options);
   options.handedOn = &shader.handedOn;
   const backend::Program program = job.runBackEnd(shader.function, shader.interface.arguments, options);
   const abi::ProgramRegisters registers = abi::finishRegisters(shader, job.demandOf(program), job.chip);

@@ -34,7 +34,7 @@ CompiledKernel run(const Job& job, ir::Function function, const backend::Options
   abi::KernelInterface interface{.arguments = abi::Arguments(*shader.arena)};
   function = abi::lowerKernel(function, job.chip, interface, job.effort);
   job.finishPass("abi", function);
-  function = job.run(Phase::Lowered, function);
+  function = job.runLowered(function, options);
 
   const backend::Program program = job.runBackEnd(function, interface.arguments, options);
   return {.compiled = {function,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "opt/branches/implications.h"
 #include "opt/cost.h"
 
 namespace wavecc::opt {
@@ -16,6 +17,7 @@ constexpr uint32_t kMostGuardCost = 6;
 constexpr uint32_t kMostNestedExits = 3;
 
 constexpr uint32_t kKnownConditionSavings = 3;
+constexpr uint32_t kDecisionSavings = 8;  // It often takes an arm with it.
 
 constexpr uint32_t savingsOf(Form form) {
   switch (form) {
@@ -32,7 +34,8 @@ class Planner {
  public:
   explicit Planner(const Function& function)
       : function_(function),
-        plan_{{function.arena(), function.scopes.size()}},
+        plan_{{function.arena(), function.scopes.size()}, Vector<BranchPlan::Decision>(function.arena())},
+        implications_(function),
         facts_(function.arena(), function.scopes.size()),
         exits_(function.arena()),
         knownUntil_(function.arena(), function.size(), Value(0)) {}
@@ -44,6 +47,7 @@ class Planner {
         passStructure(value);
       } else if (isSpeculatable(function_, instruction)) {
         total_.cost += costOf(function_, instruction);
+        if (isOrdering(instruction.op)) decide(value);
       } else {
         ++total_.obstacles;
       }
@@ -73,6 +77,7 @@ class Planner {
 
   void passStructure(Value position) {
     const Instruction& marker = function_[position];
+    if (marker.op != Op::Phi && marker.op != Op::LoopPhi) implications_.pass(marker);
     switch (marker.op) {
       case Op::Phi: ++total_.cost; break;
       case Op::If: noteCondition(position, function_.scopes[marker.scope()].end); [[fallthrough]];
@@ -88,6 +93,13 @@ class Planner {
       case Op::End: close(marker.scope()); break;
       default: break;
     }
+  }
+
+  void decide(Value comparison) {
+    const std::optional<bool> truth = implications_.decide(function_[comparison]);
+    if (!truth) return;
+    plan_.decisions.push({comparison, *truth});
+    plan_.savings += kDecisionSavings;
   }
 
   // A condition that is tested again where it is known is work for the rebuild.
@@ -145,7 +157,9 @@ class Planner {
   }
 
   void joinToPrevious(const Scope& scope) {
-    const Instruction& before = function_[scope.begin - 1];
+    Value position = scope.begin - 1;
+    while (function_[position].op == Op::Phi) position = position - 1;
+    const Instruction& before = function_[position];
     if (before.op != Op::End || plan_.forms[before.scope()] != Form::Keep) return;
     const Scope& previous = function_.scopes[before.scope()];
     if (previous.kind == Op::If && previous.thenFallsThrough && previous.middle + 1 == previous.end &&
@@ -192,6 +206,7 @@ class Planner {
 
   const Function& function_;
   BranchPlan plan_;
+  Implications implications_;
   IdVector<ScopeId, ScopeFacts> facts_;
   IdVector<ExitId, ExitFacts> exits_;
   IdVector<Value, Value> knownUntil_;

@@ -14,7 +14,7 @@ enum class Form : uint8_t {
   Guard,
   // An If whose arms change places, so that the builder can drop the Else.
   Swapped,
-  // An If that runs on into the next one, which has the same condition.
+  // An If with no second arm that runs on into the next one, which has the same condition.
   Joined,
   // A Block that becomes nested Ifs, one for each of its exits.
   Nested,
@@ -23,8 +23,15 @@ enum class Form : uint8_t {
 };
 
 struct BranchPlan {
+  // A comparison whose result follows from the branches before it.
+  struct Decision {
+    ir::Value comparison;
+    bool truth;
+  };
+
   IdVector<ir::ScopeId, Form> forms;
-  uint32_t savings = 0;  // Roughly, in machine instructions.
+  Vector<Decision> decisions;  // In order.
+  uint32_t savings = 0;        // Roughly, in machine instructions.
 };
 
 BranchPlan planBranches(const ir::Function& function);

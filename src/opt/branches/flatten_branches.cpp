@@ -1,6 +1,9 @@
 // Gives each scope the form that branch_plan.h chose for it, and makes a condition a constant wherever it is known.
+#include <algorithm>
+
 #include "ir/rebuilder.h"
 #include "opt/branches/branch_plan.h"
+#include "opt/branches/implications.h"
 #include "opt/passes.h"
 
 namespace wavecc::opt {
@@ -16,6 +19,7 @@ class Flattener : public Rebuilder {
   Flattener(const Function& function, const BranchPlan& plan)
       : Rebuilder(function, Effort::Simplify),
         forms_(plan.forms),
+        decisions_(plan.decisions),
         states_(function.arena(), function.scopes.size()),
         exitConditions_(function.arena()),
         assumptions_(function.arena()) {}
@@ -24,6 +28,7 @@ class Flattener : public Rebuilder {
   struct State {
     Value condition;            // Of an If, with those of the Guards round it.
     Value guarded;              // The last branch of a Guard.
+    ScopeId firstJoined;        // Of the Ifs that have run on into this one.
     uint32_t assumptions = 0;   // How many there were when the scope began.
     uint32_t pendingExits = 0;  // Of a Block: the Ifs that it has opened, or the conditions that it has gathered.
   };
@@ -31,6 +36,14 @@ class Flattener : public Rebuilder {
     Value condition;
     Value before;
   };
+
+  Value rewrite(Value old, const Instruction& instruction) override {
+    if (isOrdering(instruction.op)) {
+      const auto decision = std::ranges::lower_bound(decisions_, old, {}, &BranchPlan::Decision::comparison);
+      if (decision != decisions_.end() && decision->comparison == old) return builder.boolean(decision->truth);
+    }
+    return Rebuilder::rewrite(old, instruction);
+  }
 
   Value step(Value position) override {
     const Instruction& instruction = source[position];
@@ -80,20 +93,38 @@ class Flattener : public Rebuilder {
     switch (forms_[id]) {
       case Form::Flat:
       case Form::Guard: forget(id); return scope.middle + 1;
-      case Form::Joined: {
-        const ScopeId next = source[scope.end + 1].scope();
-        states_[next].assumptions = states_[id].assumptions;
-        declarePhis(source.scopes[next].end);
-        return scope.end + 2;
-      }
+      case Form::Joined: return runOn(id);
       case Form::Swapped: writePhis(scope.end, 0); return endIf(id);
       case Form::Rung: ++states_[source[scope.middle - 1].scope()].pendingExits; break;
       default: writePhis(scope.end, 0);
     }
     forget(id);
     builder.beginElse();
+    for (ScopeId joined = states_[id].firstJoined; joined && joined != id; joined = nextIf(joined))
+      passPhis(source.scopes[joined].end, 1);
     if (!guardOf(scope.parent, scope.begin)) assume(scope.begin, false);
     return scope.middle + 1;
+  }
+
+  ScopeId nextIf(ScopeId id) const {
+    const Value end = source.scopes[id].end;
+    return source[end + 1 + source.phisAfter(end).size()].scope();
+  }
+
+  // Within the joined If, the phis of a part of it are what the arm at hand gives them.
+  void passPhis(Value end, uint32_t operand) {
+    if (!builder.reachable()) return;
+    writePhis(end, operand);
+    for (const Value phi : source.phisAfter(end)) newValues[phi] = newValues[source.operands(source[phi])[operand]];
+  }
+
+  Value runOn(ScopeId id) {
+    const ScopeId next = nextIf(id);
+    passPhis(source.scopes[id].end, 0);
+    states_[next].assumptions = states_[id].assumptions;
+    states_[next].firstJoined = states_[id].firstJoined ? states_[id].firstJoined : id;
+    declarePhis(source.scopes[next].end);
+    return source.scopes[next].begin + 1;
   }
 
   Value leaveSecondArm(ScopeId id) {
@@ -116,6 +147,8 @@ class Flattener : public Rebuilder {
     const Scope& scope = source.scopes[id];
     forget(id);
     builder.end();
+    for (ScopeId joined = states_[id].firstJoined; joined && joined != id; joined = nextIf(joined))
+      readPhis(source.scopes[joined].end);
     readPhis(scope.end);
     // Lanes that take an arm that never ends are not here.
     if (scope.thenFallsThrough != scope.fallsThrough && !guardOf(scope.parent, scope.begin))
@@ -204,6 +237,7 @@ class Flattener : public Rebuilder {
   }
 
   const IdVector<ScopeId, Form>& forms_;
+  std::span<const BranchPlan::Decision> decisions_;
   IdVector<ScopeId, State> states_;
   Vector<Value> exitConditions_;
   Vector<Assumption> assumptions_;

@@ -1,11 +1,12 @@
 // Decides which loops unroll. It sizes them innermost first, so that a loop's size counts the copies of those inside.
 #pragma once
 
-#include "opt/loops/trip_count.h"
+#include "opt/loops/local_bounds.h"
+#include "opt/loops/repetition.h"
 
 namespace wavecc::opt {
 
-class LoopSurvey : Surroundings {
+class LoopSurvey : Surroundings, InnerLoops {
  public:
   // Instructions that unrolling may add to a whole function.
   static constexpr uint32_t kMostGrowth = 262'144;
@@ -15,10 +16,13 @@ class LoopSurvey : Surroundings {
   bool findsWork() const { return findsWork_; }
 
   // Set if the loop unrolls whatever becomes of the loops round it.
-  const std::optional<TripCount>& fixedCount(ir::ScopeId loop) const { return facts_[loop].count; }
+  const std::optional<TripCount>& fixedCount(ir::ScopeId loop) const final { return facts_[loop].count; }
 
   // Set if the loop unrolls in these surroundings.
   std::optional<TripCount> choose(ir::ScopeId loop, const Surroundings& surroundings);
+
+  // For a loop that does not unroll.
+  const Repetition& repetition(ir::ScopeId loop) const { return facts_[loop].repetition; }
 
   uint64_t unrolledSize(ir::ScopeId loop, const TripCount& count) const;
 
@@ -28,8 +32,12 @@ class LoopSurvey : Surroundings {
  private:
   struct LoopFacts {
     bool indexesLocal = false;
-    uint32_t growth = 0;  // Of the body, once its inner loops are unrolled.
+    bool samples = false;
+    bool followsCounters = false;  // An exit depends only on counters, so unrolling the loops round it may decide it.
+    bool holdsLoop = false;        // One that stays.
+    uint32_t growth = 0;           // Of the body, once its inner loops are unrolled.
     std::optional<TripCount> count;
+    Repetition repetition;
   };
   struct LocalUse {
     uint32_t widths = 0;  // The sizes of its accesses, as a set of bits.
@@ -43,8 +51,7 @@ class LoopSurvey : Surroundings {
   };
 
   Range rangeOf(ir::Value value) const override;
-  bool counts(ir::Value phi) const;
-  void findLocalIndices();
+  void followCounters();
   void size(ir::ScopeId id);
 
   const ir::Function& function_;

@@ -1,8 +1,8 @@
-// Unrolls loops completely, outermost first and in one rebuild.
+// Unrolls loops, outermost first and in one rebuild.
 //
-// The rebuild walks the body of a chosen loop once for each iteration,
-// inside a Block that takes the loop's place as the target of exits. By the time it meets an inner loop the outer
-// induction variables are constants, so a trip count that depends on them is found then.
+// The rebuild walks the body of a chosen loop once for each iteration, inside a Block that takes the loop's place as
+// the target of exits. By the time it meets an inner loop the outer induction variables are constants, so a trip count
+// that depends on them is found then. A loop that stays may still get a few copies of its body; see repetition.h.
 //
 // Locals whose offsets turn into constants become variables on the way. Their accesses would otherwise be a third of
 // the unrolled code, only for the next pass to remove them.
@@ -37,6 +37,7 @@ class Unroller : public Rebuilder, Surroundings {
   struct Unrolling {
     const Scope* loop;
     TripCount count;
+    const Repetition* repetition = nullptr;  // If the loop stays. It then has no count.
     uint32_t iteration = 0;
   };
 
@@ -74,9 +75,11 @@ class Unroller : public Rebuilder, Surroundings {
       case Op::If:
       case Op::Loop:
         escapedBefore_[instruction.scope()] = escaped_.size();
-        if (instruction.op == Op::Loop && beginUnrolling(instruction.scope())) return position + 1;
-        break;
+        if (instruction.op != Op::Loop) break;
+        if (!beginUnrolling(instruction.scope())) beginLoop(instruction.scope());
+        return position + 1;
       case Op::Exit:
+        if (!open_.empty() && open_.back().repetition) return passRepeatedExit(position);
         if (!open_.empty() && open_.back().count.exit == position) return passExit(instruction);
         break;
       case Op::End:
@@ -107,6 +110,16 @@ class Unroller : public Rebuilder, Surroundings {
     return true;
   }
 
+  void beginLoop(ScopeId id) {
+    const Scope& loop = source.scopes[id];
+    Rebuilder::step(loop.begin);
+    const Repetition& repetition = survey_.repetition(id);
+    const uint32_t growth = (repetition.copies - 1) * (loop.end.index() - loop.begin.index());
+    if (growth == 0 || growth_ + growth > LoopSurvey::kMostGrowth) return;
+    growth_ += growth;
+    open_.push({&loop, {}, &repetition});
+  }
+
   void carry(const Scope& loop, uint32_t operand) {
     carried_.clear();
     for (const Value phi : source.phisAfter(loop.begin)) carried_.push(newValues[source[phi].operands[operand]]);
@@ -124,16 +137,40 @@ class Unroller : public Rebuilder, Surroundings {
     return unrolling.count.exit + 1;
   }
 
+  bool isLastCopy() const {
+    const Unrolling& unrolling = open_.back();
+    return unrolling.repetition && unrolling.iteration + 1 == unrolling.repetition->copies;
+  }
+
+  // Only the last copy needs a counter's new value, so the others test its old one.
+  Value withoutStep(Value condition) {
+    const Instruction test = builder[condition];
+    if (test.op != Op::Eq || !builder.constantOf(test.operands[1])) return condition;
+    const Instruction sum = builder[test.operands[0]];
+    if (sum.op != Op::Add || !builder.constantOf(sum.operands[1])) return condition;
+    return builder.emit(Op::Eq, sum.operands[0], builder.emit(Op::Sub, test.operands[1], sum.operands[1]));
+  }
+
+  Value passRepeatedExit(Value position) {
+    const Unrolling& unrolling = open_.back();
+    const Instruction& exit = source[position];
+    if (unrolling.repetition->exit != position || unrolling.repetition->exitingCopy == unrolling.iteration) {
+      const Value condition = newValues[exit.operands[0]];
+      writePhis(source.scopes[exit.scope()].end, exit.exitIndex());
+      builder.exitIf(newScopes[exit.scope()], isLastCopy() ? condition : withoutStep(condition));
+    }
+    return position + 1;
+  }
+
   Value endIteration() {
     const Scope& loop = *open_.back().loop;
-    if (builder.reachable()) {
+    if (builder.reachable() && !isLastCopy()) {
       ++open_.back().iteration;
       carry(loop, 1);
       return loop.begin + 1;
     }
     open_.pop();
-    builder.end();
-    readPhis(loop.end);
+    Rebuilder::step(loop.end);
     rejoinEscaped(loop.end);
     return loop.end + 1;
   }

@@ -37,7 +37,7 @@ class Grouper {
         scratch_(function.arena()),
         loadGroups_(function.arena()) {}
 
-  AccessGroups run() {
+  AccessGroups run(bool imageWritesWait) {
     for (const Value value : function_.values()) {
       const Op op = function_[value].op;
       if (has(op, Trait::Memory)) {
@@ -45,14 +45,17 @@ class Grouper {
       } else if (isImageAccess(op) && !usesSampler(op) && !function_[value].flags.has(Flag::ReadOnly)) {
         // An image or a texel buffer may share its memory with any buffer.
         device_.fence = value;
-        if (op != Op::ImageLoad) noteChange(value);
+        if (op != Op::ImageLoad) noteChange(value, imageWritesWait || isKernel_);
       } else if (op == Op::Barrier || has(op, Trait::Structure)) {
         for (Memory* memory : {&device_, &shared_, &scratch_}) memory->fence = value;
         if (op != Op::Barrier) lastBranch_ = value;
         if (op == Op::Loop && outerLoop_.end <= value) outerLoop_ = function_.scopes[function_[value].scope()];
-        if (op == Op::Barrier && isKernel_) noteChange(value);
+        if (op == Op::Barrier) firstBarrier_ = std::min(firstBarrier_, earliestRunOf(value));
       }
     }
+    // Past a barrier, loads may see what other invocations write further on.
+    if (isKernel_ || groups_.firstChange.index() < function_.size())
+      groups_.firstChange = std::min(groups_.firstChange, firstBarrier_);
     const auto dropped = std::ranges::remove(groups_.members, Value(), &Access::group);
     groups_.members.truncate(groups_.members.size() - uint32_t(dropped.size()));
     std::ranges::sort(groups_.members, [](const Access& a, const Access& b) {
@@ -72,9 +75,11 @@ class Grouper {
     Value storeGroup;         // That the next store of that stream may join.
   };
 
-  void noteChange(Value position) {
-    const Value start = !isKernel_ ? Value(0) : outerLoop_.contains(position) ? outerLoop_.begin : position;
-    groups_.firstChange = std::min(groups_.firstChange, start);
+  Value earliestRunOf(Value position) const { return outerLoop_.contains(position) ? outerLoop_.begin : position; }
+
+  // Loads before a write may use the scalar unit only if the back end makes the write wait for them.
+  void noteChange(Value position, bool waits) {
+    groups_.firstChange = std::min(groups_.firstChange, waits ? earliestRunOf(position) : Value(0));
   }
 
   Memory& memoryOf(Space space) {
@@ -85,7 +90,7 @@ class Grouper {
     const Instruction& instruction = function_[position];
     Memory& memory = memoryOf(instruction.space);
     const bool loads = instruction.op == Op::Load;
-    if (!loads && &memory == &device_) noteChange(position);
+    if (!loads && &memory == &device_) noteChange(position, isKernel_);
     // A coherent load must reach memory each time. Coherent stores can be joined like any others.
     const bool isOrdered = instruction.flags.has(Flag::Volatile) || (loads && instruction.flags.has(Flag::Coherent));
     if ((!loads && instruction.op != Op::Store) || isOrdered) {
@@ -171,12 +176,15 @@ class Grouper {
   Memory device_, shared_, scratch_;
   HashMap<Value> loadGroups_;  // The latest of each stream.
   Value lastBranch_{0};
+  Value firstBarrier_{function_.size()};
   Scope outerLoop_{.begin = Value(0), .end = Value(0)};  // The latest that lies in no other.
   bool isKernel_ = function_.shader->stage == Stage::Kernel;
 };
 
 }  // namespace
 
-AccessGroups groupAccesses(const Function& function) { return Grouper(function).run(); }
+AccessGroups groupAccesses(const Function& function, bool imageWritesWait) {
+  return Grouper(function).run(imageWritesWait);
+}
 
 }  // namespace wavecc::opt

@@ -27,10 +27,10 @@ struct Redundancy {
 struct AccessGroups {
   Vector<Access> members;  // By group, then by start. Stores of one group do not overlap.
   Vector<Redundancy> redundancies;
-  // Loads before this position see device memory as the launch left it. In a shader, that is all of them or none.
+  // Loads before this position see device memory as the launch left it. In a shader that writes a buffer, none do.
   ir::Value firstChange;
 };
 
-AccessGroups groupAccesses(const ir::Function& function);
+AccessGroups groupAccesses(const ir::Function& function, bool imageWritesWait);
 
 }  // namespace wavecc::opt

@@ -194,9 +194,9 @@ class Merger : public LoweringRebuilder {
 
 }  // namespace
 
-Function mergeAccesses(const Function& function, const target::Chip& chip) {
+Function mergeAccesses(const Function& function, const target::Chip& chip, bool imageWritesWait) {
   if (function.spaces.empty()) return function;
-  const AccessGroups groups = groupAccesses(function);
+  const AccessGroups groups = groupAccesses(function, imageWritesWait);
   Vector<Run> runs = findRuns(function, chip, groups.members);
   if (runs.empty() && groups.redundancies.empty() &&
       std::ranges::none_of(function.instructions.slice(0, groups.firstChange.index()), mayBecomeReadOnly))

@@ -6,6 +6,7 @@
 #include "spirv/images/descriptors.h"
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/memory/built_ins.h"
+#include "spirv/memory/tables.h"
 #include "support/bits.h"
 
 namespace wavecc::spirv {
@@ -49,23 +50,14 @@ void requireWritable(const Instruction& in, const Pointer& pointer, const Slot& 
     in.invalid("it writes to read-only memory");
 }
 
-Value loadScalar(Context& context, const ir::Address& address, ir::Type type) {
-  ir::Builder& builder = context.builder;
-  const Vector<uint8_t>& table = context.shader.constantData;
-  if (address.space == Space::ConstantData && builder.constantOf(address.offset) == 0 &&
-      uint64_t{address.immediate} + ir::bytesOf(type) <= table.size()) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, &table[address.immediate], ir::bytesOf(type));
-    return builder.constant(type, bits);
-  }
-  return builder.load(type, address);
-}
-
 void loadMemory(Context& context, const Instruction& in, const Pointer& pointer, AccessOptions options, Value* values) {
   ir::Builder& builder = context.builder;
   const ir::Address start = startOf(builder, pointer);
   for (const Slot& slot : context.slots(in, *pointer.pointee, pointer.layout)) {
-    const Value value = loadScalar(context, addressOf(start, pointer, slot, options), storedType(slot.type));
+    const ir::Address address = addressOf(start, pointer, slot, options);
+    const ir::Type type = storedType(slot.type);
+    const Value value = pointer.space == Space::ConstantData ? lookUp(builder, address, type, pointer.tableEnd)
+                                                             : builder.load(type, address);
     *values++ = slot.type == ir::Type::Bool ? isNonZero(builder, value) : value;
   }
 }

@@ -29,6 +29,7 @@ struct Pointer {
   uint32_t immediate = 0;
   uint32_t alignment = 1;  // Of base plus offset.
   uint32_t choiceCount = 1;
+  uint32_t tableEnd = 0;  // In constant data.
 };
 
 }  // namespace wavecc::spirv

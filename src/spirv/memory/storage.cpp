@@ -319,7 +319,8 @@ Pointer Storage::placeTable(const Instruction& variable, uint32_t constantId) {
           .space = ir::Space::ConstantData,
           .resource = constantId,
           .immediate = tables_[constantId],
-          .alignment = kBufferAlignment};
+          .alignment = kBufferAlignment,
+          .tableEnd = tables_[constantId] + type.packedBytes};
 }
 
 // Plain constants go straight from the module to the table, and never become IR.

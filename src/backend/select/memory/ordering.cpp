@@ -81,8 +81,7 @@ void selectBarrier(Selection& selection, ir::Barrier barrier) {
 
   Queues queues;
   if (ordersShared || meets) queues |= Queue::Lds;
-  if (ordersDevice) queues |= {Queue::VectorLoad, Queue::Sample, Queue::VectorStore};
-  if (ordersDevice && readsBeforeWriting(selection)) queues |= Queue::Scalar;
+  if (ordersDevice) queues |= {Queue::VectorLoad, Queue::Sample, Queue::VectorStore, Queue::Scalar};
   selection.append(Kind::Fence, {}, {}).waitsFor = queues;
   if (meets) meet(selection);
   if (ordersDevice && barrier.ordering.has(Acquire)) invalidateCaches(selection, barrier.memory == ir::Reach::Device);
