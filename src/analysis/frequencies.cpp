@@ -129,17 +129,18 @@ class Weigher {
     uint32_t last;
     uint32_t entries;
     uint32_t wholeTrips = kAssumedTrips;
-    uint32_t exit = kNone;  // The blocks up to this one run once more.
+    uint32_t exit = kNone;  // The blocks up to this one run once more,
+    uint32_t entry = 0;     // and those before this one once less.
 
     uint32_t runsOf(uint32_t block) const {
-      const uint64_t trips = wholeTrips + (exit != kNone && block <= exit);
+      const uint64_t trips = wholeTrips + (exit != kNone && block <= exit) - (block < entry && wholeTrips);
       return uint32_t(std::min<uint64_t>(entries * std::max<uint64_t>(trips, 1), kMostRuns));
     }
   };
 
-  void meet(Scalars& scalars, uint32_t block) const {
+  void meet(Scalars& scalars, uint32_t block, uint32_t earliest = 0) const {
     for (const uint32_t from : blocks_[block].predecessors)
-      if (from + 1 < block) scalars.forgetAfter(from);
+      if (from >= earliest && from + 1 < block) scalars.forgetAfter(from);
   }
 
   // What a loop writes differs from trip to trip.
@@ -167,24 +168,39 @@ class Weigher {
     return *condition == (opcode == s_cbranch_scc1) ? blocks_[block].target : blocks_[block].fallThrough;
   }
 
+  // A loop may be laid out with its last blocks first, and then a jump enters it in the middle.
+  uint32_t entryOf(uint32_t first) const {
+    if (first == 0 || blocks_[first - 1].fallThrough != kNone) return first;
+    const uint32_t target = blocks_[first - 1].target;
+    return target > first && target <= lastOfLoop_[first] ? target : first;
+  }
+
+  bool mayLeave(uint32_t block, uint32_t first) const {
+    const auto isOutside = [&](uint32_t each) { return each != kNone && (each < first || each > lastOfLoop_[first]); };
+    const auto leaves = [&](uint32_t next) {
+      return next != kNone && (isOutside(next) || (blocks_[next].fallThrough == kNone && isOutside(blocks_[next].target)));
+    };
+    return leaves(blocks_[block].target) || leaves(blocks_[block].fallThrough);
+  }
+
   struct Trip {
     bool testsCounter = false;
     uint32_t exit = kNone;
   };
 
   // It follows the branches that a counter decides, and takes both sides of the others.
-  Trip runTrip(uint32_t first, Scalars& scalars) {
+  Trip runTrip(uint32_t first, uint32_t start, Scalars& scalars) {
     Trip trip;
     bool isDecided = false;
     const uint32_t last = lastOfLoop_[first];
     scalars.age();
-    for (uint32_t block = first; block <= last;) {
-      if (block != first && !isDecided) meet(scalars, block);
+    for (uint32_t block = start; block <= last;) {
+      if (block != start && !isDecided) meet(scalars, block, first);
       if (block != first && lastOfLoop_[block] != kNone) forgetLoop(scalars, block);
       scalars.run(program_, block);
       const Known next = successorOf(block, scalars);
       if (blocks_[block].target != kNone && blocks_[block].fallThrough != kNone) isDecided = next.has_value();
-      trip.testsCounter |= isDecided;
+      trip.testsCounter |= isDecided && mayLeave(block, first);
       if (isDecided && (*next < first || *next > last)) return {true, block};
       if (isDecided && *next == first) break;
       block = isDecided && *next > block ? *next : block + 1;
@@ -194,12 +210,14 @@ class Weigher {
 
   Loop measure(uint32_t first, uint32_t entries, Scalars scalars) {
     const uint32_t last = lastOfLoop_[first];
+    const uint32_t entry = entryOf(first);
     for (uint32_t trips = 0; trips < kMostCountedTrips; ++trips) {
-      const Trip trip = spend(first, last) ? runTrip(first, scalars) : Trip();
-      if (!trip.testsCounter) return {last, entries};
-      if (trip.exit != kNone) return {last, entries, trips, trip.exit};
+      const Trip trip = spend(first, last) ? runTrip(first, trips == 0 ? entry : first, scalars) : Trip();
+      if (trip.exit != kNone) return {last, entries, trips, trip.exit, entry};
+      const bool wasWhole = trips > 0 || entry == first;
+      if (!trip.testsCounter && wasWhole) return {last, entries};
     }
-    return {last, entries};
+    return {last, entries, kMostCountedTrips};
   }
 
   const Program& program_;

@@ -9,8 +9,9 @@
 
 namespace wavecc::analysis {
 
-// For a loop whose trips are not known, or are more than can be counted.
+// For a loop whose trips are not known.
 constexpr uint32_t kAssumedTrips = 8;
+// A loop that is known to have more gets this many.
 constexpr uint32_t kMostCountedTrips = 128;
 // Deep nests stop here, so that sums of cycles cannot overflow.
 constexpr uint32_t kMostRuns = 1 << 24;

@@ -54,6 +54,12 @@ TEST(Frequencies, CountTripsWhereConstantsDecideThem) {
       {"s_mov_b32 s0, 0\nl: s_add_u32 s0, s0, 1\ns_cmp_lt_u32 s0, 20\ns_cbranch_scc1 l", {1, 20, 1}},
       {"s_movk_i32 s0, 128\nl: s_cmp_le_i32 s0, 0\ns_cbranch_scc1 e\ns_lshr_b32 s0, s0, 2\ns_branch l\ne:",
        {1, 5, 4, 1}},
+      // Entered in the middle, as ACO lays a loop out.
+      {"s_mov_b32 s0, 0\ns_branch t\nl: s_add_u32 s0, s0, 1\nt: s_cmp_lt_u32 s0, 20\ns_cbranch_scc1 l", {1, 20, 21, 1}},
+      {"s_mov_b32 s0, 0\nl: s_add_u32 s0, s0, 1\ns_cmp_lt_u32 s0, 1000\ns_cbranch_scc1 l", {1, 128, 1}},
+      // The counter decides a branch, but not the end.
+      {"s_mov_b32 s0, 0\nl: s_cmp_eq_u32 s0, 0\ns_cbranch_scc1 j\ns_nop 0\nj: s_add_u32 s0, s0, 1\ns_cbranch_vccz l",
+       {1, 8, 8, 8, 1}},
       // An unknown bound, a start that depends on a branch, and a step that does.
       {"s_mov_b32 s0, 0\nl: s_add_u32 s0, s0, 1\ns_cmp_lt_u32 s0, s1\ns_cbranch_scc1 l", {1, 8, 1}},
       {"s_cbranch_vccz l\ns_mov_b32 s0, 0\nl: s_add_u32 s0, s0, 1\ns_cmp_lt_u32 s0, 20\ns_cbranch_scc1 l",
