@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "isa/accesses.h"
 #include "isa/constants.h"
@@ -30,17 +31,27 @@ class Scalars {
  public:
   Known operator[](Operand operand) const { return slots_[slotOf(operand)].value; }
 
+  void run(const Instruction& instruction, unsigned waveSize, uint32_t block) {
+    const Known result = isScalarAlu(instruction.encoding) ? evaluate(instruction) : std::nullopt;
+    for (const isa::RegisterRange range : isa::registersWritten(instruction, waveSize))
+      for (unsigned k = 0; k < range.count && !isVgpr(range.first); ++k) set(range.first + k, std::nullopt, block);
+    if (!result) return;
+    const Operand destination = instruction.results[0];
+    set(destination == Operand::None ? Operand::Scc : destination, result, block);
+    if (instruction.opcode == s_mov_b64) set(destination + 1, 0, block);
+  }
+
   void run(const Program& program, uint32_t block) {
-    for (uint32_t i = program.blocks()[block].first; i < program.blocks()[block].end; ++i) {
-      const Instruction& instruction = program.instructions()[i];
-      const Known result = isScalarAlu(instruction.encoding) ? evaluate(instruction) : std::nullopt;
-      for (const isa::RegisterRange range : isa::registersWritten(instruction, program.waveSize()))
-        for (unsigned k = 0; k < range.count && !isVgpr(range.first); ++k) set(range.first + k, std::nullopt, block);
-      if (!result) continue;
-      const Operand destination = instruction.results[0];
-      set(destination == Operand::None ? Operand::Scc : destination, result, block);
-      if (instruction.opcode == s_mov_b64) set(destination + 1, 0, block);
-    }
+    for (uint32_t i = program.blocks()[block].first; i < program.blocks()[block].end; ++i)
+      run(program.instructions()[i], program.waveSize(), block);
+  }
+
+  Known source(const Instruction& instruction, unsigned index) const {
+    const Operand operand = instruction.sources[index];
+    if (operand == Operand::None) return instruction.modifiers.immediate;
+    if (operand == Operand::Literal) return instruction.literal;
+    if (isa::isInlineInteger(operand)) return isa::inlineIntegerValue(operand);
+    return isScalarRegister(operand) ? (*this)[operand] : std::nullopt;
   }
 
   // Paths meet here, and one of them left out the blocks after `from`.
@@ -62,14 +73,6 @@ class Scalars {
 
   static unsigned slotOf(Operand operand) { return std::min(unsigned(operand), unsigned(Operand::Zero)); }
   void set(Operand operand, Known value, uint32_t block) { slots_[slotOf(operand)] = {value, block}; }
-
-  Known source(const Instruction& instruction, unsigned index) const {
-    const Operand operand = instruction.sources[index];
-    if (operand == Operand::None) return instruction.modifiers.immediate;
-    if (operand == Operand::Literal) return instruction.literal;
-    if (isa::isInlineInteger(operand)) return isa::inlineIntegerValue(operand);
-    return isScalarRegister(operand) ? (*this)[operand] : std::nullopt;
-  }
 
   Known evaluate(const Instruction& instruction) const {
     const Known a = source(instruction, 0);
@@ -95,6 +98,53 @@ class Scalars {
   }
 
   std::array<Slot, unsigned(Operand::Zero) + 1> slots_;  // SCC is last.
+};
+
+// How far each VGPR has come since a loop began, where only constants have been added to it.
+class LaneOffsets {
+ public:
+  struct Test {
+    uint32_t offset;
+    uint64_t limit;  // The counter stays below it.
+  };
+
+  LaneOffsets() { offsets_.fill(0); }
+
+  void run(const Instruction& instruction, unsigned waveSize, const Scalars& scalars) {
+    const bool adds = instruction.opcode == v_add_nc_u32 || instruction.opcode == v_add_co_u32;
+    const Known a = adds || instruction.opcode == v_mov_b32 ? source(instruction, 0, scalars) : std::nullopt;
+    const Known b = adds ? source(instruction, 1, scalars) : 0;
+    for (const isa::RegisterRange range : isa::registersWritten(instruction, waveSize))
+      for (unsigned k = 0; k < range.count && isVgpr(range.first); ++k) offsetOf(range.first + k).reset();
+    if (a && b && isVgpr(instruction.results[0])) offsetOf(instruction.results[0]) = *a + *b;
+  }
+
+  // If it orders a VGPR and a constant.
+  std::optional<Test> testOf(const Instruction& instruction, const Scalars& scalars) {
+    for (const isa::Opcode first : {v_cmp_lt_i32, v_cmp_lt_u32, v_cmpx_lt_i32, v_cmpx_lt_u32}) {
+      constexpr unsigned kLess = 0, kAtMost = 2, kGreater = 3, kAtLeast = 5;
+      static_assert(unsigned(v_cmp_ge_u32) - unsigned(v_cmp_lt_u32) == kAtLeast);
+      const unsigned which = unsigned(instruction.opcode) - unsigned(first);
+      if (which != kLess && which != kAtMost && which != kGreater && which != kAtLeast) continue;
+      const bool counterLeads = isVgpr(instruction.sources[0]);
+      const Known offset = source(instruction, !counterLeads, scalars);
+      const Known limit = scalars.source(instruction, counterLeads);
+      if (!offset || !limit || !isVgpr(instruction.sources[!counterLeads])) break;
+      return Test{*offset, uint64_t{*limit} + (counterLeads == (which == kAtMost || which == kGreater))};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Known& offsetOf(Operand vgpr) { return offsets_[isa::vgprIndex(vgpr) % offsets_.size()]; }
+
+  Known source(const Instruction& instruction, unsigned index, const Scalars& scalars) {
+    if (instruction.modifiers.extension != isa::Extension::None) return std::nullopt;
+    const Operand operand = instruction.sources[index];
+    return isVgpr(operand) ? offsetOf(operand) : scalars.source(instruction, index);
+  }
+
+  std::array<Known, 256> offsets_;
 };
 
 class Weigher {
@@ -128,7 +178,7 @@ class Weigher {
   struct Loop {
     uint32_t last;
     uint32_t entries;
-    uint32_t wholeTrips = kAssumedTrips;
+    uint32_t wholeTrips;
     uint32_t exit = kNone;  // The blocks up to this one run once more,
     uint32_t entry = 0;     // and those before this one once less.
 
@@ -178,7 +228,8 @@ class Weigher {
   bool mayLeave(uint32_t block, uint32_t first) const {
     const auto isOutside = [&](uint32_t each) { return each != kNone && (each < first || each > lastOfLoop_[first]); };
     const auto leaves = [&](uint32_t next) {
-      return next != kNone && (isOutside(next) || (blocks_[next].fallThrough == kNone && isOutside(blocks_[next].target)));
+      return next != kNone &&
+             (isOutside(next) || (blocks_[next].fallThrough == kNone && isOutside(blocks_[next].target)));
     };
     return leaves(blocks_[block].target) || leaves(blocks_[block].fallThrough);
   }
@@ -208,14 +259,40 @@ class Weigher {
     return trip;
   }
 
-  Loop measure(uint32_t first, uint32_t entries, Scalars scalars) {
+  // One compiler may unroll `for (i = lane; i < 64; i += 16)` and another not. Both must be charged four trips.
+  uint32_t assumedTrips(uint32_t first, Scalars scalars) {
+    constexpr unsigned kRounds = 3;  // The first may meet values from before the loop.
+    const uint32_t last = lastOfLoop_[first];
+    LaneOffsets lanes;
+    std::vector<std::optional<LaneOffsets::Test>> tests(last + 1 - first);
+    uint64_t trips = kAssumedTrips;
+    for (unsigned round = 1; round <= kRounds && spend(first, last); ++round) {
+      for (uint32_t block = first; block <= last; ++block) {
+        std::optional<LaneOffsets::Test>& test = tests[block - first];
+        const std::optional<LaneOffsets::Test> before = std::exchange(test, std::nullopt);
+        for (uint32_t i = blocks_[block].first; i < blocks_[block].end; ++i) {
+          const Instruction& instruction = program_.instructions()[i];
+          if (info(instruction.opcode).encoding == isa::Encoding::Vopc) test = lanes.testOf(instruction, scalars);
+          lanes.run(instruction, program_.waveSize(), scalars);
+          scalars.run(instruction, program_.waveSize(), block);
+        }
+        if (round < kRounds || !test || !before || !mayLeave(block, first) || test->limit != before->limit) continue;
+        if (const auto step = int32_t(test->offset - before->offset); step > 0 && test->limit > 0)
+          trips = std::min(trips, (test->limit + step - 1) / step);
+      }
+    }
+    return uint32_t(trips);
+  }
+
+  Loop measure(uint32_t first, uint32_t entries, const Scalars& atEntry) {
+    Scalars scalars = atEntry;
     const uint32_t last = lastOfLoop_[first];
     const uint32_t entry = entryOf(first);
     for (uint32_t trips = 0; trips < kMostCountedTrips; ++trips) {
       const Trip trip = spend(first, last) ? runTrip(first, trips == 0 ? entry : first, scalars) : Trip();
       if (trip.exit != kNone) return {last, entries, trips, trip.exit, entry};
       const bool wasWhole = trips > 0 || entry == first;
-      if (!trip.testsCounter && wasWhole) return {last, entries};
+      if (!trip.testsCounter && wasWhole) return {last, entries, assumedTrips(first, atEntry)};
     }
     return {last, entries, kMostCountedTrips};
   }

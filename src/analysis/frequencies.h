@@ -9,7 +9,7 @@
 
 namespace wavecc::analysis {
 
-// For a loop whose trips are not known.
+// For a loop whose trips are not known, unless a vector counter that starts at zero would reach its limit sooner.
 constexpr uint32_t kAssumedTrips = 8;
 // A loop that is known to have more gets this many.
 constexpr uint32_t kMostCountedTrips = 128;

@@ -60,6 +60,16 @@ TEST(Frequencies, CountTripsWhereConstantsDecideThem) {
       // The counter decides a branch, but not the end.
       {"s_mov_b32 s0, 0\nl: s_cmp_eq_u32 s0, 0\ns_cbranch_scc1 j\ns_nop 0\nj: s_add_u32 s0, s0, 1\ns_cbranch_vccz l",
        {1, 8, 8, 8, 1}},
+      // A vector counter, in place, through a copy, and as the sum of a scalar one and the lane.
+      {"s_nop 0\nl: v_cmpx_gt_u32 64, v0\ns_cbranch_execz e\nv_add_nc_u32 v0, 16, v0\ns_branch l\ne:", {1, 4, 4, 1}},
+      {"s_nop 0\nl: v_add_nc_u32 v1, 16, v0\nv_mov_b32 v0, v1\nv_cmp_le_u32 vcc_lo, v0, 32\ns_cbranch_vccnz l",
+       {1, 3, 1}},
+      {"s_mov_b32 s0, 0\nl: s_add_u32 s0, s0, 32\nv_add_nc_u32 v1, s0, v0\nv_cmpx_gt_i32 64, v1\ns_cbranch_execnz l",
+       {1, 2, 1}},
+      // One whose step or limit is unknown, or whose limit is far.
+      {"s_nop 0\nl: v_add_nc_u32 v0, v1, v0\nv_cmpx_gt_u32 64, v0\ns_cbranch_execnz l", {1, 8, 1}},
+      {"s_nop 0\nl: v_add_nc_u32 v0, 16, v0\nv_cmpx_gt_u32 v1, v0\ns_cbranch_execnz l", {1, 8, 1}},
+      {"s_nop 0\nl: v_add_nc_u32 v0, 1, v0\nv_cmpx_gt_u32 64, v0\ns_cbranch_execnz l", {1, 8, 1}},
       // An unknown bound, a start that depends on a branch, and a step that does.
       {"s_mov_b32 s0, 0\nl: s_add_u32 s0, s0, 1\ns_cmp_lt_u32 s0, s1\ns_cbranch_scc1 l", {1, 8, 1}},
       {"s_cbranch_vccz l\ns_mov_b32 s0, 0\nl: s_add_u32 s0, s0, 1\ns_cmp_lt_u32 s0, 20\ns_cbranch_scc1 l",
