@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 namespace wavecc {
 namespace {
@@ -34,13 +35,15 @@ void Arena::release() {
 
 void Arena::reset() {
   if (!last_) return;
-  if (!last_->previous && reserved_ <= kMostKept) {
-    next_ = reinterpret_cast<std::byte*>(last_ + 1);
-    return;
-  }
   const size_t kept = std::min(reserved_, kMostKept);
-  release();
-  addChunk(kept);
+  while (last_->previous) ::operator delete(std::exchange(last_, last_->previous));
+  if (last_->size != kept) {
+    release();
+    addChunk(kept);
+  }
+  next_ = reinterpret_cast<std::byte*>(last_ + 1);
+  end_ = next_ + kept;
+  reserved_ = kept;
 }
 
 }  // namespace wavecc
