@@ -68,12 +68,13 @@ class Draft::Layout {
 
   Function run() {
     findRoots();
-    while (!pending_.empty()) markInputs(pending_.pop());
+    markFromRoots();
 
     result_.instructions.reserve(liveCount_);
     result_.bounds.reserve(liveCount_);
     result_.useCounts.reserve(liveCount_);
-    std::sort(placeless_.begin(), placeless_.end());
+    std::ranges::reverse(placeless_);
+    if (!std::is_sorted(placeless_.begin(), placeless_.end())) std::sort(placeless_.begin(), placeless_.end());
     for (const Value value : placeless_) copy(value);
     for (const Value value : draft_.values())
       if (facts_[value].live) place(value);
@@ -89,10 +90,19 @@ class Draft::Layout {
   };
 
   void mark(Value value) {
-    if (facts_[value].live) return;
+    if (value.index() > sweep_ && !facts_[value].live) pending_.push(value);
     facts_[value].live = true;
-    ++liveCount_;
-    pending_.push(value);
+  }
+
+  // Nearly every input is older than its user, so one sweep backwards finds it, and needs no test for a second visit.
+  void markFromRoots() {
+    for (sweep_ = draft_.size(); sweep_-- > 0;) {
+      if (!facts_[Value(sweep_)].live) continue;
+      for (Value value(sweep_);; value = pending_.pop()) {
+        markInputs(value);
+        if (pending_.empty()) break;
+      }
+    }
   }
 
   // Whether the exit compares a loop's counter with a limit.
@@ -137,6 +147,7 @@ class Draft::Layout {
   }
 
   void markInputs(Value value) {
+    ++liveCount_;
     const Instruction& instruction = draft_[value];
     if (has(instruction.op, Trait::Placeless)) {
       placeless_.push(value);
@@ -209,7 +220,7 @@ class Draft::Layout {
     }
   }
 
-  Value copy(Value value) {
+  [[gnu::always_inline]] Value copy(Value value) {
     Instruction& instruction = result_.instructions.push(draft_[value]);
     if (info(instruction.op).operandCount == kList) {
       const Value first(result_.lists.size());
@@ -237,6 +248,7 @@ class Draft::Layout {
   Vector<Value> pending_;
   Vector<Value> placeless_{draft_.arena()};
   uint32_t liveCount_ = 0;
+  uint32_t sweep_ = UINT32_MAX;  // What is marked beyond this position waits in `pending_`.
   ScopeId open_;
 };
 

@@ -1,2 +1,1 @@
 wavecc_layer(object USES target)
-target_link_libraries(wavecc_object PRIVATE xxhash)

@@ -1,2 +1,2 @@
 wavecc_layer(support)
-target_link_libraries(wavecc_support PUBLIC fmt::fmt PRIVATE xxhash)
+target_link_libraries(wavecc_support PUBLIC fmt::fmt)

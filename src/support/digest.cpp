@@ -1,5 +1,7 @@
 #include "support/digest.h"
 
+// One shared library fewer shortens every start-up.
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <bit>

@@ -1,5 +1,6 @@
 // From RDNA 3 on, some results of ALU instructions reach other ALU instructions too late, or only in part.
 #include <algorithm>
+#include <bit>
 
 #include "backend/emit/hazards/hazards.h"
 
@@ -23,6 +24,25 @@ struct VgprWrite {
 
   bool operator==(const VgprWrite&) const = default;
 };
+
+// Most writes start no hazard unless exec changes soon after. They wait here, where they age at no cost.
+class PlainWrites {
+ public:
+  void advance() { ring_[++now_ % ring_.size()].count = 0; }
+  void add(isa::RegisterRange registers) { ring_[now_ % ring_.size()] = registers; }
+  void clear() { ring_ = {}; }
+
+  void moveTo(Vector<VgprWrite>& writes) {
+    for (uint8_t age = 0; age <= kLongestReach; ++age)
+      if (const isa::RegisterRange each = ring_[(now_ - age) % ring_.size()]; each.count) writes.push({each, age});
+    clear();
+  }
+
+ private:
+  std::array<isa::RegisterRange, kLongestReach + 1> ring_{};
+  uint32_t now_ = 0;
+};
+static_assert(std::has_single_bit(kLongestReach + 1U), "the ring's index must wrap with its counter");
 
 struct State {
   explicit State(Arena& arena) : writes(arena) {}
@@ -65,6 +85,7 @@ class ForwardingHazards {
 
   void enter(LabelId label, bool fallsIn) {
     if (fallsIn) leave(label);
+    plain_.clear();
     Vector<VgprWrite> writes = state_.writes;
     writes.clear();
     writes.append(labels_[label].writes);
@@ -72,7 +93,10 @@ class ForwardingHazards {
     state_.writes = writes;
   }
 
-  bool leave(LabelId label) { return labels_[label].join(state_); }
+  bool leave(LabelId label) {
+    plain_.moveTo(state_.writes);
+    return labels_[label].join(state_);
+  }
 
   void visit(Item& item) {
     const isa::Instruction& instruction = item.instruction;
@@ -82,25 +106,41 @@ class ForwardingHazards {
       return;
     }
     if (!isValu && !(item.hasInstruction() && isa::isScalarAlu(instruction.encoding))) return;
+    item.dependencyWait = {};
+    if (isValu && state_.writes.empty() && !(hasMaskWrite_ && mayAccessScalars(instruction))) {
+      trackCmpx(item);
+      trackVgprWrites(instruction);
+      return;
+    }
     const isa::RegisterRanges read = isa::registersRead(instruction, waveSize_);
     const isa::RegisterRanges written = isa::registersWritten(instruction, waveSize_);
-
-    item.dependencyWait = {};
     if (isValu && readsTooSoon(read)) {
       item.dependencyWait.valuVgprWrites = 0;
       state_.writes.clear();
+      plain_.clear();
     }
     if (hasMaskWrite_) trackMasks(item, sgprsIn(read), sgprsIn(written), isValu);
     if (isValu) {
       trackCmpx(item);
       trackVgprWrites(instruction);
     } else if (written.overlaps({isa::Operand::ExecLo, 2})) {
+      plain_.moveTo(state_.writes);
       for (VgprWrite& write : state_.writes) write.beforeExecWrite = true;
     }
   }
 
  private:
-  bool readsTooSoon(const isa::RegisterRanges& read) const {
+  // Apart from exec, where no operand names it.
+  static bool mayAccessScalars(const isa::Instruction& instruction) {
+    const auto isScalar = [](isa::Operand each) { return each < isa::Operand::Ttmp0 || each == isa::Operand::Vccz; };
+    bool found = isa::info(instruction.opcode).has(isa::Trait::ReadsVcc);
+    for (const isa::Operand source : instruction.sources) found |= isScalar(source);
+    for (const isa::Operand result : instruction.results) found |= isScalar(result);
+    return found;
+  }
+
+  bool readsTooSoon(const isa::RegisterRanges& read) {
+    if (std::ranges::any_of(state_.writes, &VgprWrite::beforeExecWrite)) plain_.moveTo(state_.writes);
     for (const VgprWrite& write : state_.writes) {
       const bool isFreshTranscendental =
           hasTransUse_ && write.isTranscendental && write.age <= kTranscendentalReach && write.laterTranscendentals < 2;
@@ -127,9 +167,14 @@ class ForwardingHazards {
       state_.writes[kept++] = write;
     }
     state_.writes.truncate(kept);
+    plain_.advance();
     if (!isa::isVgpr(instruction.results[0]) || !(isTranscendental || hasPartialForwarding_)) return;
-    state_.writes.push({.registers = {instruction.results[0], uint16_t(isa::resultDwords(instruction, 0, waveSize_))},
-                        .isTranscendental = isTranscendental});
+    const isa::RegisterRange result{instruction.results[0], uint16_t(isa::resultDwords(instruction, 0, waveSize_))};
+    if (isTranscendental) {
+      state_.writes.push({.registers = result, .isTranscendental = true});
+    } else {
+      plain_.add(result);
+    }
     if (facts.has(isa::Trait::WritesSource)) state_.writes.push({.registers = {instruction.sources[0], 1}});
   }
 
@@ -168,6 +213,7 @@ class ForwardingHazards {
   unsigned waveSize_;
   bool hasTransUse_, hasPartialForwarding_, hasMaskWrite_, hasCmpxPermlane_;
   State state_;
+  PlainWrites plain_;  // They belong to the state too.
   IdVector<LabelId, State> labels_;
 };
 
