@@ -65,9 +65,13 @@ def add_cycles(rows: Rows, gpu: str, listings: Path) -> None:
         row["Estimated cycles"], row["Busiest unit"] = score.split()
 
 
+def fetch_radv() -> None:
+    packages.unpack_with_dependencies(["mesa-vulkan-drivers", "mesa-drm-shim"], MESA)
+
+
 def run_radv(manifest: Path, gpu: str, wave: int, repeat: int, listings: Path) -> Rows:
     """On Mesa's stand-in for the kernel driver, so no GPU is needed. Each pipeline's code goes to `listings`/NAME.s."""
-    packages.unpack_with_dependencies(["mesa-vulkan-drivers", "mesa-drm-shim"], MESA)
+    fetch_radv()
     settings = {
         "AMDGPU_GPU_ID": gpu,
         # Culling in the shader adds code that its author did not write, which would flatter wavecc.

@@ -20,6 +20,17 @@ def ratios(values: dict[str, tuple[int, int]]) -> dict[str, float]:
     return {name: ours / theirs for name, (ours, theirs) in values.items() if ours and theirs}
 
 
+def mean(ours: Rows, theirs: Rows, column: str) -> float:
+    return statistics.geometric_mean(ratios(pairs(ours, theirs, column)).values())
+
+
+def spilling_alone(ours: Rows, theirs: Rows) -> list[str]:
+    def spills(row: dict[str, str]) -> bool:
+        return int(row["Spilled SGPRs"]) + int(row["Spilled VGPRs"]) > 0
+
+    return [name for name in ours if name in theirs and spills(ours[name]) and not spills(theirs[name])]
+
+
 def table_line(column: str, values: dict[str, tuple[int, int]]) -> str:
     ours, theirs = (sum(side) for side in zip(*values.values()))
     line = f"{column:16}{ours:14,}{theirs:14,}"
@@ -42,10 +53,7 @@ def losses(ours: Rows, theirs: Rows, timed: bool, rival: str) -> list[str]:
         count = sum(ratio > limit for ratio in each)
         return f"{count} of {len(each)} ({count / len(each):.1%})"
 
-    def spills(row: dict[str, str]) -> bool:
-        return int(row["Spilled SGPRs"]) + int(row["Spilled VGPRs"]) > 0
-
-    spilling = [name for name in ours if name in theirs and spills(ours[name]) and not spills(theirs[name])]
+    spilling = spilling_alone(ours, theirs)
     lines = [f"Pipelines that compile more slowly: {count_over(TIME, 1)}"] if timed else []
     return lines + [f"Pipelines with over {MUCH_LONGER}x the instructions: {count_over('Instructions', MUCH_LONGER)}",
                     " ".join([f"Pipelines that spill where {rival} does not: {len(spilling)}", *spilling[:10]])]
@@ -57,11 +65,8 @@ def report(ours: Rows, theirs: Rows, timed: bool, worst_count: int, rival: str) 
     lines += [table_line(column, values) for column, values in columns.items()]
     for column in [TIME] * timed + ["Instructions", "VGPRs", CYCLES] if worst_count else []:
         lines += worst_cases(column, columns[column], worst_count)
-
-    def mean(column: str) -> float:
-        return statistics.geometric_mean(ratios(columns[column]).values())
-
-    speed = f"{1 / mean(TIME):.2f}x the speed and " if timed else ""
+    speed = f"{1 / mean(ours, theirs, TIME):.2f}x the speed and " if timed else ""
+    length = mean(ours, theirs, "Instructions")
     lines += ["", *losses(ours, theirs, timed, rival),
-              f"By geometric mean, wavecc has {speed}{mean('Instructions'):.3f}x the instructions of {rival}"]
+              f"By geometric mean, wavecc has {speed}{length:.3f}x the instructions of {rival}"]
     return "\n".join(lines)
