@@ -13,7 +13,7 @@ function(wavecc_expose_folder target name)
   set(root ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${root})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
-  target_include_directories(${target} PUBLIC ${root})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
 endfunction()
 
 # Makes the static library wavecc_<name> from every source file in and below the calling folder.
@@ -21,7 +21,7 @@ endfunction()
 function(wavecc_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  add_library(wavecc_${name} STATIC ${sources})
+  add_library(wavecc_${name} STATIC EXCLUDE_FROM_ALL ${sources})
   wavecc_expose_folder(wavecc_${name} ${name})
 
   foreach(used IN LISTS layer_USES)

@@ -1,6 +1,9 @@
 # The public header alone.
 add_library(wavecc_header INTERFACE)
-target_include_directories(wavecc_header INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(wavecc_header INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(wavecc_header PROPERTIES EXPORT_NAME headers)
+add_library(wavecc::headers ALIAS wavecc_header)
 
 wavecc_layer(compiler USES header isa object analysis spirv opt abi backend)
 target_link_libraries(wavecc_compiler PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
@@ -15,5 +18,6 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(wavecc_shared SHARED $<TARGET_OBJECTS:wavecc_compiler>)
 target_link_libraries(wavecc_shared PUBLIC wavecc_header PRIVATE wavecc_compiler)
 target_link_options(wavecc_shared PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:--build-id=sha1)
-set_target_properties(wavecc_shared PROPERTIES OUTPUT_NAME wavecc VERSION ${PROJECT_VERSION}
+set_target_properties(wavecc_shared PROPERTIES OUTPUT_NAME wavecc EXPORT_NAME wavecc VERSION ${PROJECT_VERSION}
                                                SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+add_library(wavecc::wavecc ALIAS wavecc_shared)

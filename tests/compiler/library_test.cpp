@@ -26,7 +26,14 @@ TEST(Library, ExportsExactlyWhatTheHeadersDeclare) {
       declared.insert(line.substr(line.rfind(' ') + 1));
     }
   }
-  ASSERT_TRUE(declared.contains("wavecc_compile"));
+  // Programs that were built against a release need these. A name leaves only with a new number in the library's name.
+  const std::set<std::string> released = {
+      "wavecc_build_id",         "wavecc_build_trap_handler", "wavecc_compile",
+      "wavecc_compile_kernels",  "wavecc_compile_part",       "wavecc_create_compiler",
+      "wavecc_destroy_compiler", "wavecc_find_chip",          "wavecc_get_chip",
+      "wavecc_inspect",          "wavecc_statistic_name",     "wavecc_status_name",
+      "wavecc_version"};
+  EXPECT_EQ(declared, released);
 
   std::set<std::string> exported;
   std::istringstream symbols(runProgram({WAVECC_NM, {"--dynamic", "--defined-only", WAVECC_LIBRARY}}).output);

@@ -11,10 +11,4 @@ target_link_options(wavecc_opencl PRIVATE LINKER:--version-script=${exports} LIN
 set_target_properties(wavecc_opencl PROPERTIES OUTPUT_NAME OpenCL_wavecc LINK_DEPENDS ${exports}
                                                BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN)
 
-# The loader takes no relative path, so the installed file is written when the prefix is known.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/wavecc.icd CONTENT "$<TARGET_FILE:wavecc_opencl>\n")
-install(TARGETS wavecc_opencl LIBRARY DESTINATION lib)
-install(CODE [[
-  cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
-  file(WRITE $ENV{DESTDIR}${prefix}/etc/OpenCL/vendors/wavecc.icd "${prefix}/lib/$<TARGET_FILE_NAME:wavecc_opencl>\n")
-]])

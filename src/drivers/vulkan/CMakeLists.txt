@@ -11,6 +11,5 @@ set_target_properties(wavecc_vulkan PROPERTIES OUTPUT_NAME vulkan_wavecc LINK_DE
                                                BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN)
 
 # The manifest names the library by a relative path, so the two work wherever they are put together.
-configure_file(wavecc_icd.json ${PROJECT_BINARY_DIR}/share/vulkan/icd.d/wavecc_icd.json COPYONLY)
-install(TARGETS wavecc_vulkan wavecc_shared LIBRARY DESTINATION lib)
-install(FILES wavecc_icd.json DESTINATION share/vulkan/icd.d)
+set(path_to_libraries ../../../lib)
+configure_file(wavecc_icd.json.in ${PROJECT_BINARY_DIR}/share/vulkan/icd.d/wavecc_icd.json @ONLY)
