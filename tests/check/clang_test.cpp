@@ -43,7 +43,9 @@ bool mayBeNeedless(const std::string& line) {
 
 // At the head of a loop, clang waits for what the last trip wrote, even where it then adds a wait later in the trip.
 bool isCoveredByLastTrip(const Lines& lines, size_t wait) {
-  if (wait < 2 || lines[wait - 2].find("Loop Header") == std::string::npos) return false;
+  size_t label = wait - 1;
+  while (label > 0 && !lines[label].starts_with(".LBB") && lines[label] != lines[wait]) --label;
+  if (lines[label].find("Loop Header") == std::string::npos) return false;
   for (size_t i = wait + 1; i < lines.size() && lines[i].find("branch") == std::string::npos; ++i)
     if (lines[i] == lines[wait]) return lines[i].find("va_vdst") != std::string::npos;
   return false;

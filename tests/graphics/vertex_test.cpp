@@ -126,7 +126,7 @@ TEST(VertexFetch, ReadsWideNarrowAndSignedPackedInputs) {
 TEST(VertexFetch, ReadsAnAttributeThatLiesPastTheStride) {
   Scene scene = recording("layout(location = 0) in uvec4 across; layout(location = 1) in uvec2 beyond;",
                           {"across", "beyond.xyxy"});
-  scene.vertexBuffers = {{plainBytes(64), 8, {{0, VK_FORMAT_R32G32B32A32_UINT, 4}, {1, VK_FORMAT_R32G32_UINT, 40}}}};
+  scene.vertexBuffers = {{plainBytes(64), 16, {{0, VK_FORMAT_R32G32B32A32_UINT, 4}, {1, VK_FORMAT_R32G32_UINT, 40}}}};
   expectSame(scene);
 }
 

@@ -83,6 +83,15 @@ void keepLanes(Translation& to, Value condition) {
 }
 
 // A turn begins and ends with adding zero to the first counter. Only the second lets the next workgroup in.
+// LLVM 22 selects an atomicrmw in the global data share, and then crashes for want of its encoding.
+Term addToCounter(Translation& to, const ir::Instruction& instruction) {
+  constexpr uint32_t kReachableBytes = 256;
+  return to.let("i32",
+                R"ir(call i32 asm sideeffect "ds_add_rtn_u32 $0, $1, $2 offset:{} gds\0As_waitcnt lgkmcnt(0)", )ir"
+                R"ir("=v,v,v,{{m0}},~{{memory}}"(i32 0, {}, i32 {}))ir",
+                instruction.immediate, to.use(instruction.operands[0]), kReachableBytes);
+}
+
 void passTurn(Translation& to, const ir::Instruction& instruction) {
   constexpr uint32_t kOneDword = 1 << 24;
   constexpr uint32_t kMonotonic = 2;
@@ -111,12 +120,7 @@ Term translateGraphics(Translation& to, const ir::Instruction& instruction) {
     case Op::StoreRecord: return translateRecordAccess(to, instruction);
     case Op::Export: addExport(to, instruction); break;
     case Op::SendMessage: return to.call("void", "amdgcn.s.sendmsg", {word(instruction.immediate), to.use(operand)});
-    case Op::AddToCounter: {
-      // If LLVM sees that the amount is zero, it makes a load, which it then cannot select for this memory.
-      const auto amount = to.let("i32", R"(call i32 asm "", "=v,0"({}))", to.use(operand));
-      return to.let("i32", R"(atomicrmw add {}, {} syncscope("workgroup") monotonic)",
-                    to.cast("inttoptr", word(instruction.immediate), "ptr addrspace(2)"), amount);
-    }
+    case Op::AddToCounter: return addToCounter(to, instruction);
     case Op::TakeTurn:
     case Op::EndTurn: passTurn(to, instruction); break;
     // These are part of the function's entry and exit.
