@@ -1,1 +1,1 @@
-wavecc_layer(backend USES abi opt isa)
+wavecc_layer(backend USES abi opt isa analysis)

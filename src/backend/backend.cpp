@@ -5,7 +5,7 @@
 #include "backend/emit/code.h"
 #include "backend/fold/fold.h"
 #include "backend/registers/spill.h"
-#include "backend/schedule.h"
+#include "backend/schedule/schedule.h"
 #include "backend/scratch.h"
 #include "backend/select/selection.h"
 #include "support/bits.h"
@@ -15,7 +15,8 @@ namespace wavecc::backend {
 namespace {
 
 // How many more VGPRs than it needs a shader may take to hide latency.
-constexpr uint32_t kMostExtraVgprs = 24;
+constexpr uint32_t kMostVgprsForLoads = 24;
+constexpr uint32_t kMostVgprsForInterleaving = 8;
 constexpr uint32_t kFewestAllocatableVgprs = 8;
 
 // A full bank has no free runs for groups.
@@ -46,12 +47,7 @@ class Compilation {
     list("selection");
     endPass("liveness");
 
-    if (options_.optimise) {
-      hoistLoads(function_, *liveness, useCounts, schedulingBudget(liveness->peak()));
-      liveness->refresh();
-      list("scheduling");
-      endPass("schedule");
-    }
+    if (options_.optimise) schedule(*liveness, useCounts);
 
     const Allocation allocation = spillAndAllocate(liveness);
     if (options_.validate) validate(function_, *liveness, allocation);
@@ -121,7 +117,18 @@ class Compilation {
     const uint32_t free = target::vgprsForWaves(chip_, shader_.waveSize, std::max(waves, 1U)) - reserved;
     const uint32_t freeSgprs = target::sgprsForWaves(chip_, std::max(waves, 1U), false);
     return {withSlack(std::min(std::max(freeSgprs, peak.sgprs), limit.sgprs)),
-            std::min(withSlack(std::min(free, limit.vgprs)), peak.vgprs + kMostExtraVgprs)};
+            std::min(withSlack(std::min(free, limit.vgprs)), peak.vgprs + kMostVgprsForLoads)};
+  }
+
+  void schedule(Liveness& liveness, const IdVector<Register, uint32_t>& useCounts) {
+    Demand budget = schedulingBudget(liveness.peak());
+    hoistLoads(function_, liveness, useCounts, budget);
+    liveness.refresh();
+    budget.vgprs = std::min(budget.vgprs, liveness.peak().vgprs + kMostVgprsForInterleaving);
+    interleave(function_, liveness, budget);
+    liveness.refresh();
+    list("scheduling");
+    endPass("schedule");
   }
 
   bool spillTo(std::optional<Liveness>& liveness, Bank bank, uint32_t target) {

@@ -1,6 +1,6 @@
-#include "backend/schedule.h"
-
 #include <algorithm>
+
+#include "backend/schedule/schedule.h"
 
 namespace wavecc::backend {
 namespace {
@@ -12,7 +12,6 @@ constexpr uint32_t kVectorWindow = 160;
 constexpr uint32_t kScalarWindow = 64;
 constexpr uint32_t kLdsWindow = 32;
 constexpr uint32_t kMostCarried = 24;
-constexpr uint32_t kLongestEntry = 7;  // Two copies of arguments, and what sets EXEC and M0 between them.
 
 enum class Unit : uint8_t { None, Scalar, Lds, Vector };
 
@@ -32,11 +31,10 @@ class LoadHoister {
         budget_(budget),
         demand_(function.arena),
         neededBy_(function.arena, function.registers.size()),
-        carried_(function.arena) {
+        carried_(function.arena),
+        lastArguments_(lastArgumentCopy(function)) {
     demand_.reserve(code_.size());
     for (uint32_t i = 0; i < code_.size(); ++i) demand_.push(liveness.demandAt(i));
-    for (uint32_t i = 0; i < code_.size() && i < kLongestEntry; ++i)
-      if (takesArguments(code_[i])) lastArguments_ = i;
   }
 
   void run() {
@@ -50,11 +48,6 @@ class LoadHoister {
     uint32_t index;
     Demand extra;  // What the move adds to the demand of instructions above this one.
   };
-
-  // Until this copy, the allocator does not know that the launch registers are in use.
-  bool takesArguments(const Instruction& instruction) const {
-    return instruction.kind == Kind::Copy && function_.sources(instruction)[0].kind == Operand::Kind::Fixed;
-  }
 
   bool changesLanes(const Instruction& instruction) const {
     return instruction.has(Trait::WritesExec) ||
@@ -79,7 +72,7 @@ class LoadHoister {
   bool canCarry(uint32_t index) const {
     const Instruction& instruction = code_[index];
     return instruction.memory == Memory::None && !instruction.readsScc() &&
-           !(instruction.has(Trait::WritesScc) && isBeforeSccReader(index + 1)) &&
+           !(instruction.has(Trait::WritesScc) && isBeforeSccReader(function_, index + 1)) &&
            !function_.hasHiddenEffect(instruction) && !instruction.has(Trait::CrossLane) &&
            carried_.size() < kMostCarried;
   }
@@ -87,7 +80,7 @@ class LoadHoister {
   // The two halves of a scalar 64-bit sum can move together.
   bool endsWideSum(uint32_t index) const {
     return code_[index].opcode == isa::Opcode::s_addc_u32 && code_[index - 1].opcode == isa::Opcode::s_add_u32 &&
-           !isBeforeSccReader(index + 1) && carried_.size() < kMostCarried;
+           !isBeforeSccReader(function_, index + 1) && carried_.size() < kMostCarried;
   }
 
   void carry(uint32_t index, Demand& extra) {
@@ -124,16 +117,10 @@ class LoadHoister {
       if (blocks(code_[i], load) || (extra.vgprs && demand_[i].vgprs + extra.vgprs > budget_.vgprs) ||
           (extra.sgprs && demand_[i].sgprs + extra.sgprs > budget_.sgprs))
         break;
-      if (!isBeforeSccReader(i)) target = i;
+      if (!isBeforeSccReader(function_, i)) target = i;
     }
     while (carried_.back().index < target) carried_.pop();
     if (target < index) move(target, index);
-  }
-
-  // Whether SCC is live just above `index`. Only moves ever stand between its writer and its reader.
-  bool isBeforeSccReader(uint32_t index) const {
-    while (code_[index].kind == Kind::Copy || code_[index].opcode == isa::Opcode::v_readfirstlane_b32) ++index;
-    return code_[index].readsScc();
   }
 
   void move(uint32_t target, uint32_t index) {
@@ -162,8 +149,8 @@ class LoadHoister {
   Vector<Demand> demand_;
   IdVector<Register, uint32_t> neededBy_;  // The stamp of the last load that needed it.
   Vector<Carried> carried_;                // The load, then what it needs, upwards.
+  uint32_t lastArguments_;
   uint32_t stamp_ = 0;
-  uint32_t lastArguments_ = 0;
 };
 
 }  // namespace
