@@ -17,7 +17,7 @@ find_package(Threads REQUIRED)
 # A folder may use only the folders before it.
 wavecc_add_layers(support target isa object analysis check emulator ir spirv opt abi backend llvm compiler)
 if(WAVECC_TOOLS)
-  wavecc_add_layers(frontend runner formats drivers cli)
+  wavecc_add_layers(frontend runner formats report drivers cli)
 endif()
 
 if(WAVECC_INSTALL)

@@ -43,18 +43,33 @@ std::string nearestChip(const std::string& name) {
   return nearest.hint();
 }
 
-void addTargetOptions(CLI::App& command, TargetOptions& target) {
-  const auto setGpu = [&target](const std::string& name) {
-    wavecc_chip chip{.size = sizeof chip};
-    if (wavecc_find_chip(name.c_str(), &chip) != WAVECC_OK) {
-      failUsage("the GPU '{}' is unknown or not supported{}; 'wavecc gpus' lists those that are", name,
-                nearestChip(name));
-    }
-    target.gpu = chip.name;
-  };
+std::string chipCalled(const std::string& name) {
+  wavecc_chip chip{.size = sizeof chip};
+  if (wavecc_find_chip(name.c_str(), &chip) == WAVECC_OK) return chip.name;
+  if (name.find(',') != std::string::npos) failUsage("--gpu takes one name here; only report takes several");
+  failUsage("the GPU '{}' is unknown or not supported{}; 'wavecc gpus' lists those that are", name, nearestChip(name));
+}
+
+void addOneTarget(CLI::App& command, TargetOptions& target) {
+  const auto setGpu = [&target](const std::string& name) { target.gpu = chipCalled(name); };
   command.add_option_function<std::string>("--gpu", setGpu, "A chip, code name or product (default: gfx1030)");
   command.add_option("--wave", target.waveSize, "Lanes in a wave (default: 64, and 32 for kernels)")
       ->check(CLI::IsMember({32, 64}));
+}
+
+void addSeveralTargets(CLI::App& command, ReportOptions& report) {
+  command.add_option("--gpu", report.gpus, "Chips, code names or products (default: gfx1030)")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->transform(chipCalled)
+      ->type_name("NAME[,NAME...]");
+  command.add_option("--wave", report.waveSizes, "Lanes in a wave, or 32,64 (default: 64, and 32 for kernels)")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check(CLI::IsMember({32, 64}));
+}
+
+void addBackEnd(CLI::App& command, TargetOptions& target) {
   const auto setBackEnd = [&target](const std::string& names) {
     for (std::string_view rest = names; names != kBothBackEnds && !rest.empty();)
       if (const std::string_view name = popUntil(rest, ','); name != "native" && name != "llvm")
@@ -62,8 +77,8 @@ void addTargetOptions(CLI::App& command, TargetOptions& target) {
     target.backEnd = names;
   };
   command
-      .add_option_function<std::string>("--backend", setBackEnd,
-                                        "native or llvm; llvm,native for two inputs. run compares the two with 'both'")
+      .add_option_function<std::string>(
+          "--backend", setBackEnd, "native or llvm; llvm,native for two inputs. run and report compare with 'both'")
       ->type_name("NAME");
 }
 
@@ -99,7 +114,14 @@ void addKernelOptions(CLI::App& command, KernelOptions& kernels) {
   command.add_option("--libclc", kernels.mathsFolder, "Kernels: where libclc's SPIR-V lies")->type_name("FOLDER");
 }
 
+void addOccupancy(CLI::App& command, Options& options) {
+  command.add_option("--occupancy", options.compiler.occupancy, "Spill rather than have fewer waves on a SIMD")
+      ->check(CLI::Range(1U, kMostRegisters).description(""))
+      ->type_name("WAVES");
+}
+
 void addCompileOptions(CLI::App& command, Options& options) {
+  addOccupancy(command, options);
   CompileOptions& compile = options.compile;
   command.add_option("-o,--output", compile.output, "Write the container or code object, or with -S the assembly")
       ->type_name("FILE");
@@ -199,6 +221,21 @@ void addDiffOptions(CLI::App& command, Options& options) {
   command.add_option("--top", diff.top, "The most entries in each list (default: 10)");
 }
 
+void addReportOptions(CLI::App& command, Options& options) {
+  ReportOptions& report = options.report;
+  addOccupancy(command, options);
+  addRaw(command, options);
+  command.add_option("-o,--output", report.output, "Write an HTML page, or else the text that is asked for")
+      ->type_name("FILE");
+  command.add_flag("--passes", report.passes, "Put the IR after each pass in the page");
+  command.add_flag("-S", report.assembly, "List the assembly with its source lines, live registers and cycles");
+  command.add_flag("--live{vgpr}", report.liveRegisters, "List the live VGPRs at each instruction; also --live=sgpr")
+      ->check(CLI::IsMember({"vgpr", "sgpr"}));
+  command.add_flag("--cfg", report.controlFlow, "Give the control-flow graph, for Graphviz");
+  command.add_flag("--stats{table}", report.statistics, "Print statistics; also --stats=json, =csv and =rga")
+      ->check(CLI::IsMember({"table", "json", "csv", "rga"}));
+}
+
 struct Command {
   const char* name;
   const char* summary;
@@ -206,6 +243,7 @@ struct Command {
   void (*addOwnOptions)(CLI::App&, Options&);
   const char* input;  // Null if it takes none.
   bool compiles = true;
+  bool hasSeveralTargets = false;
 };
 
 constexpr const char* kAnyCode = "A shader, a shader container or an AMDHSA code object";
@@ -214,6 +252,8 @@ constexpr Command kCommands[] = {
     {"gpus", "List the GPUs that wavecc knows", gpusCommand, nullptr, nullptr},
     {"compile", "Compile a shader or a pipeline", compileCommand, addCompileOptions,
      "SPIR-V, SPIR-V text, GLSL, HLSL or IR text, for each stage"},
+    {"report", "Show what costs a shader its registers, waves and cycles", reportCommand, addReportOptions,
+     "The stages of a pipeline, kernels, or files of machine code", true, true},
     {"disasm", "Print machine code as assembly", disasmCommand, addDisasmOptions, kAnyCode},
     {"check", "Find hazards and missing waits in machine code", checkCommand, addCheckOptions, kAnyCode},
     {"run", "Run a shader or kernel on the emulator", runCommand, addRunOptions, kAnyCode},
@@ -229,7 +269,8 @@ void addCommand(CLI::App& app, const Command& row, Options& options) {
   if (!row.input) return;
   command.add_option("input", options.inputs, row.input)->required()->type_name("");
   if (row.compiles) {
-    addTargetOptions(command, options.target);
+    row.hasSeveralTargets ? addSeveralTargets(command, options.report) : addOneTarget(command, options.target);
+    addBackEnd(command, options.target);
     addCompilerOptions(command, options.compiler);
     addKernelOptions(command, options.compiler.kernels);
   }

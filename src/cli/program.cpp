@@ -11,7 +11,6 @@
 #include "support/nearest.h"
 
 namespace wavecc::cli {
-namespace {
 
 Program rawProgram(const std::string& bytes, const TargetOptions& target) {
   if (bytes.empty()) failInvalid(Origin::Unknown, "the file is empty");
@@ -39,8 +38,6 @@ std::vector<Program> functionsOf(const object::CodeObject& object, const Options
   if (programs.empty()) failInvalid(Origin::Unknown, "the code object has no symbol for the code of {}", caller.name);
   return programs;
 }
-
-}  // namespace
 
 Program Program::of(const runner::Executable& executable) {
   constexpr const char* kHardwareStages[] = {"hull", "geometry", "pixel"};

@@ -21,6 +21,11 @@ struct Program {
   size_t executableWords = SIZE_MAX;  // With the padding. Constant data follows them.
 };
 
+Program rawProgram(const std::string& bytes, const TargetOptions& target);
+
+// All of them, or the kernel that --entry names.
+std::vector<Program> functionsOf(const object::CodeObject& object, const Options& options);
+
 // The functions of a code object, the hardware shaders of a container or of sources, or raw words.
 std::vector<Program> loadPrograms(const Options& options);
 

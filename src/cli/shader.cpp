@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "cli/failure.h"
+#include "cli/occupancy.h"
 #include "cli/output.h"
 #include "cli/specialisations.h"
 #include "formats/table.h"
@@ -35,7 +36,7 @@ std::string describeStages(wavecc_stage_kind stages) {
 }  // namespace
 
 bool choosesLlvm(const TargetOptions& options, size_t input, size_t inputCount) {
-  if (options.backEnd == kBothBackEnds) failUsage("--backend both is for run");
+  if (options.backEnd == kBothBackEnds) failUsage("--backend both is for run and report");
   return valueFor(options.backEnd, input, inputCount, "--backend") == "llvm";
 }
 
@@ -168,7 +169,7 @@ runner::Compilation compileInputs(const frontend::Input& first, const Options& o
   runner::Request request = shader.request(outputs);
   request.trace = options.compile.printIr == "all";
   request.timesPasses = options.compile.timePasses;
-  const runner::Compilation compilation = compiler.compile(request);
+  const runner::Compilation compilation = compileForOccupancy(compiler, request, options.compiler.occupancy);
   printTraces(compilation);
   shader.executablesOf(compilation);
   printDiagnostics(shader.diagnostics(compilation));

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "cli/failure.h"
+#include "cli/occupancy.h"
 #include "cli/output.h"
 #include "cli/shader.h"
 #include "cli/specialisations.h"
@@ -139,7 +140,7 @@ runner::KernelCompilation compileKernelInputs(const frontend::Input& first, cons
   sources.request().settings.outputs = outputs;
   sources.request().trace = options.compile.printIr == "all";
   sources.request().timesPasses = options.compile.timePasses;
-  runner::KernelCompilation compilation = runner::compileKernels(compiler, sources.request());
+  runner::KernelCompilation compilation = compileForOccupancy(compiler, sources.request(), options.compiler.occupancy);
   printTraces(compilation);
   printDiagnostics(sources.requireSuccess(compilation));
   return compilation;

@@ -1,0 +1,5 @@
+find_package(Python3 REQUIRED)
+foreach(name terminal page)
+  add_test(NAME report.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+  set_tests_properties(report.${name} PROPERTIES ENVIRONMENT WAVECC_COMMAND=$<TARGET_FILE:wavecc_command>)
+endforeach()
