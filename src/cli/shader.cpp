@@ -84,6 +84,7 @@ Shader::Module Shader::translate(const frontend::Input& input, size_t stageCount
   if (object::isElf(bytesOf(input.bytes)) || object::isContainer(bytesOf(input.bytes))) {
     failInvalid(Origin::Unknown, "the file is machine code already; disasm, check and run can take it");
   }
+  if (input.bytes.empty()) failInvalid(Origin::Unknown, "the file is empty");
   const std::string entryPoint = valueFor(options_.entryPoint, modules_.size(), stageCount, "--entry");
   if (frontend::kindOf(input) == frontend::InputKind::IrText) {
     return {input.path, frontend::decodeText(input.bytes), {.format = WAVECC_FORMAT_IR_TEXT}};

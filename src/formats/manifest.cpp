@@ -31,19 +31,43 @@ std::string resolve(const fs::path& folder, std::string_view field) {
   return folder / file;
 }
 
-Pipeline parseLine(std::string_view line, size_t lineNumber, const fs::path& folder) {
-  Pipeline pipeline{.name = std::string(popField(line, lineNumber))};
-  // One file needs no quotes.
-  const std::string whole = resolve(folder, line.empty() ? pipeline.name : line);
-  if (std::error_code error; line.empty() || fs::is_regular_file(whole, error)) return {pipeline.name, {whole}};
-  while (!line.empty()) pipeline.files.push_back(resolve(folder, popField(line, lineNumber)));
-  return pipeline;
-}
-
 // A GLSL file with no stage in its name is most likely there to be included.
 bool isShader(const std::string& path) {
   const InputKind kind = frontend::kindOfName(path);
   return kind == InputKind::Glsl ? !frontend::glslStageOf(path).empty() : kind != InputKind::Unknown;
+}
+
+bool isFile(const std::string& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+// Taking a pipeline's first stage for its name would leave that stage out. "a.vert a.vert.spv" is plain enough.
+void requireName(const Pipeline& pipeline, size_t lineNumber, const fs::path& folder) {
+  const std::string path = resolve(folder, pipeline.name);
+  const auto isMadeOfIt = [&](const fs::path& file) {
+    return file.filename().native().starts_with(fs::path(path).filename().native());
+  };
+  if (isShader(path) && std::ranges::none_of(pipeline.files, isMadeOfIt) && isFile(path))
+    failInvalid(Origin::Unknown,
+                "line {} starts with the shader {}; put a name before it, or quote it if it is the name", lineNumber,
+                pipeline.name);
+}
+
+// One file needs no quotes, with a name or without.
+Pipeline parseLine(std::string_view line, size_t lineNumber, const fs::path& folder) {
+  const std::string all(line);
+  Pipeline pipeline{.name = std::string(popField(line, lineNumber))};
+  if (line.empty()) return {pipeline.name, {resolve(folder, pipeline.name)}};
+  if (const std::string rest = resolve(folder, line); isFile(rest)) {
+    pipeline.files = {rest};
+  } else if (isFile(resolve(folder, all))) {
+    return {all, {resolve(folder, all)}};
+  } else {
+    while (!line.empty()) pipeline.files.push_back(resolve(folder, popField(line, lineNumber)));
+  }
+  if (!all.starts_with('"')) requireName(pipeline, lineNumber, folder);
+  return pipeline;
 }
 
 bool isArchive(const std::string& path) { return frontend::kindOfName(path) == InputKind::Fossilize; }

@@ -67,7 +67,7 @@ class CsvReader {
       // A note, or the header of another file that was joined to this one.
       if (filled <= 1 || record.fields == header_.fields) continue;
       requireShape(record);
-      if (record.fields[places_[0]].empty()) continue;  // A row of sums.
+      if (isSum(record)) continue;
       Row& row = table_.rows.emplace_back();
       for (size_t column = 0; column < places_.size(); ++column) row.push_back(cellOf(record, column));
     }
@@ -83,6 +83,12 @@ class CsvReader {
       table_.columns.push_back(name);
       places_.push_back(place);
     }
+  }
+
+  // It has no name, or is called Total and lacks the rest of one.
+  bool isSum(const CsvRecord& record) const {
+    const std::string& name = record.fields[places_[0]];
+    return name.empty() || (isSameColumn(name, "Total") && nameCount_ > 1 && record.fields[places_[1]].empty());
   }
 
   void requireShape(const CsvRecord& record) const {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "command.h"
 
 namespace wavecc::cli {
@@ -92,8 +94,12 @@ TEST_F(Compile, GivesTheSameCodeForEveryFormOfAShader) {
   folder.write("échelle.GLSL", windows);
   folder.write("no-extension", folder.read("scale.spv"));
 
+  std::string swapped = folder.read("scale.spv");
+  for (auto word = swapped.begin(); word != swapped.end(); word += 4) std::reverse(word, word + 4);
+  folder.write("big.comp.SPV", swapped);
+
   const std::string expected = succeed("disasm scale.comp --gpu NAVI31");
-  for (const std::string file : {"scale.spv", "scale.SPVASM", "échelle.GLSL", "no-extension"}) {
+  for (const std::string file : {"scale.spv", "scale.SPVASM", "échelle.GLSL", "no-extension", "big.comp.SPV"}) {
     EXPECT_EQ(succeed("disasm --gpu gfx1100 " + file), expected) << file;
   }
 }
@@ -142,13 +148,14 @@ TEST_F(Compile, NamesTheFileAndTheCauseOfBadInputAndWritesNothing) {
       {"typo.comp", "#version 450\nvoid main() { x = 1; }", "typo.comp:2: 'x'"},
       {"typo.spvasm", "OpNothing", "OpNothing"},
       {"typo.ir", "\n\nnothing", "line 3"},
-      {"notes.txt", "", "is not SPIR-V"},
+      {"empty.ir", "", "the file is empty"},
+      {"notes.txt", "a", "is not SPIR-V"},
       {"lit.mesh",
        "#version 450\n#extension GL_EXT_mesh_shader : require\nlayout(points, max_vertices = 1, max_primitives = 1) "
        "out;\nvoid main() {}",
        "MeshEXT is not supported"},
       {"saxpy.cl", "kernel void k() { x; }", "undeclared identifier"},
-      {"game.foz", "", "batch takes it"},
+      {"game.foz", "a", "batch takes it"},
   };
   for (const auto& row : rows) folder.write(row.name, row.bytes);
   folder.write("old.bin", "old");

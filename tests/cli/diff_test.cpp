@@ -92,8 +92,11 @@ TEST_F(Diff, FailsABudgetThatChecksNothing) {
 
 TEST_F(Diff, ReadsABudgetThatWindowsSavedAgain) {
   folder.write("new.csv", "Pipeline,Executable,VGPRs\n'=é,CS,40\n");
-  folder.write("old.csv", "\xef\xbb\xbfVGPRs;Executable;Pipeline\r\n32;CS;'=é\r\n");
+  folder.write("old.csv", "\xef\xbb\xbfVGPRs;Executable;Pipeline\r\n32;CS;'=é\r\n32;;Total\r\n");
   EXPECT_PRED2(contains, succeed("diff old.csv new.csv"), "=é (CS)   VGPRs       32   40  +25.00%");
+  EXPECT_PRED2(contains, succeed("diff old.csv new.csv"), "0 added, 0 removed");
+  EXPECT_PRED2(contains, wavecc("diff - new.csv", "Pipeline;VGPRs\n'=\xe9;32\n").errors, "warning: it is not UTF-8");
+  EXPECT_PRED2(contains, wavecc("diff - new.csv", "Pipeline;VGPRs\na;8\na;8\n").errors, "needs the column Executable");
 }
 
 TEST_F(Diff, TakesShardsTogetherAndNoticesOneThatIsMissingOrRepeated) {

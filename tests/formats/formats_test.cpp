@@ -33,6 +33,18 @@ TEST(Manifest, MayComeFromWindowsAndLeaveOneFileUnquoted) {
   EXPECT_EQ(findPipelines(manifest), (Pipelines{{"left", {shader}}}));
 }
 
+TEST(Manifest, DoesNotTakeAStageForAName) {
+  const ScratchFolder folder;
+  const std::string spaced = folder.write("my blur.comp", "");
+  folder.write("a.vert", "");
+  const auto parse = [&](const char* text) { return parseManifest(text, folder.path()); };
+  EXPECT_THAT([&] { parse("\na.vert a.frag"); },
+              ThrowsMessage<Error>(HasSubstr("line 2 starts with the shader a.vert")));
+  EXPECT_EQ(parse("\"a.vert\" a.frag"), (Pipelines{{"a.vert", {folder.pathOf("a.frag")}}}));
+  EXPECT_EQ(parse("a.vert out/a.vert.spv"), (Pipelines{{"a.vert", {folder.pathOf("out/a.vert.spv")}}}));
+  EXPECT_EQ(parse("my blur.comp"), (Pipelines{{"my blur.comp", {spaced}}}));
+}
+
 TEST(Manifest, OfAFolderHasItsShadersByName) {
   const ScratchFolder folder;
   for (const char* name : {"z.SPV", "sub/a.comp", "b.comp.glsl", "included.glsl", "notes.txt"}) folder.write(name, "");

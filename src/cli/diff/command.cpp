@@ -1,4 +1,6 @@
 // wavecc diff
+#include <iconv.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <span>
@@ -25,6 +27,18 @@ std::vector<std::string> partsOf(const std::string& input) {
   return paths;
 }
 
+bool isUtf8(std::string text) {
+  std::string copy = text;
+  char* from = text.data();
+  char* to = copy.data();
+  size_t unread = text.size();
+  size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-8");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  return unread == 0;
+}
+
 std::vector<StatisticsFile> readSide(std::span<const std::string> inputs, const std::vector<Measure>& measures) {
   std::vector<std::string> numbers(measures.size());
   std::ranges::transform(measures, numbers.begin(), &Measure::name);
@@ -33,6 +47,8 @@ std::vector<StatisticsFile> readSide(std::span<const std::string> inputs, const 
     for (const std::string& path : partsOf(input)) {
       try {
         const std::string text = frontend::decodeText(frontend::readInput(path).bytes);
+        if (!isUtf8(text))
+          printDiagnostics(diagnosticLine(path, "warning", "it is not UTF-8, so names with accents may not match"));
         files.push_back({path, formats::parseStatistics(text, nameColumns(), numbers)});
       } catch (const Error& error) {
         throw Failure(describe(error, path));

@@ -43,9 +43,11 @@ Side gather(const std::vector<StatisticsFile>& files, const Key& keyColumns, con
         const uint64_t* number = place < row.size() ? std::get_if<uint64_t>(&row[place]) : nullptr;
         figures.values.push_back(number ? std::optional(*number) : std::nullopt);
       }
-      if (const auto [first, isNew] = side.emplace(key, std::move(figures)); !isNew)
-        throw Failure(diagnosticLine(path, "error",
-                                     fmt::format("{} has a row already, in {}", titleOf(key), *first->second.path)));
+      if (const auto [first, isNew] = side.emplace(key, std::move(figures)); !isNew) {
+        const char* cause = keyColumns.size() > 1 ? "" : "; to tell them apart, every file needs the column Executable";
+        throw Failure(diagnosticLine(
+            path, "error", fmt::format("{} has a row already, in {}{}", titleOf(key), *first->second.path, cause)));
+      }
     }
   }
   return side;
