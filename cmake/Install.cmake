@@ -37,7 +37,7 @@ endif()
 wavecc_installed_path(path_to_libraries ${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_LIBDIR})
 set_target_properties(wavecc_command PROPERTIES INSTALL_RPATH $ORIGIN/${path_to_libraries})
 install(TARGETS wavecc_command EXPORT wavecc)
-install(TARGETS wavecc_vulkan wavecc_opencl LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS wavecc_command_module wavecc_vulkan wavecc_opencl LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
 set(manifest_folder ${CMAKE_INSTALL_DATADIR}/vulkan/icd.d)
 wavecc_installed_path(path_to_libraries ${manifest_folder} ${CMAKE_INSTALL_LIBDIR})

@@ -1,13 +1,37 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+# The program and its module each take what they need from this archive. module/module.h says why there are two.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(wavecc_command ${sources})
-wavecc_expose_folder(wavecc_command cli)
-target_link_libraries(wavecc_command PRIVATE wavecc_check wavecc_formats wavecc_report wavecc_runner CLI11::CLI11
-                                             nlohmann_json::nlohmann_json Threads::Threads)
+list(FILTER sources EXCLUDE REGEX "/cli/(main|module/entry)\\.cpp$")
+add_library(wavecc_cli STATIC ${sources})
+wavecc_expose_folder(wavecc_cli cli)
+target_link_libraries(wavecc_cli PUBLIC wavecc_check wavecc_formats wavecc_report wavecc_runner)
+target_link_libraries(wavecc_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(wavecc_command_module MODULE module/entry.cpp)
+target_link_libraries(wavecc_command_module PRIVATE wavecc_cli)
+target_link_options(wavecc_command_module PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+set_target_properties(wavecc_command_module PROPERTIES OUTPUT_NAME wavecc-commands BUILD_RPATH_USE_ORIGIN ON
+                                                       INSTALL_RPATH $ORIGIN)
+
+add_executable(wavecc_command main.cpp)
+target_link_libraries(wavecc_command PRIVATE wavecc_cli)
+target_link_options(wavecc_command PRIVATE LINKER:--as-needed)
+add_dependencies(wavecc_command wavecc_command_module)
 set_target_properties(wavecc_command PROPERTIES OUTPUT_NAME wavecc EXPORT_NAME command BUILD_RPATH_USE_ORIGIN ON)
 add_executable(wavecc::command ALIAS wavecc_command)
 
-# These run once, and optimising their libraries would double the time to compile them.
-set_source_files_properties(command_line.cpp state/state_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# A hash of the headers that the two must agree on.
+set(module_id ${PROJECT_VERSION})
+foreach(header options.h module/module.h ../frontend/translate.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(SHA1 ${CMAKE_CURRENT_SOURCE_DIR}/${header} digest)
+  string(SHA1 module_id "${module_id}${digest}")
+endforeach()
+set_source_files_properties(module/entry.cpp module/loader.cpp PROPERTIES COMPILE_DEFINITIONS
+                            WAVECC_MODULE_ID="${module_id}")
+
+# These run once, and their libraries are slow to optimise. Without any of it, CLI11 would take longer than a compile.
+set_source_files_properties(state/state_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/failure.h"
+#include "cli/module/module.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/scalar.h"
@@ -252,14 +253,14 @@ constexpr Command kCommands[] = {
     {"gpus", "List the GPUs that wavecc knows", gpusCommand, nullptr, nullptr},
     {"compile", "Compile a shader or a pipeline", compileCommand, addCompileOptions,
      "SPIR-V, SPIR-V text, GLSL, HLSL or IR text, for each stage"},
-    {"report", "Show what costs a shader its registers, waves and cycles", reportCommand, addReportOptions,
+    {"report", "Show what costs a shader its registers, waves and cycles", load<Loaded::Report>, addReportOptions,
      "The stages of a pipeline, kernels, or files of machine code", true, true},
-    {"disasm", "Print machine code as assembly", disasmCommand, addDisasmOptions, kAnyCode},
-    {"check", "Find hazards and missing waits in machine code", checkCommand, addCheckOptions, kAnyCode},
-    {"run", "Run a shader or kernel on the emulator", runCommand, addRunOptions, kAnyCode},
-    {"batch", "Compile many shaders and gather statistics", batchCommand, addBatchOptions,
+    {"disasm", "Print machine code as assembly", load<Loaded::Disasm>, addDisasmOptions, kAnyCode},
+    {"check", "Find hazards and missing waits in machine code", load<Loaded::Check>, addCheckOptions, kAnyCode},
+    {"run", "Run a shader or kernel on the emulator", load<Loaded::Run>, addRunOptions, kAnyCode},
+    {"batch", "Compile many shaders and gather statistics", load<Loaded::Batch>, addBatchOptions,
      "A manifest, a folder or Fossilize archives"},
-    {"diff", "Compare statistics, and hold them to a budget", diffCommand, addDiffOptions,
+    {"diff", "Compare statistics, and hold them to a budget", load<Loaded::Diff>, addDiffOptions,
      "The old CSV, and then the new one or its parts. A folder stands for those in it", false},
 };
 
@@ -302,7 +303,11 @@ Options parseCommandLine(int argumentCount, const char* const* arguments) {
   CLI::App app("wavecc compiles shaders to machine code for AMD GPUs, and runs them on an emulator.", "wavecc");
   app.set_version_flag("--version", std::string("wavecc ") + wavecc_version());
   app.require_subcommand(0, 1);
-  for (const Command& row : kCommands) addCommand(app, row, options);
+  // Declaring options takes time, and nearly always the first word rules out the other commands.
+  const auto* named =
+      std::ranges::find(kCommands, std::string_view(argumentCount > 1 ? arguments[1] : ""), &Command::name);
+  for (const Command& row : kCommands)
+    if (named == &row || named == std::end(kCommands)) addCommand(app, row, options);
 
   try {
     app.parse(argumentCount, arguments);

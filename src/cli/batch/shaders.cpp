@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "cli/batch/kernels.h"
 #include "cli/failure.h"
-#include "cli/kernels/commands.h"
 #include "cli/output.h"
 #include "cli/program.h"
 #include "cli/statistics.h"
