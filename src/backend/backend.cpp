@@ -50,14 +50,15 @@ class Compilation {
     if (options_.optimise) schedule(*liveness, useCounts);
 
     const Allocation allocation = spillAndAllocate(liveness);
-    if (options_.validate) validate(function_, *liveness, allocation);
+    if (options_.validate) validate(function_, allocation);
     endPass("allocate");
 
-    Code code = lowerToMachine(function_, allocation, arguments, options_.handedOn, program_);
+    Code code = lowerToMachine(function_, allocation, arguments, options_, program_);
     simplifyBranches(code);
     if (options_.optimise) pairInstructions(code);
     endPass("machine");
     insertWaits(code);
+    if (options_.optimise) mergeWaits(code);
     endPass("waits");
     yieldAfterExports(code);
     avoidHazards(code);
@@ -184,7 +185,11 @@ class Compilation {
 
 Program compile(const ir::Function& function, const abi::Arguments& arguments, const target::Chip& chip,
                 const Options& options, WarningSink& warnings) {
-  return Compilation(function, chip, options, warnings).run(function, arguments);
+  Options chosen = options;
+#ifndef NDEBUG
+  chosen.validate = true;
+#endif
+  return Compilation(function, chip, chosen, warnings).run(function, arguments);
 }
 
 }  // namespace wavecc::backend

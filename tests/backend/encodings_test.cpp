@@ -179,7 +179,10 @@ TEST(Encodings, DelayHintsNameTheProducers) {
     EXPECT_EQ(hasSkipped, hasHints) << mode.chip << executable.disassembly;
     EXPECT_EQ(contains(executable, "SALU_CYCLE_1"), hasHints) << mode.chip << executable.disassembly;
     // The erratum's cure is a wait, which leaves nothing to hint at.
-    EXPECT_EQ(contains(executable, "TRANS32_DEP_1"), hasHints && !chip.has(target::Erratum::ValuTransUse)) << mode.chip;
+    const runner::Executable power =
+        expectLikeHost(mode, "%p = UShr %a, 28\n%x:b32 = UToF %p\n%e = FExp2 %x\n%result = Not %e",
+                       [](const LaneInputs& in) { return ~bits(float(1 << (in.a >> 28))); });
+    EXPECT_EQ(contains(power, "TRANS32_DEP_1"), hasHints && !chip.has(target::Erratum::ValuTransUse)) << mode.chip;
   }
 }
 

@@ -14,6 +14,7 @@ namespace {
 constexpr size_t kLanes = 64;
 constexpr const char* kPrelude = R"(workgroup 64 1 1
   push_constant_bytes 8
+  shared_bytes 256
   binding 0 0 StorageBuffer
   %buffer = BufferDescriptor 0 binding 0
   %u:b32 = Load PushConstant[0]

@@ -71,5 +71,24 @@ TEST(Schedule, AccessesThatMayAliasKeepTheirOrder) {
     expectLikeHost(mode, body, [](const LaneInputs& in) { return endOfChain(in.a, in) - in.c; });
 }
 
+TEST(Schedule, OneWaitServesForNeighbouringLdsReads) {
+  const std::string body = R"(
+    Store Shared[%at], %a
+    %p = Xor %at, 4
+    %q = Xor %at, 8
+    %r = Xor %at, 12
+    %x:b32 = Load Shared[%p]
+    %y:b32 = Load Shared[%q]
+    %z:b32 = Load Shared[%r]
+    %first = Sub %x, %b
+    %second = Sub %y, %first
+    %result = Sub %z, %second)";
+  const runner::Executable executable = expectLikeHost({"gfx900", 64}, body, [](const LaneInputs& in) {
+    return in.wave[in.lane ^ 3] - (in.wave[in.lane ^ 2] - (in.wave[in.lane ^ 1] - in.b));
+  });
+  const std::string reads = executable.disassembly.substr(executable.disassembly.find("ds_read"));
+  EXPECT_EQ(reads.find("lgkmcnt"), reads.rfind("lgkmcnt")) << reads;
+}
+
 }  // namespace
 }  // namespace wavecc::backend

@@ -8,13 +8,6 @@ namespace {
 using isa::AluDependency;
 using isa::OperandType;
 
-// Cycles from issue to result.
-constexpr uint32_t kScalarLatency = 2;
-constexpr uint32_t kScalarFloatLatency = 4;
-constexpr uint32_t kVectorLatency = 5;
-constexpr uint32_t kTranscendentalLatency = 10;
-constexpr uint32_t kDoubleLatency = 22;
-
 // What a hint can say of each unit. The scalar unit's count cycles, and the others instructions.
 struct Reach {
   AluDependency nearest;
@@ -22,12 +15,6 @@ struct Reach {
 };
 constexpr Reach kReaches[] = {
     {AluDependency::SaluCycle1, 3}, {AluDependency::Valu1, 4}, {AluDependency::Transcendental1, 3}};
-
-uint32_t latencyOf(const isa::OpcodeInfo& facts) {
-  if (isa::isScalarAlu(facts.encoding)) return isa::isFloat(facts.results[0]) ? kScalarFloatLatency : kScalarLatency;
-  if (facts.sources[0] == OperandType::F64) return kDoubleLatency;
-  return facts.has(isa::Trait::Transcendental) ? kTranscendentalLatency : kVectorLatency;
-}
 
 }  // namespace
 
@@ -63,7 +50,7 @@ isa::AluDelay AluDelays::hintFor(const Needs& needs, bool isScalar) const {
 
 void AluDelays::noteResults(const isa::Instruction& instruction, Unit unit) {
   const isa::OpcodeInfo& facts = isa::info(instruction.opcode);
-  Write write = {now_ + latencyOf(facts), issued_[unsigned(unit)], unit};
+  Write write = {now_ + timings_[instruction.opcode].latency, issued_[unsigned(unit)], unit};
   lastReady_ = std::max(lastReady_, write.ready);
   if (facts.has(isa::Trait::WritesScc)) writes_[unsigned(isa::Operand::Scc)] = write;
   for (unsigned i = 0; i < instruction.results.size() && instruction.results[i] != isa::Operand::None; ++i) {
@@ -74,7 +61,7 @@ void AluDelays::noteResults(const isa::Instruction& instruction, Unit unit) {
 }
 
 void AluDelays::wait(isa::DependencyWait wait) {
-  if (wait.saluSgprWrites == 0) now_ += kScalarLatency;
+  if (wait.saluSgprWrites == 0) now_ += timings_[isa::Opcode::s_mov_b32].latency;
   if (wait.valuVgprWrites == 0) now_ = std::max(now_, lastReady_);
 }
 
@@ -102,7 +89,7 @@ isa::AluDelay AluDelays::issue(std::span<const isa::Instruction> halves) {
   issued_[unsigned(Unit::Transcendental)] += isTranscendental;
   for (const isa::Instruction& half : halves)
     noteResults(half, isScalar ? Unit::Scalar : isTranscendental ? Unit::Transcendental : Unit::Vector);
-  ++now_;
+  now_ += timings_[halves[0].opcode].issue;
   return delay;
 }
 

@@ -2,19 +2,21 @@
 //
 // From gfx11, an instruction that needs an unfinished result stalls its whole SIMD, unless a hint has told the
 // sequencer to run another wave first. A wrong or missing hint costs only time, so this follows the code as it is laid
-// out, with rough latencies, and ignores branches into it.
+// out, and ignores branches into it.
 #pragma once
 
 #include <array>
 #include <span>
 
+#include "backend/timings.h"
 #include "isa/waitcnt.h"
 
 namespace wavecc::backend {
 
 class AluDelays {
  public:
-  explicit AluDelays(unsigned waveSize) : waveSize_(waveSize) {}
+  AluDelays(Arena& arena, const target::Chip& chip, unsigned waveSize)
+      : waveSize_(waveSize), timings_(arena, chip, waveSize) {}
 
   // Takes each instruction, or both halves of a pair, in order. Gives what it should wait for, with no skip.
   isa::AluDelay issue(std::span<const isa::Instruction> halves);
@@ -41,6 +43,7 @@ class AluDelays {
   void noteResults(const isa::Instruction& instruction, Unit unit);
 
   unsigned waveSize_;
+  Timings timings_;
   uint32_t now_ = 0;
   uint32_t lastReady_ = 0;
   std::array<uint16_t, kUnitCount> issued_{};

@@ -179,7 +179,7 @@ class Assembler {
     constantOffsets_.clear();
     program_.dataReferences.clear();
     std::ranges::fill(labelWords_, UINT32_MAX);
-    if (code_.hintsDelays) delays_.emplace(code_.waveSize);
+    if (code_.hintsDelays) delays_.emplace(code_.arena, code_.chip, code_.waveSize);
     openDelay_.reset();
     pairs_ = 0;
     for (uint32_t i = 0; i < code_.items.size(); ++i) {

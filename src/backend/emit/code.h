@@ -77,7 +77,7 @@ constexpr uint32_t kSpareVgprs = 2;  // Only where VGPRs are spilled.
 
 // Replaces virtual registers, copies and edges. It fills in the registers and scratch of `program`.
 Code lowerToMachine(const Function& function, const Allocation& allocation, const abi::Arguments& arguments,
-                    const abi::Arguments* handedOn, Program& program);
+                    const Options& options, Program& program);
 
 void setUpScratch(Code& code, const abi::Arguments& arguments);
 void adaptScratchAccess(const Code& code, isa::Instruction& access);
@@ -88,6 +88,7 @@ isa::Opcode inverseBranch(isa::Opcode opcode);
 void simplifyBranches(Code& code);
 void pairInstructions(Code& code);  // Each pair is two items. What is put before either goes before both.
 void insertWaits(Code& code);
+void mergeWaits(Code& code);  // The LDS answers soon and at a steady pace, so one wait can stand for a few.
 void yieldAfterExports(Code& code);
 void avoidHazards(Code& code);
 void formClauses(Code& code);

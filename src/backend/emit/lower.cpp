@@ -1,7 +1,7 @@
 // From the machine IR and its allocation to instructions with physical registers.
 #include <algorithm>
 
-#include "backend/emit/moves.h"
+#include "backend/emit/move_check.h"
 #include "backend/scratch.h"
 #include "isa/image.h"
 #include "support/bits.h"
@@ -33,13 +33,15 @@ VgprLayout layOutVgprs(const Function& function, const Allocation& allocation, u
 
 class Lowering {
  public:
-  Lowering(const Function& function, const Allocation& allocation, const VgprLayout& layout, Code& code)
+  Lowering(const Function& function, const Allocation& allocation, const VgprLayout& layout, bool validates, Code& code)
       : function_(function),
         allocation_(allocation),
         code_(code),
         mover_(code, allocation, layout.spills),
         firstWholeWave_(layout.firstWholeWave),
-        firstShared_(target::allocatedVgprs(function.chip, function.waveSize, layout.end)) {}
+        firstShared_(target::allocatedVgprs(function.chip, function.waveSize, layout.end)) {
+    if (validates) check_.emplace(code, layout.spills);
+  }
 
   uint32_t copies() const { return mover_.copies(); }
 
@@ -52,7 +54,7 @@ class Lowering {
         break;
       case Kind::Copy:
         collectMoves(instruction);
-        mover_.flush(origin_);
+        flushMoves();
         break;
       case Kind::ConstantAddress: lowerConstantAddress(instruction); break;
       case Kind::Fence: add(isa::Instruction{.opcode = Count}, Role::Fence).waitsFor = instruction.waitsFor; break;
@@ -147,17 +149,25 @@ class Lowering {
         isVariable ? Role::DataOffset : Role::Plain);
   }
 
-  static Location locationOf(isa::Operand fixed) {
-    return isa::isVgpr(fixed) ? Location{Bank::Vector, isa::vgprIndex(fixed)} : Location{Bank::Scalar, uint32_t(fixed)};
+  template <typename From>
+  void addMove(Location to, From from) {
+    mover_.add(to, from);
+    if (check_) check_->expect(to, from);
+  }
+
+  void flushMoves() {
+    const uint32_t first = code_.items.size();
+    mover_.flush(origin_);
+    if (check_) check_->check(code_.items.slice(first, code_.items.size() - first));
   }
 
   void collectMove(Location to, Operand source) {
     if (source.isVirtual()) {
-      mover_.add(to, locationOf(source.first()));
+      addMove(to, locationOf(source.first()));
     } else if (source.kind == Operand::Kind::Constant) {
-      mover_.add(to, source.value);
+      addMove(to, source.value);
     } else if (const isa::Operand from = physical(source); from != isa::Operand::None) {
-      mover_.add(to, locationOf(from));
+      addMove(to, backend::locationOf(from));
     }
   }
 
@@ -168,28 +178,28 @@ class Lowering {
 
   void lowerHandover(const Instruction& handover) {
     for (unsigned i = 0; i < handover.sourceCount; ++i)
-      collectMove(locationOf(physical(function_.results(handover)[i])), function_.sources(handover)[i]);
-    mover_.flush(origin_);
+      collectMove(backend::locationOf(physical(function_.results(handover)[i])), function_.sources(handover)[i]);
+    flushMoves();
   }
 
   void lowerLaneEdge(const Instruction& edge) {
     collectMoves(edge);
     if (mover_.empty()) return;
     if (edge.when == When::Always) {
-      mover_.flush(origin_);
+      flushMoves();
       return;
     }
     const bool isWide = function_.waveSize == 64;
     const isa::Operand saved = code_.spareSgpr(0);
     add(makeInstruction(isWide ? s_and_saveexec_b64 : s_and_saveexec_b32, saved, physical(function_.sources(edge)[0])));
-    mover_.flush(origin_);
+    flushMoves();
     add(makeInstruction(isWide ? s_mov_b64 : s_mov_b32, isa::Operand::ExecLo, saved));
   }
 
   void lowerBranch(const Instruction& edge) {
     collectMoves(edge);
     if (edge.when == When::Always) {
-      mover_.flush(origin_);
+      flushMoves();
       addBranch(s_branch, edge.label());
     } else if (mover_.empty()) {
       addBranch(edge.when == When::ExecZero ? s_cbranch_execz
@@ -199,7 +209,7 @@ class Lowering {
     } else {
       const LabelId notTaken(code_.labelCount++);
       addBranch(edge.when == When::SccSet ? s_cbranch_scc0 : s_cbranch_scc1, notTaken);
-      mover_.flush(origin_);
+      flushMoves();
       addBranch(s_branch, edge.label());
       addLabel(notTaken);
     }
@@ -209,6 +219,7 @@ class Lowering {
   const Allocation& allocation_;
   Code& code_;
   Mover mover_;
+  std::optional<MoveCheck> check_;
   uint32_t firstWholeWave_, firstShared_;
   Origin origin_ = Origin::Unknown;
 };
@@ -216,9 +227,9 @@ class Lowering {
 }  // namespace
 
 Code lowerToMachine(const Function& function, const Allocation& allocation, const abi::Arguments& arguments,
-                    const abi::Arguments* handedOn, Program& program) {
+                    const Options& options, Program& program) {
   const RegisterCounts launched = launchRegisters(arguments);
-  const RegisterCounts passed = handedOn ? launchRegisters(*handedOn) : launched;
+  const RegisterCounts passed = options.handedOn ? launchRegisters(*options.handedOn) : launched;
   const RegisterCounts fixed{std::max(launched.sgprs, passed.sgprs), std::max(launched.vgprs, passed.vgprs)};
   const VgprLayout layout = layOutVgprs(function, allocation, fixed.vgprs, program.scratchBytes);
   program.vgprs = layout.end;
@@ -239,7 +250,7 @@ Code lowerToMachine(const Function& function, const Allocation& allocation, cons
   code.followsPart = std::ranges::count(arguments, abi::ArgumentKind::PartValue, &abi::Argument::kind);
   code.items.reserve(function.instructions.size() + function.instructions.size() / 8 + 16);
 
-  Lowering lowering(function, allocation, layout, code);
+  Lowering lowering(function, allocation, layout, options.validate, code);
   if (program.scratchBytes && !function.chip.has(target::Feature::ArchitectedScratch)) setUpScratch(code, arguments);
   for (const Instruction& instruction : function.instructions) lowering.lower(instruction);
   program.copies = lowering.copies();

@@ -17,6 +17,10 @@ inline isa::Operand operandOf(Location location) {
   return location.bank == Bank::Scalar ? isa::sgpr(location.place) : isa::vgpr(location.place);
 }
 
+inline Location locationOf(isa::Operand fixed) {
+  return isa::isVgpr(fixed) ? Location{Bank::Vector, isa::vgprIndex(fixed)} : Location{Bank::Scalar, uint32_t(fixed)};
+}
+
 // Where the slots and the spare VGPRs are.
 struct SpillLayout {
   uint32_t firstSlotVgpr = 0;

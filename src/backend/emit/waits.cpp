@@ -185,11 +185,50 @@ class WaitInserter {
   IdVector<LabelId, State> labels_;
 };
 
+// Positions count items, which stand for cycles here.
+void mergeWaitsOf(Code& code, Queue queue) {
+  constexpr uint32_t kLatency = 20;
+  constexpr uint32_t kLongestDelay = 4;
+  const Counter counter = counterOf(code.chip, queue);
+  Vector<uint32_t> issues(code.arena);  // The positions of the queue's operations in this run.
+  Item* last = nullptr;                 // The last wait.
+  uint32_t issuedBefore = 0;
+  uint32_t latestIssue = 0;  // Of an operation that it could wait for too, at little cost.
+  for (uint32_t i = 0; i < code.items.size(); ++i) {
+    Item& item = code.items[i];
+    if (const uint32_t count = item.wait[counter]; count < issues.size() && item.role == Role::Plain) {
+      const uint32_t awaited = issues.size() - 1 - count;
+      if (last && awaited < issuedBefore && issues[awaited] <= latestIssue) {
+        last->wait[counter] = std::min(last->wait[counter], uint8_t(issuedBefore - 1 - awaited));
+        item.wait[counter] = isa::Wait::kNoWait;
+      } else {
+        last = &item;
+        issuedBefore = issues.size();
+        latestIssue = std::max(issues[awaited], i - std::min(i, kLatency)) + kLongestDelay;
+      }
+    }
+    const isa::Encoding encoding = item.instruction.encoding;
+    if (item.role == Role::Plain && (isa::isVectorAlu(encoding) || isa::isScalarAlu(encoding)) &&
+        !queueOf(item.instruction))
+      continue;
+    if (item.role == Role::Plain && queueOf(item.instruction) == queue) {
+      issues.push(i);
+    } else {
+      issues.clear();
+      last = nullptr;
+    }
+  }
+}
+
 }  // namespace
 
 void insertWaits(Code& code) {
   WaitInserter inserter(code);
   walkToFixedPoint(code, inserter);
+}
+
+void mergeWaits(Code& code) {
+  for (const Queue queue : {Queue::Lds, Queue::Parameter}) mergeWaitsOf(code, queue);
 }
 
 }  // namespace wavecc::backend

@@ -22,7 +22,7 @@ struct Allocation {
 // The allocator stays within `goal` wherever it can, and within `limit` always.
 Allocation allocate(const Function& function, const Liveness& liveness, Demand goal, Demand limit);
 
-// Fails if two registers that are live together have the same place.
-void validate(const Function& function, const Liveness& liveness, const Allocation& allocation);
+// Fails unless each read finds its register's value, whichever path led there.
+void validate(const Function& function, const Allocation& allocation);
 
 }  // namespace wavecc::backend

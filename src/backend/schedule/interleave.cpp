@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "analysis/costs.h"
 #include "backend/schedule/schedule.h"
+#include "backend/timings.h"
 
 namespace wavecc::backend {
 namespace {
@@ -20,13 +20,6 @@ constexpr uint32_t kNoNode = UINT32_MAX;
 constexpr unsigned kMemoryCount = unsigned(Memory::Ordered) + 1;
 
 constexpr Slots slotOf(uint32_t position) { return Slots{1} << position % kWindow; }
-
-struct Timing {
-  uint16_t latency;
-  uint8_t issue;
-  uint8_t busy;
-  Unit unit;
-};
 
 // One instruction, or a writer of SCC with its readers.
 struct Node {
@@ -60,7 +53,7 @@ class Interleaver {
         code_(function.instructions),
         liveness_(liveness),
         budget_(budget),
-        timings_(function.arena, unsigned(isa::Opcode::Count)),
+        timings_(function.arena, function.chip, function.waveSize),
         values_(function.arena, function.registers.size()),
         nodes_(function.arena),
         ordered_(function.arena) {}
@@ -95,14 +88,7 @@ class Interleaver {
 
   // Most copies come to nothing.
   Timing timingOf(const Instruction& instruction) {
-    if (instruction.kind != Kind::Machine) return {.unit = Unit::Branch};
-    Timing& timing = timings_[unsigned(instruction.opcode)];
-    if (!timing.issue) {
-      const isa::Instruction plain{.opcode = instruction.opcode, .encoding = isa::info(instruction.opcode).encoding};
-      const analysis::Cost cost = analysis::costOf(function_.chip, function_.waveSize, plain);
-      timing = {uint16_t(cost.latency), uint8_t(cost.issue), uint8_t(cost.busy), cost.unit};
-    }
-    return timing;
+    return instruction.kind == Kind::Machine ? timings_[instruction.opcode] : Timing{.unit = Unit::Branch};
   }
 
   // Whether nothing may pass it, since it writes registers that have no dependences here, or has some other effect.
@@ -338,7 +324,7 @@ class Interleaver {
   Vector<Instruction>& code_;
   const Liveness& liveness_;
   Demand budget_;
-  Vector<Timing> timings_;  // By opcode, once asked for.
+  Timings timings_;
   IdVector<Register, Value> values_;
   Vector<Node> nodes_;
   Vector<Instruction> ordered_;
