@@ -17,7 +17,8 @@ def mismatch(stems: list[Path], gpu: str, wave: int) -> str | None:
         return f"an instruction is given as data: {unspelled[0].strip()}"
     with tempfile.TemporaryDirectory() as folder:
         elf, code = Path(folder, "code.o"), Path(folder, "code.bin")
-        command = ["llvm-mc-22", "-triple=amdgcn", f"-mcpu={gpu}", f"-mattr=+wavefrontsize{wave}", "-filetype=obj"]
+        features = f"+wavefrontsize{wave}" + (",+real-true16" if re.fullmatch(r"gfx1[12]\d\d", gpu) else "")
+        command = ["llvm-mc-22", "-triple=amdgcn", f"-mcpu={gpu}", f"-mattr={features}", "-filetype=obj"]
         result = subprocess.run([*command, "-o", str(elf)], input=text, capture_output=True, text=True)
         if result.returncode != 0:
             return "llvm-mc rejects the text: " + " ".join(result.stderr.splitlines()[:2])

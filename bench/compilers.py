@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import manifests
 import packages
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "build/bin"
@@ -40,6 +41,11 @@ def run_driver(name: str, loader: list[str], settings: dict[str, str], manifest:
     command = [*loader, program("time-pipelines"), str(manifest), *map(str, options)]
     environment = os.environ | settings | {"VK_LOADER_LAYERS_DISABLE": "~all~"}
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if result.returncode < 0 and name == "RADV":
+        # It may crash on a feature that it does not offer on the chip. Such a pipeline counts as not compiled.
+        with manifests.in_parts(manifests.read_manifest(manifest), 1) as singles:
+            parts = (run_driver(name, loader, settings, single, *options) for single in singles if len(singles) > 1)
+            return {pipeline: row for part in parts for pipeline, row in part.items()}
     if result.returncode != 0:
         sys.exit(f"{name} ended with status {result.returncode} on these:\n{manifest.read_text()}{result.stderr}")
     sys.stderr.write(result.stderr)

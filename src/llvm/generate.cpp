@@ -56,6 +56,8 @@ std::string featuresOf(const ir::Shader& shader, const target::Chip& chip) {
   std::string features = fmt::format("+wavefrontsize{}", shader.waveSize);
   if (chip.has(target::Feature::WorkgroupProcessors) && shader.stage != ir::Stage::Kernel) features += ",+cumode";
   if (chip.has(target::Feature::Xnack)) features += ",-xnack";
+  // There LLVM would scatter an image's address over more registers than isa::Instruction has room for.
+  if (isa::familyOf(chip) == isa::Family::Gfx10) features += ",-nsa-encoding";
   return features;
 }
 
