@@ -77,7 +77,8 @@ Value ArgumentValues::localId(unsigned dimension) {
 Value ArgumentValues::unpackLocalId(unsigned dimension) {
   const std::array<uint32_t, 3>& size = builder_.shader().workgroupSize;
   ir::Bounds bounds{0, 0};
-  for (unsigned each = 0; each < 3; ++each) {
+  // The ids that the launch does not ask for are zero.
+  for (unsigned each = 0; each <= arguments_.back().index; ++each) {
     bounds.possibleOnes |= atMost(size[each] - 1).possibleOnes << (kPackedIdBits * each);
     bounds.largest |= (size[each] - 1) << (kPackedIdBits * each);
   }

@@ -10,6 +10,8 @@ namespace {
 
 // Vulkan's limit on the second and third dimensions of a dispatch, on AMD hardware.
 constexpr uint32_t kMostWorkgroupsYZ = 65535;
+// Of a patch or of a geometry shader, by the widths of the hardware's fields.
+constexpr uint32_t kMostInvocations = 128;
 
 constexpr Bounds atMost(uint64_t largest) { return {.largest = uint32_t(std::min<uint64_t>(largest, UINT32_MAX))}; }
 constexpr uint32_t multiplesOf(unsigned log2) { return uint32_t(~lowBits(log2)); }
@@ -35,6 +37,7 @@ Bounds ofSystemValue(const Shader& shader, SystemValue which) {
     case SystemValue::LocalIdZ: return atMost(shader.workgroupSize[unsigned(which)] - 1);
     case SystemValue::LocalIndex: return atMost(shader.workgroupLanes() - 1);
     case SystemValue::SubgroupId: return atMost((shader.workgroupLanes() - 1) / shader.waveSize);
+    case SystemValue::InvocationId: return atMost(kMostInvocations - 1);
     case SystemValue::WorkgroupIdY:
     case SystemValue::WorkgroupIdZ:
     case SystemValue::WorkgroupCountY:

@@ -8,8 +8,9 @@ namespace wavecc::opt {
 // Whether it does no harm in any lane, whatever its operands hold.
 inline bool isSpeculatable(const ir::Function& function, const ir::Instruction& instruction) {
   if (info(instruction.op).traits.hasAny({ir::Trait::Pure, ir::Trait::Placeless})) return true;
-  // Attributes are all fetched before the shader starts.
-  if (instruction.op == ir::Op::Input) return function.shader->stage == ir::Stage::Vertex;
+  // Attributes are all fetched before the shader starts, and a fragment's inputs have fixed places.
+  if (instruction.op == ir::Op::Input)
+    return function.shader->stage == ir::Stage::Vertex || function.shader->stage == ir::Stage::Fragment;
   if (instruction.space != ir::Space::PushConstant) return false;
   const std::optional<uint64_t> offset = function.constantOf(instruction.offset());
   return offset &&

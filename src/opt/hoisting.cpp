@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "opt/cost.h"
 
@@ -13,9 +14,29 @@ using namespace ir;
 // Dwords, in the whole function.
 constexpr uint32_t kLaunchBudget = 56;
 constexpr uint32_t kScalarBudget = 20;
+constexpr uint32_t kLoadBudget = 16;
+// Dwords of invariants, for each outermost loop.
+constexpr uint32_t kVectorBudget = 8;
 // In instructions: how much longer a vector value may live, for each copy that it saves.
 constexpr uint32_t kVectorReach = 128;
+// Lane masks take their share of the launch budget, except from a value that is loaded this often.
+constexpr uint32_t kManyCopies = 64;
 constexpr uint32_t kMostLateSteps = 9;
+
+// The most dwords that conditions take at once, as lane masks. It takes many branches for that to matter.
+uint32_t peakOfMasks(const Function& function) {
+  constexpr uint32_t kFewScopes = 128;
+  if (function.scopes.size() <= kFewScopes) return 0;
+  IdVector<Value, bool> isLive(function.arena(), function.size());
+  uint32_t live = 0, peak = 0;
+  for (uint32_t index = function.size(); index-- > 0;) {
+    live -= std::exchange(isLive[Value(index)], false);
+    for (const Value operand : function.operands(function[Value(index)]))
+      if (operand < Value(index) && function[operand].type == Type::Bool) live += !std::exchange(isLive[operand], true);
+    peak = std::max(peak, live);
+  }
+  return peak * function.shader->waveSize / 32;
+}
 
 class Planner {
  public:
@@ -25,7 +46,8 @@ class Planner {
         facts_(function.arena(), function.size()),
         candidates_(function.arena()),
         table_(function.arena()),
-        loops_(function.arena()) {}
+        loops_(function.arena()),
+        maskDwords_(std::min(peakOfMasks(function), kLaunchBudget / 2)) {}
 
   HoistingPlan run() {
     for (const Value value : function_.values()) visit(value);
@@ -42,12 +64,15 @@ class Planner {
     Value place;     // It is there for an instruction that is made just before this position, or later.
     Value earliest;  // The same, if everything that it depends on moved as far as it could.
     bool scalar = false;
+    Value firstLoad;        // Of a buffer's descriptor: a fixed load that later ones may join,
+    ScopeId firstLoadHome;  // and the scope that it stands in.
   };
   // The first of some equal values.
   struct Candidate {
     Value value;
     ScopeId home;  // Of its place.
     Value lastCopy;
+    uint32_t copies = 0;
   };
   using CandidateId = Id<struct CandidateTag>;
 
@@ -61,9 +86,13 @@ class Planner {
       facts.scalar = instruction.op != Op::Argument;
     } else if (has(instruction.op, Trait::Structure)) {
       follow(instruction);
+      lastMarker_ = value;
     } else if (isLaunchValue(instruction)) {
       visitLaunchValue(value);
-    } else if (has(instruction.op, Trait::Pure) && instruction.op != Op::Collect) {
+    } else if (isFixedLoad(instruction)) {
+      visitFixedLoad(value);
+    } else if ((has(instruction.op, Trait::Pure) && instruction.op != Op::Collect) ||
+               instruction.op == Op::LoadParameter) {
       visitArithmetic(value);
     }
   }
@@ -71,6 +100,7 @@ class Planner {
   void follow(const Instruction& marker) {
     if (marker.op == Op::Block || marker.op == Op::If || marker.op == Op::Loop)
       lastBegin_ = function_.scopes[open_ = marker.scope()].begin;
+    if (marker.op == Op::Loop && loops_.empty()) vectorDwords_ = 0;
     if (marker.op == Op::Loop) loops_.push(open_);
     if (marker.op != Op::End) return;
     if (function_.scopes[open_].kind == Op::Loop) stepBeforeExit(loops_.pop());
@@ -110,13 +140,48 @@ class Planner {
   void visitLaunchValue(Value value) {
     facts_[value].scalar = true;
     Candidate& first = candidateFor(value);
-    if (first.value == value) {
+    if (!plan_.leaders[first.value]) {
       const uint32_t dwords = dwordsOf(function_[value].type);
-      if (launchDwords_ + dwords > kLaunchBudget) return;
+      const uint32_t reserved = ++first.copies < kManyCopies ? maskDwords_ : 0;
+      if (launchDwords_ + dwords + reserved > kLaunchBudget) return;
       launchDwords_ += dwords;
       move(first, start_, ScopeId());
     }
-    if (plan_.leaders[first.value]) standFor(first, value);
+    standFor(first, value);
+    facts_[value].earliest = facts_[value].place;
+  }
+
+  bool isFixedLoad(const Instruction& load) const {
+    return load.op == Op::Load && load.space == Space::Buffer && load.flags.has(Flag::ReadOnly) &&
+           load.type == Type::B32 && load.alignment() >= 4 && isDescriptor(function_[load.base()].op) &&
+           plan_.leaders[load.base()] && function_.constantOf(load.offset());
+  }
+
+  // Whether every lane that gets to `later` has passed `position`, which stands directly in `home`.
+  bool reaches(Value position, ScopeId home, Value later) const {
+    if (!home) return true;
+    const Scope& scope = function_.scopes[home];
+    return later < (scope.kind == Op::If && position <= scope.middle ? scope.middle : scope.end);
+  }
+
+  // A buffer that is not used need not be bound, so a load moves only as far as another of the same buffer.
+  void visitFixedLoad(Value value) {
+    facts_[value].scalar = true;
+    Facts& buffer = facts_[leaderOf(function_[value].base())];
+    if (!buffer.firstLoad || !reaches(buffer.firstLoad, buffer.firstLoadHome, value)) {
+      buffer.firstLoad = value;
+      buffer.firstLoadHome = open_;
+    }
+    if (lastMarker_ < buffer.firstLoad) return;
+    Candidate* first = &candidateFor(value);
+    if (first->value != value && (!plan_.leaders[first->value] || facts_[first->value].place != buffer.firstLoad))
+      first = &replaceCandidate(value);
+    if (first->value == value) {
+      if (loadedDwords_ == kLoadBudget) return;
+      ++loadedDwords_;
+      move(*first, buffer.firstLoad, buffer.firstLoadHome);
+    }
+    standFor(*first, value);
     facts_[value].earliest = facts_[value].place;
   }
 
@@ -137,18 +202,19 @@ class Planner {
     Candidate& first = candidateFor(value);
     if (first.value != value && share(first, value, ready)) return;
     Candidate& own = first.value == value ? first : replaceCandidate(value);
-    if (!facts.scalar) return;
+    if (instruction.type == Type::Bool) return;
     for (const ScopeId id : loops_) {
       const Scope& loop = function_.scopes[id];
       if (loop.begin < ready) continue;
-      if (claimScalar(value)) move(own, loop.begin, loop.parent);
+      if (facts.scalar ? claimScalar(value) : claimVector(value)) move(own, loop.begin, loop.parent);
       break;
     }
   }
 
   static bool differsByLane(const Instruction& instruction) {
-    if (instruction.op == Op::SystemValue) return instruction.systemValue() <= SystemValue::LocalIndex;
-    return instruction.op == Op::LaneId || instruction.op == Op::LanesBelow || instruction.op == Op::InverseBallot;
+    if (instruction.op == Op::SystemValue) return info(instruction.systemValue()).perLane;
+    return instruction.op >= Op::Input || instruction.op == Op::LaneId || instruction.op == Op::LanesBelow ||
+           instruction.op == Op::InverseBallot;
   }
 
   // Moves `first` to where it serves for `copy` too. Its operands are there from `ready` on.
@@ -157,9 +223,8 @@ class Planner {
     Value place = oldPlace;
     ScopeId home = first.home;
     for (; home; home = function_.scopes[home].parent) {
-      const Scope& scope = function_.scopes[home];
-      if (copy < (scope.kind == Op::If && place <= scope.middle ? scope.middle : scope.end)) break;
-      place = scope.begin;
+      if (reaches(place, home, copy)) break;
+      place = function_.scopes[home].begin;
     }
     if (place < ready) return false;
 
@@ -179,13 +244,16 @@ class Planner {
   }
 
   // An operand that moved, and has no other use, hands its register on.
-  bool claimScalar(Value value) {
+  bool claim(Value value, uint32_t& claimed, uint32_t budget) {
     for (const Value operand : function_.operands(function_[value]))
-      if (plan_.leaders[operand] && function_.useCounts[operand] == 1) return true;
-    if (scalarDwords_ + dwordsOf(function_[value].type) > kScalarBudget) return false;
-    scalarDwords_ += dwordsOf(function_[value].type);
+      if (plan_.leaders[operand] && function_.useCounts[operand] == 1 && facts_[operand].scalar == facts_[value].scalar)
+        return true;
+    if (claimed + dwordsOf(function_[value].type) > budget) return false;
+    claimed += dwordsOf(function_[value].type);
     return true;
   }
+  bool claimScalar(Value value) { return claim(value, scalarDwords_, kScalarBudget); }
+  bool claimVector(Value value) { return claim(value, vectorDwords_, kVectorBudget); }
 
   void move(Candidate& candidate, Value place, ScopeId home) {
     plan_.leaders[candidate.value] = candidate.value;
@@ -235,9 +303,13 @@ class Planner {
   Vector<ScopeId> loops_;  // That are open, outermost first.
   ScopeId open_;
   Value start_{0};
+  Value lastMarker_{0};
   Value lastBegin_{0};  // Of any scope.
+  uint32_t maskDwords_;
   uint32_t launchDwords_ = 0;
+  uint32_t loadedDwords_ = 0;
   uint32_t scalarDwords_ = 0;
+  uint32_t vectorDwords_ = 0;
 };
 
 }  // namespace

@@ -1,11 +1,12 @@
 // A rebuild that computes some values earlier than the source does:
 //   - push constants and descriptors at the start, where their loads can merge;
-//   - uniform integers before the loops that they do not depend on;
+//   - fixed loads of a read-only buffer beside an earlier one, likewise;
+//   - values before the loops that they do not depend on;
 //   - a value that several branches compute, once, before the first of them;
 //   - the steps that follow the last exit of a loop, before that exit, so that one branch ends the loop.
 //
-// Scalar registers are plentiful, up to a budget. Vector registers cost occupancy, so those values move only a short
-// way.
+// Scalar registers are plentiful, up to a budget. Vector registers cost occupancy, so few leave a loop, and shared
+// values move only a short way.
 #pragma once
 
 #include "ir/rebuilder.h"

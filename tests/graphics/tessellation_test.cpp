@@ -40,6 +40,22 @@ TEST(Tessellation, FollowsDomainAndSpacing) {
   }
 }
 
+TEST(Tessellation, IndexesACopyOfThePatch) {
+  Scene scene = tessellating("quads, equal_spacing");
+  scene.control = R"(
+    layout(vertices = 4) out;
+    layout(location = 0) in float level[];
+    struct Point { float own, next, fixed_; };
+    void main() {
+      Point points[4];
+      for (int i = 0; i < 4; ++i) points[i] = Point(level[i], level[(i + 1) % 4], level[0]);
+      const Point point = points[gl_InvocationID];
+      gl_TessLevelOuter[gl_InvocationID] = point.own;
+      if (gl_InvocationID < 2) gl_TessLevelInner[gl_InvocationID] = point.next + point.fixed_;
+    })";
+  expectSame(scene);
+}
+
 // Each of these keeps the front faces, and so shows nothing with the wrong winding.
 TEST(Tessellation, WindsAsTheDomainsOriginSays) {
   for (const bool lowerLeft : {false, true}) {

@@ -149,6 +149,22 @@ TEST(ControlFlow, ABreakMayProveCertainOnlyAtTheEndOfItsLoop) {
   });
 }
 
+TEST(ControlFlow, AConditionHoldsWhenItIsTestedAgainMuchLater) {
+  EXPECT_LIKE_HOST({
+    const uint word = inputs[id];
+    const bool low = word < 0x70000000u;
+    uint sum = low ? 1 : word;
+    for (uint k = 0; k < 30; ++k) sum = (sum * sum ^ sum >> 7) + word;
+    if (low) put(sum);
+    if (id % 3 == 0) {
+      put(id);
+      if (!low) put(sum + 1);
+    }
+    put(word);
+    put(sum < 99999999 || id > 40 ? 0 : sum);
+  });
+}
+
 TEST(ControlFlow, ASwitchWithOnlyADefaultServesAsAForwardJump) {
   expectBothWays({.body = R"(OpSelectionMerge %end None
                              OpSwitch %u0 %outer

@@ -9,12 +9,14 @@ namespace {
 using isa::Extension;
 
 constexpr uint32_t kWindow = 24;
+constexpr uint32_t kUnspillableWindow = 8;
 
-// It writes every active lane, and what it reads is an ordinary value.
+// It writes every active lane. A spill would keep only the active lanes of what it reads.
 bool isFoldableMove(const Function& function, const Instruction& move) {
   const isa::Modifiers& modifiers = move.modifiers;
   return move.opcode == isa::Opcode::v_mov_b32 && (modifiers.boundControl || modifiers.extension == Extension::Dpp8) &&
-         !modifiers.fetchInactive && function.results(move)[0].isVirtual() && function.sources(move)[0].isVirtual();
+         function.results(move)[0].isVirtual() && function.sources(move)[0].isVirtual() &&
+         (!modifiers.fetchInactive || function.registers[function.sources(move)[0].first()].isReload);
 }
 
 bool foldInto(Function& function, const Instruction& move, Instruction& user) {
@@ -37,7 +39,8 @@ bool foldInto(Function& function, const Instruction& move, Instruction& user) {
 // The one user of a move, if it is near and has the same lanes.
 Instruction* userOf(Function& function, uint32_t index) {
   const Operand moved = function.results(function.instructions[index])[0];
-  for (uint32_t i = index + 1; i < std::min(index + kWindow, function.instructions.size()); ++i) {
+  const uint32_t window = function.instructions[index].modifiers.fetchInactive ? kUnspillableWindow : kWindow;
+  for (uint32_t i = index + 1; i < std::min(index + window, function.instructions.size()); ++i) {
     Instruction& instruction = function.instructions[i];
     if (endsStraightCode(function, instruction)) break;
     for (const Operand source : function.sources(instruction))

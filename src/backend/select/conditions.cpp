@@ -1,4 +1,6 @@
 // Comparisons, Boolean logic and selects, and the three forms a condition takes: a lane mask, SCC, or EXEC itself.
+#include <algorithm>
+
 #include "backend/select/selection.h"
 #include "support/bits.h"
 
@@ -143,11 +145,23 @@ bool canRedo(const Selection& selection, Value outer, Condition condition) {
          selection.ir.useCounts[outer] == 1;
 }
 
-// Whether that form can write EXEC itself, and at no cost.
-bool canCompareIntoExec(const Selection& selection, Value outer, Condition condition) {
+// A distant comparison of values that are still at hand is better made again than kept in SGPRs.
+bool isStale(Selection& selection, Value value) {
+  constexpr uint32_t kDistance = 64;
+  const ir::Instruction& compare = selection[value];
+  if (!compareRow(compare.op) || value + kDistance > selection.position() || selection.isUniform(value) ||
+      !selection.peek(value, compare.op) || selection[compare.operands[0]].op == Op::LaneId)
+    return false;
+  return std::ranges::all_of(selection.ir.operands(compare), [&](Value operand) {
+    return selection[operand].op == Op::Const || selection.isUsedLater(operand);
+  });
+}
+
+// Whether a new form of the comparison can write EXEC itself, and at no cost.
+bool canCompareIntoExec(Selection& selection, Value outer, Condition condition) {
   const target::Chip& chip = selection.function.chip;
   return chip.has(target::Feature::CompareIntoExec) && !chip.has(target::Erratum::VcmpxExecWar) &&
-         canRedo(selection, outer, condition);
+         (canRedo(selection, outer, condition) || isStale(selection, condition.value));
 }
 
 // Chooses between two lane masks, or two scalars, on a uniform condition.
@@ -174,18 +188,59 @@ Source selectLogic(Selection& selection, const ir::Instruction& instruction) {
   return selection.scalar(isAnd ? masks.both : masks.either, {selection.use(a), selection.use(b)});
 }
 
-Source selectInverse(Selection& selection, Value mask) {
+// The instruction that gives the inverse of an And or Or of two masks, or Count.
+isa::Opcode invertedLogic(const Selection& selection, Value mask) {
   const ir::Instruction& logic = selection[mask];
   const auto isAtHand = [&](Value operand) {
     return selection[operand].op != Op::Not && !selection.isUniform(operand);
   };
-  if ((logic.op != Op::And && logic.op != Op::Or) || !selection.isOnlyUsedHere(mask) || !isAtHand(logic.operands[0]) ||
+  if ((logic.op != Op::And && logic.op != Op::Or) || !selection.hasSameLanes(mask) || !isAtHand(logic.operands[0]) ||
       !isAtHand(logic.operands[1]))
-    return selection.scalar(selection.masks.invert, {selection.use(mask)});
+    return Count;
   const bool isWide = selection.function.waveSize == 64;
-  const isa::Opcode opcode =
-      logic.op == Op::And ? (isWide ? s_nand_b64 : s_nand_b32) : (isWide ? s_nor_b64 : s_nor_b32);
-  return selection.scalar(opcode, {selection.use(logic.operands[0]), selection.use(logic.operands[1])});
+  return logic.op == Op::And ? (isWide ? s_nand_b64 : s_nand_b32) : (isWide ? s_nor_b64 : s_nor_b32);
+}
+
+// In place of what was selected for `mask`, if it can be made again.
+Operand emitInverse(Selection& selection, Value mask) {
+  const ir::Instruction& maker = selection[mask];
+  if (isFreshVectorCompare(selection, mask)) return emitVectorCompare(selection, maker, false);
+  const isa::Opcode opcode = invertedLogic(selection, mask);
+  return opcode == Count
+             ? Operand()
+             : selection.scalar(opcode, {selection.use(maker.operands[0]), selection.use(maker.operands[1])});
+}
+
+// Whether all uses of a mask are Selects from here on that choose a constant where it is true. The short encoding
+// takes a constant only for false.
+bool choosesOnlyConstants(const Selection& selection, Value mask) {
+  constexpr uint32_t kWindow = 12;
+  const ir::Function& function = selection.ir;
+  const Value first = selection.position();
+  uint32_t missing = function.useCounts[mask];
+  for (const Value next : IdRange(first, Value(std::min(first.index() + kWindow, function.size())))) {
+    const ir::Instruction& user = function[next];
+    if (has(user.op, ir::Trait::Structure)) break;
+    if (user.op != Op::Select || user.operands[0] != mask) continue;
+    if (user.type == Type::Bool || function[user.operands[1]].op != Op::Const ||
+        function[user.operands[2]].op == Op::Const)
+      break;
+    if (--missing == 0) return true;
+  }
+  return false;
+}
+
+// Gives the mask that a vector Select reads, and sets the truth that its ones stand for.
+Source maskToChooseBy(Selection& selection, Condition& condition) {
+  Selection::Inverse& inverse = selection.lastInverse;
+  if (inverse.of != condition.value && condition.truth && choosesOnlyConstants(selection, condition.value))
+    inverse = {condition.value, emitInverse(selection, condition.value)};
+  const bool isInverted = inverse.of == condition.value && inverse.mask && selection.hasSameLanes(inverse.of);
+  condition.truth = condition.truth != isInverted;
+  const Source mask = isInverted ? inverse.mask : selection.use(condition.value);
+  if (mask.operand.isVirtual() && selection.hasSameLanes(condition.value))
+    selection.function.registers[mask.operand.first()].prefersVcc = true;
+  return mask;
 }
 
 Source selectMasks(Selection& selection, Source condition, Source ifTrue, Source ifFalse) {
@@ -197,6 +252,8 @@ Source selectMasks(Selection& selection, Source condition, Source ifTrue, Source
 Operand narrowExecOnce(Selection& selection, Value condition, bool truth, bool savesExec) {
   const MaskOpcodes& masks = selection.masks;
   const Condition inner = strip(selection, condition, truth);
+  if (savesExec && isStale(selection, inner.value))
+    return selection.scalar(masks.narrowExec, {emitVectorCompare(selection, selection[inner.value], inner.truth)});
   if (savesExec && truth) return selection.scalar(masks.narrowExec, {selection.use(condition)});
 
   const Operand saved = savesExec ? selection.scalar(masks.move, {selection.exec()}) : Operand();
@@ -261,9 +318,9 @@ Source selectCondition(Selection& selection, const ir::Instruction& instruction)
 
   switch (instruction.op) {
     case Op::Not:
-      if (isFreshVectorCompare(selection, inner.value) && selection.ir.useCounts[inner.value] == 1)
-        return emitVectorCompare(selection, selection[inner.value], inner.truth);
-      return selectInverse(selection, instruction.operands[0]);
+      if (!inner.truth && selection.ir.useCounts[inner.value] == 1)
+        if (const Operand inverse = emitInverse(selection, inner.value)) return inverse;
+      return selection.scalar(selection.masks.invert, {selection.use(instruction.operands[0])});
     case Op::And:
     case Op::Or:
     case Op::Xor: return selectLogic(selection, instruction);
@@ -282,8 +339,8 @@ Source selectSelect(Selection& selection, const ir::Instruction& instruction) {
     ifTrue = floatSource(selection, instruction.operands[1]);
     ifFalse = floatSource(selection, instruction.operands[2]);
   }
-  const Condition inner = strip(selection, condition);
-  const Source mask = selection.use(inner.value);
+  Condition inner = strip(selection, condition);
+  const Source mask = isScalar ? Source() : maskToChooseBy(selection, inner);
   if (!inner.truth) std::swap(ifTrue, ifFalse);
   if (instruction.type == Type::Bool) return selectMasks(selection, mask, ifTrue, ifFalse);
   if (ifTrue.size() == 1) return selection.vector(v_cndmask_b32, {ifFalse, ifTrue, mask});

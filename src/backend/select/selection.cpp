@@ -18,7 +18,8 @@ Selection::Selection(const ir::Function& source, const opt::Divergence& analysis
       ir(source),
       divergence(analysis),
       locations_(source.arena(), source.size()),
-      escapes_(source.arena(), source.size()) {
+      escapes_(source.arena(), source.size()),
+      lastUses_(source.arena()) {
   if (source.shader->fillsWaves()) execCopy = allLanes();
 }
 
@@ -60,6 +61,15 @@ Source Selection::use(Value value) const {
 bool Selection::hasScalarOperands(const ir::Instruction& instruction) const {
   return !divergence.isDivergent(position_) &&
          std::ranges::none_of(ir.operands(instruction), [&](Value operand) { return isVgpr(use(operand)); });
+}
+
+bool Selection::isUsedLater(Value value) {
+  if (lastUses_.empty()) {
+    lastUses_.resize(ir.size());
+    for (const Value user : ir.values())
+      for (const Value operand : ir.operands(ir[user])) lastUses_[operand] = user;
+  }
+  return lastUses_[value] > position_;
 }
 
 Selection::Field Selection::fieldOf(Value value) const {

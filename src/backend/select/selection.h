@@ -56,6 +56,7 @@ class Selection : public Emitter {
     return ir[value].op == op && isOnlyUsedHere(value) && isVgpr(use(value)) ? &ir[value] : nullptr;
   }
   bool isOnlyUsedHere(ir::Value value) const { return ir.useCounts[value] == 1 && hasSameLanes(value); }
+  bool isUsedLater(ir::Value value);
   bool hasSameLanes(ir::Value value) const { return value >= straightFrom_; }
 
   // The dword that holds a narrow value, and its place in it.
@@ -78,10 +79,16 @@ class Selection : public Emitter {
   Operand loopZero;  // A VGPR of 0 from just before the innermost loop, if there is one.
   // A constant or an SGPR that equals EXEC, if one is known. It saves saving EXEC.
   Source execCopy;
+  // A mask that was made for the Selects of a condition, in its place.
+  struct Inverse {
+    ir::Value of;
+    Operand mask;
+  } lastInverse;
 
  private:
   IdVector<ir::Value, Source> locations_;
   IdVector<ir::Value, Operand> escapes_;
+  IdVector<ir::Value, ir::Value> lastUses_;  // Found when first asked for.
   ir::Value position_{0};
   ir::Value straightFrom_{0};
 };

@@ -12,6 +12,7 @@ using namespace ir;
 
 // In the units of `costOf`. A divergent If takes three to five scalar instructions, and its branch stalls the wave.
 constexpr uint32_t kMostFlatCost = 16;
+constexpr uint32_t kCostOfExit = 6;
 constexpr uint32_t kMostGuardCost = 6;
 // Each level of nesting holds a mask, and takes one instruction more than an Exit.
 constexpr uint32_t kMostNestedExits = 3;
@@ -196,7 +197,8 @@ class Planner {
 
     const Total rest = total_ - first;
     const bool flat = mayFlatten && rest.obstacles == exitObstacles &&
-                      rest.cost + block.exitCount * function_.phisAfter(block.end).size() <= kMostFlatCost;
+                      rest.cost + block.exitCount * function_.phisAfter(block.end).size() <=
+                          kMostFlatCost + (block.exitCount - 1) * kCostOfExit;
     if (!flat && block.exitCount > kMostNestedExits) return Form::Keep;
     for (ExitId exit = facts_[id].lastExit; exit; exit = exits_[exit].previous)
       if (const ScopeId rung = rungOf(exits_[exit])) setForm(rung, flat ? Form::Guard : Form::Rung);

@@ -35,7 +35,8 @@ class Grouper {
         device_(function.arena()),
         shared_(function.arena()),
         scratch_(function.arena()),
-        loadGroups_(function.arena()) {}
+        loadGroups_(function.arena()),
+        loads_(function.arena()) {}
 
   AccessGroups run(bool imageWritesWait) {
     for (const Value value : function_.values()) {
@@ -47,7 +48,11 @@ class Grouper {
         device_.fence = value;
         if (op != Op::ImageLoad) noteChange(value, imageWritesWait || isKernel_);
       } else if (op == Op::Barrier || has(op, Trait::Structure)) {
-        for (Memory* memory : {&device_, &shared_, &scratch_}) memory->fence = value;
+        const bool onlyNarrows = op == Op::If || op == Op::Block || op == Op::Exit;
+        for (Memory* memory : {&device_, &shared_, &scratch_}) {
+          memory->storeGroup = Value();
+          if (!onlyNarrows) memory->fence = value;
+        }
         if (op != Op::Barrier) lastBranch_ = value;
         if (op == Op::Loop && outerLoop_.end <= value) outerLoop_ = function_.scopes[function_[value].scope()];
         if (op == Op::Barrier) firstBarrier_ = std::min(firstBarrier_, earliestRunOf(value));
@@ -104,13 +109,14 @@ class Grouper {
       return;
     }
     const Access access = {.start = int32_t(instruction.immediate), .bytes = bytesOf(type), .position = position};
-    if (instruction.flags.has(Flag::ReadOnly)) return addLoad(access, lastBranch_);
+    if (instruction.flags.has(Flag::ReadOnly)) return addLoad(access, Value(0));
 
     const bool continues = memory.fence < memory.lastStore && sameStream(instruction, function_[memory.lastStore]);
     if (!loads) return store(memory, access, continues);
     if (continues && loadAfterStores(memory, access)) return;
     memory.storeGroup = Value();
-    addLoad(access, std::max(memory.fence, memory.lastStore));
+    const Value fence = std::max(memory.fence, memory.lastStore);
+    if (!repeatsLoad(position, fence)) addLoad(access, fence);
   }
 
   // The hardware checks each dword of an access against the buffer's size, without wrapping its address. So only
@@ -121,11 +127,31 @@ class Grouper {
            int32_t(access.immediate) < 0;
   }
 
+  static uint64_t keyOfStream(const Instruction& access) {
+    const uint64_t kind = uint64_t{flagsOf(access).bits()} << 4 | unsigned(access.space);
+    return access.constant() ^ kind << 52;
+  }
+
+  // Whether the same load stands between `fence` and the last branch.
+  bool repeatsLoad(Value position, Value fence) {
+    if (function_.scopes.empty()) return false;
+    const Instruction& load = function_[position];
+    Value& earlier = loads_[mixBits(keyOfStream(load) + mixBits(load.immediate)) >> 1];
+    const bool repeats = earlier && fence < earlier && earlier < lastBranch_ && sameStream(load, function_[earlier]) &&
+                         load.immediate == function_[earlier].immediate && load.type == function_[earlier].type;
+    if (repeats) {
+      groups_.redundancies.push({position, earlier});
+    } else {
+      earlier = position;
+    }
+    return repeats;
+  }
+
   void addLoad(Access load, Value fence) {
     const Instruction& instruction = function_[load.position];
-    const uint64_t kind = uint64_t{flagsOf(instruction).bits()} << 4 | unsigned(instruction.space);
-    Value& group = loadGroups_[(instruction.constant() ^ kind << 52) & INT64_MAX];
-    if (!group || group < fence || !sameStream(instruction, function_[group])) group = load.position;
+    Value& group = loadGroups_[keyOfStream(instruction) & INT64_MAX];
+    if (!group || group < std::max(fence, lastBranch_) || !sameStream(instruction, function_[group]))
+      group = load.position;
     load.group = group;
     groups_.members.push(load);
   }
@@ -175,6 +201,7 @@ class Grouper {
   AccessGroups groups_;
   Memory device_, shared_, scratch_;
   HashMap<Value> loadGroups_;  // The latest of each stream.
+  HashMap<Value> loads_;       // The latest of each stream and immediate, of memory that may change.
   Value lastBranch_{0};
   Value firstBarrier_{function_.size()};
   Scope outerLoop_{.begin = Value(0), .end = Value(0)};  // The latest that lies in no other.

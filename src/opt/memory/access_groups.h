@@ -2,7 +2,8 @@
 //
 // A stream is the accesses that differ only in their immediates, so within a stream it is plain which ones overlap.
 // Two streams of one kind of memory may overlap anywhere. A group is the loads of a stream that may all move up to the
-// first of them, or its stores that may all move down to the last. No group spans control flow.
+// first of them, or its stores that may all move down to the last. No group spans control flow, but
+// what is known of memory holds on into an If or a Block, and past an Exit.
 #pragma once
 
 #include "ir/function.h"
@@ -18,10 +19,10 @@ struct Access {
   int64_t end() const { return int64_t{start} + bytes; }
 };
 
-// An access that a store makes needless: a load of bytes that it wrote, or a store that it overwrites unseen.
+// An access that another makes needless: a load of bytes that it wrote or read, or a store that it overwrites unseen.
 struct Redundancy {
   ir::Value access;
-  ir::Value store;
+  ir::Value cause;
 };
 
 struct AccessGroups {

@@ -29,6 +29,9 @@ Places::Places(const Function& function, const Instruction& access)
     if (first_ < end_) end_ = first_ + 1;
   } else {
     stride_ = std::clamp(std::bit_floor(local.alignment), 1U, access.alignment());
+    const Instruction& product = function[access.offset()];
+    const uint64_t factor = product.op == Op::Mul ? function.constantOf(product.operands[1]).value_or(0) : 0;
+    if (factor && factor * function.bounds[product.operands[0]].largest <= UINT32_MAX) factor_ = uint32_t(factor);
   }
 }
 
@@ -97,10 +100,27 @@ void LocalVariables::write(const Slot* slots, Value data) {
                    slots[i].bytes == bytes ? data : builder_.extract(typeOfBits(8 * slots[i].bytes), data, i));
 }
 
+// HLSL copies the vertices of a patch or a primitive into a local, only to index it.
+Value LocalVariables::readInputInstead(Value offset) {
+  const Stage stage = builder_.shader().stage;
+  if (stage == Stage::Fragment || choices_.size() < 2) return {};
+  Instruction input = builder_[choices_[0].value];
+  const uint32_t stride = choices_[1].offset;
+  for (uint32_t vertex = 0; vertex < choices_.size(); ++vertex) {
+    const Instruction& each = builder_[choices_[vertex].value];
+    if (each.op != Op::Input || each.immediate != input.immediate || each.operands[1] != input.operands[1] ||
+        builder_.constantOf(each.operands[0]) != vertex || choices_[vertex].offset != vertex * stride)
+      return {};
+  }
+  input.operands[0] = builder_.emit(Op::UDiv, offset, builder_.word(stride));
+  return builder_.emit(input);
+}
+
 // A tree that tests one bit of the offset at each level needs half the instructions of a chain of comparisons.
 Value LocalVariables::loadAnywhere(const Slot* slots, const Places& places, const Instruction& load) {
   choices_.clear();
   places.forEach([&](uint32_t place) { choices_.push({place - load.immediate, read(slots + place, load.type)}); });
+  if (const Value input = readInputInstead(load.offset())) return input;
   for (uint32_t bit = 1; choices_.size() > 1; bit <<= 1) {
     uint32_t kept = 1;
     for (const Choice choice : choices_.slice(1, choices_.size() - 1)) {

@@ -28,7 +28,7 @@ class Places {
   bool contains(uint32_t place) const {
     const uint32_t offset = place - immediate_;
     return place >= first_ && place < end_ && ((place - first_) & (stride_ - 1)) == 0 && offset <= bounds_.largest &&
-           (offset & ~bounds_.possibleOnes) == 0;
+           (offset & ~bounds_.possibleOnes) == 0 && (factor_ == 1 || offset % factor_ == 0);
   }
 
   template <typename Visit>
@@ -44,6 +44,7 @@ class Places {
   uint32_t first_ = 0;
   uint32_t end_ = 0;
   uint32_t stride_ = 1;
+  uint32_t factor_ = 1;  // Of the offset. Bounds know only of powers of two.
 };
 
 class LocalVariables {
@@ -75,6 +76,7 @@ class LocalVariables {
   void cut(std::span<Slot> slots);
   ir::Value read(const Slot* slots, ir::Type type);
   void write(const Slot* slots, ir::Value data);
+  ir::Value readInputInstead(ir::Value offset);
   ir::Value loadAnywhere(const Slot* slots, const Places& places, const ir::Instruction& load);
   void storeAnywhere(const Slot* slots, const Places& places, const ir::Instruction& store);
 

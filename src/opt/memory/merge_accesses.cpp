@@ -62,8 +62,10 @@ class Cutter {
       modulus_ = function[member.position].alignment();
       aligned_ = uint32_t(member.start);
     }
-    if (first_.flags.has(Flag::ReadOnly) && modulus_ >= 4 && hasFixedAddress(function, first_))
-      limits_ = first_.space == Space::Buffer ? kScalarBufferLoad : kScalarLoad;
+    if (first_.flags.has(Flag::ReadOnly) && modulus_ >= 4 && hasFixedAddress(function, first_)) {
+      readsBufferWhole_ = first_.space == Space::Buffer;
+      limits_ = readsBufferWhole_ ? kScalarBufferLoad : kScalarLoad;
+    }
   }
 
   // The longest run at the start of `rest`.
@@ -91,6 +93,8 @@ class Cutter {
   Type typeFor(uint32_t bytes, uint32_t alignment) const {
     // The rest of an aligned dword can always be read.
     if (first_.op == Op::Load && alignment >= 4 && bytes > 2) bytes = roundUp(bytes, 4);
+    // Scalar loads come in powers of two, and one past the end of a buffer does no harm.
+    if (readsBufferWhole_ && bytes > 8 && 8 * bytes >= 5 * std::bit_ceil(bytes)) bytes = std::bit_ceil(bytes);
     const Type type = typeOfBits(8 * bytes);
     uint32_t needed = needsAlignment_ || type > Type::B128 ? std::min(bytes, 4U) : 1;
     if (first_.space == Space::Shared && type > Type::B64) needed = type == Type::B96 ? 16 : 8;
@@ -99,6 +103,7 @@ class Cutter {
 
   const Instruction& first_;
   bool needsAlignment_;
+  bool readsBufferWhole_ = false;
   Limits limits_;
   // The address is a multiple of `modulus_` where the immediate is `aligned_`.
   uint32_t modulus_ = 1;
@@ -138,13 +143,13 @@ class Merger : public LoweringRebuilder {
         firstChange_(groups.firstChange) {
     for (uint32_t index = 0; index < runs.size(); ++index)
       for (const Access& member : runs[index].members) fates_[member.position].run = RunId(index);
-    for (const Redundancy& redundancy : groups.redundancies) fates_[redundancy.access].store = redundancy.store;
+    for (const Redundancy& redundancy : groups.redundancies) fates_[redundancy.access].cause = redundancy.cause;
   }
 
  private:
   struct Fate {
     RunId run;
-    Value store;  // That makes the access redundant.
+    Value cause;  // That makes the access redundant.
   };
 
   Value rewrite(Value old, const Instruction& instruction) override {
@@ -152,10 +157,10 @@ class Merger : public LoweringRebuilder {
     if (instruction.type == Type::B16 && canPair(instruction, legalizer.chip)) return builder.emit(instruction);
     if (!has(instruction.op, Trait::Memory)) return LoweringRebuilder::rewrite(old, instruction);
     const bool loads = instruction.op == Op::Load;
-    if (const Value store = fates_[old].store) {
+    if (const Value cause = fates_[old].cause) {
       if (!loads) return {};
-      const uint32_t skipped = source[old].immediate - source[store].immediate;
-      return builder.extract(instruction.type, newValues[source[store].data()], skipped);
+      const Value data = source[cause].op == Op::Load ? cause : source[cause].data();
+      return builder.extract(instruction.type, newValues[data], source[old].immediate - source[cause].immediate);
     }
 
     Instruction access = instruction;

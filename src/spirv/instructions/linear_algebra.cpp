@@ -1,4 +1,6 @@
 // Products of float vectors and matrices.
+#include <algorithm>
+
 #include "spirv/instructions/families.h"
 #include "spirv/instructions/scalar_math.h"
 
@@ -41,13 +43,34 @@ void readProduct(Context& context, const Instruction& in, Role leftRole, Role ri
   });
 }
 
+// The factor that all components have just been multiplied by, or none.
+Value commonFactor(const ir::Builder& builder, Object a) {
+  const auto isProduct = [&](Value value) {
+    return builder[value].op == ir::Op::FMul && !builder[value].flags.has(ir::Flag::Exact);
+  };
+  if (a.size() < 3 || !std::all_of(a.values, a.values + a.size(), isProduct)) return {};
+  for (unsigned side = 0; side < 2; ++side) {
+    const Value factor = builder[a[0]].operands[side];
+    const auto hasFactor = [&](Value product) { return std::ranges::count(builder[product].operands, factor) > 0; };
+    if (std::all_of(a.values + 1, a.values + a.size(), hasFactor)) return factor;
+  }
+  return {};
+}
+
 void readScale(Context& context, const Instruction& in, Role role) {
   const Type& type = context.resultType(in);
   dimensionsOf(in, type, role);
   const Object a = context.object(in, 3, type);
   const Value factor = context.numbers(in, 4, Category::Float, 1, type.width())[0];
   const FloatMath math(context, in);
-  context.define(in, type, [&](uint32_t i) { return math.multiply(a[i], factor); });
+  const ir::Builder& builder = context.builder;
+  const Value earlier = math.isOrdinary() && type.scalar == ir::Type::B32 ? commonFactor(builder, a) : Value();
+  if (!earlier) return context.define(in, type, [&](uint32_t i) { return math.multiply(a[i], factor); });
+  const Value both = math.multiply(earlier, factor);
+  context.define(in, type, [&](uint32_t i) {
+    const ir::Instruction product = builder[a[i]];
+    return math.multiply(product.operands[product.operands[0] == earlier], both);
+  });
 }
 
 }  // namespace

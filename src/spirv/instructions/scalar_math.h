@@ -32,6 +32,12 @@ class FloatMath {
     return math;
   }
 
+  // Whether NaN, infinity, the sign of zero and the flushing of denormals may be disregarded.
+  bool isOrdinary() const {
+    const ir::FloatMode& mode = builder_.shader().floatMode;
+    return !flags_.has(ir::Flag::Exact) && !mode.keepSpecialValues && !mode.mustFlush;
+  }
+
   Value emit(ir::Op op, Value a, Value b = {}, Value c = {}) const { return builder_.emit(op, a, b, c, flags_); }
   Value number(Value like, double number) const { return builder_.floating(builder_.typeOf(like), number); }
   Value convert(Value value, ir::Type type) const;

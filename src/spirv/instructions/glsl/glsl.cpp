@@ -39,15 +39,9 @@ void readClamp(Context& context, const Instruction& in, Category category, Op ma
 
 Value absolute(const FloatMath& math, const Arguments& a) { return math.flushIfRequired(math.absolute(a[0])); }
 
-// Whether NaN, infinity, the sign of zero and the flushing of denormals may be disregarded.
-bool isOrdinary(const FloatMath& math) {
-  const ir::FloatMode& mode = math.builder().shader().floatMode;
-  return !math.flags().has(ir::Flag::Exact) && !mode.keepSpecialValues && !mode.mustFlush;
-}
-
 Value sign(const FloatMath& math, const Arguments& a) {
   const ir::Builder& builder = math.builder();
-  if (isOrdinary(math) && builder.typeOf(a[0]) == ir::Type::B32 && !builder.shader().floatMode.keepDenormals32) {
+  if (math.isOrdinary() && builder.typeOf(a[0]) == ir::Type::B32 && !builder.shader().floatMode.keepDenormals32) {
     // Every normal number scales to beyond one.
     const Value scaled = math.exact().multiply(a[0], 0x1p127);
     return math.emit(Op::FMin, math.emit(Op::FMax, scaled, math.number(scaled, -1)), math.number(scaled, 1));
@@ -59,7 +53,7 @@ Value sign(const FloatMath& math, const Arguments& a) {
 // This form gives both ends exactly.
 Value mix(const FloatMath& math, const Arguments& a) {
   const auto [x, y, weight] = a;
-  if (const ir::Instruction choice = math.builder()[weight]; choice.op == Op::Select && isOrdinary(math)) {
+  if (const ir::Instruction choice = math.builder()[weight]; choice.op == Op::Select && math.isOrdinary()) {
     const auto [condition, ifTrue, ifFalse] = choice.operands;
     const Value zero = math.number(weight, 0);
     const Value one = math.number(weight, 1);
