@@ -153,6 +153,8 @@ class Weigher {
       : program_(program), blocks_(program.blocks()), lastOfLoop_(blocks_.size(), kNone) {
     for (uint32_t block = 0; block < blocks_.size(); ++block)
       if (blocks_[block].target <= block && !program.endsInCall(block)) lastOfLoop_[blocks_[block].target] = block;
+    for (uint32_t first = 0; first < blocks_.size(); ++first)
+      if (lastOfLoop_[first] != kNone) absorbLatches(first);
   }
 
   std::vector<Frequency> run() {
@@ -223,6 +225,14 @@ class Weigher {
     if (first == 0 || blocks_[first - 1].fallThrough != kNone) return first;
     const uint32_t target = blocks_[first - 1].target;
     return target > first && target <= lastOfLoop_[first] ? target : first;
+  }
+
+  // A backward branch from the entry or beyond, to a block before it, is only another way round the same loop.
+  void absorbLatches(uint32_t first) {
+    const uint32_t entry = entryOf(first);
+    for (uint32_t block = first + 1; block <= entry; ++block)
+      if (lastOfLoop_[block] != kNone && lastOfLoop_[block] >= entry)
+        lastOfLoop_[first] = std::max(lastOfLoop_[first], std::exchange(lastOfLoop_[block], kNone));
   }
 
   bool mayLeave(uint32_t block, uint32_t first) const {
