@@ -40,6 +40,7 @@ class LaneBits {
 
   // Keeps only what both know, and says whether that is less than before.
   bool meet(const LaneBits& other);
+  bool operator==(const LaneBits&) const = default;
 
  private:
   MaskSet clear_;

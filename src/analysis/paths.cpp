@@ -59,6 +59,7 @@ class LaneTracer {
     for (const Block& block : program.blocks()) hideWholeWaveCode(block);
     wave_ = cut(program, [this](uint32_t instruction) { return writesExec(instruction); });
     lane_ = wave_;
+    returns_.resize(wave_.size());
     for (Stretch& stretch : lane_) stretch.successors.clear();
   }
 
@@ -68,6 +69,7 @@ class LaneTracer {
     for (uint32_t index = 0; index < wave_.size(); ++index)
       if (program_.isEntry(wave_[index].first)) arrive({index, kNone}, launched);
     while (!pending_.empty()) visit(pending_.extract(pending_.begin()).value());
+    addReturns();
 
     // What runs only while no lane is active lies between code that does matter.
     for (uint32_t index = 0; index < wave_.size(); ++index)
@@ -148,21 +150,44 @@ class LaneTracer {
     return ways.subspan(condition->isTakenIfSet, 1);
   }
 
+  // Lanes that wait alike come back alike. Following only the first keeps a run of early exits linear.
+  bool joinsEarlierLane(Visit place) {
+    const auto own = known_.find(place);
+    for (auto other = known_.lower_bound({place.stretch, 0}); other != own; ++other) {
+      if (other->second != own->second) continue;
+      followed_.emplace(place.leftAfter, other->first.leftAfter);
+      return true;
+    }
+    return false;
+  }
+
   void visit(Visit place) {
+    const bool wasActive = place.leftAfter == kNone;
+    if (!wasActive && joinsEarlierLane(place)) return;
     const Stretch& stretch = wave_[place.stretch];
-    const uint32_t lastActive = place.leftAfter == kNone ? place.stretch : place.leftAfter;
+    const uint32_t lastActive = wasActive ? place.stretch : place.leftAfter;
     const std::vector<LaneBits> cases = casesAfter(stretch, known_.at(place));
     size_t activeCases = 0;
     for (const LaneBits& bits : cases) {
       const bool isActive = bits[Operand::ExecLo] == LaneBit::Set;
       activeCases += isActive;
       for (const uint32_t next : waysOn(stretch, bits)) {
-        std::vector<uint32_t>& successors = lane_[lastActive].successors;
-        if (isActive && !std::ranges::count(successors, next)) successors.push_back(next);
+        if (isActive) (wasActive ? lane_[lastActive].successors : returns_[lastActive]).push_back(next);
         arrive({next, isActive ? kNone : lastActive}, bits);
       }
     }
-    if (place.leftAfter == kNone) lane_[place.stretch].partsLanes |= activeCases != 0 && activeCases != cases.size();
+    if (wasActive) lane_[place.stretch].partsLanes |= activeCases != 0 && activeCases != cases.size();
+  }
+
+  static void unite(std::vector<uint32_t>& into, std::span<const uint32_t> more) {
+    into.insert(into.end(), more.begin(), more.end());
+    std::ranges::sort(into);
+    into.erase(std::ranges::unique(into).begin(), into.end());
+  }
+
+  void addReturns() {
+    for (const auto& [follower, leader] : followed_) unite(returns_[follower], returns_[leader]);
+    for (uint32_t index = 0; index < lane_.size(); ++index) unite(lane_[index].successors, returns_[index]);
   }
 
   const Program& program_;
@@ -171,6 +196,9 @@ class LaneTracer {
   std::vector<Stretch> lane_;
   std::map<Visit, LaneBits> known_;
   std::set<Visit> pending_;
+  // These two name a waiting lane by the stretch that it left after.
+  std::vector<std::vector<uint32_t>> returns_;        // Where it may be active again.
+  std::set<std::pair<uint32_t, uint32_t>> followed_;  // A lane, and an earlier one that stands for it.
 };
 
 }  // namespace

@@ -93,6 +93,14 @@ TEST(Liveness, KeepsAValueThatADivergentIfMayLeaveAlone) {
   )");
 }
 
+// Each lane that leaves takes its v1 to the end, past code that would otherwise have the register free.
+TEST(Liveness, BringsBackEveryLaneOfARunOfEarlyExits) {
+  std::string text = "s_mov_b32 s0, exec_lo ;0\n";
+  for (unsigned exit = 0; exit < 3; ++exit) text += "v_mov_b32 v1, 1 ;01\nv_cmpx_eq_u32 0, v0 ;01\ns_nop 0 ;0\n";
+  expectLive(Bank::Vector,
+             text + "v_mov_b32 v1, v0 ;01\ns_mov_b32 exec_lo, s0 ;1\nds_store_b32 v1, v1 ;1\ns_endpgm ;\n");
+}
+
 TEST(Liveness, CountsNothingInARegisterThatNothingHasFilled) {
   const Program program = programOf(R"(
       s_cbranch_scc0 done
