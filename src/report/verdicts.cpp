@@ -46,7 +46,7 @@ std::string adviceFor(const Study& study) {
   if (isFull(study)) return "A SIMD holds no more.";
   std::string needs;
   for (const auto& [resource, unit, allowed, taken] : shortagesOf(study))
-    extend(needs, ", and ", fmt::format("at most {} {}, {} fewer than now", allowed, unit, taken - allowed));
+    extend(needs, ", and ", fmt::format("at most {} {}, {} fewer", allowed, unit, taken - allowed));
   if (needs.empty()) return fmt::format("No more workgroups of {} lanes fit.", study.subject.resources.workgroupSize);
   return fmt::format("{} waves need {}.", study.occupancy.nextWaves, needs);
 }

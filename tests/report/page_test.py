@@ -125,7 +125,8 @@ class Page(CommandTest):
         self.assertEqual(seen["foreign"], 0)
 
     def test_a_long_shader_has_elements_only_for_what_is_in_view(self):
-        steps = "".join(f"  sum = sum.yzwx * sum + {i}.5; sum = floor(sum) * sum.wxyz;\n" for i in range(1800))
+        step = "  sum = sum.yzwx * sum + {0}.5; if (sum.x > data[id + {0}].x) {{ data[id + {0}] = sum; return; }}\n"
+        steps = "".join(map(step.format, range(1500)))
         (self.folder / "long.comp").write_text(HEAVY.replace("  data[id] = sum;", steps + "  data[id] = sum;"))
         self.assertGreater(int(self.table("report long.comp --stats=csv")[0]["Instructions"]), 20000)
         seen = self.browse("long.comp", """
@@ -133,11 +134,24 @@ class Page(CommandTest):
             press(".assembly .list", "ArrowUp");
             seen.line = textsOf(".source .chosen .text");
             seen.inView = isInView(".source .chosen") && isInView(".assembly .chosen");
-            seen.elements = all("*").length;
+            seen.elements = [all("*").length];
+            const list = all(".assembly .list")[0];
+            for (const distance of [-100, -5000, 250]) {
+              list.scrollTop += distance;
+              list.dispatchEvent(new Event("scroll"));
+            }
+            const { left, top, height } = list.getBoundingClientRect();
+            const hasRowAt = y => document.elementFromPoint(left + 9, y).closest(".row") !== null;
+            seen.filled = hasRowAt(top + 1) && hasRowAt(top + height - 20);
+            seen.offsets = textsOf(".assembly .list .cell:first-child");
+            click("#tabs button", "Control flow");
+            seen.blockInView = isInView(".flow .chosen");
+            seen.elements.push(all("*").length);
         """)
         self.assertEqual(seen["line"], ["  data[id] = sum;"])
-        self.assertTrue(seen["inView"])
-        self.assertLess(seen["elements"], 3000)
+        self.assertTrue(seen["inView"] and seen["filled"] and seen["blockInView"], seen)
+        self.assertEqual(seen["offsets"], sorted(set(seen["offsets"])))
+        self.assertLess(max(seen["elements"]), 3000)
 
 
 if __name__ == "__main__":

@@ -128,6 +128,10 @@ class Statistics(CommandTest):
             for ours, theirs in zip(found, expected):
                 self.assertEqual(ours, ours | theirs | {"Pipeline": inputs})
 
+    def test_as_a_table_have_a_column_for_each_target(self):
+        self.assertRegex(self.wavecc("report heavy.comp --gpu gfx900,navi31 --stats"),
+                         r"^heavy.comp\nExecutable +Compute Shader +Compute Shader\nGPU +gfx900 +gfx1100\n")
+
     def test_compare_the_back_ends(self):
         rows = json.loads(self.wavecc("report heavy.comp --backend both --stats=json"))["rows"]
         for row, back_end in zip(rows, ("native", "llvm"), strict=True):

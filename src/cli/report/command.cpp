@@ -1,4 +1,5 @@
 // wavecc report
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/failure.h"
@@ -19,10 +20,20 @@ std::vector<std::string> sourceFolders(const Options& options) {
   return folders;
 }
 
+// A path in every column would make the table too wide, so one that all share is its title.
+std::string tableText(formats::Table table) {
+  const formats::Cell pipeline = table.rows[0][0];
+  if (std::ranges::any_of(table.rows, [&](const formats::Row& row) { return row[0] != pipeline; }))
+    return toTransposedText(table);
+  table.columns.erase(table.columns.begin());
+  for (formats::Row& row : table.rows) row.erase(row.begin());
+  return report::printable(textOf(pipeline)) + '\n' + toTransposedText(table);
+}
+
 std::string formatStatistics(std::span<const Study> studies, std::string_view form) {
   if (form == "rga") return toCsv(rgaStatisticsOf(studies));
   const formats::Table table = statisticsOf(studies);
-  return form == "json" ? toJson(table) : form == "csv" ? toCsv(table) : toTransposedText(table);
+  return form == "json" ? toJson(table) : form == "csv" ? toCsv(table) : tableText(table);
 }
 
 std::string textFor(const Study& study, const ReportOptions& wanted) {

@@ -1,8 +1,8 @@
 // The view that links source, assembly and the live registers through one chosen instruction.
 
 const BANKS = [
-  { key: "vgprs", name: "VGPRs", prefix: "v", colour: "vgpr" },
-  { key: "sgprs", name: "SGPRs", prefix: "s", colour: "sgpr" },
+  {key: 'vgprs', name: 'VGPRs', prefix: 'v', colour: 'vgpr'},
+  {key: 'sgprs', name: 'SGPRs', prefix: 's', colour: 'sgpr'},
 ];
 const LAUNCH = -1;  // In place of a source line.
 
@@ -12,7 +12,7 @@ function costsByLine(study) {
   study.rows.cycles.forEach((cycles, row) => {
     const line = lineOfRow(study, row);
     if (!line) return;
-    if (!lines.has(line)) lines.set(line, { rows: [], cycles: 0 });
+    if (!lines.has(line)) lines.set(line, {rows: [], cycles: 0});
     lines.get(line).rows.push(row);
     lines.get(line).cycles += cycles;
   });
@@ -20,14 +20,14 @@ function costsByLine(study) {
 }
 
 // For each source line, those of its values that are live at a row.
-function holdersAt(study, { ranges }, row) {
+function holdersAt(study, {ranges}, row) {
   const holders = new Map();
   for (let i = 0; i < ranges.length; i += 4) {
     if (row < ranges[i + 1] || row >= ranges[i + 2]) continue;
     const writer = ranges[i + 3];
     const line = writer < 0 ? LAUNCH : lineOfRow(study, writer);
     if (!holders.has(line)) holders.set(line, []);
-    holders.get(line).push({ number: ranges[i], writer });
+    holders.get(line).push({number: ranges[i], writer});
   }
   return holders;
 }
@@ -36,10 +36,12 @@ function holdersAt(study, { ranges }, row) {
 function nameRegisters(prefix, values) {
   const runs = [];
   for (const number of values.map(value => value.number).sort((a, b) => a - b)) {
-    if (runs.at(-1)?.last === number - 1) runs.at(-1).last = number;
-    else runs.push({ first: number, last: number });
+    if (runs.at(-1)?.last === number - 1)
+      runs.at(-1).last = number;
+    else
+      runs.push({first: number, last: number});
   }
-  return runs.map(({ first, last }) => (first === last ? prefix + first : `${prefix}[${first}:${last}]`)).join(" ");
+  return runs.map(({first, last}) => (first === last ? prefix + first : `${prefix}[${first}:${last}]`)).join(' ');
 }
 
 class CodeView {
@@ -47,23 +49,32 @@ class CodeView {
   constructor(page) {
     this.page = page;
     this.study = page.study;
-    this.cycles = statistic(this.study, "Estimated cycles");
+    this.cycles = statistic(this.study, 'Estimated cycles');
     this.lines = costsByLine(this.study);
     this.bank = BANKS[0];
     this.graph = new PressureGraph(this);
     this.source = new SourcePane(this);
     this.assembly = new AssemblyPane(this);
-    this.bankChoice = html("div");
-    this.moment = html("div", { class: "moment" });
-    this.holderList = html("div", { class: "holders" });
-    this.element = html("div", { class: "code" }, this.graph.element, this.source.element, this.assembly.element,
-                        panel("live", "Live here", [this.bankChoice], this.moment, this.holderList));
+    this.bankChoice = html('div');
+    this.moment = html('div', {class: 'bar-title moment'});
+    this.holderList = html('div', {class: 'holders'});
+    this.element = html(
+        'div', {class: 'code'}, this.graph.element, this.source.element, this.assembly.element,
+        panel('live', 'Live here', [this.bankChoice], this.moment, this.holderList));
   }
 
-  get row() { return this.page.row; }
-  get liveness() { return this.study[this.bank.key]; }
-  rowsOfLine(line) { return this.lines.get(line)?.rows ?? []; }
-  start() { this.chooseRow(this.row); }
+  get row() {
+    return this.page.row;
+  }
+  get liveness() {
+    return this.study[this.bank.key];
+  }
+  rowsOfLine(line) {
+    return this.lines.get(line)?.rows ?? [];
+  }
+  start() {
+    this.chooseRow(this.row);
+  }
 
   chooseRow(row) {
     this.page.row = row;
@@ -97,25 +108,27 @@ class CodeView {
 
   makeHolder(line, values) {
     const registers = nameRegisters(this.bank.prefix, values);
-    const place = line > 0 ? placeOfLine(line) : line === LAUNCH ? "the launch" : "no source line";
-    const text = line > 0 ? textOfLine(line).trim() : "";
-    return html("div",
-                { class: line === LAUNCH ? "holder" : "holder linked", title: `${registers}\n${text}`,
-                  click: line === LAUNCH ? undefined : () => this.showMaker(line, values) },
-                meter(this.bank.colour, values.length / this.mostHeld, values.length),
-                span("clip faint", `${place} `, span(this.bank.colour, registers)), span("clip", text));
+    const place = line > 0 ? placeOfLine(line) : line === LAUNCH ? 'the launch' : 'no source line';
+    const text = line > 0 ? textOfLine(line).trim() : '';
+    return html(
+        'div', {
+          class: line === LAUNCH ? 'holder' : 'holder linked',
+          title: `${registers}\n${text}`,
+          click: line === LAUNCH ? undefined : () => this.showMaker(line, values)
+        },
+        meter(this.bank.colour, values.length / this.mostHeld, values.length),
+        span('clip faint', `${place} `, span(this.bank.colour, registers)), span('clip', text));
   }
 
   drawHolders() {
-    const { live, peak, peakRow } = this.liveness;
+    const {live, peak, peakRow} = this.liveness;
     this.bankChoice.replaceChildren(
-      choices(BANKS.map(bank => bank.name), BANKS.indexOf(this.bank), index => this.chooseBank(index)));
+        choices(BANKS.map(bank => bank.name), BANKS.indexOf(this.bank), index => this.chooseBank(index)));
     this.moment.replaceChildren(
-      html("b", {}, `${live[this.row]} ${this.bank.name}`),
-      live[this.row] === peak ? " at the peak, from these lines" : ", from these lines ",
-      live[this.row] === peak ? "" : html("button", { click: () => this.chooseRow(peakRow) }, `To the peak of ${peak}`));
+        span('clip', html('b', {}, `${live[this.row]} ${this.bank.name}`), ', by source line'),
+        live[this.row] === peak ? span(`tag ${this.bank.colour}`, 'peak') :
+                                  html('button', {click: () => this.chooseRow(peakRow)}, 'To the peak'));
     const largestFirst = [...this.holders].sort((a, b) => b[1].length - a[1].length || a[0] - b[0]);
     this.holderList.replaceChildren(...largestFirst.map(([line, values]) => this.makeHolder(line, values)));
   }
 }
-

@@ -1,10 +1,10 @@
 // Chooses the shader, the target and the view.
 
 const VIEWS = [
-  { name: "Code", View: CodeView },
-  { name: "Control flow", View: FlowView },
-  { name: "Compare", View: CompareView },
-  { name: "Passes", View: PassesView, isOffered: study => study.passes.length > 0 },
+  {name: 'Code', View: CodeView},
+  {name: 'Control flow', View: FlowView},
+  {name: 'Compare', View: CompareView},
+  {name: 'Passes', View: PassesView, isOffered: study => study.passes.length > 0},
 ];
 
 class Page {
@@ -12,12 +12,14 @@ class Page {
     this.names = [...new Set(data.studies.map(study => study.name))];
     this.tab = VIEWS[0];
     document.title = `${data.title} - wavecc report`;
-    document.getElementById("theme").addEventListener("click", () => this.switchTheme());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
+    document.getElementById('theme').addEventListener('click', () => this.switchTheme());
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.draw());
     this.chooseStudy(data.studies[0]);
   }
 
-  get targets() { return data.studies.filter(study => study.name === this.study.name); }
+  get targets() {
+    return data.studies.filter(study => study.name === this.study.name);
+  }
 
   chooseStudy(study) {
     this.study = study;
@@ -41,24 +43,25 @@ class Page {
   }
 
   switchTheme() {
-    const { style } = document.documentElement;
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = isDark ? "light" : "dark";
+    const {style} = document.documentElement;
+    const isDark =
+        style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+    style.colorScheme = isDark ? 'light' : 'dark';
     this.draw();
   }
 
   draw() {
-    const { study, names, targets } = this;
+    const {study, names, targets} = this;
     const put = (id, ...children) => document.getElementById(id).replaceChildren(...children);
     const tabs = VIEWS.filter(tab => tab.isOffered?.(study) ?? true);
     if (!tabs.includes(this.tab)) this.tab = tabs[0];
-    put("title", statistic(study, "Pipeline"));
-    put("shaders", choices(names, names.indexOf(study.name), i => this.chooseShader(names[i])));
-    put("targets", choices(targets.map(labelOf), targets.indexOf(study), i => this.chooseStudy(targets[i])));
-    put("tabs", choices(tabs.map(tab => tab.name), tabs.indexOf(this.tab), i => this.chooseTab(tabs[i])));
-    put("cards", ...makeCards(study));
+    put('title', statistic(study, 'Pipeline'));
+    put('shaders', choices(names, names.indexOf(study.name), i => this.chooseShader(names[i])));
+    put('targets', choices(targets.map(labelOf), targets.indexOf(study), i => this.chooseStudy(targets[i])));
+    put('tabs', choices(tabs.map(tab => tab.name), tabs.indexOf(this.tab), i => this.chooseTab(tabs[i])));
+    put('cards', ...makeCards(study));
     const view = new this.tab.View(this);
-    put("view", view.element);
+    put('view', view.element);
     view.start();
   }
 }
