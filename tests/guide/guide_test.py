@@ -1,7 +1,7 @@
 """Runs each job of docs/guide.md in one shell, in a folder that has a copy of examples/.
 
 Every command of an `sh` block must succeed, unless it ends in `# exits with N`. Every line of a `text` block must be
-among those that the block before it printed, apart from its spacing.
+among those that the block before it printed, apart from its spacing. In such a line, `...` stands for anything.
 """
 
 import os
@@ -36,7 +36,8 @@ class Guide(unittest.TestCase):
                 printed = lines_of(next(outputs))
             else:
                 for line in lines_of(body):
-                    self.assertIn(line, printed)
+                    pattern = ".*".join(map(re.escape, line.split("...")))
+                    self.assertRegex("\n".join(printed), f"(?m)^{pattern}$")
 
     def test_each_job_goes_as_it_says(self):
         jobs = (ROOT / "docs/guide.md").read_text().split("\n## ")[1:]
