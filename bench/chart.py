@@ -5,7 +5,7 @@ import statistics
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-LABEL_WIDTH, PANEL_WIDTH, GAP, TOP, ROW_HEIGHT, FOOT = 124, 172, 22, 48, 34, 52
+LABEL_WIDTH, PANEL_WIDTH, GAP, TOP, ROW_HEIGHT, FOOT = 136, 160, 28, 48, 34, 52
 STYLE = """text { font: 12px system-ui, sans-serif; fill: #1f2328 } .faint { fill: #59636e; font-size: 11px }
 .title { font-weight: 600 } .page { fill: #fff } .grid { stroke: #d1d9e0 } .rival { stroke: #59636e }
 .wins { fill: #0969da; stroke: #0969da } .loses { fill: #bc4c00; stroke: #bc4c00 }

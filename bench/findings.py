@@ -2,6 +2,7 @@
 
 import math
 import statistics
+import textwrap
 from typing import NamedTuple
 
 import chart
@@ -34,13 +35,26 @@ class Run(NamedTuple):
         return ratios.mean(self.ours, self.theirs, column)
 
 
+def headline(compute: Run, samples: Run, mesa: str) -> str:
+    return textwrap.fill(
+        f"On {len(compute.ours):,} of llama.cpp's compute shaders, wavecc compiles "
+        f"**{1 / compute.mean(TIME):.1f} times as fast** as RADV in {mesa}, with {compute.mean('Instructions'):.2f} "
+        f"times the instructions and {compute.mean(CYCLES):.2f} times the estimated cycles. On the small pipelines of "
+        f"Sascha Willems's samples it is {1 / samples.mean(TIME):.1f} times as fast ({compute.gpu}, geometric means).",
+        120)
+
+
 def means(runs: list[Run]) -> str:
     def median_time(rows: Rows) -> str:
         return f"{statistics.median(int(row[TIME]) for row in rows.values()) / 1000:.2f}"
 
-    return tables.markdown(["Set", "Pipelines", "Speed", "Median ms, wavecc", "RADV", *CODE], (
-        [run.name, f"{len(run.each(TIME)):,}", f"{1 / run.mean(TIME):.1f}×", median_time(run.ours),
-         median_time(run.theirs), *(f"{run.mean(column):.3f}" for column in CODE)] for run in runs))
+    def code(run: Run, column: str) -> str:
+        return f"{run.mean(column):.3f} ({statistics.median(run.each(column).values()):.2f})"
+
+    return tables.markdown(["Set", "Pipelines", "Speed", "Median ms, wavecc and RADV", *CODE], (
+        [run.name, f"{len(run.each(TIME)):,}", f"{1 / run.mean(TIME):.1f}×",
+         f"{median_time(run.ours)} and {median_time(run.theirs)}", *(code(run, column) for column in CODE)]
+        for run in runs))
 
 
 def losses(runs: list[Run]) -> str:
@@ -78,8 +92,8 @@ def agreement(runs: list[Run]) -> str:
 
 def picture(runs: list[Run]) -> str:
     speeds = [[1 / ratio for ratio in run.each(TIME).values()] for run in runs]
-    panels = [chart.Panel("Compile speed", True, [1, 3, 10, 30, 100], speeds)]
-    panels += [chart.Panel(column, False, [0.5, 0.7, 1, 1.4, 2], [list(run.each(column).values()) for run in runs])
+    panels = [chart.Panel("Compile speed", True, [1, 5, 10, 50, 200], speeds)]
+    panels += [chart.Panel(column, False, [0.25, 0.5, 1, 2], [list(run.each(column).values()) for run in runs])
                for column in ("Instructions", "VGPRs", CYCLES)]
     return chart.draw([run.name for run in runs], panels,
                       "wavecc over RADV, which is 1. A dot is the geometric mean, and a bar holds 90% of pipelines.")

@@ -72,7 +72,8 @@ class Findings(unittest.TestCase):
 
     def test_counts_the_losses_that_a_mean_hides(self):
         run = self.run_of([(10, 50, 1), (200, 200, 1)], [(320, 100, 1), (100, 100, 0)])
-        self.assertEqual(self.cells(findings.means([run]))[:6], ["set, chip", "2", "4.0×", "0.10", "0.21", "1.000"])
+        self.assertEqual(self.cells(findings.means([run]))[:5],
+                         ["set, chip", "2", "4.0×", "0.10 and 0.21", "1.000 (1.25)"])
         self.assertEqual(self.cells(findings.losses([run])), [
             "set, chip", "1", "0.5×", "1 (50.0%), worst 2.00", "0 (0.0%), worst 1.00", "0 (0.0%), worst 1.00", "1"])
 
