@@ -1,8 +1,7 @@
-// The grammar of the command line. CLI11 is slow to compile, so only this file sees it.
-#include <CLI/CLI.hpp>
-
+// The grammar of the command line. CLI11 is slow to compile, so only this file includes option_list.h.
 #include "cli/failure.h"
 #include "cli/module/module.h"
+#include "cli/option_list.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/scalar.h"
@@ -18,21 +17,21 @@ constexpr uint32_t kMostThreads = 1024;
 constexpr uint32_t kMostRepeats = 1'000'000;
 
 // An option that may come many times, with one value each time.
-void addList(CLI::App& command, const std::string& name, std::vector<std::string>& values, const std::string& form,
-             const std::string& help) {
-  command.add_option(name, values, help)->allow_extra_args(false)->type_name(form);
+void addList(OptionList& command, std::string_view name, std::vector<std::string>& values, const std::string& form,
+             std::string_view help) {
+  command.addOption(name, values, help)->allow_extra_args(false)->type_name(form);
 }
 
-void addExtent(CLI::App& command, const std::string& name, std::vector<uint32_t>& values, const std::string& help) {
-  command.add_option(name, values, help)
+void addExtent(OptionList& command, std::string_view name, std::vector<uint32_t>& values, std::string_view help) {
+  command.addOption(name, values, help)
       ->allow_extra_args(false)
       ->delimiter(',')
       ->check(CLI::Range(1U, UINT32_MAX).description(""))
       ->type_name("X[,Y[,Z]]");
 }
 
-void addThreads(CLI::App& command, Options& options) {
-  command.add_option("-j,--jobs", options.threads, "Threads to use (default: one for each core)")
+void addThreads(OptionList& command, Options& options) {
+  command.addOption("-j,--jobs", options.threads, "Threads to use (default: one for each core)")
       ->check(CLI::Range(1U, kMostThreads).description(""));
 }
 
@@ -51,26 +50,26 @@ std::string chipCalled(const std::string& name) {
   failUsage("the GPU '{}' is unknown or not supported{}; 'wavecc gpus' lists those that are", name, nearestChip(name));
 }
 
-void addOneTarget(CLI::App& command, TargetOptions& target) {
+void addOneTarget(OptionList& command, TargetOptions& target) {
   const auto setGpu = [&target](const std::string& name) { target.gpu = chipCalled(name); };
-  command.add_option_function<std::string>("--gpu", setGpu, "A chip, code name or product (default: gfx1030)");
-  command.add_option("--wave", target.waveSize, "Lanes in a wave (default: 64, and 32 for kernels)")
+  command.addFunction("--gpu", setGpu, "A chip, code name or product (default: gfx1030)");
+  command.addOption("--wave", target.waveSize, "Lanes in a wave (default: 64, and 32 for kernels)")
       ->check(CLI::IsMember({32, 64}));
 }
 
-void addSeveralTargets(CLI::App& command, ReportOptions& report) {
-  command.add_option("--gpu", report.gpus, "Chips, code names or products (default: gfx1030)")
+void addSeveralTargets(OptionList& command, ReportOptions& report) {
+  command.addOption("--gpu", report.gpus, "Chips, code names or products (default: gfx1030)")
       ->allow_extra_args(false)
       ->delimiter(',')
       ->transform(chipCalled)
       ->type_name("NAME[,NAME...]");
-  command.add_option("--wave", report.waveSizes, "Lanes in a wave, or 32,64 (default: 64, and 32 for kernels)")
+  command.addOption("--wave", report.waveSizes, "Lanes in a wave, or 32,64 (default: 64, and 32 for kernels)")
       ->allow_extra_args(false)
       ->delimiter(',')
       ->check(CLI::IsMember({32, 64}));
 }
 
-void addBackEnd(CLI::App& command, TargetOptions& target) {
+void addBackEnd(OptionList& command, TargetOptions& target) {
   const auto setBackEnd = [&target](const std::string& names) {
     for (std::string_view rest = names; names != kBothBackEnds && !rest.empty();)
       if (const std::string_view name = popUntil(rest, ','); name != "native" && name != "llvm")
@@ -78,90 +77,90 @@ void addBackEnd(CLI::App& command, TargetOptions& target) {
     target.backEnd = names;
   };
   command
-      .add_option_function<std::string>(
-          "--backend", setBackEnd, "native or llvm; llvm,native for two inputs. run and report compare with 'both'")
+      .addFunction("--backend", setBackEnd,
+                   "native or llvm; llvm,native for two inputs. run and report compare with 'both'")
       ->type_name("NAME");
 }
 
-void addCompilerOptions(CLI::App& command, CompilerOptions& compiler) {
-  command.add_option("--entry", compiler.entryPoint,
-                     "The entry point or kernel, where there are several; A,B for two inputs");
-  command.add_option("--stage", compiler.stage,
-                     "The stage of GLSL or HLSL whose name lacks it; vert,frag for two inputs");
+void addCompilerOptions(OptionList& command, CompilerOptions& compiler) {
+  command.addOption("--entry", compiler.entryPoint,
+                    "The entry point or kernel, where there are several; A,B for two inputs");
+  command.addOption("--stage", compiler.stage,
+                    "The stage of GLSL or HLSL whose name lacks it; vert,frag for two inputs");
   addList(command, "--spec", compiler.specialisations, "ID=VALUE", "Set a specialisation constant, by id or name");
   addList(command, "-D", compiler.source.defines, "NAME[=VALUE]", "Define a macro");
   addList(command, "-I", compiler.source.includeFolders, "FOLDER", "Look there for #include");
-  command.add_option("-O", compiler.optimisationLevel, "-O0 turns optimisation off")->check(CLI::Range(0, 3));
-  command.add_option("--max-sgprs", compiler.maxSgprs, "Spill rather than use more SGPRs")
+  command.addOption("-O", compiler.optimisationLevel, "-O0 turns optimisation off")->check(CLI::Range(0, 3));
+  command.addOption("--max-sgprs", compiler.maxSgprs, "Spill rather than use more SGPRs")
       ->check(CLI::Range(uint32_t{WAVECC_FEWEST_SGPRS}, kMostRegisters));
-  command.add_option("--max-vgprs", compiler.maxVgprs, "Spill rather than use more VGPRs")
+  command.addOption("--max-vgprs", compiler.maxVgprs, "Spill rather than use more VGPRs")
       ->check(CLI::Range(uint32_t{WAVECC_FEWEST_VGPRS}, kMostRegisters));
-  command.add_flag("--validate", compiler.validate, "Check the compiler's work after each pass");
-  command.add_flag("--no-cache", compiler.noCache, "Leave the disk cache alone, as WAVECC_NO_CACHE=1 does");
-  command.add_option("--state", compiler.stateFile, "The layout and graphics state (default: inferred)")
+  command.addFlag("--validate", compiler.validate, "Check the compiler's work after each pass");
+  command.addFlag("--no-cache", compiler.noCache, "Leave the disk cache alone, as WAVECC_NO_CACHE=1 does");
+  command.addOption("--state", compiler.stateFile, "The layout and graphics state (default: inferred)")
       ->type_name("FILE.json");
-  command.add_flag("--discard-demotes", compiler.discardDemotes, "Keep discarded lanes as helpers, for derivatives");
-  command.add_flag("--zero-nan-colours", compiler.zeroNanColours, "Write zero for a colour that is NaN");
+  command.addFlag("--discard-demotes", compiler.discardDemotes, "Keep discarded lanes as helpers, for derivatives");
+  command.addFlag("--zero-nan-colours", compiler.zeroNanColours, "Write zero for a colour that is NaN");
 }
 
-void addKernelOptions(CLI::App& command, KernelOptions& kernels) {
-  command.add_option("--cl-options", kernels.buildOptions, "Kernels: OpenCL's build options, such as -cl-std=CL2.0");
-  command.add_flag("--library", kernels.library, "Kernels: those whose names start with _ are private");
-  command.add_option("--max-workgroup", kernels.workgroupLimit, "Kernels: the most work-items in one (default: 256)")
+void addKernelOptions(OptionList& command, KernelOptions& kernels) {
+  command.addOption("--cl-options", kernels.buildOptions, "Kernels: OpenCL's build options, such as -cl-std=CL2.0");
+  command.addFlag("--library", kernels.library, "Kernels: those whose names start with _ are private");
+  command.addOption("--max-workgroup", kernels.workgroupLimit, "Kernels: the most work-items in one (default: 256)")
       ->check(CLI::Range(1, 1024));
-  command.add_option("--pointer-bits", kernels.pointerBits, "Kernels: for OpenCL C (default: 64)")
+  command.addOption("--pointer-bits", kernels.pointerBits, "Kernels: for OpenCL C (default: 64)")
       ->check(CLI::IsMember({32, 64}));
-  command.add_option("--address-window", kernels.addressWindow, "Kernels: what 32-bit pointers are offsets from");
-  command.add_option("--libclc", kernels.mathsFolder, "Kernels: where libclc's SPIR-V lies")->type_name("FOLDER");
+  command.addOption("--address-window", kernels.addressWindow, "Kernels: what 32-bit pointers are offsets from");
+  command.addOption("--libclc", kernels.mathsFolder, "Kernels: where libclc's SPIR-V lies")->type_name("FOLDER");
 }
 
-void addOccupancy(CLI::App& command, Options& options) {
-  command.add_option("--occupancy", options.compiler.occupancy, "Spill rather than have fewer waves on a SIMD")
+void addOccupancy(OptionList& command, Options& options) {
+  command.addOption("--occupancy", options.compiler.occupancy, "Spill rather than have fewer waves on a SIMD")
       ->check(CLI::Range(1U, kMostRegisters).description(""))
       ->type_name("WAVES");
 }
 
-void addCompileOptions(CLI::App& command, Options& options) {
+void addCompileOptions(OptionList& command, Options& options) {
   addOccupancy(command, options);
   CompileOptions& compile = options.compile;
-  command.add_option("-o,--output", compile.output, "Write the container or code object, or with -S the assembly")
+  command.addOption("-o,--output", compile.output, "Write the container or code object, or with -S the assembly")
       ->type_name("FILE");
-  command.add_option("--header", compile.header, "Write a C header that embeds the code and describes it")
+  command.addOption("--header", compile.header, "Write a C header that embeds the code and describes it")
       ->type_name("FILE");
   command
-      .add_option("--depfile", compile.dependencyFile, "Write a rule for Make or Ninja, with the files that were read")
+      .addOption("--depfile", compile.dependencyFile, "Write a rule for Make or Ninja, with the files that were read")
       ->type_name("FILE");
-  command.add_flag("-S", compile.assembly, "Give assembly that llvm-mc accepts");
-  command.add_flag("--stats{table}", compile.statistics, "Print statistics; also --stats=json and --stats=csv")
+  command.addFlag("-S", compile.assembly, "Give assembly that llvm-mc accepts");
+  command.addFlag("--stats{table}", compile.statistics, "Print statistics; also --stats=json and --stats=csv")
       ->check(CLI::IsMember({"table", "json", "csv"}));
-  command.add_flag("--time-passes", compile.timePasses, "Tell on standard error what each pass took");
-  command.add_flag("--print-state", compile.printState,
-                   "Print the layout and state that were used, as --state takes them");
+  command.addFlag("--time-passes", compile.timePasses, "Tell on standard error what each pass took");
+  command.addFlag("--print-state", compile.printState,
+                  "Print the layout and state that were used, as --state takes them");
   command
-      .add_flag("--print-ir{final}", compile.printIr,
-                "Print the IR; =all does so after each pass, and =llvm prints LLVM's")
+      .addFlag("--print-ir{final}", compile.printIr,
+               "Print the IR; =all does so after each pass, and =llvm prints LLVM's")
       ->check(CLI::IsMember({"final", "all", "llvm"}));
 }
 
-void addRaw(CLI::App& command, Options& options) {
-  command.add_flag("--raw", options.code.raw, "The file is bare code words")->needs("--gpu");
+void addRaw(OptionList& command, Options& options) {
+  command.addFlag("--raw", options.code.raw, "The file is bare code words")->needs("--gpu");
 }
 
-CLI::Option* addStrict(CLI::App& command, Options& options) {
-  return command.add_flag("--strict", options.code.strict, "Also check what only one of ACO and LLVM guards against");
+CLI::Option* addStrict(OptionList& command, Options& options) {
+  return command.addFlag("--strict", options.code.strict, "Also check what only one of ACO and LLVM guards against");
 }
 
-void addCheckOptions(CLI::App& command, Options& options) {
+void addCheckOptions(OptionList& command, Options& options) {
   addRaw(command, options);
   addStrict(command, options);
 }
 
-void addDisasmOptions(CLI::App& command, Options& options) {
+void addDisasmOptions(OptionList& command, Options& options) {
   addRaw(command, options);
-  command.add_flag("--words", options.code.showWords, "Show each instruction's offset and encoding");
+  command.addFlag("--words", options.code.showWords, "Show each instruction's offset and encoding");
 }
 
-void addRunOptions(CLI::App& command, Options& options) {
+void addRunOptions(OptionList& command, Options& options) {
   RunOptions& run = options.run;
   addExtent(command, "--groups", run.groups, "Shaders: workgroups to run (default: 1)");
   addList(command, "--buffer", run.buffers, "BUFFER=DATA", "Shaders: make a buffer");
@@ -173,31 +172,31 @@ void addRunOptions(CLI::App& command, Options& options) {
   addList(command, "--arg", run.arguments, "DATA", "Kernels: the next argument; local:BYTES for a __local pointer");
   addList(command, "--print", run.prints, "BUFFER=TYPE", "Print a buffer afterwards, a value to a line");
   addList(command, "--save", run.saves, "BUFFER=FILE", "Write a buffer or an image to a file afterwards");
-  command.add_option("--budget", run.budget, "Instructions that a workgroup may run before it counts as endless")
+  command.addOption("--budget", run.budget, "Instructions that a workgroup may run before it counts as endless")
       ->check(CLI::Range(int64_t{1}, INT64_MAX).description(""));
-  command.add_flag("--stats", run.statistics, "Tell on standard error how many instructions ran");
+  command.addFlag("--stats", run.statistics, "Tell on standard error how many instructions ran");
   addThreads(command, options);
-  command.footer(
+  command.setFooter(
       "BUFFER is SET:BINDING or SET:BINDING:ELEMENT, a name for one that is not bound, or a kernel argument's index.\n"
       "DATA is a file, zeros:BYTES or TYPE:VALUE,VALUE,...\n"
       "IMAGE is FILE.png, FORMAT:FILE.png or, for a blank one, FORMAT:SIZE such as rgba8unorm:64x64.\n"
       "TYPE is i8, i16, i32, i64, the same with u (unsigned) or x (hexadecimal), f16, f32 or f64.");
 }
 
-void addBatchOptions(CLI::App& command, Options& options) {
+void addBatchOptions(OptionList& command, Options& options) {
   BatchOptions& batch = options.batch;
-  command.add_option("--csv", batch.csv, "Write the statistics there, and not to standard output")->type_name("FILE");
-  command.add_option("--repeat", batch.repeat, "Timed compiles, of which the fastest counts (default: 1)")
+  command.addOption("--csv", batch.csv, "Write the statistics there, and not to standard output")->type_name("FILE");
+  command.addOption("--repeat", batch.repeat, "Timed compiles, of which the fastest counts (default: 1)")
       ->check(CLI::Range(0U, kMostRepeats).description(""));
   const auto dropTimes = [&batch] {
     batch.noTimes = true;
     batch.repeat = 0;
   };
-  command.add_flag_callback("--no-times", dropTimes, "Leave out the times, so that every run writes the same file")
+  command.addFlagFunction("--no-times", dropTimes, "Leave out the times, so that every run writes the same file")
       ->excludes("--repeat");
-  command.add_flag("--check", batch.check, "Look for hazards and missing waits in each result");
+  command.addFlag("--check", batch.check, "Look for hazards and missing waits in each result");
   addStrict(command, options)->needs("--check");
-  command.add_option("--dump", batch.dumpFolder, "Write each result's assembly and code words there")
+  command.addOption("--dump", batch.dumpFolder, "Write each result's assembly and code words there")
       ->type_name("FOLDER");
   const auto setShard = [&batch](const std::string& text) {
     std::string_view count = text;
@@ -208,32 +207,31 @@ void addBatchOptions(CLI::App& command, Options& options) {
     batch.shard = uint32_t(index);
     batch.shardCount = uint32_t(shards);
   };
-  command.add_option_function<std::string>("--shard", setShard, "Compile only part I of N, counting from 1")
-      ->type_name("I/N");
+  command.addFunction("--shard", setShard, "Compile only part I of N, counting from 1")->type_name("I/N");
   addThreads(command, options);
 }
 
-void addDiffOptions(CLI::App& command, Options& options) {
+void addDiffOptions(OptionList& command, Options& options) {
   DiffOptions& diff = options.diff;
   addList(command, "--fail-above", diff.limits, "[STATISTIC=]N%",
           "Fail if a shader's instructions, VGPRs, spills or cycles, or that statistic, get worse by more");
-  command.add_flag("--fail-unmatched", diff.failsUnmatched, "Fail if a shader was added or removed");
-  command.add_flag("--markdown", diff.markdown, "Write Markdown, as for a pull request");
-  command.add_option("--top", diff.top, "The most entries in each list (default: 10)");
+  command.addFlag("--fail-unmatched", diff.failsUnmatched, "Fail if a shader was added or removed");
+  command.addFlag("--markdown", diff.markdown, "Write Markdown, as for a pull request");
+  command.addOption("--top", diff.top, "The most entries in each list (default: 10)");
 }
 
-void addReportOptions(CLI::App& command, Options& options) {
+void addReportOptions(OptionList& command, Options& options) {
   ReportOptions& report = options.report;
   addOccupancy(command, options);
   addRaw(command, options);
-  command.add_option("-o,--output", report.output, "Write an HTML page, or else the text that is asked for")
+  command.addOption("-o,--output", report.output, "Write an HTML page, or else the text that is asked for")
       ->type_name("FILE");
-  command.add_flag("--passes", report.passes, "Put the IR after each pass in the page");
-  command.add_flag("-S", report.assembly, "List the assembly with its source lines, live registers and cycles");
-  command.add_flag("--live{vgpr}", report.liveRegisters, "List the live VGPRs at each instruction; also --live=sgpr")
+  command.addFlag("--passes", report.passes, "Put the IR after each pass in the page");
+  command.addFlag("-S", report.assembly, "List the assembly with its source lines, live registers and cycles");
+  command.addFlag("--live{vgpr}", report.liveRegisters, "List the live VGPRs at each instruction; also --live=sgpr")
       ->check(CLI::IsMember({"vgpr", "sgpr"}));
-  command.add_flag("--cfg", report.controlFlow, "Give the control-flow graph, for Graphviz");
-  command.add_flag("--stats{table}", report.statistics, "Print statistics; also --stats=json, =csv and =rga")
+  command.addFlag("--cfg", report.controlFlow, "Give the control-flow graph, for Graphviz");
+  command.addFlag("--stats{table}", report.statistics, "Print statistics; also --stats=json, =csv and =rga")
       ->check(CLI::IsMember({"table", "json", "csv", "rga"}));
 }
 
@@ -241,7 +239,7 @@ struct Command {
   const char* name;
   const char* summary;
   Status (*run)(const Options&);
-  void (*addOwnOptions)(CLI::App&, Options&);
+  void (*addOwnOptions)(OptionList&, Options&);
   const char* input;  // Null if it takes none.
   bool compiles = true;
   bool hasSeveralTargets = false;
@@ -264,11 +262,12 @@ constexpr Command kCommands[] = {
      "The old CSV, and then the new one or its parts. A folder stands for those in it", false},
 };
 
-void addCommand(CLI::App& app, const Command& row, Options& options) {
-  CLI::App& command = *app.add_subcommand(row.name, row.summary);
-  command.callback([&] { options.command = row.run; });
+void addCommand(CLI::App& app, const Command& row, Options& options, std::optional<OptionList::Words> line = {}) {
+  CLI::App& subcommand = *app.add_subcommand(row.name, row.summary);
+  subcommand.callback([&] { options.command = row.run; });
   if (!row.input) return;
-  command.add_option("input", options.inputs, row.input)->required()->type_name("");
+  subcommand.add_option("input", options.inputs, row.input)->required()->type_name("");
+  OptionList command(subcommand, line);
   if (row.compiles) {
     row.hasSeveralTargets ? addSeveralTargets(command, options.report) : addOneTarget(command, options.target);
     addBackEnd(command, options.target);
@@ -296,21 +295,31 @@ void refuseUnknownWords(const CLI::App& app) {
   failUsage("{} has no option {}{}; --help lists those that it has", command.get_name(), word, nearest.hint());
 }
 
-}  // namespace
+// Builds run `compile` once for each shader. Nothing, if the line asks for help or has a fault.
+std::optional<Options> parseQuickly(const Command& row, OptionList::Words line) {
+  Options options;
+  CLI::App app;
+  app.require_subcommand(0, 1);
+  addCommand(app, row, options, line);
+  try {
+    app.parse(int(line.size()), line.data());
+  } catch (const CLI::ParseError&) {
+    return std::nullopt;
+  }
+  return options;
+}
 
-Options parseCommandLine(int argumentCount, const char* const* arguments) {
+// `named` is the only command that the line can be for, if it is not null.
+Options parseInFull(const Command* named, OptionList::Words line) {
   Options options;
   CLI::App app("wavecc compiles shaders to machine code for AMD GPUs, and runs them on an emulator.", "wavecc");
   app.set_version_flag("--version", std::string("wavecc ") + wavecc_version());
   app.require_subcommand(0, 1);
-  // Declaring options takes time, and nearly always the first word rules out the other commands.
-  const auto* named =
-      std::ranges::find(kCommands, std::string_view(argumentCount > 1 ? arguments[1] : ""), &Command::name);
   for (const Command& row : kCommands)
-    if (named == &row || named == std::end(kCommands)) addCommand(app, row, options);
+    if (!named || named == &row) addCommand(app, row, options);
 
   try {
-    app.parse(argumentCount, arguments);
+    app.parse(int(line.size()), line.data());
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
@@ -321,8 +330,19 @@ Options parseCommandLine(int argumentCount, const char* const* arguments) {
     failUsage("{}; --help lists the commands and their options", error.what());
   }
   if (!options.command) failUsage("a command is needed\n\n{}", app.help());
-  if (!options.inputs.empty()) options.input = options.inputs[0];
   return options;
+}
+
+}  // namespace
+
+Options parseCommandLine(int argumentCount, const char* const* arguments) {
+  const OptionList::Words line(arguments, argumentCount);
+  const auto* named = std::ranges::find(kCommands, std::string_view(line.size() > 1 ? line[1] : ""), &Command::name);
+  if (named == std::end(kCommands)) named = nullptr;
+  std::optional<Options> options = named && named->run == compileCommand ? parseQuickly(*named, line) : std::nullopt;
+  if (!options) options = parseInFull(named, line);
+  if (!options->inputs.empty()) options->input = options->inputs[0];
+  return *std::move(options);
 }
 
 }  // namespace wavecc::cli

@@ -1,4 +1,4 @@
-// The commands that load on demand.
+// What keeps start-up short: commands that load on demand, and options that are declared on demand.
 #include <filesystem>
 
 #include "command.h"
@@ -49,6 +49,14 @@ TEST_F(WithoutModule, AnotherLibraryInItsPlaceIsRefused) {
   const frontend::Outcome outcome = copy("disasm scale.comp");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_TRUE(contains(outcome.errors, "is not the module of this version")) << outcome.errors;
+}
+
+TEST_F(Command, TakesOptionsThatNoWordOfTheLineStartsWith) {
+  succeed("compile scale.comp -S --output=apart.s --gpu=gfx900");
+  succeed("compile scale.comp --gpu gfx900 -So joined.s");
+  EXPECT_TRUE(contains(folder.read("joined.s"), "s_endpgm"));
+  EXPECT_EQ(folder.read("joined.s"), folder.read("apart.s"));
+  EXPECT_TRUE(contains(succeed("compile --help"), "--address-window"));
 }
 
 TEST_F(Command, StartsWithoutTheLibraryForImages) {
