@@ -286,7 +286,7 @@ class Generator {
   void longLoop() {
     const uint64_t step = oneOf<uint64_t>({1, 4, UINT64_MAX});
     const uint64_t start = oneOf<uint64_t>({0, 20, UINT32_MAX - 8});
-    const Value limit = builder_.constant(Type::B64, start + step * (34 + below(6)));
+    const Value limit = builder_.constant(Type::B64, start + step * (34 + below(24)));
     const Variable counter = builder_.declare(Type::B64);
     builder_.write(counter, builder_.constant(Type::B64, start));
     const ScopeId scope = builder_.beginLoop();

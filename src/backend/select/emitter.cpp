@@ -87,7 +87,8 @@ Operand Emitter::encode(Source source, OperandType type) {
   // A constant is no lane mask, and what a packed operation makes of one differs between chips.
   if (type == OperandType::Mask || isPacked(type)) return inSgprs(source);
   if (const auto code = isa::inlineConstant(function.chip, source.bits(), type)) return Operand::fixed(*code);
-  if (type == OperandType::B64 || type == OperandType::I64) return inSgprs(source);
+  // Chips differ in how they extend a literal to 64 bits.
+  if ((type == OperandType::B64 || type == OperandType::I64) && source.bits() > INT32_MAX) return inSgprs(source);
   if (const auto literal = isa::literalFor(source.bits(), type)) return Operand::constant(*literal);
   return inSgprs(source);
 }

@@ -74,6 +74,7 @@ class Planner {
   struct ScopeFacts {
     Total before;
     ExitId lastExit;
+    bool followsPhis = false;  // Of the Ifs that run on into this one.
   };
 
   void passStructure(Value position) {
@@ -119,7 +120,7 @@ class Planner {
                                                 : Form::Keep;
     setForm(id, form);
     if (form != Form::Flat && form != Form::Guard) ++total_.obstacles;
-    if (scope.kind == Op::If && form == Form::Keep && scope.thenFallsThrough) joinToPrevious(scope);
+    if (scope.kind == Op::If && form == Form::Keep && scope.thenFallsThrough) joinToPrevious(id);
     open_ = scope.parent;
   }
 
@@ -157,15 +158,27 @@ class Planner {
     return lead.obstacles == 0 && lead.cost <= kMostGuardCost;
   }
 
-  void joinToPrevious(const Scope& scope) {
+  bool canBeLeft(const Scope& scope) const {
+    for (uint32_t index = exits_.size(); index-- > 0 && exits_[ExitId(index)].position > scope.begin;)
+      if (function_.scopes[function_[exits_[ExitId(index)].position].scope()].begin < scope.begin) return true;
+    return false;
+  }
+
+  void joinToPrevious(ScopeId id) {
+    const Scope& scope = function_.scopes[id];
     Value position = scope.begin - 1;
     while (function_[position].op == Op::Phi) position = position - 1;
     const Instruction& before = function_[position];
     if (before.op != Op::End || plan_.forms[before.scope()] != Form::Keep) return;
     const Scope& previous = function_.scopes[before.scope()];
-    if (previous.kind == Op::If && previous.thenFallsThrough && previous.middle + 1 == previous.end &&
-        function_[previous.begin].operands[0] == function_[scope.begin].operands[0])
-      setForm(before.scope(), Form::Joined);
+    if (previous.kind != Op::If || !previous.thenFallsThrough || previous.middle + 1 != previous.end ||
+        function_[previous.begin].operands[0] != function_[scope.begin].operands[0])
+      return;
+    // The earlier phis move to the end of this If, so a lane that left it would lack them.
+    const bool followsPhis = facts_[before.scope()].followsPhis || position + 1 != scope.begin;
+    if (followsPhis && canBeLeft(scope)) return;
+    facts_[id].followsPhis = followsPhis;
+    setForm(before.scope(), Form::Joined);
   }
 
   // The If, if any, that does nothing after `exit` and keeps its markers.

@@ -11,6 +11,7 @@ using namespace ir;
 
 constexpr uint32_t kMostCopies = 4;
 constexpr uint32_t kMostInstructions = 128;  // Of all copies.
+constexpr uint32_t kFewestForMore = 48;      // Iterations.
 
 // What `sum` adds to `phi`, if that is a constant.
 std::optional<uint64_t> distanceFrom(const Function& function, Value phi, Value sum) {
@@ -60,6 +61,8 @@ Repetition chooseRepetition(const Function& function, const Scope& loop) {
     if (instruction.op == Op::End) --depth;
     if (instruction.op != Op::Exit || depth > 0) continue;
     if (const std::optional<uint64_t> last = iterationWhen(function, loop, function[instruction.operands[0]])) {
+      // With no test in the other copies, more of them still pay.
+      if (!repetition.exit && *last >= kFewestForMore) repetition.copies *= 2;
       repetition.exit = position;
       repetition.exitingCopy = uint32_t(*last % repetition.copies);
     }
