@@ -93,8 +93,8 @@ void relocate(backend::Program& program, const ObjectFile& object, uint32_t prog
   }
 }
 
-backend::Program compile(const ir::Function& function, const abi::Arguments& arguments, const target::Chip& chip,
-                         const backend::Options& options, WarningSink& warnings) {
+backend::Program compileOnce(const ir::Function& function, const abi::Arguments& arguments, const target::Chip& chip,
+                             const backend::Options& options, WarningSink& warnings) {
   const ir::Shader& shader = *function.shader;
   const ModuleText module = translate(function, arguments, chip, options);
   if (options.listing) *options.listing += module.text;
@@ -115,6 +115,21 @@ backend::Program compile(const ir::Function& function, const abi::Arguments& arg
   relocate(program, object, programCounter);
   backend::warnOfSpills(program, {}, warnings);
   return program;
+}
+
+// LLVM's allocator may give up at a limit where wavecc's would spill.
+backend::Program compile(const ir::Function& function, const abi::Arguments& arguments, const target::Chip& chip,
+                         const backend::Options& options, WarningSink& warnings) {
+  try {
+    return compileOnce(function, arguments, chip, options, warnings);
+  } catch (const Error& error) {
+    const bool isLimited = options.sgprLimit || options.vgprLimit;
+    if (!isLimited || std::string_view(error.what()).find("registers") == std::string_view::npos) throw;
+  }
+  warnings.warn(Origin::Unknown, "LLVM cannot keep to the register limits, so they are left aside");
+  backend::Options unlimited = options;
+  unlimited.sgprLimit = unlimited.vgprLimit = 0;
+  return compileOnce(function, arguments, chip, unlimited, warnings);
 }
 
 }  // namespace

@@ -178,6 +178,9 @@ TEST(Hazards, OfGfx11InWave64) {
        "va_vcc"},
   };
   for (const bool strict : {false, true}) expectFindings("gfx1100", 64, strict, rows);
+  const std::string afterLoad = select + "s_load_b32 s4, s[0:1]|s_waitcnt lgkmcnt(0)|s_mov_b64 s[4:5], 0";
+  expectFindings("gfx1100", 64, true, {{afterLoad + "|{s_waitcnt_depctr 0xfffe}" + reread, "ValuMaskWrite"}});
+  expectFindings("gfx1100", 64, false, {{afterLoad + reread, ""}});
   const std::string intoLoop = first + "1:" + second + both + "|s_cbranch_scc0 1b";
   expectFindings("gfx1100", 64, false, {{intoLoop, ""}});
   expectFindings("gfx1100", 64, true, {{intoLoop, "ValuPartialForwarding"}});

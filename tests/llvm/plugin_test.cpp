@@ -58,6 +58,20 @@ TEST(Llvm, RunsWithTheArgumentsOfTheNativeBackEnd) {
   }
 }
 
+TEST(Llvm, TakesFiveDwordsOfAWideScalarLoad) {
+  runner::Launch launch(harness::executableOf(requestFor(R"(
+    binding 0 0 StorageBuffer
+    %buffer = BufferDescriptor 0 binding 0
+    %all:b256 = Load Buffer %buffer[4] ReadOnly
+    %first:b32 = Extract %all
+    %fifth:b32 = Extract %all at 16
+    %sum = Add %first, %fifth
+    Store Buffer %buffer[0], %sum)")));
+  const runner::Buffer buffer = harness::bindWords(launch, {0, 0}, {0, 1, 2, 3, 4, 50, 6, 7, 8});
+  EXPECT_EQ(launch.run({1, 1, 1}).message(), "");
+  EXPECT_EQ(harness::wordsOf(launch, buffer)[0], 51);
+}
+
 TEST(Llvm, GivesItsIrOnRequest) {
   runner::Request request = requestFor(kReversal);
   EXPECT_EQ(harness::executableOf(request).llvmIr, "");

@@ -46,10 +46,10 @@ class MaskWrite {
     if (mask.first >= Operand::M0) return;
     toWrite_.from(user, {}, [&](Distance&, uint32_t index) {
       if (releasesMask(index)) return Path::Ends;
-      if (!isValu(inspection_[index]) && !isSalu(inspection_[index])) return Path::Continues;
+      const bool isAlu = isValu(inspection_[index]) || isSalu(inspection_[index]);
       for (const RegisterRange written : inspection_.writes(index))
-        if (written.overlaps(mask)) followWrite(user, index, written);
-      // LLVM guards only the first write.
+        if (isAlu && written.overlaps(mask)) followWrite(user, index, written);
+      // LLVM guards only the first write, even where that is a load's.
       return inspection_.isStrict() || !inspection_.writes(index).overlaps(mask) ? Path::Continues : Path::Ends;
     });
   }

@@ -39,6 +39,16 @@ Term wrappingOffset(Translation& to, const ir::Instruction& access) {
   return to.binary(access.flags.has(Flag::NoWrap) ? "add nuw" : "add", to.use(access.offset()), word(access.immediate));
 }
 
+// LLVM would trim a wide load to the dwords in use, and then cannot select five to seven. It merges pieces again later.
+Term loadScalars(Translation& to, Type type, const Term& descriptor, const Term& offset) {
+  if (type <= Type::B128) return to.call(bufferType(type), "amdgcn.s.buffer.load", {descriptor, offset, word(0)});
+  Terms dwords;
+  for (uint32_t byte = 0; byte < ir::bytesOf(type); byte += 16)
+    for (const Term& dword : to.split(loadScalars(to, Type::B128, descriptor, to.binary("add", offset, word(byte))), 4))
+      dwords.push_back(dword);
+  return to.join(dwords);
+}
+
 Term accessBuffer(Translation& to, const ir::Instruction& access) {
   const Term descriptor = to.use(access.base());
   const Term offset = wrappingOffset(to, access);
@@ -46,7 +56,7 @@ Term accessBuffer(Translation& to, const ir::Instruction& access) {
   if (access.op == Op::Load) {
     // LLVM makes a vector load of this one if the lanes may differ.
     if (access.flags.has(Flag::ReadOnly) && access.type >= Type::B32 && access.alignment() >= 4)
-      return to.call(bufferType(access.type), "amdgcn.s.buffer.load", {descriptor, offset, word(0)});
+      return loadScalars(to, access.type, descriptor, offset);
     return to.call(bufferType(access.type), "amdgcn.raw.buffer.load", {descriptor, offset, word(0), policy});
   }
   const bool isStore = access.op == Op::Store;
