@@ -194,5 +194,19 @@ TEST(Layouts, NarrowStoresLeaveTheirNeighboursAlone) {
       });
 }
 
+TEST(Layouts, JoinedLoadsReachTheLastBytesOfABuffer) {
+  Bytes contents(44);
+  std::memcpy(contents.data(), &inputs[0], contents.size());
+  Shader(R"(layout(binding = 2) readonly buffer A { uint word; uint8_t bytes[40]; };
+            layout(binding = 3) readonly buffer B { uint words[11]; };
+            void main() { put(word), put(uint(bytes[29])), put(uint(bytes[38])), put(words[8] ^ words[9] ^ words[10]); })")
+      .buffer({0, 2}, contents)
+      .buffer({0, 3}, contents)
+      .expect([](Lane& lane) {
+        lane.put(inputs[0]), lane.put(inputs[8] >> 8 & 0xff), lane.put(inputs[10] >> 16 & 0xff);
+        lane.put(inputs[8] ^ inputs[9] ^ inputs[10]);
+      });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

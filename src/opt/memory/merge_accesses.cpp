@@ -93,8 +93,9 @@ class Cutter {
   Type typeFor(uint32_t bytes, uint32_t alignment) const {
     // The rest of an aligned dword can always be read.
     if (first_.op == Op::Load && alignment >= 4 && bytes > 2) bytes = roundUp(bytes, 4);
-    // Scalar loads come in powers of two, and one past the end of a buffer does no harm.
-    if (readsBufferWhole_ && bytes > 8 && 8 * bytes >= 5 * std::bit_ceil(bytes)) bytes = std::bit_ceil(bytes);
+    // Scalar loads come in powers of two, and whole dwords past the end of a buffer do no harm.
+    if (readsBufferWhole_ && alignment >= 4 && bytes > 8 && 8 * bytes >= 5 * std::bit_ceil(bytes))
+      bytes = std::bit_ceil(bytes);
     const Type type = typeOfBits(8 * bytes);
     uint32_t needed = needsAlignment_ || type > Type::B128 ? std::min(bytes, 4U) : 1;
     if (first_.space == Space::Shared && type > Type::B64) needed = type == Type::B96 ? 16 : 8;
