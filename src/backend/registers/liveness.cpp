@@ -2,11 +2,26 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace wavecc::backend {
 namespace {
 
 Demand larger(Demand a, Demand b) { return {std::max(a.sgprs, b.sgprs), std::max(a.vgprs, b.vgprs)}; }
+
+// A set that cannot list its members, and so needs no branch to add or remove one.
+class StampedSet {
+ public:
+  explicit StampedSet(const Function& function) : stamps_(function.arena, function.registers.size()) {}
+
+  bool add(Register each) { return std::exchange(stamps_[each], now_) != now_; }
+  bool remove(Register each) { return std::exchange(stamps_[each], 0) == now_; }
+  void clear() { ++now_; }
+
+ private:
+  IdVector<Register, uint32_t> stamps_;
+  uint32_t now_ = 1;
+};
 
 }  // namespace
 
@@ -44,33 +59,58 @@ void Liveness::walk() {
     Point& point = points_[i];
     point.demand = instruction.kind == Kind::Label ? visitLabel(instruction)
                    : instruction.isEdge()          ? visitEdge(instruction, point)
-                                                   : visitOperation(instruction);
+                                                   : visitOperation(instruction, live_);
     peak_ = larger(peak_, point.demand);
   }
   if (live_.size())
     failInternal(Origin::Unknown, "the register %{} is read before it is written", live_.members()[0].index());
 }
 
-void Liveness::addUses(std::span<Operand> sources) {
-  for (Operand& source : sources) {
-    if (!source.isVirtual()) continue;
-    source.dead = 0;
-    for (unsigned i = 0; i < source.size; ++i) {
-      if (!live_.add(source.first() + i)) continue;
-      source.dead |= 1 << i;
-      ++countOf(source.first());
+// What is live at each label and edge is as it was.
+void Liveness::refresh() {
+  StampedSet live(function_);
+  counts_ = {};
+  peak_ = {};
+  for (uint32_t i = function_.instructions.size(); i-- > 0;) {
+    const Instruction& instruction = function_.instructions[i];
+    Point& point = points_[i];
+    if (instruction.kind == Kind::Label) {
+      live.clear();
+      counts_ = {};
+    } else if (instruction.isEdge()) {
+      for (const Register each : dying_[point.dying]) live.add(each);
+      for (const Bank bank : {Bank::Scalar, Bank::Vector}) counts_[unsigned(bank)] = point.demand[bank];
+    } else {
+      point.demand = visitOperation(instruction, live);
     }
+    peak_ = larger(peak_, point.demand);
   }
 }
 
-Demand Liveness::visitOperation(const Instruction& instruction) {
+template <typename Set>
+[[gnu::always_inline]] inline void Liveness::addUses(std::span<Operand> sources, Set& live) {
+  for (Operand& source : sources) {
+    if (!source.isVirtual()) continue;
+    unsigned dead = 0, count = 0;
+    for (unsigned i = 0; i < source.size; ++i) {
+      const unsigned dies = live.add(source.first() + i);
+      dead |= dies << i;
+      count += dies;
+    }
+    source.dead = dead;
+    countOf(source.first()) += count;
+  }
+}
+
+template <typename Set>
+Demand Liveness::visitOperation(const Instruction& instruction, Set& live) {
   Demand after = demand();
   for (Operand& result : function_.results(instruction)) {
     if (!result.isVirtual()) continue;
     const Bank bank = function_.bankOf(result);
     result.dead = 0;
     for (unsigned i = 0; i < result.size; ++i) {
-      if (live_.remove(result.first() + i)) {
+      if (live.remove(result.first() + i)) {
         --counts_[unsigned(bank)];
       } else {
         result.dead |= 1 << i;
@@ -79,7 +119,7 @@ Demand Liveness::visitOperation(const Instruction& instruction) {
     }
   }
   const Demand through = demand();
-  addUses(function_.sources(instruction));
+  addUses(function_.sources(instruction), live);
   if (function_.keepsScalarSources(instruction)) after.sgprs += demand().sgprs - through.sgprs;
   if (function_.keepsVectorSources(instruction)) after.vgprs += demand().vgprs - through.vgprs;
   if (isa::isMatrixProduct(instruction.opcode) && mayReplaceAddend(function_, instruction))
@@ -88,7 +128,7 @@ Demand Liveness::visitOperation(const Instruction& instruction) {
 }
 
 Demand Liveness::visitLabel(const Instruction& label) {
-  const Demand here = visitOperation(label);
+  const Demand here = visitOperation(label, live_);
   List& list = liveAt_[label.label()];
   // A later walk can only add to a list.
   if (list.size() != live_.size()) list = keep(live_.members());
@@ -119,13 +159,12 @@ Demand Liveness::visitEdge(const Instruction& edge, Point& point) {
   }
 
   const std::span<Operand> sources = function_.sources(edge);
-  addUses(sources);
+  addUses(sources, live_);
   for (Operand& argument : sources.subspan(1))
     if (argument.isVirtual()) argument.dead = lastReached_[argument.first()] != edgeCount_;
 
-  // Nothing runs after an edge that is always taken, so what dies there does not matter.
   point.dying = dying_.size();
-  dying_.push(edge.kind == Kind::Edge && edge.when == When::Always ? List() : keep(live_.members().subspan(liveAfter)));
+  dying_.push(keep(live_.members().subspan(liveAfter)));
   return demand();
 }
 

@@ -26,13 +26,17 @@ class Liveness {
   // Also sets Operand::dead throughout `function`.
   explicit Liveness(Function& function);
 
-  // After instructions have moved within straight code.
-  void refresh() { walk(); }
+  // After instructions have moved within straight code. No label or edge may have moved, or been passed.
+  void refresh();
 
   // Apart from the label's results.
   std::span<const Register> liveAt(LabelId label) const { return liveAt_[label]; }
   // What is live before the edge at `index`, but not after it.
-  std::span<const Register> dyingAt(uint32_t index) const { return dying_[points_[index].dying]; }
+  // Nothing runs after an edge that is always taken, so that has an empty list.
+  std::span<const Register> dyingAt(uint32_t index) const {
+    const Instruction& edge = function_.instructions[index];
+    return edge.kind == Kind::Edge && edge.when == When::Always ? List() : dying_[points_[index].dying];
+  }
   Demand demandAt(uint32_t index) const { return points_[index].demand; }
   Demand peak() const { return peak_; }
 
@@ -47,9 +51,11 @@ class Liveness {
   void walk();
   Demand visitLabel(const Instruction& label);
   Demand visitEdge(const Instruction& edge, Point& point);
-  Demand visitOperation(const Instruction& instruction);
+  template <typename Set>
+  Demand visitOperation(const Instruction& instruction, Set& live);
   void reach(LabelId target, Kind kind);
-  void addUses(std::span<Operand> sources);
+  template <typename Set>
+  void addUses(std::span<Operand> sources, Set& live);
   Demand demand() const { return {counts_[unsigned(Bank::Scalar)], counts_[unsigned(Bank::Vector)]}; }
   uint32_t& countOf(Register each) { return counts_[unsigned(function_.registers[each].bank)]; }
   List keep(List list);

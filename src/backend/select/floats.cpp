@@ -68,7 +68,7 @@ struct Term {
   bool absolute = false;
 };
 
-Term stripSigns(const Selection& selection, Term term) {
+[[gnu::always_inline]] inline Term stripSigns(const Selection& selection, Term term) {
   for (;;) {
     if (const ir::Instruction* negation = selection.peek(term.value, Op::FNeg)) {
       term = {negation->operands[0], term.negate != !term.absolute, term.absolute};
@@ -103,6 +103,7 @@ Source sourceOf(const Selection& selection, Term term) {
 
 // The 16-bit float that a 32-bit term was converted from, if any.
 Term narrowOrigin(const Selection& selection, Term term) {
+  if (const Op op = selection[term.value].op; op != Op::FConvert && op != Op::FNeg && op != Op::FAbs) return {};
   // Only the conversion itself is sure to flush a 16-bit denormal.
   if (!selection.ir.shader->floatMode.keepDenormals16And64 || !isa::hasOpcode(selection.function.chip, v_fma_mix_f32))
     return {};
