@@ -1,8 +1,10 @@
 // The cost of each opcode's plain form, from the table that the cycle estimate reads.
 #pragma once
 
+#include <cstring>
+
 #include "analysis/costs.h"
-#include "support/vector.h"
+#include "support/arena.h"
 
 namespace wavecc::backend {
 
@@ -17,7 +19,10 @@ struct Timing {
 class Timings {
  public:
   Timings(Arena& arena, const target::Chip& chip, unsigned waveSize)
-      : chip_(chip), waveSize_(waveSize), known_(arena, unsigned(isa::Opcode::Count)) {}
+      : chip_(chip), waveSize_(waveSize), known_(arena.allocate<Timing>(kOpcodes)) {
+    // Clearing them one by one would be felt in a small shader.
+    std::memset(static_cast<void*>(known_), 0, kOpcodes * sizeof(Timing));
+  }
 
   Timing operator[](isa::Opcode opcode) {
     Timing& timing = known_[unsigned(opcode)];
@@ -30,9 +35,11 @@ class Timings {
   }
 
  private:
+  static constexpr auto kOpcodes = size_t(isa::Opcode::Count);
+
   const target::Chip& chip_;
   unsigned waveSize_;
-  Vector<Timing> known_;
+  Timing* known_;
 };
 
 }  // namespace wavecc::backend

@@ -77,7 +77,7 @@ class Draft::Layout {
     if (!std::is_sorted(placeless_.begin(), placeless_.end())) std::sort(placeless_.begin(), placeless_.end());
     for (const Value value : placeless_) copy(value);
     for (const Value value : draft_.values())
-      if (facts_[value].live) place(value);
+      if (facts_[value].live && !facts_[value].isPlacedApart) place(value);
     return result_;
   }
 
@@ -87,6 +87,7 @@ class Draft::Layout {
     Value copy;
     uint32_t uses = 0;
     bool live = false;
+    bool isPlacedApart = false;  // As a phi or a placeless value is.
   };
 
   void mark(Value value) {
@@ -146,11 +147,11 @@ class Draft::Layout {
     }
   }
 
-  void markInputs(Value value) {
+  [[gnu::always_inline]] void markInputs(Value value) {
     ++liveCount_;
     const Instruction& instruction = draft_[value];
     if (has(instruction.op, Trait::Placeless)) {
-      placeless_.push(value);
+      facts_[placeless_.push(value)].isPlacedApart = true;
       return;
     }
     for (Value& operand : mutableOperands(draft_, draft_.instructions[value])) {
@@ -159,6 +160,7 @@ class Draft::Layout {
       mark(operand);
     }
     if (instruction.op == Op::Phi || instruction.op == Op::LoopPhi) {
+      facts_[value].isPlacedApart = true;
       mark(draft_.scopes[instruction.scope()].begin);
       return;
     }
@@ -174,15 +176,14 @@ class Draft::Layout {
     for (Value exit = draft_.links_[id].lastExit; exit; exit = draft_[exit].operands[2]) mark(exit);
   }
 
-  void place(Value value) {
+  [[gnu::always_inline]] void place(Value value) {
     const Instruction& instruction = draft_[value];
-    if (has(instruction.op, Trait::Placeless) || instruction.op == Op::Phi || instruction.op == Op::LoopPhi) return;
     const Value position = copy(value);
     if (has(instruction.op, Trait::Memory)) result_.spaces |= instruction.space;
     if (has(instruction.op, Trait::Structure)) placeMarker(instruction.scope(), position);
   }
 
-  void placeMarker(ScopeId old, Value position) {
+  [[gnu::noinline]] void placeMarker(ScopeId old, Value position) {
     const Op op = result_[position].op;
     if (op == Op::Block || op == Op::Loop || op == Op::If) {
       Scope scope = draft_.scopes[old];
@@ -222,14 +223,16 @@ class Draft::Layout {
 
   [[gnu::always_inline]] Value copy(Value value) {
     Instruction& instruction = result_.instructions.push(draft_[value]);
-    if (info(instruction.op).operandCount == kList) {
+    const unsigned count = info(instruction.op).operandCount;
+    if (count == kList) {
       const Value first(result_.lists.size());
-      result_.lists.append(draft_.operands(instruction));
+      for (const Value operand : draft_.operands(instruction)) rename(result_.lists.push(operand));
       instruction.operands[0] = first;
+    } else {
+      // The value for the next iteration has no copy yet. It is renamed at the End.
+      for (Value& operand : std::span(instruction.operands).first(instruction.op == Op::LoopPhi ? 1 : count))
+        rename(operand);
     }
-    // The value for the next iteration has no copy yet. It is renamed at the End.
-    const std::span<Value> operands = mutableOperands(result_, instruction);
-    for (Value& operand : instruction.op == Op::LoopPhi ? operands.first(1) : operands) rename(operand);
     result_.bounds.push(draft_.bounds[value]);
     return facts_[value].copy = result_.useCounts.add(facts_[value].uses);
   }
