@@ -157,6 +157,8 @@ class Lowering {
 
   void flushMoves() {
     const uint32_t first = code_.items.size();
+    if (check_ && code_.spareLiteral)
+      check_->assume(backend::locationOf(code_.spareSgprs + (kSpareSgprs - 1)), *code_.spareLiteral);
     mover_.flush(origin_);
     if (check_) check_->check(code_.items.slice(first, code_.items.size() - first));
   }

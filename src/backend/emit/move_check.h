@@ -14,6 +14,9 @@ class MoveCheck {
   void expect(Location to, Location from) { expected_[keyOf(to)] = symbolOf(keyOf(from)); }
   void expect(Location to, uint32_t constant) { expected_[keyOf(to)] = constant; }
 
+  // What a place is known to hold before the moves.
+  void assume(Location place, uint32_t constant) { written_[keyOf(place)] = constant; }
+
   // Fails unless the items make those moves and change nothing else but spare registers. Then it forgets the moves.
   void check(std::span<const Item> items);
 
