@@ -275,7 +275,9 @@ class Generator {
     const bool guarded = oneIn(3);
     if (guarded) builder_.exitIf(targets_.back(), builder_.emit(Op::ULt, builder_.word(1), index));
     const Value offset = builder_.emit(Op::Mul, index, builder_.word(stride << guarded));
-    consume(builder_.load(Type::B32, {Space::Local, builder_.word(local), offset, 4, 4}));
+    const Address address = {Space::Local, builder_.word(local), offset, 4, 4};
+    if (!tables_[local] && oneIn(2)) builder_.store(address, operand());
+    consume(builder_.load(Type::B32, address));
     builder_.end();
     builder_.write(counter, builder_.emit(Op::Add, index, builder_.word(1)));
     builder_.end();

@@ -63,6 +63,19 @@ std::optional<uint32_t> roomFor(const Function& function, const Scope& loop, Val
   return uint32_t((size - bytes) / std::abs(int64_t{int32_t(*stride)}) + 1);
 }
 
+// Programs do load past an array and then discard the value, as HLSL's `i < 4 ? a[i] : 0` does. So a load sets a bound
+// only after this position, where nothing in the iteration can discard it any more.
+Value lastChoiceIn(const Function& function, const Scope& loop) {
+  Value position = loop.end - 1;
+  for (; position > loop.begin; position = position - 1) {
+    const Instruction& instruction = function[position];
+    if (instruction.type == Type::Bool || instruction.op == Op::Select || instruction.op == Op::If ||
+        instruction.op == Op::Exit)
+      break;
+  }
+  return position;
+}
+
 }  // namespace
 
 std::optional<TripCount> boundByLocals(const Function& function, const Scope& loop, const InnerLoops& inner) {
@@ -70,6 +83,7 @@ std::optional<TripCount> boundByLocals(const Function& function, const Scope& lo
   Value lastExit;                   // The latest way out of the loop, unless an iteration may get round it.
   Value skippedUntil = loop.begin;  // Some iterations may not run what lies before this.
   Value nestedUntil = loop.begin;
+  const Value lastChoice = lastChoiceIn(function, loop);
   for (const Value position : IdRange(loop.begin + 1, loop.end)) {
     const Instruction& instruction = function[position];
     if (instruction.op == Op::If || instruction.op == Op::Loop) {
@@ -85,7 +99,8 @@ std::optional<TripCount> boundByLocals(const Function& function, const Scope& lo
       }
     } else if (instruction.op == Op::Discard) {
       lastExit = Value();
-    } else if (instruction.space == Space::Local && lastExit && position > skippedUntil) {
+    } else if (instruction.space == Space::Local && lastExit && position > skippedUntil &&
+               (instruction.op == Op::Store || position > lastChoice)) {
       const std::optional<uint32_t> room = roomFor(function, loop, position);
       if (room && (!best || *room < best->last)) best = {lastExit, 0, *room};
     }
