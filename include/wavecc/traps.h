@@ -1,4 +1,4 @@
-// A trap handler, which records where a wave violated memory. docs/embedding.md tells how a driver installs it.
+// A trap handler, which records where a wave violated memory. docs/abi.md tells how a driver installs it.
 #ifndef WAVECC_TRAPS_H
 #define WAVECC_TRAPS_H
 

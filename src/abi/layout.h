@@ -1,7 +1,7 @@
 // Where each binding's descriptors lie in the memory of their set.
 #pragma once
 
-#include "abi/descriptor_types.h"
+#include "abi/resources/descriptor_types.h"
 
 namespace wavecc::abi {
 

@@ -1,9 +1,9 @@
 #include "abi/lower.h"
 
 #include "abi/compute_arguments.h"
-#include "abi/descriptors.h"
-#include "abi/image_properties.h"
 #include "abi/resource_arguments.h"
+#include "abi/resources/descriptors.h"
+#include "abi/resources/image_properties.h"
 #include "opt/hoisting.h"
 #include "target/registers.h"
 

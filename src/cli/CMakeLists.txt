@@ -34,4 +34,4 @@ set_source_files_properties(module/entry.cpp module/loader.cpp PROPERTIES COMPIL
 
 # These run once, and their libraries are slow to optimise. Without any of it, CLI11 would take longer than a compile.
 set_source_files_properties(state/state_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(line/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)

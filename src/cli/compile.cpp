@@ -6,8 +6,8 @@
 #include "cli/failure.h"
 #include "cli/kernels/commands.h"
 #include "cli/output.h"
-#include "cli/saved_shader.h"
-#include "cli/shader.h"
+#include "cli/shaders/saved_shader.h"
+#include "cli/shaders/shader.h"
 #include "cli/statistics.h"
 #include "support/text.h"
 

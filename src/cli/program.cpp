@@ -5,8 +5,8 @@
 #include "check/check.h"
 #include "cli/failure.h"
 #include "cli/kernels/kernel_sources.h"
-#include "cli/saved_shader.h"
-#include "cli/shader.h"
+#include "cli/shaders/saved_shader.h"
+#include "cli/shaders/shader.h"
 #include "object/container.h"
 #include "support/nearest.h"
 
@@ -40,7 +40,8 @@ std::vector<Program> functionsOf(const object::CodeObject& object, const Options
 }
 
 Program Program::of(const runner::Executable& executable) {
-  constexpr const char* kHardwareStages[] = {"hull", "geometry", "pixel"};
+  constexpr const char* kHardwareStages[] = {"hull", "geometry", "pixel", "local", "export", "vertex"};
+  static_assert(std::size(kHardwareStages) == WAVECC_HARDWARE_VERTEX + 1);
   return {.name = executable.graphics ? kHardwareStages[executable.graphics->stage % std::size(kHardwareStages)] : "",
           .chip = target::findChip(executable.chip),
           .waveSize = executable.waveSize,

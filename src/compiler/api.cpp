@@ -5,7 +5,7 @@
 #include "compiler/cache/build_id.h"
 #include "compiler/call.h"
 #include "compiler/records.h"
-#include "compiler/statistics.h"
+#include "compiler/results/statistics.h"
 #include "wavecc/traps.h"
 
 namespace {

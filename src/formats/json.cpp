@@ -36,7 +36,16 @@ Json Json::operator[](const std::string& name) const {
   return within(found == value_->end() ? nullptr : &*found, name);
 }
 
+bool Json::isObject() const { return value_ && value_->is_object(); }
+bool Json::isList() const { return value_ && value_->is_array(); }
+bool Json::isBoolean() const { return value_ && value_->is_boolean(); }
+bool Json::isWholeNumber() const { return value_ && value_->is_number_unsigned(); }
 bool Json::isText() const { return value_ && value_->is_string(); }
+
+bool Json::boolean() const {
+  require(isBoolean(), "true or false");
+  return value_->get<bool>();
+}
 
 std::string_view Json::text() const {
   require(isText(), "text");
@@ -44,7 +53,7 @@ std::string_view Json::text() const {
 }
 
 uint64_t Json::wideNumber() const {
-  require(value_ && value_->is_number_unsigned(), "a whole number");
+  require(isWholeNumber(), "a whole number");
   return value_->get<uint64_t>();
 }
 
@@ -61,11 +70,23 @@ double Json::real() const {
 
 std::vector<Json> Json::list() const {
   if (!value_) return {};
-  require(value_->is_array(), "a list");
+  require(isList(), "a list");
   std::vector<Json> elements;
   elements.reserve(value_->size());
   for (const nlohmann::json& element : *value_) elements.push_back(within(&element, name_));
   return elements;
+}
+
+std::vector<std::string_view> Json::fieldNames() const {
+  std::vector<std::string_view> names;
+  if (!isObject()) return names;
+  for (const auto& field : value_->get_ref<const nlohmann::json::object_t&>()) names.emplace_back(field.first);
+  return names;
+}
+
+std::string Json::describe() const {
+  if (!value_) return "absent";
+  return value_->is_primitive() ? value_->dump() : std::string("an ") + value_->type_name();
 }
 
 }  // namespace wavecc::formats

@@ -1,4 +1,4 @@
-// Reading JSON that nobody has checked. The library behind it is slow to compile, so only json.cpp sees it.
+// Reading JSON that nobody has checked. The library behind it is slow to compile, so no other reader sees it.
 #pragma once
 
 #include <cstdint>
@@ -21,13 +21,21 @@ class Json {
   // Absent if this is no object, or lacks the field.
   Json operator[](const std::string& name) const;
 
+  bool isObject() const;
+  bool isList() const;
+  bool isBoolean() const;
+  bool isWholeNumber() const;
   bool isText() const;
+  bool boolean() const;
   std::string_view text() const;
   uint64_t wideNumber() const;
   uint32_t number() const;
   uint32_t numberOr(uint32_t usual) const { return value_ ? number() : usual; }
   double real() const;
-  std::vector<Json> list() const;  // Empty if it is absent.
+  std::vector<Json> list() const;                    // Empty if it is absent.
+  std::vector<std::string_view> fieldNames() const;  // Empty if this is no object.
+  // For a message: a number or a text as JSON spells it, or else "an array" or "an object".
+  std::string describe() const;
 
  private:
   Json within(const nlohmann::json* value, const std::string& name) const;

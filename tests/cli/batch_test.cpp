@@ -61,6 +61,14 @@ TEST_F(Batch, TakesAFolderAndDumpsTextThatAssemblesToTheWords) {
   EXPECT_EQ(assemble(folder.read("out/deep/again.spv.s"), "gfx1030", 64), folder.read("out/deep/again.spv.bin"));
 }
 
+TEST_F(Batch, TakesSeveralShadersWhoseNamesDiffer) {
+  folder.write("deep/scale.spv", folder.read("scale.spv"));
+  EXPECT_EQ(wavecc("batch scale.comp deep/scale.spv --csv new.csv").status, 0);
+  EXPECT_EQ(column("new.csv", "Pipeline"), (Fields{"scale.comp", "scale.spv"}));
+  expectRefusal("batch scale.spv deep/scale.spv", 2, "two inputs are called scale.spv");
+  expectRefusal("batch scale.comp deep", 2, "must be the only input");
+}
+
 TEST_F(Batch, GivesEachPipelineToOneShard) {
   folder.write("all.txt", "a scale.spv\nb scale.spv\nc scale.spv\nd scale.spv\ne scale.spv\n");
   const std::pair<std::string, Fields> rows[] = {

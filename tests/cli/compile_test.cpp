@@ -37,6 +37,17 @@ TEST_F(Usage, ThatIsWrongGivesStatusTwo) {
   for (const auto& [line, cause] : rows) expectRefusal(line, 2, cause);
 }
 
+TEST_F(Usage, IsAlsoShownByTheWordHelp) {
+  EXPECT_EQ(succeed("help"), succeed("--help"));
+  EXPECT_EQ(succeed("help report"), succeed("report --help"));
+}
+
+TEST_F(Usage, ThatPartsAnOptionalValueFromItsOptionIsExplained) {
+  expectRefusal("compile scale.comp --stats json", 2, "write --stats=json");
+  expectRefusal("report scale.comp --live sgpr", 2, "write --live=sgpr");
+  EXPECT_PRED2(contains, succeed("compile --stats scale.comp"), "Instructions");
+}
+
 TEST_F(Usage, ThatIsMisspeltGetsTheNearestName) {
   folder.write("k.cl", "kernel void saxpy() {} kernel void gemm() {}");
   succeed("compile k.cl -o k.hsaco");

@@ -67,8 +67,10 @@ TEST_F(Pipeline, PrintsTheStateThatItInferredAndTakesItBack) {
   EXPECT_PRED2(contains, succeed(line + " --print-ir=all"), "Discard at 1");
   EXPECT_FALSE(contains(succeed(line + " --print-ir=all --discard-demotes"), "Discard at 1"));
 
-  const std::pair<const char*, const char*> rows[] = {
-      {"{", "bad.json: error: the state is not JSON"},
+  const std::pair<std::string, const char*> rows[] = {
+      {"{", "bad.json: error: the text is not JSON"},
+      {std::string(100000, '[') + std::string(100000, ']'), "the state must be an object"},
+      {R"({"version": [[1]]})", "the field version is an array"},
       {"{}", "the field version is missing"},
       {R"({"version": 2})", "reads version 1"},
       {R"({"version": 1, "graphic": {}})", "the field graphic is unknown"},
@@ -88,6 +90,18 @@ TEST_F(Pipeline, PrintsTheStateThatItInferredAndTakesItBack) {
     folder.write("bad.json", json);
     expectRefusal(line + " --state bad.json", 1, cause);
   }
+}
+
+TEST_F(Pipeline, GivesEachHardwareShaderOfADumpItsOwnFile) {
+  folder.write("all.tesc", "#version 450\nlayout(vertices = 3) out;\nvoid main() {}");
+  folder.write("all.tese", "#version 450\nlayout(triangles) in;\nvoid main() { gl_Position = gl_TessCoord.xyzz; }");
+  folder.write("all.geom",
+               "#version 450\nlayout(triangles) in;\nlayout(points, max_vertices = 1) out;\n"
+               "void main() { gl_Position = gl_in[0].gl_Position; EmitVertex(); }");
+  folder.write("all.txt", "all lit.vert all.tesc all.tese all.geom\n");
+  EXPECT_EQ(wavecc("batch all.txt --gpu gfx803 --dump out").status, 0);
+  for (const std::string stage : {"local", "hull", "export", "geometry", "vertex", "pixel"})
+    EXPECT_PRED2(contains, folder.read("out/all." + stage + ".s"), "s_endpgm") << stage;
 }
 
 TEST_F(Pipeline, BlamesTheStageThatDoesNotMatch) {

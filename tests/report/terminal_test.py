@@ -36,6 +36,12 @@ class Summary(CommandTest):
             [over] = self.table(f"compile heavy.comp --gpu {gpu} --max-vgprs {vgprs + 4} --stats=csv")
             self.assertLess(int(over["Subgroups per SIMD"]), waves)
 
+    def test_versions_of_one_stage_stand_side_by_side(self):
+        (self.folder / "other.comp").write_text(HEAVY.replace("sqrt(sum * data[i])", "sum"))
+        alone = [self.table(f"report {name} --stats=csv")[0] for name in ("heavy.comp", "other.comp")]
+        self.assertNotEqual(alone[0]["Instructions"], alone[1]["Instructions"])
+        self.assertEqual(self.table("report heavy.comp other.comp --stats=csv"), alone)
+
     def test_keeps_control_characters_off_the_terminal(self):
         (self.folder / "a\x1b.comp").write_text(HEAVY.replace("64 * i];", "64 * i]; // \x1b[2J"))
         for form in "", "-S", "--live", "--cfg":

@@ -4,8 +4,8 @@
 
 #include "abi/argument_values.h"
 #include "abi/compute_arguments.h"
-#include "abi/image_properties.h"
 #include "abi/kernel/hidden_arguments.h"
+#include "abi/resources/image_properties.h"
 #include "ir/kernel.h"
 #include "opt/hoisting.h"
 #include "support/bits.h"

@@ -3,7 +3,7 @@
 #include "cli/kernels/commands.h"
 #include "cli/output.h"
 #include "cli/program.h"
-#include "cli/shader.h"
+#include "cli/shaders/shader.h"
 #include "cli/statistics.h"
 
 namespace wavecc::cli {

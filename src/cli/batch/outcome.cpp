@@ -1,20 +1,11 @@
 #include "cli/batch/outcome.h"
 
-#include <ctime>
 #include <filesystem>
 
+#include "support/clock.h"
 #include "support/diagnostic.h"
 
 namespace wavecc::cli {
-namespace {
-
-uint64_t threadNanoseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return uint64_t(now.tv_sec) * 1'000'000'000 + now.tv_nsec;
-}
-
-}  // namespace
 
 uint64_t leastMicroseconds(uint32_t runs, const std::function<void()>& work) {
   uint64_t least = UINT64_MAX;

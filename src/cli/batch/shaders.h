@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/batch/outcome.h"
-#include "cli/shader.h"
+#include "cli/shaders/shader.h"
 #include "formats/fossilize/archive.h"
 #include "formats/manifest.h"
 

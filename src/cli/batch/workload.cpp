@@ -1,5 +1,6 @@
 #include "cli/batch/workload.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/failure.h"
@@ -11,6 +12,14 @@ namespace {
 
 bool isManifest(const std::string& path) {
   return !std::filesystem::is_directory(path) && frontend::kindOfName(path) == frontend::InputKind::Unknown;
+}
+
+// One of several, as a shell's pattern gives them. Its name must tell its rows from those of the others.
+void requireLooseShader(const formats::Pipeline& pipeline, const std::string& input,
+                        const std::vector<formats::Pipeline>& earlier) {
+  if (pipeline.files[0] != input) failUsage("a manifest or a folder must be the only input, but {} is not", input);
+  if (std::ranges::count(earlier, pipeline.name, &formats::Pipeline::name))
+    failUsage("two inputs are called {}; give their folder, or name them in a manifest", pipeline.name);
 }
 
 void refuseWhatIsRecorded(const CompilerOptions& options) {
@@ -36,7 +45,7 @@ Workload::Workload(const Options& options) : options_(options), state_(stateOf(o
         addArchive(pipeline.files[0]);
         continue;
       }
-      if (options.inputs.size() > 1) failUsage("batch takes one manifest or folder, or else archives");
+      if (options.inputs.size() > 1) requireLooseShader(pipeline, input, listed_);
       listed_.push_back(std::move(pipeline));
     }
   }

@@ -8,7 +8,7 @@
 #include "cli/compile.h"
 #include "cli/embedding/kernel_header.h"
 #include "cli/output.h"
-#include "cli/shader.h"
+#include "cli/shaders/shader.h"
 #include "cli/statistics.h"
 
 namespace wavecc::cli {

@@ -3,10 +3,10 @@
 #include <cstring>
 
 #include "cli/failure.h"
-#include "cli/occupancy.h"
 #include "cli/output.h"
-#include "cli/shader.h"
-#include "cli/specialisations.h"
+#include "cli/shaders/occupancy.h"
+#include "cli/shaders/shader.h"
+#include "cli/shaders/specialisations.h"
 
 namespace wavecc::cli {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "cli/failure.h"
 #include "cli/kernels/kernel_sources.h"
-#include "cli/occupancy.h"
 #include "cli/output.h"
 #include "cli/report/subjects.h"
-#include "cli/shader.h"
+#include "cli/shaders/occupancy.h"
+#include "cli/shaders/shader.h"
 #include "report/sources/module_lines.h"
 
 namespace wavecc::cli {
@@ -63,6 +63,14 @@ std::span<const runner::Trace> popKernel(std::span<const runner::Trace>& traces)
   if (traces.empty()) return {};
   const size_t count = std::ranges::find(traces.subspan(1), traces[0].pass, &runner::Trace::pass) - traces.begin();
   return std::exchange(traces, traces.subspan(count)).first(count);
+}
+
+// Sources of one stage make no pipeline. They are versions of a shader, to be compared.
+bool areAlternatives(const Options& options) {
+  const std::string_view stage = frontend::glslStageOf(options.input);
+  return !stage.empty() && options.compiler.stage.empty() &&
+         std::ranges::all_of(options.inputs,
+                             [&](const std::string& path) { return frontend::glslStageOf(path) == stage; });
 }
 
 class SubjectList {
@@ -176,8 +184,22 @@ class SubjectList {
 }  // namespace
 
 std::vector<Subject> compileSubjects(const frontend::Input& first, const Options& options, report::Sources& sources) {
-  SubjectList list(options, sources);
-  return holdsKernels(first) ? list.ofKernels(first) : list.ofPipeline(first);
+  if (holdsKernels(first)) return SubjectList(options, sources).ofKernels(first);
+  if (!areAlternatives(options)) return SubjectList(options, sources).ofPipeline(first);
+
+  std::vector<Subject> subjects;
+  for (const std::string& path : options.inputs) {
+    Options alone = options;
+    alone.inputs = {path};
+    try {
+      std::vector<Subject> own =
+          SubjectList(alone, sources).ofPipeline(path == options.input ? first : frontend::readInput(path));
+      std::ranges::move(own, std::back_inserter(subjects));
+    } catch (const Error& error) {
+      throw Failure(describe(error, path));
+    }
+  }
+  return subjects;
 }
 
 }  // namespace wavecc::cli

@@ -6,13 +6,15 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "formats/json.h"
 #include "support/diagnostic.h"
 #include "target/api_formats.h"
 
 namespace wavecc::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using formats::Json;
+using Document = nlohmann::ordered_json;
 using Names = std::span<const std::string_view>;
 
 constexpr uint32_t kVersion = 1;
@@ -117,8 +119,8 @@ std::string joined(Names names) {
 
 class Reader {
  public:
-  Reader(const Json& object, std::string path) : object_(object), path_(std::move(path)) {
-    if (!object.is_object()) failInvalid(Origin::Unknown, "{} must be an object", path_.empty() ? "the state" : path_);
+  Reader(Json object, std::string path) : object_(std::move(object)), path_(std::move(path)) {
+    if (!object_.isObject()) failInvalid(Origin::Unknown, "{} must be an object", path_.empty() ? "the state" : path_);
   }
 
   template <typename Record>
@@ -130,25 +132,24 @@ class Reader {
     return record;
   }
 
-  const Json* find(const char* name) {
+  Json find(const char* name) {
     known_.emplace_back(name);
-    const auto found = object_.find(name);
-    return found == object_.end() ? nullptr : &*found;
+    return object_[name];
   }
 
   // A misspelt field explains a missing one, so it is reported first.
   void finish() const {
-    for (const auto& field : object_.items())
-      if (!std::ranges::count(known_, field.key()))
-        failInvalid(Origin::Unknown, "the field {} is unknown; those that belong there are {}", pathOf(field.key()),
+    for (const std::string_view name : object_.fieldNames())
+      if (!std::ranges::count(known_, name))
+        failInvalid(Origin::Unknown, "the field {} is unknown; those that belong there are {}", pathOf(name),
                     joined(known_));
     if (missing_) failInvalid(Origin::Unknown, "the field {} is missing", pathOf(missing_));
   }
 
   void number(const char* name, uint32_t& value, Range range) {
-    const Json* field = findOrDefault(name, value, range.usual);
+    const Json field = findOrDefault(name, value, range.usual);
     if (!field) return;
-    const uint64_t given = field->is_number_unsigned() ? field->get<uint64_t>() : UINT64_MAX;
+    const uint64_t given = field.isWholeNumber() ? field.wideNumber() : UINT64_MAX;
     if (given < range.least || given > range.most || (range.isPowerOfTwo && !std::has_single_bit(given)))
       fail(name, fmt::format("a {} from {} to {}", range.isPowerOfTwo ? "power of two" : "whole number", range.least,
                              range.most));
@@ -156,77 +157,74 @@ class Reader {
   }
 
   void choice(const char* name, uint32_t& value, Names names, std::optional<uint32_t> usual) {
-    const Json* field = findOrDefault(name, value, usual);
+    const Json field = findOrDefault(name, value, usual);
     if (!field) return;
-    value = uint32_t(std::ranges::find(names, textOf(*field)) - names.begin());
+    value = uint32_t(std::ranges::find(names, textOf(field)) - names.begin());
     if (value == names.size()) fail(name, "one of " + joined(names));
   }
 
   void format(const char* name, uint32_t& value) {
     constexpr std::string_view kPrefix = "VK_FORMAT_";
-    const Json* field = findOrDefault(name, value, std::nullopt);
+    const Json field = findOrDefault(name, value, std::nullopt);
     if (!field) return;
-    const std::string_view text = textOf(*field);
+    const std::string_view text = textOf(field);
     const target::ApiFormat* found = target::findApiFormat(text.substr(text.starts_with(kPrefix) ? kPrefix.size() : 0));
     if (!found) fail(name, "the name of a supported Vulkan format, such as R8G8B8A8_UNORM");
     value = found->number;
   }
 
   void channels(const char* name, uint32_t& mask) {
-    const Json* field = findOrDefault(name, mask, 0);
+    const Json field = findOrDefault(name, mask, 0);
     if (!field) return;
-    const std::string_view text = textOf(*field);
+    const std::string_view text = textOf(field);
     if (text.empty() || text.find_first_not_of(kChannels) != std::string_view::npos)
       fail(name, "some of the letters rgba");
     for (const char channel : text) mask |= 1U << kChannels.find(channel);
   }
 
   void flag(const char* name, uint32_t& flags, uint32_t bit) {
-    const Json* field = find(name);
-    if (field && !field->is_boolean()) fail(name, "true or false");
-    if (field && field->get<bool>()) flags |= bit;
+    const Json field = find(name);
+    if (field && !field.isBoolean()) fail(name, "true or false");
+    if (field && field.boolean()) flags |= bit;
   }
 
   template <typename Record>
   void list(const char* name, std::vector<Record>& records) {
-    const Json* field = find(name);
+    const Json field = find(name);
     if (!field) return;
-    if (!field->is_array()) fail(name, "a list");
-    for (const Json& each : *field)
+    if (!field.isList()) fail(name, "a list");
+    for (const Json& each : field.list())
       records.push_back(read<Record>(each, fmt::format("{}[{}]", pathOf(name), records.size())));
   }
 
  private:
-  static std::string_view textOf(const Json& field) {
-    return field.is_string() ? std::string_view(field.get_ref<const std::string&>()) : "";
-  }
+  static std::string_view textOf(const Json& field) { return field.isText() ? field.text() : ""; }
 
-  std::string pathOf(const std::string& name) const { return path_.empty() ? name : path_ + '.' + name; }
+  std::string pathOf(std::string_view name) const { return path_ + (path_.empty() ? "" : ".") + std::string(name); }
 
-  const Json* findOrDefault(const char* name, uint32_t& value, std::optional<uint32_t> usual) {
-    const Json* field = find(name);
+  Json findOrDefault(const char* name, uint32_t& value, std::optional<uint32_t> usual) {
+    Json field = find(name);
     if (!field && !usual && !missing_) missing_ = name;
     if (!field) value = usual.value_or(0);
     return field;
   }
 
   [[noreturn]] void fail(const char* name, const std::string& expected) const {
-    const Json& field = object_.at(name);
-    failInvalid(Origin::Unknown, "the field {} is {}, but must be {}", pathOf(name),
-                field.is_primitive() ? field.dump() : fmt::format("an {}", field.type_name()), expected);
+    failInvalid(Origin::Unknown, "the field {} is {}, but must be {}", pathOf(name), object_[name].describe(),
+                expected);
   }
 
-  const Json& object_;
+  Json object_;
   std::string path_;
   std::vector<std::string_view> known_;
   const char* missing_ = nullptr;
 };
 
 struct Writer {
-  Json object = Json::object();
+  Document object = Document::object();
 
   template <typename Record>
-  static Json write(Record record) {
+  static Document write(Record record) {
     Writer writer;
     visit(writer, record);
     return writer.object;
@@ -246,29 +244,15 @@ struct Writer {
 
   template <typename Record>
   void list(const char* name, const std::vector<Record>& records) {
-    Json& field = object[name] = Json::array();
+    Document& field = object[name] = Document::array();
     for (const Record& record : records) field.push_back(write(record));
   }
 };
 
-Json parseJson(std::string_view text) {
-  static constexpr int kDeepest = 8;
-  const auto limitDepth = [](int depth, Json::parse_event_t, const Json&) {
-    if (depth > kDeepest) failInvalid(Origin::Unknown, "the state nests more than {} deep", kDeepest);
-    return true;
-  };
-  try {
-    return Json::parse(text, limitDepth);
-  } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    failInvalid(Origin::Unknown, "the state is not JSON: {}", cause.substr(cause.find("] ") + 2));
-  }
-}
-
 }  // namespace
 
 State parseState(std::string_view text) {
-  const Json json = parseJson(text);
+  const Json json = Json::parse(text);
   Reader reader(json, "");
   uint32_t version = 0;
   reader.number("version", version, {.least = 1});
@@ -277,9 +261,9 @@ State parseState(std::string_view text) {
   State state;
   std::vector<wavecc_binding> layout;
   reader.list("layout", layout);
-  if (json.contains("layout")) state.layout = layout;
-  if (const Json* graphics = reader.find("graphics"))
-    state.graphics = Reader::read<runner::GraphicsState>(*graphics, "graphics");
+  if (json["layout"]) state.layout = layout;
+  if (const Json graphics = reader.find("graphics"))
+    state.graphics = Reader::read<runner::GraphicsState>(graphics, "graphics");
   reader.finish();
   return state;
 }

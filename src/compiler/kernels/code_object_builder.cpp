@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "abi/kernel/hidden_arguments.h"
-#include "compiler/describe.h"
 #include "compiler/records.h"
-#include "compiler/source_map.h"
-#include "compiler/statistics.h"
+#include "compiler/results/describe.h"
+#include "compiler/results/source_map.h"
+#include "compiler/results/statistics.h"
 #include "ir/text.h"
 #include "isa/disassemble.h"
 #include "target/registers.h"

@@ -1,7 +1,7 @@
 #include "compiler/kernels/kernel_request.h"
 
 #include "compiler/records.h"
-#include "compiler/request.h"
+#include "compiler/requests/request.h"
 
 namespace wavecc::compiler {
 namespace {

@@ -1,4 +1,4 @@
-// Dispatches: the steps of "Launching an executable" in docs/embedding.md.
+// Dispatches: the steps of "Launching an executable" in docs/abi.md.
 #include <optional>
 
 #include "drivers/vulkan/api/tables.h"

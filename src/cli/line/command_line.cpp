@@ -1,10 +1,12 @@
 // The grammar of the command line. CLI11 is slow to compile, so only this file includes option_list.h.
+#include <unistd.h>
+
 #include "cli/failure.h"
+#include "cli/line/option_list.h"
+#include "cli/line/scalar.h"
 #include "cli/module/module.h"
-#include "cli/option_list.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "cli/scalar.h"
 #include "support/nearest.h"
 #include "support/text.h"
 #include "wavecc/wavecc.h"
@@ -252,12 +254,12 @@ constexpr Command kCommands[] = {
     {"compile", "Compile a shader or a pipeline", compileCommand, addCompileOptions,
      "SPIR-V, SPIR-V text, GLSL, HLSL or IR text, for each stage"},
     {"report", "Show what costs a shader its registers, waves and cycles", load<Loaded::Report>, addReportOptions,
-     "The stages of a pipeline, kernels, or files of machine code", true, true},
+     "The stages of a pipeline, versions of one stage, kernels, or files of machine code", true, true},
     {"disasm", "Print machine code as assembly", load<Loaded::Disasm>, addDisasmOptions, kAnyCode},
     {"check", "Find hazards and missing waits in machine code", load<Loaded::Check>, addCheckOptions, kAnyCode},
     {"run", "Run a shader or kernel on the emulator", load<Loaded::Run>, addRunOptions, kAnyCode},
     {"batch", "Compile many shaders and gather statistics", load<Loaded::Batch>, addBatchOptions,
-     "A manifest, a folder or Fossilize archives"},
+     "A manifest, a folder, or shaders and Fossilize archives"},
     {"diff", "Compare statistics, and hold them to a budget", load<Loaded::Diff>, addDiffOptions,
      "The old CSV, and then the new one or its parts. A folder stands for those in it", false},
 };
@@ -293,6 +295,15 @@ void refuseUnknownWords(const CLI::App& app) {
   for (const CLI::Option* option : command.get_options())
     for (const std::string& name : option->get_lnames()) nearest.consider("--" + name);
   failUsage("{} has no option {}{}; --help lists those that it has", command.get_name(), word, nearest.hint());
+}
+
+// A value that may be left out must follow an `=`. After a space, it would count as an input.
+void refuseDetachedValues(OptionList::Words line) {
+  constexpr std::string_view kOptions[] = {"--stats", "--live", "--print-ir"};
+  constexpr std::string_view kValues[] = {"table", "json", "csv", "rga", "vgpr", "sgpr", "final", "all", "llvm"};
+  for (size_t i = 1; i < line.size(); ++i)
+    if (std::ranges::count(kOptions, line[i - 1]) && std::ranges::count(kValues, line[i]) && access(line[i], F_OK) != 0)
+      failUsage("write {}={}, with no space", line[i - 1], line[i]);
 }
 
 // Builds run `compile` once for each shader. Nothing, if the line asks for help or has a fault.
@@ -337,6 +348,12 @@ Options parseInFull(const Command* named, OptionList::Words line) {
 
 Options parseCommandLine(int argumentCount, const char* const* arguments) {
   const OptionList::Words line(arguments, argumentCount);
+  if (line.size() > 1 && std::string_view(line[1]) == "help") {
+    std::vector<const char*> request = {line[0], "--help"};
+    request.insert(request.begin() + 1, line.begin() + 2, line.end());
+    return parseInFull(nullptr, request);
+  }
+  refuseDetachedValues(line);
   const auto* named = std::ranges::find(kCommands, std::string_view(line.size() > 1 ? line[1] : ""), &Command::name);
   if (named == std::end(kCommands)) named = nullptr;
   std::optional<Options> options = named && named->run == compileCommand ? parseQuickly(*named, line) : std::nullopt;

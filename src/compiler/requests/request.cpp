@@ -1,11 +1,11 @@
-#include "compiler/request.h"
+#include "compiler/requests/request.h"
 
 #include <algorithm>
 
 #include "compiler/graphics/state.h"
-#include "compiler/layout.h"
 #include "compiler/locator.h"
 #include "compiler/records.h"
+#include "compiler/requests/layout.h"
 #include "compiler/trap_handler.h"
 
 namespace wavecc::compiler {

@@ -1,16 +1,16 @@
 // wavecc run
-#include "cli/run.h"
+#include "cli/run/launch.h"
 
 #include <algorithm>
 #include <cstring>
 
-#include "cli/assignment.h"
 #include "cli/failure.h"
 #include "cli/kernels/kernel_sources.h"
+#include "cli/line/assignment.h"
+#include "cli/line/scalar.h"
 #include "cli/output.h"
-#include "cli/saved_shader.h"
-#include "cli/scalar.h"
-#include "cli/shader.h"
+#include "cli/shaders/saved_shader.h"
+#include "cli/shaders/shader.h"
 #include "object/container.h"
 
 namespace wavecc::cli {

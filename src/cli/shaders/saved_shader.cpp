@@ -1,6 +1,6 @@
-#include "cli/saved_shader.h"
+#include "cli/shaders/saved_shader.h"
 
-#include "cli/shader.h"
+#include "cli/shaders/shader.h"
 #include "object/container.h"
 #include "support/diagnostic.h"
 

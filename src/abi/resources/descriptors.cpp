@@ -1,7 +1,7 @@
-#include "abi/descriptors.h"
+#include "abi/resources/descriptors.h"
 
-#include "abi/image_accesses.h"
-#include "abi/ycbcr.h"
+#include "abi/resources/image_accesses.h"
+#include "abi/resources/ycbcr.h"
 #include "ir/image.h"
 #include "target/registers.h"
 

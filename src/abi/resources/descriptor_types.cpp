@@ -1,4 +1,4 @@
-#include "abi/descriptor_types.h"
+#include "abi/resources/descriptor_types.h"
 
 namespace wavecc::abi {
 namespace {

@@ -1,9 +1,9 @@
-#include "abi/image_accesses.h"
+#include "abi/resources/image_accesses.h"
 
 #include <array>
 #include <bit>
 
-#include "abi/image_properties.h"
+#include "abi/resources/image_properties.h"
 #include "target/image_descriptors.h"
 
 namespace wavecc::abi {

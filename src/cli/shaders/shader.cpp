@@ -1,12 +1,12 @@
-#include "cli/shader.h"
+#include "cli/shaders/shader.h"
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "cli/failure.h"
-#include "cli/occupancy.h"
 #include "cli/output.h"
-#include "cli/specialisations.h"
+#include "cli/shaders/occupancy.h"
+#include "cli/shaders/specialisations.h"
 #include "formats/table.h"
 #include "object/code_object.h"
 #include "object/container.h"

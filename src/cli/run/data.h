@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/line/scalar.h"
 #include "cli/options.h"
-#include "cli/scalar.h"
 #include "emulator/dispatch.h"
 
 namespace wavecc::cli {

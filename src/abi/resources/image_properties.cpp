@@ -1,4 +1,4 @@
-#include "abi/image_properties.h"
+#include "abi/resources/image_properties.h"
 
 #include "target/image_descriptors.h"
 #include "target/registers.h"

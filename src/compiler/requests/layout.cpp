@@ -1,8 +1,8 @@
-#include "compiler/layout.h"
+#include "compiler/requests/layout.h"
 
 #include <algorithm>
 
-#include "abi/ycbcr.h"
+#include "abi/resources/ycbcr.h"
 #include "compiler/records.h"
 #include "target/api_formats.h"
 

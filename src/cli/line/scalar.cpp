@@ -1,4 +1,4 @@
-#include "cli/scalar.h"
+#include "cli/line/scalar.h"
 
 #include <fmt/core.h>
 

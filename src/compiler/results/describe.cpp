@@ -1,9 +1,9 @@
-#include "compiler/describe.h"
+#include "compiler/results/describe.h"
 
 #include "compiler/graphics/executable.h"
 #include "compiler/records.h"
-#include "compiler/source_map.h"
-#include "compiler/statistics.h"
+#include "compiler/results/source_map.h"
+#include "compiler/results/statistics.h"
 #include "ir/text.h"
 #include "target/graphics_registers.h"
 #include "target/registers.h"

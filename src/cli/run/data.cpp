@@ -1,12 +1,12 @@
-#include "cli/run_data.h"
+#include "cli/run/data.h"
 
 #include <algorithm>
 #include <cstring>
 
-#include "cli/assignment.h"
 #include "cli/failure.h"
+#include "cli/line/assignment.h"
 #include "cli/output.h"
-#include "cli/shader.h"
+#include "cli/shaders/shader.h"
 #include "support/text.h"
 
 namespace wavecc::cli {

@@ -1,10 +1,10 @@
-#include "cli/specialisations.h"
+#include "cli/shaders/specialisations.h"
 
 #include <algorithm>
 
-#include "cli/assignment.h"
 #include "cli/failure.h"
-#include "cli/scalar.h"
+#include "cli/line/assignment.h"
+#include "cli/line/scalar.h"
 #include "support/nearest.h"
 
 namespace wavecc::cli {

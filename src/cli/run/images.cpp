@@ -1,11 +1,11 @@
-#include "cli/run_images.h"
+#include "cli/run/images.h"
 
 #include <algorithm>
 #include <cctype>
 
 #include "cli/failure.h"
-#include "cli/run_data.h"
-#include "cli/shader.h"
+#include "cli/run/data.h"
+#include "cli/shaders/shader.h"
 #include "formats/png.h"
 #include "runner/image.h"
 #include "support/text.h"

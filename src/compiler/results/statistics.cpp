@@ -1,4 +1,4 @@
-#include "compiler/statistics.h"
+#include "compiler/results/statistics.h"
 
 #include "analysis/cycles.h"
 #include "analysis/program.h"

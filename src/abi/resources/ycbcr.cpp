@@ -1,6 +1,6 @@
-#include "abi/ycbcr.h"
+#include "abi/resources/ycbcr.h"
 
-#include "abi/image_properties.h"
+#include "abi/resources/image_properties.h"
 #include "ir/image.h"
 
 namespace wavecc::abi {

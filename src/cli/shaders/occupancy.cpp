@@ -1,4 +1,4 @@
-#include "cli/occupancy.h"
+#include "cli/shaders/occupancy.h"
 
 #include <algorithm>
 

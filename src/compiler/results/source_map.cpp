@@ -1,4 +1,4 @@
-#include "compiler/source_map.h"
+#include "compiler/results/source_map.h"
 
 #include <utility>
 
