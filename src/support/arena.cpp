@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kSmallestChunk = size_t{1} << 20;
 // One unusually large shader should not hold its memory for the life of the compiler.
-constexpr size_t kMostKept = size_t{32} << 20;
+constexpr size_t kMostKept = size_t{64} << 20;
 
 }  // namespace
 
