@@ -5,6 +5,7 @@ option(WAVECC_TOOLS "Build the command and the drivers, beside the library" ON)
 option(WAVECC_INSTALL "Make the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(WAVECC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WAVECC_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(WAVECC_FUZZ "Link the fuzz targets with libFuzzer; scripts/fuzz sets this" OFF)
 
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
