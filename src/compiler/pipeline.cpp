@@ -9,9 +9,15 @@ namespace {
 void checkText(const ir::Function& function) {
   if (function.shader->stage == ir::Stage::Kernel)
     failUnsupported(Origin::Unknown, "a kernel is no stage of a pipeline");
+  using enum ir::Op;
+  const ir::Shader& shader = *function.shader;
   for (const ir::Instruction& each : function.instructions) {
-    if (function.shader->graphics && (each.op == ir::Op::Argument || each.op > ir::Op::Derivative))
+    if ((shader.graphics && each.op == Argument) || each.op > Derivative)
       failInvalid(each.origin, "the input has {}, which only the compiler may place", ir::nameOf(each.op));
+    if (each.op == DataAddress || each.op == LocalAddress || each.op == ToGeneric || each.space == ir::Space::Generic)
+      failInvalid(each.origin, "only a kernel has generic pointers and the addresses of variables");
+    if (each.space == ir::Space::Scratch && !shader.scratchBytes)
+      failInvalid(each.origin, "scratch memory is used, but scratch_bytes is 0");
   }
 }
 

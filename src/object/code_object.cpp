@@ -15,6 +15,8 @@ namespace wavecc::object {
 namespace {
 
 constexpr uint32_t kLargestKernarg = 1 << 20;
+// Headers and symbols may all name the same bytes, which would make a small file take quadratic time and memory.
+constexpr uint64_t kMostReadsOfEachByte = 16;
 
 struct RelocationType {
   uint32_t number;
@@ -37,7 +39,7 @@ class ElfReader {
       const auto segment = file_.part(header_.e_phoff, header_.e_phnum * sizeof(Elf64_Phdr), "the segment table")
                                .read<Elf64_Phdr>(i * sizeof(Elf64_Phdr), "a segment header");
       if (segment.p_type == PT_LOAD) loadSegment(segment);
-      if (segment.p_type == PT_NOTE) readNotes(file_.part(segment.p_offset, segment.p_filesz, "a note segment"));
+      if (segment.p_type == PT_NOTE) readNotes(spend(file_.part(segment.p_offset, segment.p_filesz, "a note segment")));
     }
     for (uint32_t i = 0; i < header_.e_shnum; ++i) {
       const Elf64_Shdr section = sectionAt(i);
@@ -51,6 +53,13 @@ class ElfReader {
   }
 
  private:
+  ByteReader spend(ByteReader part) {
+    bytesRead_ += part.size();
+    if (bytesRead_ > kMostReadsOfEachByte * file_.size())
+      failInvalid(Origin::Unknown, "the code object is damaged: its parts overlap many times over");
+    return part;
+  }
+
   void readHeader() {
     if (header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_ident[EI_DATA] != ELFDATA2LSB ||
         header_.e_machine != EM_AMDGPU || header_.e_ident[EI_OSABI] != kAmdHsaAbi)
@@ -69,7 +78,7 @@ class ElfReader {
   }
 
   void loadSegment(const Elf64_Phdr& segment) {
-    const ByteReader contents = file_.part(segment.p_offset, segment.p_filesz, "a segment");
+    const ByteReader contents = spend(file_.part(segment.p_offset, segment.p_filesz, "a segment"));
     if (segment.p_filesz > segment.p_memsz) failInvalid(Origin::Unknown, "a segment is smaller than its contents");
     if (segment.p_vaddr > kLargestImage || segment.p_memsz > kLargestImage - segment.p_vaddr)
       failUnsupported(Origin::Unknown, "the code object's segments span more than {} bytes", kLargestImage);
@@ -112,15 +121,16 @@ class ElfReader {
   ByteReader image() const { return ByteReader(object_.image); }
 
   void readSymbols(const Elf64_Shdr& table) {
-    const ByteReader entries = contentsOf(table);
+    const ByteReader entries = spend(contentsOf(table));
     for (uint64_t offset = 0; offset < entries.size(); offset += sizeof(Elf64_Sym)) {
       const auto symbol = entries.read<Elf64_Sym>(offset, "a symbol");
       const unsigned type = ELF64_ST_TYPE(symbol.st_info);
       if ((type != STT_FUNC && type != STT_OBJECT) || symbol.st_shndx == SHN_UNDEF || symbol.st_shndx >= SHN_LORESERVE)
         continue;
       image().part(symbol.st_value, symbol.st_size, "what a symbol names");
-      object_.symbols.push_back(
-          {std::string(nameOf(symbol, table)), symbol.st_value, symbol.st_size, type == STT_FUNC});
+      const std::string_view name = nameOf(symbol, table);
+      spend(ByteReader(std::as_bytes(std::span(name))));
+      object_.symbols.push_back({std::string(name), symbol.st_value, symbol.st_size, type == STT_FUNC});
     }
   }
 
@@ -133,7 +143,7 @@ class ElfReader {
   }
 
   void readRelocations(const Elf64_Shdr& section) {
-    const ByteReader entries = contentsOf(section);
+    const ByteReader entries = spend(contentsOf(section));
     for (uint64_t offset = 0; offset < entries.size(); offset += sizeof(Elf64_Rela)) {
       const auto entry = entries.read<Elf64_Rela>(offset, "a relocation");
       const uint32_t number = ELF64_R_TYPE(entry.r_info);
@@ -187,6 +197,7 @@ class ElfReader {
   CodeObject object_;
   std::vector<KernelMetadata> metadata_;
   bool hasMetadata_ = false;
+  uint64_t bytesRead_ = 0;
 };
 
 }  // namespace

@@ -120,6 +120,19 @@ TEST_F(Entry, OneThatWasCutAndGivenANewChecksumIsAMiss) {
   }
 }
 
+TEST_F(Entry, OneThatWasMadeUpWithoutCodeOrWithNullPointersIsAMiss) {
+  compile();
+  std::string& entry = entries.begin()->second;
+  const std::string whole = entry;
+  constexpr size_t kChecksum = sizeof(XXH128_hash_t), kResult = kChecksum + WAVECC_KEY_BYTES, kResultBytes = 40;
+  for (const size_t kept : {kResult, kResult + kResultBytes}) {
+    entry = whole.substr(0, kept) + std::string(whole.size(), '\0');
+    const XXH128_hash_t checksum = XXH3_128bits(entry.data() + kChecksum, entry.size() - kChecksum);
+    std::memcpy(entry.data(), &checksum, kChecksum);
+    EXPECT_FALSE(isCached()) << kept;
+  }
+}
+
 TEST_F(Entry, ThatOfAnotherPipelineIsAMiss) {
   compile();
   const std::string first = entries.begin()->second;

@@ -153,6 +153,16 @@ TEST(Text, RefusesImageAccessesThatNoInstructionCouldMake) {
   }
 }
 
+TEST(Text, ScopesNestAtMost4096Deep) {
+  const auto nested = [](int depth) {
+    std::string text;
+    for (int i = 0; i < 2 * depth; ++i) text += i < depth ? "Block @b {\n" : "}\n";
+    return text;
+  };
+  EXPECT_NO_THROW(reprint(nested(4096)));
+  EXPECT_THROW(reprint(nested(4097)), Error);
+}
+
 TEST(Text, DamagedTextIsRejectedOrWellFormed) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   unsigned accepted = 0;

@@ -92,6 +92,18 @@ TEST(CodeObject, RefusesEveryTruncation) {
   for (size_t size = 0; size < file.size(); size += 7) ASSERT_NE(errorOf(file.substr(0, size)), "") << size;
 }
 
+TEST(CodeObject, RefusesHeadersThatNameTheSameBytesAgainAndAgain) {
+  std::string file = sample();
+  Elf64_Ehdr header;
+  std::memcpy(&header, file.data(), sizeof header);
+  header.e_phoff = file.size();
+  header.e_phnum = 100;
+  const Elf64_Phdr whole{.p_type = PT_LOAD, .p_filesz = file.size(), .p_memsz = file.size()};
+  std::memcpy(file.data(), &header, sizeof header);
+  for (int i = 0; i < header.e_phnum; ++i) file.append(reinterpret_cast<const char*>(&whole), sizeof whole);
+  EXPECT_EQ(errorOf(file), "the code object is damaged: its parts overlap many times over");
+}
+
 TEST(CodeObject, KeepsItsAddressesInsideTheImageWhateverByteIsDamaged) {
   const std::string file = sample();
   size_t refused = 0;

@@ -156,5 +156,41 @@ TEST(Limits, NestingIsRefusedBeforeASmallStackRunsOut) {
 
 TEST(Limits, ACallTreeThatMultipliesIsRefused) { expectError(errorOf(callTree(40, 2)), Unsupported, "too large"); }
 
+TEST(Limits, TheIdBoundAndTheModulesSizeHaveTheirs) {
+  Words words = assemble({});
+  words[3] = 4'194'303;
+  EXPECT_FALSE(errorOf(words));
+  ++words[3];
+  expectError(errorOf(words), Unsupported, "id bound 4194304");
+  words.resize((1 << 26) + 1);
+  expectError(errorOf(words), Unsupported, "more than 67108864 words");
+}
+
+// Each structure holds the one before twice, so a walk over the last would never end.
+TEST(Limits, ATypeThatDoublesIsRefusedAtOnce) {
+  Text text{"%y = OpLoad %t100 %variable OpReturn", "%t0 = OpTypeStruct\n"};
+  for (int level = 0; level < 100; ++level)
+    text.declarations += fmt::format("%t{} = OpTypeStruct %t{} %t{}\n", level + 1, level, level);
+  text.declarations += "%pointer = OpTypePointer Private %t100 %variable = OpVariable %pointer Private";
+  expectError(errorOf(assemble(text)), Unsupported, "over 1048576 parts");
+}
+
+TEST(Limits, AVariableHasAtMostAMillionParts) {
+  const auto errorWith = [](int words) {
+    return errorOf(compile(fmt::format("shared uint s[{}]; void main() {{ d[0] = s[d[0]]; }}", words)));
+  };
+  EXPECT_FALSE(errorWith((1 << 20) - 1));
+  expectError(errorWith(1 << 20), Unsupported, "over 1048576 parts");
+}
+
+TEST(Limits, ALongChainOfConstantsNeedsNoStack) {
+  Text text{"OpStore %out %s20000 OpReturn", "%s0 = OpSpecConstant %uint 5\n"};
+  for (int link = 0; link < 20000; ++link)
+    text.declarations += fmt::format("%s{} = OpSpecConstantOp %uint IAdd %s{} %1u\n", link + 1, link);
+  const Words words = assemble(text);
+  EXPECT_FALSE(errorOnSmallStack(words));
+  EXPECT_EQ(Reading(words).run({0, 0})[1], 20005U);
+}
+
 }  // namespace
 }  // namespace wavecc::spirv

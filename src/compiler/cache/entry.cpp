@@ -86,6 +86,17 @@ class Packer {
   CallersStages stages_;
 };
 
+// Whether a record has every pointer that the C API promises an embedder.
+bool isWhole(const auto&) { return true; }
+bool isWhole(const wavecc_statistic& the) { return the.name && the.description; }
+bool isWhole(const wavecc_code_range& the) { return the.location; }
+bool isWhole(const wavecc_diagnostic& the) { return the.message && the.location; }
+bool isWhole(const wavecc_graphics_executable& the) { return the.state; }
+bool isWhole(const wavecc_executable& the) { return the.name && the.chip && the.registers && the.layout; }
+bool isWhole(const wavecc_parameter& the) { return the.name && the.type_name; }
+bool isWhole(const wavecc_kernel& the) { return the.name && the.vector_type_hint && the.registers; }
+bool isWhole(const wavecc_code_object& the) { return the.chip; }
+
 // A checksum does not stop bytes that were made up, so nothing here reads outside the entry.
 class Unpacker {
  public:
@@ -102,6 +113,7 @@ class Unpacker {
   const Record* getRecord() {
     auto own = get<Record>();
     followPointers(*this, own);
+    if (!isWhole(own)) throw Unusable();
     return lend(arena_, own);
   }
 

@@ -53,12 +53,17 @@ Bytes CacheSlot::askEmbedder() const {
 
 const Result* CacheSlot::find() {
   if (!key_) return nullptr;
-  if (const Result* result = unpackEntry(askEmbedder(), *key_, stages_, arena_)) {
+  const auto unpack = [&](Bytes entry) {
+    const Result* result = unpackEntry(entry, *key_, stages_, arena_);
+    const bool isForKernels = stages_.empty();
+    return result && (isForKernels ? result->codeObject != nullptr : result->executableCount != 0) ? result : nullptr;
+  };
+  if (const Result* result = unpack(askEmbedder())) {
     holder_ = Holder::Embedder;
     return result;
   }
   if (disk_) entry_ = disk_->load(*key_, arena_);
-  const Result* result = unpackEntry(entry_, *key_, stages_, arena_);
+  const Result* result = unpack(entry_);
   if (result) holder_ = Holder::Disk;
   return result;
 }

@@ -19,6 +19,9 @@ namespace {
 
 using namespace text;
 
+// SPIR-V's limit is a quarter of this, and one of its constructs makes up to three scopes.
+constexpr size_t kMostNesting = 4096;
+
 // A name or a literal. The type of a literal may depend on the rest of its line.
 struct Operand {
   std::string_view token;
@@ -161,6 +164,7 @@ class Parser {
   }
 
   void openScope(Op kind) {
+    if (open_.size() == kMostNesting) failUnsupported(line_.origin(), "scopes nest more than {} deep", kMostNesting);
     Instruction marker = {.op = kind, .immediate = function_.scopes.size()};
     if (kind == Op::If) marker.operands[0] = valueOf(takeOperand(line_), Type::Bool);
     const std::string_view label = kind == Op::If ? "" : line_.takeName('@', "a label, such as @done");
