@@ -63,11 +63,11 @@ std::string featuresOf(const ir::Shader& shader, const target::Chip& chip) {
   return features;
 }
 
-// The IR has been optimised already, so these mostly tidy up after the translation.
-std::string passesFor(const ModuleText& module, bool optimise) {
-  if (!optimise) return "function(sroa<preserve-cfg>)";
-  return fmt::format("function(sroa<preserve-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,{}loop-mssa(licm))",
-                     module.needsItsBranches ? "" : "simplifycfg,");
+// The IR has been optimised already, so these only tidy up after the translation. Simplifying branches would undo the
+// shape that keeps lanes of different iterations apart, and make switches, some of whose phis LLVM 22 then gets wrong.
+const char* passesFor(bool optimise) {
+  return optimise ? "function(sroa<preserve-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm))"
+                  : "function(sroa<preserve-cfg>)";
 }
 
 // After an error LLVM would go on with code that it knows to be broken, and may crash.
@@ -145,7 +145,7 @@ Generated generate(const ModuleText& module, const ir::Shader& shader, const tar
   const std::unique_ptr<bool, void (*)(bool*)> reset(&isGenerating, [](bool* flag) { *flag = false; });
   try {
     generator.parse(module.text);
-    generator.runPasses(passesFor(module, options.optimise));
+    generator.runPasses(passesFor(options.optimise));
     if (options.keepsLlvmIr) result.ir = generator.print();
     result.object = generator.emit();
   } catch (const Fatal& fatal) {

@@ -143,6 +143,10 @@ void removeUnreached(Code& code) {
   for (const Item& item : code.items) {
     if (item.role == Role::Label && !isTarget[item.label]) continue;
     isReached |= item.role == Role::Label;
+    // A branch may have passed only what has just gone.
+    if (item.role == Role::Label && kept && code.items[kept - 1].role == Role::Branch &&
+        code.items[kept - 1].label == item.label)
+      --kept;
     if (isReached || &item == &code.items.back()) code.items[kept++] = item;
     isReached &= item.fallsThrough();
   }

@@ -51,7 +51,6 @@ ModuleText translate(const ir::Function& function, const abi::Arguments& argumen
     const ir::Instruction& instruction = function[value];
     if (has(instruction.op, ir::Trait::Structure)) {
       controlFlow.translate(value);
-      module.needsItsBranches |= controlFlow.inRoutedLoop();
       continue;
     }
     Term result = translateOperation(to, convention, instruction);

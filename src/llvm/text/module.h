@@ -10,8 +10,6 @@ namespace wavecc::llvm {
 struct ModuleText {
   std::string text;
   std::optional<uint32_t> nextPartSgpr;
-  // Passes that merge branches would undo the shape that keeps lanes of different iterations apart.
-  bool needsItsBranches = false;
 };
 
 ModuleText translate(const ir::Function& function, const abi::Arguments& arguments, const target::Chip& chip,
