@@ -13,7 +13,8 @@ uint32_t placeInScratch(Shader& shader, const Local& local, Origin origin) {
   const uint32_t address = roundUp(shader.scratchBytes, std::max(local.alignment, 4U));
   if (uint64_t{address} + local.bytes > kMostScratchBytes)
     failUnsupported(origin, "local arrays take more than {} bytes", kMostScratchBytes);
-  shader.scratchBytes = roundUp(address + local.bytes, 4);
+  // An empty array can still be indexed, and the back end sets scratch up only if it has a size.
+  shader.scratchBytes = roundUp(address + std::max(local.bytes, 1U), 4);
   return address;
 }
 
