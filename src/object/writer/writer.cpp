@@ -194,7 +194,8 @@ class Writer {
     const auto wordAt = [&](size_t index) { return places.code + 4 * index; };
     kernel.fileOffset = image_.fileOffsetOf(places.code);
     image_.write(places.code, std::as_bytes(kernel.code));
-    for (size_t word = kernel.code.size(); word < places.words; ++word) image_.put(wordAt(word), kernel.padding[0]);
+    const uint32_t filler = kernel.padding.empty() ? 0 : kernel.padding[0];  // Before RDNA, there may be none.
+    for (size_t word = kernel.code.size(); word < places.words; ++word) image_.put(wordAt(word), filler);
     for (const CodeReference& reference : kernel.references) {
       const uint64_t distance =
           image_.addressOf(variables_[reference.variable].place) - image_.addressOf(wordAt(reference.fromWord));
