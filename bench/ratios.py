@@ -33,7 +33,7 @@ def spilling_alone(ours: Rows, theirs: Rows) -> list[str]:
 
 def table_line(column: str, values: dict[str, tuple[int, int]]) -> str:
     ours, theirs = (sum(side) for side in zip(*values.values()))
-    line = f"{column:16}{ours:14,}{theirs:14,}"
+    line = f"{column:16}{ours:16,}{theirs:16,}"
     if each := ratios(values):
         worst = max(each, key=each.__getitem__)
         line += f"{len(each):11}{statistics.geometric_mean(each.values()):9.3f}{each[worst]:8.2f}  {worst}"
@@ -43,7 +43,7 @@ def table_line(column: str, values: dict[str, tuple[int, int]]) -> str:
 def worst_cases(column: str, values: dict[str, tuple[int, int]], count: int) -> list[str]:
     ranked = sorted(ratios(values).items(), key=lambda item: -item[1])[:count]
     return ["", f"Worst by {column}"] + [
-        f"{ratio:16.2f}{values[name][0]:14,}{values[name][1]:14,}  {name}" for name, ratio in ranked]
+        f"{ratio:16.2f}{values[name][0]:16,}{values[name][1]:16,}  {name}" for name, ratio in ranked]
 
 
 def losses(ours: Rows, theirs: Rows, timed: bool, rival: str) -> list[str]:
@@ -61,7 +61,7 @@ def losses(ours: Rows, theirs: Rows, timed: bool, rival: str) -> list[str]:
 
 def report(ours: Rows, theirs: Rows, timed: bool, worst_count: int, rival: str) -> str:
     columns = {column: pairs(ours, theirs, column) for column in [TIME] * timed + QUALITY}
-    lines = [f"{'':16}{'wavecc':>14}{rival:>14}{'pipelines':>11}{'geomean':>9}{'worst':>8}"]
+    lines = [f"{'':16}{'wavecc':>16}{rival:>16}{'pipelines':>11}{'geomean':>9}{'worst':>8}"]
     lines += [table_line(column, values) for column, values in columns.items()]
     for column in [TIME] * timed + ["Instructions", "VGPRs", CYCLES] if worst_count else []:
         lines += worst_cases(column, columns[column], worst_count)

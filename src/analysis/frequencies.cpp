@@ -152,7 +152,8 @@ class Weigher {
   explicit Weigher(const Program& program)
       : program_(program), blocks_(program.blocks()), lastOfLoop_(blocks_.size(), kNone) {
     for (uint32_t block = 0; block < blocks_.size(); ++block)
-      if (blocks_[block].target <= block && !program.endsInCall(block)) lastOfLoop_[blocks_[block].target] = block;
+      if (blocks_[block].target <= block && !program.endsInCall(block) && comesRound(block))
+        lastOfLoop_[blocks_[block].target] = block;
     for (uint32_t first = 0; first < blocks_.size(); ++first)
       if (lastOfLoop_[first] != kNone) absorbLatches(first);
   }
@@ -189,6 +190,18 @@ class Weigher {
       return uint32_t(std::min<uint64_t>(entries * std::max<uint64_t>(trips, 1), kMostRuns));
     }
   };
+
+  // LLVM puts unlikely blocks out of line. The branch back from one makes no loop, as its target does not lead to it.
+  bool comesRound(uint32_t last) {
+    const uint32_t first = blocks_[last].target;
+    if (!spend(first, last)) return true;
+    std::vector<bool> isReached(last + 1 - first);
+    isReached[0] = true;
+    for (uint32_t block = first; block < last; ++block)
+      for (const uint32_t next : {blocks_[block].fallThrough, blocks_[block].target})
+        if (isReached[block - first] && next > block && next <= last) isReached[next - first] = true;
+    return isReached.back();
+  }
 
   void meet(Scalars& scalars, uint32_t block, uint32_t earliest = 0) const {
     for (const uint32_t from : blocks_[block].predecessors)

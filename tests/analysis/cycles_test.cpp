@@ -56,6 +56,8 @@ TEST(Frequencies, CountTripsWhereConstantsDecideThem) {
        {1, 5, 4, 1}},
       // Entered in the middle, as ACO lays a loop out.
       {"s_mov_b32 s0, 0\ns_branch t\nl: s_add_u32 s0, s0, 1\nt: s_cmp_lt_u32 s0, 20\ns_cbranch_scc1 l", {1, 20, 21, 1}},
+      // A block out of line makes no loop.
+      {"s_cbranch_vccz c\nb: s_branch e\nc: s_branch b\ne:", {1, 1, 1, 1}},
       // With two latches before the entry, as LLVM does.
       {"s_branch t\na: s_nop 0\nb: s_cbranch_execz e\nt: s_cbranch_vccz b\ns_branch a\ne:", {1, 8, 8, 8, 8, 1}},
       {"s_mov_b32 s0, 0\nl: s_add_u32 s0, s0, 1\ns_cmp_lt_u32 s0, 1000\ns_cbranch_scc1 l", {1, 128, 1}},
