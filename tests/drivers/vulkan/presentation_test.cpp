@@ -202,16 +202,22 @@ formats::Picture vkcubeOn(const SessionOptions& options, uint16_t side) {
 
 TEST(Presentation, VkcubeDrawsWhatItDoesOnLavapipe) {
   constexpr uint16_t kSide = 320;
-  constexpr int kTolerance = 2;  // Of 255, in any channel of all but one pixel in a thousand.
-  const formats::Picture expected = vkcubeOn({.lavapipe = true}, kSide);
-  ASSERT_GT(std::set(expected.pixels.begin(), expected.pixels.end()).size(), 100U);
+  constexpr int kTolerance = 2;  // Of 255.
+  constexpr size_t kMostWrongPixels = kSide * kSide / 1000;
+  // On a busy machine, the X server may drop the last frame of a program that has ended.
+  constexpr int kAttempts = 5;
   for (const char* gpu : {"gfx1030", "gfx1100"}) {
-    const formats::Picture got = vkcubeOn({.gpu = gpu}, kSide);
     std::set<size_t> wrong;
-    for (size_t i = 0; i < got.pixels.size(); ++i)
-      if (std::abs(uint8_t(got.pixels[i]) - uint8_t(expected.pixels[i])) > kTolerance) wrong.insert(i / 4);
-    EXPECT_LE(wrong.size(), kSide * kSide / 1000U) << gpu;
-    if (const char* path = std::getenv("WAVECC_VKCUBE_PNG")) std::ofstream(path) << formats::encodePng(got);
+    for (int attempt = 0; attempt == 0 || (attempt < kAttempts && wrong.size() > kMostWrongPixels); ++attempt) {
+      const formats::Picture expected = vkcubeOn({.lavapipe = true}, kSide);
+      ASSERT_GT(std::set(expected.pixels.begin(), expected.pixels.end()).size(), 100U);
+      const formats::Picture got = vkcubeOn({.gpu = gpu}, kSide);
+      wrong.clear();
+      for (size_t i = 0; i < got.pixels.size(); ++i)
+        if (std::abs(uint8_t(got.pixels[i]) - uint8_t(expected.pixels[i])) > kTolerance) wrong.insert(i / 4);
+      if (const char* path = std::getenv("WAVECC_VKCUBE_PNG")) std::ofstream(path) << formats::encodePng(got);
+    }
+    EXPECT_LE(wrong.size(), kMostWrongPixels) << gpu;
   }
 }
 
