@@ -15,7 +15,7 @@ constexpr uint32_t kAbsoluteLow = 1, kAbsoluteHigh = 2;  // R_AMDGPU_ABS32_LO an
 template <typename Record>
 std::vector<Record> recordsIn(std::string_view bytes) {
   std::vector<Record> records(bytes.size() / sizeof(Record));
-  if (!records.empty()) std::memcpy(records.data(), bytes.data(), records.size() * sizeof(Record));
+  bytes.copy(reinterpret_cast<char*>(records.data()), records.size() * sizeof(Record));
   return records;
 }
 

@@ -16,7 +16,8 @@ class Allocated : public testing::Test {
     return function.addGroup(bank, 1);
   }
 
-  void add(Kind kind, Operand result, std::vector<Operand> sources, LabelId label = {}, When when = When::Always) {
+  void add(Kind kind, Operand result, const std::vector<Operand>& sources, LabelId label = {},
+           When when = When::Always) {
     Instruction& instruction = function.instructions.push(Instruction{.kind = kind, .when = when});
     instruction.resultCount = bool(result);
     instruction.sourceCount = sources.size();

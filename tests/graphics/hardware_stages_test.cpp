@@ -83,6 +83,7 @@ void expectUnsupported(const runner::Compilation& compiled, const char* words) {
 std::string stagesOf(const runner::Compilation& compiled) {
   constexpr const char* kNames[] = {"HS", "GS", "PS", "LS", "ES", "VS"};
   std::vector<const char*> names;
+  names.reserve(compiled.executables.size());
   for (const runner::Executable& executable : compiled.executables) names.push_back(kNames[executable.graphics->stage]);
   return fmt::format("{}{}", fmt::join(names, " "), compiled.log());
 }

@@ -118,8 +118,10 @@ TEST(Llvm, IsNotLinkedIntoTheLibrary) {
 }
 
 TEST(Llvm, RandomProgramsAgreeWithTheHost) {
+  constexpr uint32_t kCount = 12;
   std::vector<random::Program> programs;
-  for (uint32_t seed = 0; seed < 12; ++seed) programs.push_back(random::generate(seed));
+  programs.reserve(kCount);
+  for (uint32_t seed = 0; seed < kCount; ++seed) programs.push_back(random::generate(seed));
   const std::vector<harness::Bytes> expected = random::runOnHost(programs);
   for (size_t i = 0; i < programs.size(); ++i) {
     const harness::Configuration configuration{

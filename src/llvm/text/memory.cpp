@@ -136,8 +136,10 @@ Term translateRecordAccess(Translation& to, const ir::Instruction& instruction) 
   const auto isGiven = [&](unsigned index) {
     if (address.op != Op::Collect) return address.op != Op::Undef;
     unsigned end = 0;
-    for (const ir::Value part : to.ir.operands(address))
-      if ((end += ir::dwordsOf(to.ir[part].type)) > index) return to.ir[part].op != Op::Undef;
+    for (const ir::Value part : to.ir.operands(address)) {
+      end += ir::dwordsOf(to.ir[part].type);
+      if (end > index) return to.ir[part].op != Op::Undef;
+    }
     return false;
   };
   const std::string type = bufferType(isLoad ? instruction.type : to.ir[instruction.data()].type);

@@ -29,7 +29,7 @@ enum class ProductOperand : uint8_t { SignedA, SignedB, SignedC, SignedResult, S
 const Type& requireMatrix(const Instruction& in, const Type& type, std::optional<MatrixUse> use = std::nullopt) {
   if (type.kind != Type::Kind::CooperativeMatrix) in.invalid("the type %{} must be a cooperative matrix", type.id);
   if (use.value_or(type.use) != type.use) in.invalid("the type %{} has the wrong use", type.id);
-  return type;
+  return type;  // NOLINT(bugprone-return-const-ref-from-parameter): the module owns every type.
 }
 
 // Where a lane's elements lie along its line.

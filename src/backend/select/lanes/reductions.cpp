@@ -10,7 +10,6 @@ namespace {
 
 using enum isa::Opcode;
 using ir::Op;
-using ir::Type;
 using target::Feature;
 namespace dpp = isa::dpp;
 
