@@ -24,7 +24,7 @@ Status batchCommand(const Options& options) {
     if (options.batch.csv) requireUsableOutput(*options.batch.csv, input);
   const Workload workload(options);
   const size_t count = workload.size();
-  Results results(options, count);
+  BatchResults results(options, count);
   std::atomic<size_t> next = 0;
   const auto work = [&](const runner::Compiler& compiler) {
     for (size_t index = next++; index < count; index = next++) results.add(index, workload.process(index, compiler));

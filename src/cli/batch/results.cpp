@@ -11,19 +11,19 @@ constexpr size_t kMostReasons = 40;
 
 }  // namespace
 
-Results::Results(const Options& options, size_t total)
+BatchResults::BatchResults(const Options& options, size_t total)
     : options_(options), total_(total), progress_(total), table_{statisticColumns(!options.batch.noTimes)} {
   if (options.batch.csv) csv_.emplace().append(toCsv(table_));
 }
 
-void Results::add(size_t index, Outcome outcome) {
+void BatchResults::add(size_t index, Outcome outcome) {
   const std::lock_guard lock(mutex_);
   progress_->finishOne(outcome.errors);
   early_.emplace(index, std::move(outcome));
   for (; !early_.empty() && early_.begin()->first == next_; ++next_) take(early_.extract(early_.begin()).mapped());
 }
 
-void Results::take(Outcome& outcome) {
+void BatchResults::take(Outcome& outcome) {
   if (outcome.skipped) {
     const bool hasRoom = skips_.size() < kMostReasons || skips_.contains(outcome.skipped->reason);
     Skips& skips = skips_[hasRoom ? outcome.skipped->reason : "other reasons"];
@@ -44,7 +44,7 @@ void Results::take(Outcome& outcome) {
   }
 }
 
-std::string Results::summary() const {
+std::string BatchResults::summary() const {
   std::string text;
   for (const auto& [reason, skips] : skips_)
     text += fmt::format("{} skipped, such as {}: {}\n", skips.count, skips.example, reason);
@@ -54,7 +54,7 @@ std::string Results::summary() const {
                             skipped_ ? fmt::format(", {} skipped", skipped_) : "");
 }
 
-Status Results::finish() {
+Status BatchResults::finish() {
   progress_.reset();
   if (csv_) {
     csv_->saveAs(*options_.batch.csv);

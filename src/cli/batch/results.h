@@ -11,9 +11,9 @@
 
 namespace wavecc::cli {
 
-class Results {
+class BatchResults {
  public:
-  Results(const Options& options, size_t total);
+  BatchResults(const Options& options, size_t total);
 
   // Any thread may call it.
   void add(size_t index, Outcome outcome);
