@@ -56,7 +56,7 @@ std::string featuresOf(const ir::Shader& shader, const target::Chip& chip) {
   std::string features = fmt::format("+wavefrontsize{}", shader.waveSize);
   if (chip.has(target::Feature::WorkgroupProcessors) && shader.stage != ir::Stage::Kernel) features += ",+cumode";
   if (chip.has(target::Feature::Xnack)) features += ",-xnack";
-  // With 16-bit registers, LLVM 22 misses a hazard and makes some illegal copies.
+  // With 16-bit registers, LLVM 22 gives some instructions an operand of the wrong class.
   if (chip.has(target::Feature::True16)) features += ",-real-true16";
   // There LLVM would scatter an image's address over more registers than isa::Instruction has room for.
   if (isa::familyOf(chip) == isa::Family::Gfx10) features += ",-nsa-encoding";

@@ -207,13 +207,12 @@ void mergeWaitsOf(Code& code, Queue queue) {
         latestIssue = std::max(issues[awaited], i - std::min(i, kLatency)) + kLongestDelay;
       }
     }
+    const bool isPlain = item.role == Role::Plain;
     const isa::Encoding encoding = item.instruction.encoding;
-    if (item.role == Role::Plain && (isa::isVectorAlu(encoding) || isa::isScalarAlu(encoding)) &&
-        !queueOf(item.instruction))
-      continue;
-    if (item.role == Role::Plain && queueOf(item.instruction) == queue) {
+    const std::optional<Queue> joins = isPlain ? queueOf(item.instruction) : std::nullopt;
+    if (joins == queue) {
       issues.push(i);
-    } else {
+    } else if (!isPlain || joins || !(isa::isVectorAlu(encoding) || isa::isScalarAlu(encoding))) {
       issues.clear();
       last = nullptr;
     }
