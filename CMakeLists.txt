@@ -9,6 +9,7 @@ option(WAVECC_FUZZ "Link the fuzz targets with libFuzzer; scripts/fuzz sets this
 
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
+include(cmake/Precompiled.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Shaders.cmake)
 

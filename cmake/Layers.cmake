@@ -2,9 +2,7 @@
 
 function(wavecc_add_layers)
   foreach(layer IN LISTS ARGN)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-      add_subdirectory(src/${layer})
-    endif()
+    add_subdirectory(src/${layer})
   endforeach()
 endfunction()
 
@@ -17,12 +15,15 @@ function(wavecc_expose_folder target name)
 endfunction()
 
 # Makes the static library wavecc_<name> from every source file in and below the calling folder.
-#   wavecc_layer(<name> [USES <layer>...])
+#   wavecc_layer(<name> [USES <layer>...] [OPTIONS <code generation option>...])
 function(wavecc_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;OPTIONS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(wavecc_${name} STATIC EXCLUDE_FROM_ALL ${sources})
   wavecc_expose_folder(wavecc_${name} ${name})
+  target_compile_options(wavecc_${name} PRIVATE ${layer_OPTIONS})
+  string(MAKE_C_IDENTIFIER "product${layer_OPTIONS}" headers)
+  wavecc_precompile(wavecc_${name} ${headers})
 
   foreach(used IN LISTS layer_USES)
     if(NOT TARGET wavecc_${used})

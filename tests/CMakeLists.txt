@@ -12,6 +12,7 @@ function(wavecc_test name)
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   # Optimising tests would triple their build time.
   target_compile_options(${name}_tests PRIVATE -O0)
+  wavecc_precompile(${name}_tests tests <filesystem> <gmock/gmock.h>)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   if(suite_ONE_PROCESS)
     add_test(NAME ${name}.all COMMAND ${name}_tests WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

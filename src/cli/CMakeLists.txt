@@ -6,6 +6,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/(main|module/entry)\\.cpp$")
 add_library(wavecc_cli STATIC ${sources})
 wavecc_expose_folder(wavecc_cli cli)
+wavecc_precompile(wavecc_cli product)
 target_link_libraries(wavecc_cli PUBLIC wavecc_check wavecc_formats wavecc_report wavecc_runner)
 target_link_libraries(wavecc_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -33,5 +34,5 @@ set_source_files_properties(module/entry.cpp module/loader.cpp PROPERTIES COMPIL
                             WAVECC_MODULE_ID="${module_id}")
 
 # These run once, and their libraries are slow to optimise. Without any of it, CLI11 would take longer than a compile.
-set_source_files_properties(state/state_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(line/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
+wavecc_compile_apart(-O0 state/state_file.cpp)
+wavecc_compile_apart(-O1 line/command_line.cpp)

@@ -17,4 +17,4 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
 target_include_directories(wavecc_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Optimising the JSON library would triple the time to compile this.
-set_source_files_properties(page/data.cpp PROPERTIES COMPILE_OPTIONS -O0)
+wavecc_compile_apart(-O0 page/data.cpp)

@@ -23,15 +23,9 @@ target_sources(wavecc_fuzz_targets PRIVATE ${parsers})
 target_include_directories(wavecc_fuzz_targets PRIVATE ${src})
 target_link_libraries(wavecc_fuzz_targets PUBLIC wavecc_compiler PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # The mutators' own branches would only cost time.
-set_source_files_properties(ir_input.cpp spirv_input.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+wavecc_compile_apart(-fno-sanitize=all ir_input.cpp spirv_input.cpp)
+wavecc_precompile(wavecc_fuzz_targets product)
 
 add_executable(wavecc-fuzz)
 target_link_libraries(wavecc-fuzz PRIVATE wavecc_fuzz_entry)
 target_link_options(wavecc-fuzz PRIVATE -fsanitize=fuzzer)
-
-# Every file of the library would otherwise parse these again.
-target_precompile_headers(wavecc_support PRIVATE <algorithm> <array> <bit> <cmath> <cstring> <fmt/core.h> <memory>
-                          <optional> <span> <stdexcept> <string> <vector>)
-foreach(layer target isa object analysis ir spirv opt abi backend compiler)
-  target_precompile_headers(wavecc_${layer} REUSE_FROM wavecc_support)
-endforeach()

@@ -5,6 +5,7 @@ target_link_libraries(wavecc_random PUBLIC wavecc_harness_job ${CMAKE_DL_LIBS})
 target_compile_definitions(wavecc_random PRIVATE WAVECC_HOST_COMPILER="${CMAKE_C_COMPILER}")
 # The time goes to the compilers, so optimising the generator would only slow the build.
 target_compile_options(wavecc_random PUBLIC -O0)
+wavecc_precompile(wavecc_random random)
 
 add_executable(random-programs main.cpp)
 target_link_libraries(random-programs PRIVATE wavecc_random)

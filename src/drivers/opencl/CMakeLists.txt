@@ -5,6 +5,7 @@ add_library(wavecc_opencl MODULE ${sources})
 target_link_libraries(wavecc_opencl PRIVATE wavecc_drivers wavecc_frontend)
 target_include_directories(wavecc_opencl SYSTEM PRIVATE ${WAVECC_OPENCL_HEADERS})
 target_compile_definitions(wavecc_opencl PRIVATE CL_TARGET_OPENCL_VERSION=300)
+wavecc_precompile(wavecc_opencl drivers)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(wavecc_opencl PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)

@@ -4,6 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(wavecc_vulkan MODULE ${sources})
 target_link_libraries(wavecc_vulkan PRIVATE wavecc_drivers Vulkan::Headers Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(wavecc_vulkan PRIVATE VK_NO_PROTOTYPES)
+wavecc_precompile(wavecc_vulkan drivers)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(wavecc_vulkan PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
