@@ -42,8 +42,8 @@ std::vector<uint32_t> optimised(std::vector<uint32_t> module) {
 }
 
 std::string difference(const harness::Bytes& found, const harness::Bytes& expected) {
+  if (found == expected) return "";
   const size_t offset = std::ranges::mismatch(found, expected).in1 - found.begin();
-  if (offset == expected.size()) return "";
   const auto word = [&](const harness::Bytes& bytes) {
     uint32_t value = 0;
     std::memcpy(&value, &bytes[offset & ~size_t{3}], sizeof value);
