@@ -81,7 +81,7 @@ enum class Kind : uint8_t {
   Copy,  // All at once. Each source is one dword, and the results take them in order.
   ConstantAddress,
   Fence,     // Memory accesses do not move across it. It waits for the kinds in `waitsFor`, and keeps its sources live.
-  Handover,  // Like Copy, but into fixed registers, each of one dword. No virtual register is live after it.
+  Handover,  // Like Copy, but into fixed registers, each of one dword, that no live virtual register is in.
   Label,
   // The sources of an edge are a lane mask or None, and then one argument for each dword of the label's results.
   Edge,      // Of the wave and its active lanes.

@@ -46,6 +46,16 @@ TEST(PixelInputs, MayHaveAnyWidth) {
              passing("flat", "int", "n - 3", "v / -4.0"));
 }
 
+TEST(PixelInputs, CanAddressALoadInDivergentCode) {
+  Scene scene = passing("flat", "int", "n + 2", "v");
+  scene.fragment = R"(
+    layout(location = 3) flat in int v; layout(location = 0) out vec4 o;
+    layout(binding = 0) readonly buffer Table { float table[]; };
+    void main() { o = vec4(1); if (int(gl_FragCoord.x) % 3 == 0) o.x = table[v]; })";
+  scene.buffers = {floats({0.125, 0.25, 0.5})};
+  expectSame(scene);
+}
+
 // As on RADV, the weights go on in a straight line from the centre, which strong perspective makes a little wrong.
 TEST(PixelInputs, CanBeInterpolatedElsewhere) {
   expectSame(passing("noperspective", "vec2", "n == 1, n == 2",
@@ -110,6 +120,26 @@ TEST(Quads, ServeSamplesInDivergentCode) {
              {.fragment = shade(branch + "o = vec4(0.75);"), .buffers = {Words(1)}});
 }
 
+// More values are live than any chip has VGPRs for, and the coordinate and the bias are the least used.
+TEST(Quads, ServeSamplesWhoseAddressesAreSpilled) {
+  const auto sceneWith = [](const std::string& before, const std::string& inside) {
+    return Scene{.fragment = "#extension GL_EXT_control_flow_attributes : enable\n" +
+                             shade("vec2 uv = gl_FragCoord.xy / 4; float bias = float(shaky[at.x]);" + before + R"(
+      uint v[280], sum = 0;
+      [[unroll]] for (int i = 0; i < 280; ++i) v[i] = shaky[at.y] + i;
+      [[unroll]] for (int i = 0; i < 3 * 280; ++i) sum = bitfieldReverse(sum) + v[i % 280];
+      o = colour;
+      if ((at.x + at.y) % 3 == 0) { data[0] = 1; o = o.gbra * 0.5; } else o = )" +
+                                       inside + R"(;
+      [[unroll]] for (int i = 0; i < 280; ++i) sum = bitfieldReverse(sum) + v[i];
+      o.a = (sum % 255) / 255.0;)",
+                                   "layout(binding = 1) volatile buffer Shaky { uint shaky[]; };"),
+                 .buffers = {Words(1), Words(kSide)},
+                 .tolerance = kFiltered};
+  };
+  expectSame(sceneWith("", "texture(picture, uv, bias)"), sceneWith("vec4 t = texture(picture, uv, bias);", "t"));
+}
+
 TEST(Helpers, HaveNoSideEffects) {
   expectSame({.fragment = shade("atomicAdd(data[0], 1); data[1 + at.x + 32 * at.y] = gl_HelperInvocation ? 7 : 1;"
                                 "o = vec4(dFdx(gl_FragCoord.x / 2));"),
@@ -135,6 +165,13 @@ TEST(Discards, EndOrDemoteTheirLanes) {
   expectSame({.fragment = "void main() { if (int(gl_FragCoord.x) % 3 == 0) discard; }",
               .targets = {},
               .depthFormat = VK_FORMAT_D32_SFLOAT});
+}
+
+TEST(Discards, KeepTheStoresBeforeThem) {
+  for (const std::string second : {"data[i] = 2;", "data[i + 1] = 2;"})
+    expectSame({.fragment = shade("int i = 2 * (at.x + 32 * at.y); data[i] = 1; if (at.x % 3 == 0) demote;" + second +
+                                  "o = colour;"),
+                .buffers = {Words(2 * kSide * kSide)}});
 }
 
 TEST(PixelExports, SuitEveryKindOfTarget) {
@@ -191,10 +228,16 @@ TEST(PixelExports, CarryDepthStencilAndCoverage) {
 }
 
 TEST(PixelExports, GiveBlendingItsSecondSource) {
-  for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R32G32B32A32_SFLOAT})
-    expectSame({.fragment = shade("if (at.x % 5 == 0) discard; o = colour; second = vec4(at / 32.0, 0.25, 0.5);",
+  // The exports need each lane's number, in lanes that did not run the shader too.
+  const std::pair<VkFormat, std::string> cases[] = {
+      {VK_FORMAT_R8G8B8A8_UNORM, "o = colour;"},
+      {VK_FORMAT_R32G32B32A32_SFLOAT, "o = colour;"},
+      {VK_FORMAT_R8G8B8A8_UNORM, "o = colour + data[gl_SubgroupInvocationID];"}};
+  for (const auto& [format, first] : cases)
+    expectSame({.fragment = shade("if (at.x % 5 == 0) discard;" + first + "second = vec4(at / 32.0, 0.25, 0.5);",
                                   "layout(location = 0, index = 1) out vec4 second;"),
                 .targets = {format},
+                .buffers = {Words(64)},
                 .state =
                     [](PipelineState& state) {
                       state.targets[0] = {VK_TRUE,

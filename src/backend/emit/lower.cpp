@@ -92,6 +92,8 @@ class Lowering {
   void lowerMachine(const Instruction& instruction) {
     isa::Instruction machine = makeInstruction(instruction.opcode);
     machine.modifiers = instruction.modifiers;
+    // Without DPP, it only told the spiller that every lane of the source is read.
+    if (machine.modifiers.extension == isa::Extension::None) machine.modifiers.fetchInactive = false;
     unsigned count = 0;
     for (const Operand result : function_.results(instruction)) machine.results[count++] = physical(result);
     count = 0;

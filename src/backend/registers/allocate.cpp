@@ -92,7 +92,7 @@ class Allocator {
                               !isLabel(function_.instructions[i + 1], instruction.label());
       if (instruction.kind == Kind::Copy || instruction.isEdge())
         function_.forEachMove(instruction, [&](Register to, Operand source) { join(to, source, isBackEdge); });
-      if (instruction.kind == Kind::Handover) handover = &instruction;
+      if (instruction.kind == Kind::Handover && !handover) handover = &instruction;
     }
     if (handover) planHandover(*handover);
   }

@@ -139,7 +139,16 @@ class VictimChooser {
 // Gives each instruction registers in place of the slots that it names.
 class Rewriter {
  public:
-  explicit Rewriter(Function& function) : function_(function), code_(function.arena) {}
+  explicit Rewriter(Function& function)
+      : function_(function),
+        code_(function.arena),
+        isHeld_(function.arena, function.registers.size()),
+        firstWholeWave_(function.wholeWaveVgprs) {
+    for (const Instruction& instruction : function.instructions)
+      if (instruction.kind == Kind::Fence)
+        for (const Operand source : function.sources(instruction))
+          for (const Register each : source.registers()) isHeld_[each] = true;
+  }
 
   void run() {
     code_.reserve(function_.instructions.size() + function_.instructions.size() / 2);
@@ -160,15 +169,19 @@ class Rewriter {
 
   bool isSpilled(Operand operand) const { return operand.isVirtual() && isSlot(function_.bankOf(operand)); }
 
+  Operand newReload(Bank bank, unsigned size) {
+    const Operand registers = function_.addGroup(bank, size);
+    for (const Register each : registers.registers()) function_.registers[each].isReload = true;
+    return registers;
+  }
+
   // An instruction that updates a value in place must read and write the same registers.
   Operand standIn(Operand slots, bool& isNew) {
     for (const Reload& reload : std::span(reloads_.data(), reloadCount_))
       if (reload.slots.value == slots.value && reload.slots.size >= slots.size)
         return reload.registers.slice(0, slots.size);
     isNew = true;
-    const Operand registers =
-        function_.addGroup(isPerLane(function_.bankOf(slots)) ? Bank::Vector : Bank::Scalar, slots.size);
-    for (const Register each : registers.registers()) function_.registers[each].isReload = true;
+    const Operand registers = newReload(isPerLane(function_.bankOf(slots)) ? Bank::Vector : Bank::Scalar, slots.size);
     reloads_[reloadCount_++] = {slots, registers};
     return registers;
   }
@@ -183,12 +196,49 @@ class Rewriter {
     for (unsigned i = 0; i < source.size; ++i) function_.operands.push(source.slice(i));
   }
 
+  void add(Kind kind, Operand result, Operand source, Origin origin, isa::Opcode opcode = isa::Opcode::Count) {
+    code_.push(Instruction{.kind = kind,
+                           .opcode = opcode,
+                           .resultCount = 1,
+                           .sourceCount = 1,
+                           .firstOperand = function_.operands.size(),
+                           .origin = origin});
+    function_.operands.append(std::array{result, source});
+  }
+
+  // A sample takes differences with inactive lanes, either itself or through a move that runs in all of them.
+  bool readsInactiveLanes(const Instruction& instruction, Operand slots) const {
+    if (instruction.kind != Kind::Machine || slots.size != 1) return false;
+    if (isa::info(instruction.opcode).encoding == isa::Encoding::Mimg) return isHeld_[slots.first()];
+    return instruction.modifiers.fetchInactive && instruction.modifiers.extension == isa::Extension::None;
+  }
+
+  // In any other VGPR, an inactive lane may hold a value that it needs later.
+  Operand reloadEveryLane(Operand slot, uint32_t wholeWave, Origin origin) {
+    const isa::Opcode move = function_.waveSize == 64 ? isa::Opcode::s_mov_b64 : isa::Opcode::s_mov_b32;
+    const Operand exec = Operand::fixed(isa::Operand::ExecLo, function_.maskSize());
+    const Operand saved = newReload(Bank::Scalar, function_.maskSize());
+    const Operand reloaded{wholeWave, Operand::Kind::WholeWave, 1};
+    function_.wholeWaveVgprs = std::max(function_.wholeWaveVgprs, wholeWave + 1);
+    add(Kind::Machine, saved, exec, origin, move);
+    add(Kind::Machine, exec, Operand::fixed(isa::Operand::MinusOne), origin, move);
+    add(Kind::Handover, reloaded, slot, origin);
+    add(Kind::Machine, exec, saved, origin, move);
+    return reloaded;
+  }
+
   void rewrite(const Instruction& instruction) {
     reloadCount_ = 0;
+    uint32_t wholeWave = firstWholeWave_;
     const uint32_t firstSource = instruction.firstOperand + instruction.resultCount;
     for (uint32_t i = 0; i < (instruction.isEdge() ? 1 : instruction.sourceCount); ++i) {
       const Operand source = function_.operands[firstSource + i];
       if (!isSpilled(source)) continue;
+      if (readsInactiveLanes(instruction, source)) {
+        const Operand reloaded = reloadEveryLane(source, wholeWave++, instruction.origin);
+        function_.operands[firstSource + i] = reloaded;
+        continue;
+      }
       bool isNew = false;
       const Operand registers = function_.operands[firstSource + i] = standIn(source, isNew);
       if (isNew) addCopy(registers, source, instruction.origin);
@@ -212,6 +262,8 @@ class Rewriter {
 
   Function& function_;
   Vector<Instruction> code_;
+  IdVector<Register, bool> isHeld_;  // A fence keeps it live in the lanes that a divergent scope leaves inactive.
+  uint32_t firstWholeWave_;          // That nothing uses yet.
   std::array<Reload, 9> reloads_;
   unsigned reloadCount_ = 0;
 };

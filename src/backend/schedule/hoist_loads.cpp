@@ -63,9 +63,11 @@ class LoadHoister {
   }
 
   bool isNeeded(const Instruction& instruction) const {
-    for (const Operand result : function_.results(instruction))
+    for (const Operand result : function_.results(instruction)) {
+      if (result.kind == Operand::Kind::WholeWave && needsWholeWave_) return true;
       for (const Register each : result.registers())
         if (neededBy_[each] == stamp_) return true;
+    }
     return false;
   }
 
@@ -89,8 +91,10 @@ class LoadHoister {
       for (const Register each : result.registers())
         if (carried_.empty() || useCounts_[each] > 1 || neededBy_[each] != stamp_)
           ++extra[function_.registers[each].bank];
-    for (const Operand source : function_.sources(instruction))
+    for (const Operand source : function_.sources(instruction)) {
+      needsWholeWave_ |= source.kind == Operand::Kind::WholeWave;
       for (const Register each : source.registers()) neededBy_[each] = stamp_;
+    }
     carried_.push({instruction, index, extra});
   }
 
@@ -99,6 +103,7 @@ class LoadHoister {
     const Unit unit = memoryUnitOf(load);
     const uint32_t window = unit == Unit::Vector ? kVectorWindow : unit == Unit::Lds ? kLdsWindow : kScalarWindow;
     ++stamp_;
+    needsWholeWave_ = false;
     carried_.clear();
     Demand extra;
     carry(index, extra);
@@ -151,6 +156,7 @@ class LoadHoister {
   Vector<Carried> carried_;                // The load, then what it needs, upwards.
   uint32_t lastArguments_;
   uint32_t stamp_ = 0;
+  bool needsWholeWave_ = false;  // Such a VGPR has no stamp, so any write to one counts.
 };
 
 }  // namespace

@@ -82,7 +82,7 @@ Operand gatherInEveryLane(Selection& selection, ir::Value address, unsigned dwor
   const Operand run = selection.wholeWaveVgprs(0, dwords);
   WholeWave wave(selection);
   wave.activate(UINT64_MAX);
-  for (unsigned i = 0; i < dwords; ++i) wave.move(run.slice(i), parts[i]);
+  for (unsigned i = 0; i < dwords; ++i) wave.move(run.slice(i), parts[i], isa::Modifiers{.fetchInactive = true});
   wave.restore();
   return run;
 }

@@ -47,6 +47,9 @@ class Grouper {
         // An image or a texel buffer may share its memory with any buffer.
         device_.fence = value;
         if (op != Op::ImageLoad) noteChange(value, imageWritesWait || isKernel_);
+      } else if (op == Op::KeepLanes) {
+        device_.storeGroup = Value();
+        lastLanesEnded_ = value;
       } else if (op == Op::Barrier || has(op, Trait::Structure)) {
         const bool onlyNarrows = op == Op::If || op == Op::Block || op == Op::Exit;
         for (Memory* memory : {&device_, &shared_, &scratch_}) {
@@ -147,8 +150,16 @@ class Grouper {
     return repeats;
   }
 
+  // The driver's tables are mapped whole. They lie at an argument, or in the address window, whose top is a constant.
+  bool mayFault(const Instruction& load) const {
+    const Instruction& base = function_[load.base()];
+    return load.space == Space::Global && base.op != Op::Argument &&
+           !(base.op == Op::Collect && function_.constantOf(function_.operands(base).back()));
+  }
+
   void addLoad(Access load, Value fence) {
     const Instruction& instruction = function_[load.position];
+    if (mayFault(instruction)) fence = std::max(fence, lastLanesEnded_);
     Value& group = loadGroups_[keyOfStream(instruction) & INT64_MAX];
     if (!group || group < std::max(fence, lastBranch_) || !sameStream(instruction, function_[group]))
       group = load.position;
@@ -203,6 +214,7 @@ class Grouper {
   HashMap<Value> loadGroups_;  // The latest of each stream.
   HashMap<Value> loads_;       // The latest of each stream and immediate, of memory that may change.
   Value lastBranch_{0};
+  Value lastLanesEnded_{0};
   Value firstBarrier_{function_.size()};
   Scope outerLoop_{.begin = Value(0), .end = Value(0)};  // The latest that lies in no other.
   bool isKernel_ = function_.shader->stage == Stage::Kernel;

@@ -2,8 +2,9 @@
 //
 // A stream is the accesses that differ only in their immediates, so within a stream it is plain which ones overlap.
 // Two streams of one kind of memory may overlap anywhere. A group is the loads of a stream that may all move up to the
-// first of them, or its stores that may all move down to the last. No group spans control flow, but
-// what is known of memory holds on into an If or a Block, and past an Exit.
+// first of them, or its stores that may all move down to the last. No group spans control flow, and where a fragment
+// shader ends some lanes, no store moves down past that, nor a load that may fault up. What is known of memory holds on
+// into an If or a Block, and past an Exit.
 #pragma once
 
 #include "ir/function.h"

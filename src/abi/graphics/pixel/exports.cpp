@@ -40,9 +40,9 @@ ExportFormat formatFor(const target::ApiFormat& format, bool blends, bool needsA
 // The even lane of a pair takes the first colour of both pixels, and the odd lane the second colour of both.
 void swizzleSources(ir::Builder& builder, std::array<Value, 4>& first, std::array<Value, 4>& second, uint8_t dwords) {
   const Value live = builder.emit({.op = Op::WholeQuads, .type = Type::Bool, .immediate = uint32_t(ir::Since::Here)});
-  const Value lane = builder.emit(Op::LaneId);
-  const Value neighbour = builder.emit(Op::Xor, lane, builder.word(1));
-  const Value isEven = builder.emit(Op::Eq, builder.emit(Op::And, lane, builder.word(1)), builder.word(0));
+  // A LaneId from before this point is junk in the lanes that have just joined. The shuffles take only its pattern.
+  const Value neighbour = builder.emit(Op::Xor, builder.emit(Op::LaneId), builder.word(1));
+  const Value isEven = builder.emit(Op::InverseBallot, builder.constant(Type::B64, 0x5555'5555'5555'5555));
   for (unsigned i = 0; i < 4; ++i) {
     if (!(dwords >> i & 1)) continue;
     const Value own[] = {first[i] ? first[i] : builder.word(0), second[i] ? second[i] : builder.word(0)};
@@ -121,8 +121,10 @@ Value PixelExports::widen(ir::Builder& builder, const PixelValues& values, unsig
 }
 
 PixelExports::Pending PixelExports::depthExport(ir::Builder& builder, const PixelValues& values) const {
-  Pending pending{{.target = ir::Export::Depth},
-                  {values[PixelOutputs::kDepth], values[PixelOutputs::kStencil], values[PixelOutputs::kMask]}};
+  Pending pending{
+      {.target = ir::Export::Depth},
+      {widen(builder, values, PixelOutputs::kDepth, false), widen(builder, values, PixelOutputs::kStencil, true),
+       widen(builder, values, PixelOutputs::kMask, true)}};
   if (coverageInDepth_)
     pending.dwords[depthFormat() == Ar32 ? target::ar32AlphaSource(chip_) : kAlpha] =
         widen(builder, values, kAlpha, false);
