@@ -33,9 +33,11 @@ Value LoweringRebuilder::rewrite(Value old, const Instruction& instruction) {
   Lowering* lowering = loweringOf(builder.function(), instruction, legalizer.chip);
   if (!lowering) return builder.emit(instruction);
 
-  // Bounds do not see through the longer sequences.
+  // Bounds do not see through the longer sequences. A remainder by zero is the dividend itself, which need not obey
+  // them.
   const Value result = lowering(legalizer, instruction);
-  if (lowering == lowerDivision) builder.assume(result, source.bounds[old]);
+  if (lowering == lowerDivision && builder.constantOf(instruction.operands[1]) != 0)
+    builder.assume(result, source.bounds[old]);
   return result;
 }
 
