@@ -90,5 +90,15 @@ TEST(Schedule, OneWaitServesForNeighbouringLdsReads) {
   EXPECT_EQ(reads.find("lgkmcnt"), reads.rfind("lgkmcnt")) << reads;
 }
 
+TEST(Schedule, ARunOfLdsStoresLongerThanAnyCounterNeedsNoWait) {
+  std::string body = "%v0 = Xor %a, %u\n";
+  for (unsigned i = 0; i < 300; ++i)
+    body +=
+        fmt::format("%r{0} = BitReverse %v{0}\n%v{1} = Add %r{0}, {1}\nStore Shared[%at], %v{1} Volatile\n", i, i + 1);
+  const runner::Executable executable =
+      expectLikeHost({"gfx1201", 64}, body + "%result = Not %b", [](const LaneInputs& in) { return ~in.b; });
+  EXPECT_FALSE(contains(executable, "dscnt")) << executable.disassembly;
+}
+
 }  // namespace
 }  // namespace wavecc::backend

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/costs.h"
 #include "backend/emit/code.h"
 #include "isa/accesses.h"
 #include "isa/graphics.h"
@@ -186,8 +187,7 @@ class WaitInserter {
 };
 
 // Positions count items, which stand for cycles here.
-void mergeWaitsOf(Code& code, Queue queue) {
-  constexpr uint32_t kLatency = 20;
+void mergeWaitsOf(Code& code, Queue queue, uint32_t latency) {
   constexpr uint32_t kLongestDelay = 4;
   const Counter counter = counterOf(code.chip, queue);
   Vector<uint32_t> issues(code.arena);  // The positions of the queue's operations in this run.
@@ -196,7 +196,8 @@ void mergeWaitsOf(Code& code, Queue queue) {
   uint32_t latestIssue = 0;  // Of an operation that it could wait for too, at little cost.
   for (uint32_t i = 0; i < code.items.size(); ++i) {
     Item& item = code.items[i];
-    if (const uint32_t count = item.wait[counter]; count < issues.size() && item.role == Role::Plain) {
+    if (const uint32_t count = item.wait[counter];
+        count != isa::Wait::kNoWait && count < issues.size() && item.role == Role::Plain) {
       const uint32_t awaited = issues.size() - 1 - count;
       if (last && awaited < issuedBefore && issues[awaited] <= latestIssue) {
         last->wait[counter] = std::min(last->wait[counter], uint8_t(issuedBefore - 1 - awaited));
@@ -204,7 +205,7 @@ void mergeWaitsOf(Code& code, Queue queue) {
       } else {
         last = &item;
         issuedBefore = issues.size();
-        latestIssue = std::max(issues[awaited], i - std::min(i, kLatency)) + kLongestDelay;
+        latestIssue = std::max(issues[awaited], i - std::min(i, latency)) + kLongestDelay;
       }
     }
     const bool isPlain = item.role == Role::Plain;
@@ -227,7 +228,9 @@ void insertWaits(Code& code) {
 }
 
 void mergeWaits(Code& code) {
-  for (const Queue queue : {Queue::Lds, Queue::Parameter}) mergeWaitsOf(code, queue);
+  // Of one pass of 32 lanes, whatever the wave's size.
+  const uint32_t latency = analysis::costOf(code.chip, 32, makeInstruction(isa::Opcode::ds_load_b32)).latency;
+  for (const Queue queue : {Queue::Lds, Queue::Parameter}) mergeWaitsOf(code, queue, latency);
 }
 
 }  // namespace wavecc::backend

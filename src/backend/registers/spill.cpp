@@ -208,7 +208,8 @@ class Rewriter {
 
   // A sample takes differences with inactive lanes, either itself or through a move that runs in all of them.
   bool readsInactiveLanes(const Instruction& instruction, Operand slots) const {
-    if (instruction.kind != Kind::Machine || slots.size != 1) return false;
+    if (instruction.kind != Kind::Machine || slots.size != 1 || function_.bankOf(slots) != Bank::VectorSlot)
+      return false;
     if (isa::info(instruction.opcode).encoding == isa::Encoding::Mimg) return isHeld_[slots.first()];
     return instruction.modifiers.fetchInactive && instruction.modifiers.extension == isa::Extension::None;
   }
