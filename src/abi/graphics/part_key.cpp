@@ -1,8 +1,11 @@
 // A key is words: a checksum, the fixed fields, the arguments, and then the facts.
 #include "abi/graphics/part_key.h"
 
+#include <bitset>
 #include <cstring>
 #include <numeric>
+
+#include "abi/graphics/pixel/exports.h"
 
 namespace wavecc::abi {
 namespace {
@@ -17,9 +20,39 @@ uint32_t checksumOf(std::span<const uint32_t> words) {
                          [](uint32_t sum, uint32_t word) { return (sum ^ word) * 0x01000193U; });
 }
 
-[[noreturn]] void failDamaged() { failInvalid(Origin::Unknown, "the part key is damaged, or is from another version"); }
+// Every argument has its own registers, so that handing them on is a set of moves. Anyone can compute a checksum.
+class ArgumentReader {
+ public:
+  explicit ArgumentReader(bool isEpilog) : isEpilog_(isEpilog) {}
+
+  Argument read(std::span<const uint32_t> words) {
+    const uint32_t kind = words[0], first = words[1], dwords = words[2], index = words[3];
+    if (kind >= std::size(kArgumentRows) || dwords != kArgumentRows[kind].dwords || index > UINT16_MAX)
+      failDamagedKey();
+    const Argument argument{ArgumentKind(kind), uint8_t(first), uint8_t(dwords), uint16_t(index)};
+    if (argument.kind == ArgumentKind::PartValue ? index >= (isEpilog_ ? PixelOutputs::kCount : 4 * ir::kLocations)
+                                                 : isEpilog_)
+      failDamagedKey();
+    if (first > (argument.isVgpr() ? kMostVgprs : kMostSgprs) - dwords) failDamagedKey();
+    for (uint32_t each = first; each < first + dwords; ++each) {
+      std::bitset<kMostVgprs>& taken = taken_[argument.isVgpr()];
+      if (taken[each]) failDamagedKey();
+      taken.set(each);
+    }
+    return argument;
+  }
+
+ private:
+  // More than any stage has, and few enough to leave a back end its own.
+  static constexpr uint32_t kMostSgprs = 64, kMostVgprs = 192;
+
+  bool isEpilog_;
+  std::array<std::bitset<kMostVgprs>, 2> taken_;
+};
 
 }  // namespace
+
+void failDamagedKey() { failInvalid(Origin::Unknown, "the part key is damaged, or is from another version"); }
 
 Vector<uint8_t> packPartKey(const PartKey& key, Arena& arena) {
   Vector<uint32_t> words(arena);
@@ -37,19 +70,21 @@ Vector<uint8_t> packPartKey(const PartKey& key, Arena& arena) {
 }
 
 PartKey unpackPartKey(std::span<const uint8_t> bytes, Arena& arena) {
-  if (bytes.size() < sizeof(uint32_t) * FixedWords || bytes.size() % 4 || bytes.size() > UINT16_MAX) failDamaged();
+  if (bytes.size() < sizeof(uint32_t) * FixedWords || bytes.size() % 4 || bytes.size() > UINT16_MAX) failDamagedKey();
   Vector<uint32_t> words(arena, uint32_t(bytes.size() / 4));
   std::memcpy(words.data(), bytes.data(), bytes.size());
   const uint64_t firstFact = FixedWords + uint64_t{kWordsPerArgument} * words[ArgumentCount];
-  if (words[Checksum] != checksumOf(words) || firstFact > words.size()) failDamaged();
+  if (words[Checksum] != checksumOf(words) || firstFact > words.size()) failDamagedKey();
 
   PartKey key{nullptr,          HardwareStage(words[Stage]), words[WaveSize], words[AddressHigh], words[Rsrc1],
               Arguments(arena), Vector<uint32_t>(arena)};
   for (const target::Chip& chip : target::chips())
     if (chip.elfMachine == words[Machine]) key.chip = &chip;
-  if (!key.chip) failDamaged();
+  if (!key.chip || words[Stage] > uint32_t(HardwareStage::Vertex)) failDamagedKey();
+  if (key.waveSize != 64 && (key.waveSize != 32 || !key.chip->has(target::Feature::Wave32))) failDamagedKey();
+  ArgumentReader reader(key.stage == HardwareStage::Pixel);
   for (uint32_t i = FixedWords; i < firstFact; i += kWordsPerArgument)
-    key.arguments.push({ArgumentKind(words[i]), uint8_t(words[i + 1]), uint8_t(words[i + 2]), uint16_t(words[i + 3])});
+    key.arguments.push(reader.read(words.slice(i, kWordsPerArgument)));
   key.facts.append(words.slice(uint32_t(firstFact), words.size() - uint32_t(firstFact)));
   return key;
 }

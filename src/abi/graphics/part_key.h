@@ -20,5 +20,7 @@ struct PartKey {
 Vector<uint8_t> packPartKey(const PartKey& key, Arena& arena);
 // Fails if the bytes are damaged.
 PartKey unpackPartKey(std::span<const uint8_t> bytes, Arena& arena);
+// For a stage that finds a key unfit for it.
+[[noreturn]] void failDamagedKey();
 
 }  // namespace wavecc::abi

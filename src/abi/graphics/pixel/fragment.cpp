@@ -231,7 +231,7 @@ HardwareShader lowerFragmentStage(const ir::Function& function, const GraphicsTa
 
 HardwareShader makeEpilog(const PartKey& key, const GraphicsState& state, Arena& arena) {
   PixelOutputs outputs;
-  if (4 * key.facts.size() != sizeof outputs) failInvalid(Origin::Unknown, "the part key is from another version");
+  if (4 * key.facts.size() != sizeof outputs) failDamagedKey();
   std::memcpy(static_cast<void*>(&outputs), key.facts.data(), sizeof outputs);
 
   ir::Shader& code = *new (arena.allocate<ir::Shader>(1)) ir::Shader(arena);
@@ -243,7 +243,7 @@ HardwareShader makeEpilog(const PartKey& key, const GraphicsState& state, Arena&
   ir::Builder builder(code, ir::Effort::Simplify);
   PixelValues values;
   for (uint32_t i = 0; i < key.arguments.size(); ++i) {
-    const unsigned index = key.arguments[i].index % PixelOutputs::kCount;
+    const unsigned index = key.arguments[i].index;
     const Value value = builder.argument(Type::B32, i);
     values[index] = outputs.narrow.has(index) ? builder.extract(Type::B16, value) : value;
   }

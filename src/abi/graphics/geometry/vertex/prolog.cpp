@@ -36,7 +36,7 @@ PlaceValues attributesFromProlog(StageFrame& frame, const AttributeReads& reads)
 }
 
 HardwareShader makeProlog(const PartKey& key, const GraphicsState& state, Arena& arena) {
-  if (key.facts.size() != FactCount) failInvalid(Origin::Unknown, "the part key is from another version");
+  if (key.facts.size() != FactCount) failDamagedKey();
   const Layout noBindings = Layout::adopt(Vector<BindingLayout>(arena));
   const GraphicsTarget target{*key.chip, state, noBindings, key.addressHigh, ir::Effort::Simplify};
   StageFrame frame(key.stage, nullptr, nullptr, target, arena, key.waveSize);
@@ -55,12 +55,16 @@ HardwareShader makeProlog(const PartKey& key, const GraphicsState& state, Arena&
     attributes[argument.index] = builder.declare(ir::Type::B32);
   }
 
+  const uint32_t givenCount = frame.result.interface.arguments.size();
+
   frame.beginHalf(StageFrame::Half::First);
   const PlaceValues fetched = fetchAttributes(frame, state.attributes, reads);
   reads.places.forEach([&](ir::Place place) { builder.write(attributes[place], fetched[place]); });
   frame.endHalf();
 
-  const Value next = builder.collect(frame.arguments.find(ArgumentKind::NextPart), builder.word(key.addressHigh));
+  const Value next = builder.collect(frame.arguments.require(ArgumentKind::NextPart), builder.word(key.addressHigh));
+  // The shader asked for all that a prolog can need, so one that had to be added has no register.
+  if (frame.result.interface.arguments.size() != givenCount) failDamagedKey();
   for (uint32_t position = 0; position < key.arguments.size(); ++position) {
     const Argument& argument = key.arguments[position];
     if (argument.kind == ArgumentKind::VertexBuffers || argument.kind == ArgumentKind::NextPart) continue;
