@@ -76,6 +76,23 @@ TEST_F(Allocated, ALoopMayNotOverwriteWhatItsNextTripReads) {
   EXPECT_THROW(validate(function, allocation), Error);
 }
 
+TEST_F(Allocated, LivenessRefusesToListThousandsOfValuesAtThousandsOfLabels) {
+  std::vector<Operand> values(5000);
+  for (Operand& value : values) define(value = at(Bank::Vector, 0));
+  const auto addLabels = [&](size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+      const LabelId label = function.labels.add({});
+      edge(Kind::Edge, label);
+      mark(label);
+    }
+    add(Kind::Fence, {}, values);
+  };
+  addLabels(10);
+  EXPECT_EQ(Liveness(function).peak().vgprs, values.size());
+  addLabels(values.size());
+  EXPECT_THROW(Liveness{function}, Error);
+}
+
 TEST_F(Allocated, MovesMustGiveEachPlaceItsValueAndTouchNoOther) {
   const Code code{arena, function.chip, 64, 0, Vector<Item>(arena), isa::sgpr(20)};
   const auto checkExchange = [&](std::initializer_list<std::pair<unsigned, unsigned>> moves) {

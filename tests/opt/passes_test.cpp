@@ -147,6 +147,27 @@ TEST_P(PassCases, GiveTheExpectedCode) {
   if (refresh) std::ofstream(path) << refreshed;
 }
 
+TEST(Promotion, RefusesMegabytesOfLocalsThatAreBarelyUsed) {
+  const auto promote = [](unsigned count) {
+    std::string locals, code;
+    for (unsigned i = 0; i < count; ++i) {
+      locals += "local 16384 align 4\n";
+      code += fmt::format("%v{0}:b32 = Load Local {0}[0]\nStore Shared[0], %v{0}\n", i);
+    }
+    Arena arena;
+    Shader shader(arena);
+    Warnings warnings;
+    const Function before = parse(locals + code, shader, Effort::Simplify);
+    try {
+      return std::string(promoteLocals(before, Effort::Simplify, warnings).spaces.has(Space::Local) ? "kept" : "gone");
+    } catch (const Error& error) {
+      return std::string(error.what());
+    }
+  };
+  EXPECT_EQ(promote(2), "gone");
+  EXPECT_NE(promote(600).find("would become values"), std::string::npos);
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, Passes, testing::ValuesIn(kPasses), testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Each, PassCases, testing::ValuesIn(kPasses), testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Rare, PassCases, testing::ValuesIn(kRarePasses), testing::PrintToStringParamName());

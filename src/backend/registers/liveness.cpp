@@ -7,6 +7,9 @@
 namespace wavecc::backend {
 namespace {
 
+// The lists grow with labels times live values, so a small shader could ask for gigabytes.
+constexpr size_t kMostListed = size_t{1} << 25;
+
 Demand larger(Demand a, Demand b) { return {std::max(a.sgprs, b.sgprs), std::max(a.vgprs, b.vgprs)}; }
 
 // A set that cannot list its members, and so needs no branch to add or remove one.
@@ -45,6 +48,9 @@ Liveness::Liveness(Function& function)
 }
 
 Liveness::List Liveness::keep(List list) {
+  if ((listed_ += list.size()) > kMostListed)
+    failUnsupported(Origin::Unknown, "too many values are live across too many branches: {} at one of {} labels",
+                    list.size(), function_.labels.size());
   Register* copy = function_.arena.allocate<Register>(list.size());
   std::ranges::copy(list, copy);
   return {copy, list.size()};

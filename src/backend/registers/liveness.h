@@ -64,6 +64,7 @@ class Liveness {
   IdVector<LabelId, List> liveAt_;
   Vector<Point> points_;
   Vector<List> dying_;
+  size_t listed_ = 0;  // Registers in all lists.
   Demand peak_;
 
   // The state of a walk.

@@ -61,7 +61,9 @@ struct Condition {
 };
 
 Condition strip(const Selection& selection, Value value, bool truth = true) {
-  while (const ir::Instruction* inverse = selection.peek(value, Op::Not)) {
+  for (unsigned i = 0; i < kMostNegations; ++i) {
+    const ir::Instruction* inverse = selection.peek(value, Op::Not);
+    if (!inverse) break;
     value = inverse->operands[0];
     truth = !truth;
   }

@@ -69,15 +69,16 @@ struct Term {
 };
 
 [[gnu::always_inline]] inline Term stripSigns(const Selection& selection, Term term) {
-  for (;;) {
+  for (unsigned i = 0; i < kMostNegations; ++i) {
     if (const ir::Instruction* negation = selection.peek(term.value, Op::FNeg)) {
       term = {negation->operands[0], term.negate != !term.absolute, term.absolute};
     } else if (const ir::Instruction* magnitude = selection.peek(term.value, Op::FAbs)) {
       term = {magnitude->operands[0], term.negate, true};
     } else {
-      return term;
+      break;
     }
   }
+  return term;
 }
 
 Source withSigns(Source source, Term term) {

@@ -23,6 +23,9 @@ inline isa::Operand firstRegisterOf(const abi::Argument& argument) {
   return argument.isVgpr() ? isa::vgpr(argument.firstRegister) : isa::sgpr(argument.firstRegister);
 }
 
+// That a user looks through. Without optimisation, a chain of them is as long as the input makes it.
+constexpr unsigned kMostNegations = 16;
+
 // What the selectors of each topic share.
 class Selection : public Emitter {
  public:

@@ -8,6 +8,13 @@ namespace wavecc::opt {
 
 using namespace ir;
 
+namespace {
+
+// Each byte of a local takes some tens in slots and variables, however few are accessed.
+constexpr uint32_t kMostBytesInAll = 8 << 20;
+
+}  // namespace
+
 uint32_t placeInScratch(Shader& shader, const Local& local, Origin origin) {
   constexpr uint32_t kMostScratchBytes = 1U << 24;
   const uint32_t address = roundUp(shader.scratchBytes, std::max(local.alignment, 4U));
@@ -40,6 +47,11 @@ LocalVariables::LocalVariables(const Function& source, Builder& builder, std::sp
     : source_(source), builder_(builder), slots_(source.arena(), uint32_t(chosen.size())), choices_(source.arena()) {
   if (std::ranges::find(chosen, true) == chosen.end()) return;
   const Vector<Local>& locals = source.shader->locals;
+  uint64_t bytes = 0;
+  for (uint32_t index = 0; index < slots_.size(); ++index) bytes += chosen[index] ? locals[index].bytes : 0;
+  if (bytes > kMostBytesInAll)
+    failUnsupported(Origin::Unknown, "local arrays of {} bytes in all would become values, and at most {} may", bytes,
+                    kMostBytesInAll);
   for (uint32_t index = 0; index < slots_.size(); ++index)
     if (chosen[index]) slots_[index] = Vector<Slot>(source.arena(), locals[index].bytes + 1).data();
   for (const Instruction& instruction : source.instructions)

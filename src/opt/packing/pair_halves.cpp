@@ -56,7 +56,7 @@ class Pairing {
   // Union-find.
   struct Web {
     PairId parent;
-    int saving = 0;  // Of a root, in weighted instructions.
+    int64_t saving = 0;  // Of a root, in weighted instructions.
   };
 
   template <typename Visitor>
