@@ -117,19 +117,20 @@ backend::Program compileOnce(const ir::Function& function, const abi::Arguments&
   return program;
 }
 
-// LLVM's allocator may give up at a limit where wavecc's would spill.
+// LLVM's allocator may give up at a limit where wavecc's would spill. Its errors have no codes, so the limits are to
+// blame if the shader compiles without them.
 backend::Program compile(const ir::Function& function, const abi::Arguments& arguments, const target::Chip& chip,
                          const backend::Options& options, WarningSink& warnings) {
   try {
     return compileOnce(function, arguments, chip, options, warnings);
   } catch (const Error& error) {
-    const bool isLimited = options.sgprLimit || options.vgprLimit;
-    if (!isLimited || std::string_view(error.what()).find("registers") == std::string_view::npos) throw;
+    if (error.kind() != Error::Kind::Unsupported || !(options.sgprLimit || options.vgprLimit)) throw;
   }
-  warnings.warn(Origin::Unknown, "LLVM cannot keep to the register limits, so they are left aside");
   backend::Options unlimited = options;
   unlimited.sgprLimit = unlimited.vgprLimit = 0;
-  return compileOnce(function, arguments, chip, unlimited, warnings);
+  const backend::Program program = compileOnce(function, arguments, chip, unlimited, warnings);
+  warnings.warn(Origin::Unknown, "LLVM cannot keep to the register limits, so they are left aside");
+  return program;
 }
 
 }  // namespace
