@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backend/select/control_flow.h"
-#include "backend/select/graphics.h"
+#include "backend/select/graphics/graphics.h"
 #include "ir/image.h"
 #include "ir/pairwise.h"
 

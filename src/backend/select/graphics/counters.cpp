@@ -1,5 +1,5 @@
 // The counters in the global data share, and the turns in which workgroups use them.
-#include "backend/select/graphics.h"
+#include "backend/select/graphics/graphics.h"
 
 namespace wavecc::backend {
 

@@ -1,5 +1,5 @@
 // Accesses to buffers that have a stride: vertex buffers, and the rings between stages.
-#include "backend/select/graphics.h"
+#include "backend/select/graphics/graphics.h"
 #include "isa/graphics.h"
 
 namespace wavecc::backend {

@@ -1,4 +1,4 @@
-#include "backend/select/graphics.h"
+#include "backend/select/graphics/graphics.h"
 
 #include <utility>
 
