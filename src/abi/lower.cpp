@@ -1,6 +1,8 @@
 #include "abi/lower.h"
 
 #include "abi/compute_arguments.h"
+#include "abi/hardware_numbers.h"
+#include "abi/push_constants.h"
 #include "abi/resource_arguments.h"
 #include "abi/resources/descriptors.h"
 #include "abi/resources/image_properties.h"
@@ -16,8 +18,6 @@ using ir::Op;
 using ir::Space;
 using ir::Type;
 using ir::Value;
-
-constexpr uint32_t kDescriptorSizeByte = 8;
 
 class Lowering final : public opt::HoistingRebuilder {
  public:
@@ -77,17 +77,10 @@ class Lowering final : public opt::HoistingRebuilder {
                                   4 * index);
   }
 
-  // Fixed offsets go by whole dwords, which the scalar unit can load and a later pass merges.
   Value pushConstantLoad(const Instruction& old, const Instruction& load) {
-    if (const std::optional<uint32_t> offset = fixedPushConstantOffset(source, old)) {
-      if (load.type < Type::B32) return builder.extract(load.type, pushConstantDword(*offset / 4), *offset % 4);
-      std::array<Value, ir::dwordsOf(Type::B512)> dwords;
-      const unsigned count = ir::dwordsOf(load.type);
-      for (unsigned i = 0; i < count; ++i) dwords[i] = pushConstantDword(*offset / 4 + i);
-      return builder.collect(std::span(dwords).first(count));
-    }
-    // A global address does not wrap at 32 bits, as this one may.
-    const uint32_t kept = load.flags.has(Flag::NoWrap) && load.immediate <= INT32_MAX ? load.immediate : 0;
+    if (const std::optional<uint32_t> offset = fixedPushConstantOffset(source, old))
+      return loadByDwords(builder, load.type, *offset, [&](uint32_t index) { return pushConstantDword(index); });
+    const uint32_t kept = unwrappedImmediate(load);
     Value offset = load.offset();
     if (kept != load.immediate) offset = builder.emit(Op::Add, offset, builder.word(load.immediate));
     return arguments_.loadThrough(arguments_.find(ArgumentKind::PushConstantPointer), load.type, offset, kept,

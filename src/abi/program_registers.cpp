@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "abi/compute_arguments.h"
+#include "abi/hardware_numbers.h"
 #include "target/occupancy.h"
 #include "target/registers.h"
 
@@ -13,8 +14,6 @@ using target::Feature;
 
 constexpr uint32_t kMostWorkgroupLanes = 1024;
 constexpr uint32_t kScratchSizeRange = 1U << 23;  // What the per-wave size in COMPUTE_TMPRING_SIZE can span.
-constexpr uint32_t kLanesPerVgprBlock = 256;
-constexpr uint32_t kSharedVgprBlock = 8;
 constexpr uint32_t kPrefetchLineBytes = 128;
 constexpr uint32_t kKeepDenormals = 3;
 constexpr uint32_t kRoundToZero = 3;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "abi/hardware_numbers.h"
 #include "isa/accesses.h"
 #include "isa/decode.h"
 #include "isa/encode.h"
@@ -21,7 +22,6 @@ using enum isa::Opcode;
 constexpr uint32_t kSpilledSgprs = 4, kSpilledVgprs = 8;
 constexpr uint32_t kComputeScratchSize = 0xb860, kGraphicsScratchSize = 0x286e8;
 constexpr BitField kScratchGranules{12, 18};
-constexpr uint32_t kLanesPerVgprBlock = 256;
 constexpr int32_t kLongestWaitStates = 5;
 
 // LLVM has waited for memory, but knows nothing of the hazards that reach into the next part.
@@ -65,7 +65,7 @@ uint32_t decode(backend::Program& program, const target::Chip& chip, uint32_t wa
 
 void readSettings(backend::Program& program, const ObjectFile& object, const target::Chip& chip, uint32_t waveSize) {
   const uint32_t vgprBlocks = target::rsrc1::kVgprBlocks.get(object.settings[0].value) + 1;
-  program.vgprs = std::max(program.vgprs, vgprBlocks * kLanesPerVgprBlock / waveSize);
+  program.vgprs = std::max(program.vgprs, vgprBlocks * abi::kLanesPerVgprBlock / waveSize);
   for (const auto [address, value] : object.settings) {
     if (address == kSpilledSgprs) program.spilledSgprs = value;
     if (address == kSpilledVgprs) program.spilledVgprs = value;

@@ -7,13 +7,12 @@
 #include "abi/graphics/geometry/vertex/prolog.h"
 #include "abi/graphics/part_key.h"
 #include "abi/graphics/pixel/pixel.h"
+#include "abi/hardware_numbers.h"
 #include "target/graphics_registers.h"
 #include "target/registers.h"
 
 namespace wavecc::abi {
 namespace {
-
-constexpr uint32_t kSharedVgprBlock = 8;
 
 // By HardwareStage.
 using Kind = target::ProgramKind;

@@ -5,6 +5,7 @@
 #include "abi/argument_values.h"
 #include "abi/compute_arguments.h"
 #include "abi/kernel/hidden_arguments.h"
+#include "abi/push_constants.h"
 #include "abi/resources/image_properties.h"
 #include "ir/kernel.h"
 #include "opt/hoisting.h"
@@ -73,21 +74,15 @@ class KernelLowering final : public opt::HoistingRebuilder {
     return step(step(arguments_.systemValue(LocalIdZ, chip_), WorkgroupSizeY, LocalIdY), WorkgroupSizeX, LocalIdX);
   }
 
-  // By whole dwords, which the scalar unit can load and a later pass merges.
   Value loadFixed(Type type, uint32_t offset) {
-    const auto dwordAt = [&](uint32_t index) {
+    return loadByDwords(builder, type, offset, [&](uint32_t index) {
       return builder.load(Type::B32, {Space::Global, arguments_.find(ArgumentKind::KernelArguments), builder.word(0),
                                       4 * index, 4, Flag::ReadOnly});
-    };
-    if (type < Type::B32) return builder.extract(type, dwordAt(offset / 4), offset % 4);
-    std::array<Value, ir::dwordsOf(Type::B512)> dwords;
-    for (unsigned i = 0; i < ir::dwordsOf(type); ++i) dwords[i] = dwordAt(offset / 4 + i);
-    return builder.collect(std::span(dwords).first(ir::dwordsOf(type)));
+    });
   }
 
-  // A global address does not wrap at 32 bits, as the load's own may.
   Value loadFrom(Value base, const Instruction& load) {
-    const uint32_t kept = load.flags.has(Flag::NoWrap) && load.immediate <= INT32_MAX ? load.immediate : 0;
+    const uint32_t kept = unwrappedImmediate(load);
     const Value offset = builder.emit(Op::Add, load.offset(), builder.word(load.immediate - kept));
     return builder.load(load.type, {Space::Global, base, offset, kept, std::min(load.alignment(), 4U), Flag::ReadOnly});
   }

@@ -1,5 +1,6 @@
 #include "abi/resources/image_properties.h"
 
+#include "abi/hardware_numbers.h"
 #include "target/image_descriptors.h"
 #include "target/registers.h"
 
@@ -16,7 +17,7 @@ Value readImageProperty(ir::Builder& builder, const target::Chip& chip, Value de
   };
   const Value one = builder.word(1);
   if (builder.typeOf(descriptor) == ir::Type::B128) {
-    const Value records = builder.extract(ir::Type::B32, descriptor, 8);
+    const Value records = builder.extract(ir::Type::B32, descriptor, kDescriptorSizeByte);
     if (!chip.has(target::Erratum::RecordsInBytes)) return records;
     // A null descriptor has no stride.
     return builder.emit(Op::UDiv, records,

@@ -7,7 +7,6 @@
 namespace wavecc::backend {
 namespace {
 
-constexpr uint32_t kNoPlace = UINT32_MAX;
 constexpr uint32_t kVcc = uint32_t(isa::Operand::VccLo);
 // A mask that lives longer than this many instructions would keep VCC from others that could use short encodings.
 constexpr uint32_t kLongestVccLife = 24;

@@ -13,6 +13,8 @@
 
 namespace wavecc::backend {
 
+constexpr uint32_t kNoPlace = UINT32_MAX;
+
 struct Allocation {
   IdVector<Register, uint32_t> places;  // Within the register's bank. VCC is at its own number among the SGPRs.
   std::array<uint32_t, kBankCount> used{};

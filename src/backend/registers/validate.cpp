@@ -7,8 +7,6 @@
 namespace wavecc::backend {
 namespace {
 
-constexpr uint32_t kNoPlace = UINT32_MAX;
-
 // For each place of a bank, the register that it holds, or none if paths disagree. Empty where no path comes.
 using Holders = std::vector<Register>;
 using State = std::array<Holders, kBankCount>;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "abi/hardware_numbers.h"
 #include "ir/hardware.h"
 #include "llvm/symbols.h"
 #include "support/bits.h"
@@ -13,7 +14,6 @@ namespace {
 using ir::Op;
 
 constexpr uint32_t kImplicitSgprs = 2;
-constexpr uint32_t kMergedScratchOffset = 5;
 // Below these, LLVM's allocator gives up on ordinary shaders.
 constexpr uint32_t kFewestSgprs = 48;
 constexpr uint32_t kFewestVgprs = 32;
@@ -103,7 +103,7 @@ void Convention::leave() {
 const char* Convention::callingConvention() const {
   if (to_.shader.stage <= ir::Stage::Kernel) return "amdgpu_cs";
   if (to_.shader.stage == ir::Stage::Fragment) return "amdgpu_ps";
-  return !scratchOffset_ || scratchOffset_->firstRegister == kMergedScratchOffset ? "amdgpu_gs" : "amdgpu_vs";
+  return !scratchOffset_ || scratchOffset_->firstRegister == abi::kMergedScratchOffset ? "amdgpu_gs" : "amdgpu_vs";
 }
 
 std::string Convention::attributes() const {
@@ -116,7 +116,7 @@ std::string Convention::attributes() const {
   if (to_.chip.has(target::Feature::IeeeModeBit)) add("amdgpu-ieee", shader.stage == ir::Stage::Kernel);
   if (options_.sgprLimit) add("amdgpu-num-sgpr", std::max(options_.sgprLimit, kFewestSgprs));
   if (options_.vgprLimit) add("amdgpu-num-vgpr", std::max(options_.vgprLimit, kFewestVgprs));
-  if (has(Op::AddToCounter)) add("amdgpu-gds-size", 256);
+  if (has(Op::AddToCounter)) add("amdgpu-gds-size", abi::kGlobalDataShareBytes);
   if (shader.stage != ir::Stage::Fragment) return text;
 
   // The hardware packs the inputs that the shader reads, so LLVM must skip none.

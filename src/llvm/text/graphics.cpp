@@ -1,4 +1,6 @@
 // What only graphics stages do. LLVM decides by itself where helper lanes run: wherever a marked value needs them.
+#include "abi/hardware_numbers.h"
+#include "backend/lane_patterns.h"
 #include "ir/hardware.h"
 #include "isa/dpp.h"
 #include "isa/opcode.h"
@@ -7,20 +9,13 @@
 namespace wavecc::llvm {
 namespace {
 
+using backend::kDifferences;
 using ir::Op;
 using ir::Value;
 using isa::dpp::quadPermute;
 
 // In the order of ir::Packing.
 constexpr const char* kPackings[] = {"pkrtz", "pknorm.u16", "pknorm.i16", "pk.u16", "pk.i16"};
-
-// The lanes of its quad whose difference a lane takes, in the order of ir::Derivative.
-constexpr std::pair<uint32_t, uint32_t> kDifferences[] = {
-    {quadPermute(1, 1, 1, 1), quadPermute(0, 0, 0, 0)},
-    {quadPermute(2, 2, 2, 2), quadPermute(0, 0, 0, 0)},
-    {quadPermute(1, 1, 3, 3), quadPermute(0, 0, 2, 2)},
-    {quadPermute(2, 3, 2, 3), quadPermute(0, 1, 0, 1)},
-};
 
 Term derivative(Translation& to, const ir::Instruction& instruction) {
   const Term value = to.use(instruction.operands[0]);
@@ -85,11 +80,10 @@ void keepLanes(Translation& to, Value condition) {
 // A turn begins and ends with adding zero to the first counter. Only the second lets the next workgroup in.
 // LLVM 22 selects an atomicrmw in the global data share, and then crashes for want of its encoding.
 Term addToCounter(Translation& to, const ir::Instruction& instruction) {
-  constexpr uint32_t kReachableBytes = 256;
   return to.let("i32",
                 R"ir(call i32 asm sideeffect "ds_add_rtn_u32 $0, $1, $2 offset:{} gds\0As_waitcnt lgkmcnt(0)", )ir"
                 R"ir("=v,v,v,{{m0}},~{{memory}}"(i32 0, {}, i32 {}))ir",
-                instruction.immediate, to.use(instruction.operands[0]), kReachableBytes);
+                instruction.immediate, to.use(instruction.operands[0]), abi::kGlobalDataShareBytes);
 }
 
 void passTurn(Translation& to, const ir::Instruction& instruction) {

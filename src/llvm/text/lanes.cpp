@@ -1,4 +1,5 @@
 // Operations across the lanes of a wave, and what else the wave provides.
+#include "backend/lane_patterns.h"
 #include "ir/evaluate.h"
 #include "ir/matrix.h"
 #include "llvm/symbols.h"
@@ -8,12 +9,10 @@
 namespace wavecc::llvm {
 namespace {
 
+using backend::kSwizzleLanes;
 using ir::Op;
 using ir::Type;
 using target::Feature;
-
-constexpr unsigned kSwizzleLanes = 32;
-constexpr uint32_t kQuadSwizzle = 0x8000;
 
 std::string maskType(const Translation& to) { return fmt::format("i{}", to.shader.waveSize); }
 
@@ -97,7 +96,7 @@ class Combiner {
   }
 
   Term swizzle(uint32_t kept, uint32_t set, uint32_t flipped) {
-    const Term pattern = word(kept | set << 5 | flipped << 10);
+    const Term pattern = word(backend::swizzleOfBits(kept, set, flipped));
     Terms dwords = type_ < Type::B32 ? Terms{to_.cast("zext", total_, "i32")} : to_.split(total_, ir::dwordsOf(type_));
     for (Term& dword : dwords) dword = to_.call("i32", "amdgcn.ds.swizzle", {dword, pattern});
     return to_.cast("trunc", to_.join(dwords), total_.type);
@@ -142,7 +141,8 @@ Term addressOf(Translation& to, const std::string& symbol) {
 Term laneId(Translation& to) { return lanesBelow(to, {word(UINT32_MAX), word(UINT32_MAX)}); }
 
 Term swizzleQuad(Translation& to, const Term& dword, uint32_t pattern) {
-  if (!to.chip.has(Feature::Dpp)) return to.call("i32", "amdgcn.ds.swizzle", {dword, word(kQuadSwizzle | pattern)});
+  if (!to.chip.has(Feature::Dpp))
+    return to.call("i32", "amdgcn.ds.swizzle", {dword, word(backend::swizzleOfQuads(pattern))});
   return to.call("i32", "amdgcn.update.dpp",
                  {{"i32", "poison"}, dword, word(pattern), word(0xf), word(0xf), truth(true)});
 }

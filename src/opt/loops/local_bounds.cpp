@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "opt/loops/counters.h"
 #include "opt/memory/local_variables.h"
 
 namespace wavecc::opt {
@@ -42,9 +43,7 @@ class Strider {
     while (function_[marker].op != Op::Loop) marker = marker - 1;
     if (!function_.scopes[function_[marker].scope()].contains(access_)) return std::nullopt;
     if (marker != loop_.begin) return strideOf(function_[phi].operands[0]);
-    const Instruction& next = function_[function_[phi].operands[1]];
-    if (next.op != Op::Add || next.operands[0] != phi) return std::nullopt;
-    return function_.constantOf(next.operands[1]);
+    return stepOf(function_, phi);
   }
 
   const Function& function_;

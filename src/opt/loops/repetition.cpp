@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "opt/loops/counters.h"
 #include "support/bits.h"
 
 namespace wavecc::opt {
@@ -12,17 +13,6 @@ using namespace ir;
 constexpr uint32_t kMostCopies = 4;
 constexpr uint32_t kMostInstructions = 128;  // Of all copies.
 constexpr uint32_t kFewestForMore = 48;      // Iterations.
-
-// What `sum` adds to `phi`, if that is a constant.
-std::optional<uint64_t> distanceFrom(const Function& function, Value phi, Value sum) {
-  if (sum == phi) return 0;
-  if (function[sum].op != Op::Add || function[sum].operands[0] != phi) return std::nullopt;
-  return function.constantOf(function[sum].operands[1]);
-}
-
-std::optional<uint64_t> stepOf(const Function& function, Value phi) {
-  return distanceFrom(function, phi, function[phi].operands[1]);
-}
 
 // The iteration in which a counter that starts at a constant first equals another.
 std::optional<uint64_t> iterationWhen(const Function& function, const Scope& loop, const Instruction& test) {

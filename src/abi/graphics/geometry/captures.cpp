@@ -8,8 +8,6 @@ namespace {
 using ir::Type;
 using ir::Value;
 
-constexpr uint32_t kDescriptorBytes = 16;
-
 bool isCaptured(const ir::Varying& output) { return output.feedbackBuffer != ir::Varying::kNotCaptured; }
 
 }  // namespace
@@ -38,7 +36,7 @@ Captures::Captures(StageFrame& frame) : frame_(frame), graphics_(*frame.shader()
 Value Captures::descriptor(unsigned buffer) {
   ArgumentValues& arguments = frame_.arguments;
   return arguments.loadThrough(arguments.require(ArgumentKind::FeedbackBuffers), Type::B128, frame_.builder.word(0),
-                               kDescriptorBytes * buffer);
+                               kBufferDescriptorBytes * buffer);
 }
 
 void Captures::storeOutput(const ir::Varying& output, Value first, uint32_t skipped, Value dword) {

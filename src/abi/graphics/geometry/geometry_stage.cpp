@@ -1,6 +1,7 @@
 #include "abi/graphics/geometry/geometry_stage.h"
 
 #include "abi/graphics/geometry/primitive_inputs.h"
+#include "abi/hardware_numbers.h"
 #include "ir/hardware.h"
 
 namespace wavecc::abi {
@@ -12,7 +13,6 @@ using ir::Type;
 using ir::Value;
 
 constexpr uint32_t kRingLanes = 64;
-constexpr uint32_t kRecordOffsetRange = 4096;
 
 }  // namespace
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "abi/hardware_numbers.h"
 #include "abi/resource_arguments.h"
 #include "target/graphics_registers.h"
 
@@ -9,7 +10,6 @@ namespace wavecc::abi {
 namespace {
 
 constexpr uint8_t kRingTableSgprs = 2;
-constexpr uint8_t kMergedScratchOffset = 5;
 constexpr unsigned kVertexVgprs = 4;
 constexpr unsigned kControlPointVgprs = 2;
 constexpr unsigned kSeparatePrimitiveVgprs = 8, kMergedPrimitiveVgprs = 5, kPackedPrimitiveVgprs = 3;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "abi/hardware_numbers.h"
 #include "ir/hardware.h"
 #include "target/graphics_registers.h"
 
@@ -13,7 +14,6 @@ using ir::Slot;
 using ir::Type;
 using ir::Value;
 
-constexpr uint32_t kMostParameters = 32;
 constexpr BitField kAttributeBlock{0, 15};
 constexpr uint32_t kAttributeBlockBytes = 512;
 constexpr unsigned kViewportShift = 16;

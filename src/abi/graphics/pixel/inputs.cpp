@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "abi/graphics/stage_model.h"
+#include "abi/hardware_numbers.h"
 #include "abi/resource_arguments.h"
 #include "ir/hardware.h"
 
@@ -15,7 +16,6 @@ using ir::Value;
 using target::PixelInput;
 using Inputs = EnumSet<PixelInput>;
 
-constexpr uint32_t kMostParameters = 32;
 constexpr uint32_t kSamplePositions = 128;  // In the ring table.
 constexpr BitField kAncillaryRateX{2, 2};
 constexpr BitField kAncillaryRateY{4, 2};

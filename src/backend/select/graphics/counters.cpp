@@ -1,4 +1,5 @@
 // The counters in the global data share, and the turns in which workgroups use them.
+#include "abi/hardware_numbers.h"
 #include "backend/select/graphics/graphics.h"
 
 namespace wavecc::backend {
@@ -6,8 +7,6 @@ namespace wavecc::backend {
 using enum isa::Opcode;
 
 namespace {
-
-constexpr uint32_t kReachableBytes = 256;
 
 // In the immediate of ds_ordered_count.
 constexpr int32_t kRelease = 1 << 8;
@@ -37,7 +36,7 @@ Source selectCounter(Selection& selection, const ir::Instruction& instruction) {
   const Source operand = selection.use(instruction.operands[0]);
   if (instruction.op == ir::Op::AddToCounter)
     return access(selection, selection.ir.useCounts[selection.position()] ? ds_add_rtn_u32 : ds_add_u32,
-                  constant(kReachableBytes), selection.inVgprs(operand), int32_t(instruction.immediate));
+                  constant(abi::kGlobalDataShareBytes), selection.inVgprs(operand), int32_t(instruction.immediate));
 
   // A turn begins and ends with adding zero to the first counter. Only the second lets the next workgroup in.
   // The immediate is the number by which the chip knows the hardware stage.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "backend/lane_patterns.h"
 #include "backend/select/lanes/lane_moves.h"
 #include "isa/dpp.h"
 #include "isa/graphics.h"
@@ -19,14 +20,6 @@ constexpr Operand kM0 = Operand::fixed(isa::Operand::M0);
 // In the order of ir::Packing.
 constexpr isa::Opcode kPackings[] = {v_cvt_pk_rtz_f16_f32, v_cvt_pk_norm_u16_f32, v_cvt_pk_norm_i16_f32,
                                      v_cvt_pk_u16_u32, v_cvt_pk_i16_i32};
-
-// The lanes of its quad whose difference a lane takes, in the order of ir::Derivative.
-constexpr std::pair<int32_t, int32_t> kDifferences[] = {
-    {isa::dpp::quadPermute(1, 1, 1, 1), isa::dpp::quadPermute(0, 0, 0, 0)},
-    {isa::dpp::quadPermute(2, 2, 2, 2), isa::dpp::quadPermute(0, 0, 0, 0)},
-    {isa::dpp::quadPermute(1, 1, 3, 3), isa::dpp::quadPermute(0, 0, 2, 2)},
-    {isa::dpp::quadPermute(2, 3, 2, 3), isa::dpp::quadPermute(0, 1, 0, 1)},
-};
 
 constexpr isa::Modifiers withinQuad(int32_t pattern) {
   return isa::Modifiers{

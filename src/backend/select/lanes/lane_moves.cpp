@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "backend/lane_patterns.h"
 #include "isa/dpp.h"
 
 namespace wavecc::backend {
@@ -15,10 +16,6 @@ namespace dpp = isa::dpp;
 constexpr unsigned kRowLanes = 16;
 constexpr uint32_t kNoLane = UINT32_MAX;
 
-// ds_swizzle_b32 works within 32 lanes. Its plain mode keeps some bits of the lane, then sets some, then flips some.
-constexpr unsigned kSwizzleLanes = 32;
-constexpr unsigned kSwizzleFlipShift = 10;
-constexpr uint32_t kSwizzleQuads = 0x8000;
 constexpr uint32_t kSwizzleRotation = 0xc000;  // With a distance, and the bits of the lane that stay.
 constexpr unsigned kSwizzleDistanceShift = 5;
 
@@ -100,7 +97,7 @@ class Matcher {
     const uint32_t flipped = pattern_[0] % kSwizzleLanes;
     const uint32_t kept = (pattern_[kSwizzleLanes - 1] ^ flipped) % kSwizzleLanes;
     if (fits([&](uint32_t lane) { return (lane & (kept | kSwizzleLanes)) ^ flipped; }))
-      return LaneMove{Swizzle, kept | flipped << kSwizzleFlipShift};
+      return LaneMove{Swizzle, swizzleOfBits(kept, 0, flipped)};
     for (uint32_t size = 8; size <= kSwizzleLanes && chip_.has(Feature::SwizzleRotation); size *= 2)
       if (fits([&](uint32_t lane) { return lane - lane % size + (lane + flipped) % size; }))
         return LaneMove{Swizzle, kSwizzleRotation | flipped % size << kSwizzleDistanceShift | (kSwizzleLanes - size)};
@@ -125,10 +122,10 @@ std::optional<LaneMove> findLaneMove(const Function& function, const LanePattern
 }
 
 LaneMove withinQuads(const target::Chip& chip, int32_t selects) {
-  return chip.has(Feature::Dpp) ? LaneMove{Dpp16, uint64_t(selects)} : LaneMove{Swizzle, kSwizzleQuads | selects};
+  return chip.has(Feature::Dpp) ? LaneMove{Dpp16, uint64_t(selects)} : LaneMove{Swizzle, swizzleOfQuads(selects)};
 }
 
-LaneMove flippingBits(unsigned mask) { return {Swizzle, (kSwizzleLanes - 1) | mask << kSwizzleFlipShift}; }
+LaneMove flippingBits(unsigned mask) { return {Swizzle, swizzleOfBits(kSwizzleLanes - 1, 0, mask)}; }
 
 Operand moveLanes(Emitter& emitter, LaneMove move, Operand data, Operand result) {
   if (move.isDpp()) return emitter.vector(v_mov_b32, {data}, move.modifiers(), result);

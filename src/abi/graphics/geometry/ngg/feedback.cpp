@@ -1,6 +1,7 @@
 #include "abi/graphics/geometry/ngg/feedback.h"
 
 #include "abi/graphics/geometry/ngg/ngg.h"
+#include "abi/hardware_numbers.h"
 
 namespace wavecc::abi {
 namespace {
@@ -11,9 +12,6 @@ using ir::Value;
 
 // As include/wavecc/graphics.h lays them out.
 enum Counters : uint32_t { Offsets = 0, PrimitivesNeeded = 16, PrimitivesWritten = 32, Turn = 48 };
-
-constexpr uint32_t kOrderedIdMask = 0xfff;
-constexpr uint32_t kDescriptorSizeByte = 8;
 
 }  // namespace
 
@@ -59,7 +57,7 @@ void Feedback::endTurn() {
     return;
   }
   frame_.finishStores();
-  builder_.store(inMemory(Turn), frame_.emit(Op::And, frame_.emit(Op::Add, id, 1), kOrderedIdMask));
+  builder_.store(inMemory(Turn), frame_.emit(Op::And, frame_.emit(Op::Add, id, 1), kOrderedId.largest()));
 }
 
 void Feedback::claim(const std::array<Value, ir::kStreams>& primitives) {

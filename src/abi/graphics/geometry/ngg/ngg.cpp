@@ -13,7 +13,6 @@ using ir::Type;
 using ir::Value;
 using target::Feature;
 
-constexpr BitField kOrderedId{0, 12};
 constexpr BitField kWorkgroupVertices{12, 9};
 constexpr BitField kWorkgroupPrimitives{22, 9};
 

@@ -36,6 +36,7 @@ void configureNgg(StageFrame& frame, const NggLaunch& launch, const VertexSource
 ir::Value workgroupVertices(StageFrame& frame);
 ir::Value workgroupPrimitives(StageFrame& frame);
 ir::Value orderedId(StageFrame& frame);
+constexpr BitField kOrderedId{0, 12};  // In Sgpr::Workgroup.
 
 void allocateExports(StageFrame& frame, ir::Value vertices, ir::Value primitives);
 ir::Value packPrimitive(StageFrame& frame, std::span<const ir::Value> vertices);

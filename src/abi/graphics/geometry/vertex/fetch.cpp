@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "abi/hardware_numbers.h"
 #include "ir/hardware.h"
 #include "target/api_formats.h"
 
@@ -12,9 +13,6 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 using target::ApiFormat;
-
-constexpr uint32_t kRecordOffsetRange = 4096;
-constexpr uint32_t kDescriptorBytes = 16;
 
 using Channels = std::array<Value, 4>;
 
@@ -148,7 +146,7 @@ class Fetcher {
     const VertexAttribute& attribute = *source.attribute;
     const Value descriptor =
         frame_.arguments.loadThrough(frame_.arguments.require(ArgumentKind::VertexBuffers), Type::B128,
-                                     builder_.word(0), kDescriptorBytes * attribute.binding);
+                                     builder_.word(0), kBufferDescriptorBytes * attribute.binding);
     const Value index = attribute.perInstance ? instanceIndex(frame_, attribute.divisor) : vertexIndex(frame_);
     const uint32_t offset = attribute.offset + byte;
     // The oldest chips drop an access whose offset passes the stride, but they leave the scalar offset out of that.
