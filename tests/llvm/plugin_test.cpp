@@ -99,6 +99,35 @@ TEST(Llvm, AFatalErrorIsOnlyADiagnostic) {
   EXPECT_FALSE(harness::executableOf(requestFor(kReversal)).code.empty());
 }
 
+TEST(Llvm, LeavesAsideOnlyTheRegisterLimitsThatItCannotKeep) {
+  // A product needs 32 VGPRs at once, and the scan takes one more for itself.
+  runner::Request request = requestFor(R"(
+    workgroup 64
+    binding 0 0 StorageBuffer
+    %buffer = BufferDescriptor 0 binding 0
+    %lane = SystemValue LocalIdX
+    %at = Shl %lane, 7
+    %a:b256 = Load Buffer %buffer[%at]
+    %b:b256 = Load Buffer %buffer[%at + 32]
+    %c:b256 = Load Buffer %buffer[%at + 64]
+    %first = MatrixProduct %a, %b, %c at 0
+    %second = MatrixProduct %a, %c, %b at 0
+    %sum = InclusiveScan Add %lane
+    Store Buffer %buffer[%sum], %first
+    Store Buffer %buffer[%at + 32], %second)",
+                                       "gfx1100");
+  request.waveSize = 32;
+  request.vgprLimit = 32;
+  const runner::Compilation retried = runner::Compiler().compile(request);
+  EXPECT_EQ(retried.status, WAVECC_OK);
+  EXPECT_THAT(retried.log(), HasSubstr("left aside"));
+
+  request.chip = "gfx1030";  // It has no matrix instructions.
+  const runner::Compilation failed = runner::Compiler().compile(request);
+  EXPECT_EQ(failed.status, WAVECC_UNSUPPORTED);
+  EXPECT_THAT(failed.log(), Not(HasSubstr("left aside")));
+}
+
 TEST(Llvm, AMissingOrForeignPlugInIsNamed) {
   const char* rows[][2] = {{"/nonexistent/plugin.so", "the LLVM back end is not installed"},
                            {WAVECC_LIBRARY, "is not the LLVM back end of this version"}};
