@@ -100,7 +100,7 @@ TEST(Llvm, AFatalErrorIsOnlyADiagnostic) {
 }
 
 TEST(Llvm, LeavesAsideOnlyTheRegisterLimitsThatItCannotKeep) {
-  // A product needs 32 VGPRs at once, and the scan takes one more for itself.
+  // LLVM 22 cannot allocate these products beside a scan in 32 VGPRs.
   runner::Request request = requestFor(R"(
     workgroup 64
     binding 0 0 StorageBuffer

@@ -20,7 +20,7 @@ uint32_t checksumOf(std::span<const uint32_t> words) {
                          [](uint32_t sum, uint32_t word) { return (sum ^ word) * 0x01000193U; });
 }
 
-// Every argument has its own registers, so that handing them on is a set of moves. Anyone can compute a checksum.
+// Anyone can compute a checksum. So this takes only arguments that exist, each in registers of its own.
 class ArgumentReader {
  public:
   explicit ArgumentReader(bool isEpilog) : isEpilog_(isEpilog) {}

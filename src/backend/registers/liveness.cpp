@@ -48,7 +48,8 @@ Liveness::Liveness(Function& function)
 }
 
 Liveness::List Liveness::keep(List list) {
-  if ((listed_ += list.size()) > kMostListed)
+  listed_ += list.size();
+  if (listed_ > kMostListed)
     failUnsupported(Origin::Unknown, "too many values are live across too many branches: {} at one of {} labels",
                     list.size(), function_.labels.size());
   Register* copy = function_.arena.allocate<Register>(list.size());
