@@ -10,6 +10,9 @@ namespace wavecc::runner {
 
 using emulator::Placement;
 
+// Each is written before a dispatch, whether or not anything is bound to it.
+constexpr uint64_t kMostDescriptors = 1 << 20;
+
 // The memory that lasts for one dispatch, and the user data that points to it.
 class Launch::Submission {
  public:
@@ -64,6 +67,10 @@ class Launch::Submission {
   }
 
   void writeBinding(uint64_t setAddress, const wavecc_binding& binding) {
+    descriptors_ += binding.count;
+    if (descriptors_ > kMostDescriptors)
+      failUnsupported(Origin::Unknown, "the bindings that the shader uses have more than {} elements",
+                      kMostDescriptors);
     const std::string name = Slot{binding.set, binding.binding}.text();
     const uint64_t nowhere = allocate("the unbound elements of " + name, 0);
     const Part part = mainPartOf(binding.type);
@@ -118,6 +125,7 @@ class Launch::Submission {
   const Executable& executable_;
   emulator::Memory& memory_;
   std::vector<uint64_t> regions_;
+  uint64_t descriptors_ = 0;
 };
 
 std::string Slot::text() const {

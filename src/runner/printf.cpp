@@ -21,6 +21,10 @@ namespace {
 
 using Bytes = std::span<const std::byte>;
 
+// A few bytes of format or of records could otherwise ask for any amount of text.
+constexpr uint32_t kWidestField = 1 << 16;
+constexpr size_t kLongestText = size_t{256} << 20;
+
 struct Call {
   std::vector<uint32_t> sizes;
   std::string format;
@@ -73,20 +77,34 @@ std::map<uint32_t, Call> callsById(std::span<const std::string> formats) {
   return calls;
 }
 
+constexpr std::string_view kDigits = "0123456789";
+
+// A width or a precision, which may be absent.
+std::string_view popFieldSize(std::string_view& text) {
+  const std::string_view digits = popAny(text, kDigits);
+  if (!digits.empty() && numberIn(digits) > kWidestField)
+    failUnsupported(Origin::Unknown, "a printf conversion has a width or a precision over {}", kWidestField);
+  return digits;
+}
+
 // `text` starts after the percent sign.
 Conversion popConversion(std::string_view& text) {
-  constexpr std::string_view kDigits = "0123456789";
   Conversion conversion = {.prefix = "%"};
   conversion.prefix += popAny(text, "-+ #0");
-  conversion.prefix += popAny(text, kDigits);
+  conversion.prefix += popFieldSize(text);
   conversion.prefix += popAny(text, ".");
-  conversion.prefix += popAny(text, kDigits);
+  conversion.prefix += popFieldSize(text);
   if (!popAny(text, "v").empty()) conversion.components = numberIn(popAny(text, kDigits));
   const std::string_view length = popAny(text, "hl");
   conversion.lengthBytes = length == "hh" ? 1 : length == "h" ? 2 : length == "hl" ? 4 : length.empty() ? 0 : 8;
   if (!text.empty()) conversion.letter = text.front();
   text.remove_prefix(!text.empty());
   return conversion;
+}
+
+void checkLength(const std::string& text) {
+  if (text.size() > kLongestText)
+    failUnsupported(Origin::Unknown, "a launch prints more than {} MiB", kLongestText >> 20);
 }
 
 template <typename Value>
@@ -96,6 +114,7 @@ void print(std::string& text, const std::string& format, Value value) {
   const size_t start = text.size();
   text.resize(start + length);
   std::snprintf(&text[start], length + 1, format.c_str(), value);
+  checkLength(text);
 }
 
 uint64_t bitsIn(Bytes bytes) {
@@ -190,6 +209,7 @@ std::string readPrintfBuffer(Bytes buffer, std::span<const std::string> formats)
     const auto call = calls.find(id);
     if (call == calls.end()) failInvalid(Origin::Unknown, "a printf record has the unknown id {}", id);
     printCall(text, call->second, records);
+    checkLength(text);
   }
   return text;
 }

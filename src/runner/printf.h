@@ -10,7 +10,7 @@ namespace wavecc::runner {
 
 // Both take the whole buffer, with its header.
 void resetPrintfBuffer(std::span<std::byte> buffer);
-// `formats` are a code object's. Throws an Error if a record or a format is damaged.
+// `formats` are a code object's. Throws an Error if a record or a format is damaged, or the text is far too long.
 std::string readPrintfBuffer(std::span<const std::byte> buffer, std::span<const std::string> formats);
 
 }  // namespace wavecc::runner

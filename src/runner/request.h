@@ -1,3 +1,4 @@
+// Builds a request from a list of stages.
 #pragma once
 
 #include "runner/compiler.h"

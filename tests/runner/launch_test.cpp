@@ -82,5 +82,14 @@ TEST(Launch, AnEndlessLoopRunsOutOfBudget) {
   EXPECT_EQ(outcome.fault->kind, emulator::Fault::Kind::Budget);
 }
 
+TEST(Launch, RefusesAHugeArrayOfDescriptors) {
+  Launch launch = launchOf(R"(binding 0 0 StorageBuffer count 2000000
+    %buffer = BufferDescriptor 0:b32 binding 0
+    %old = AtomicAdd Buffer %buffer[0], 1:b32)");
+  bindWords(launch, {0, 0}, {0});
+  EXPECT_EQ(errorOf([&] { launch.run({1, 1, 1}); }),
+            "the bindings that the shader uses have more than 1048576 elements");
+}
+
 }  // namespace
 }  // namespace wavecc::harness
