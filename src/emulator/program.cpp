@@ -54,6 +54,7 @@ Step& Program::at(uint64_t address) {
     if (!step.decoded) fault(Fault::Kind::Instruction, kWholeWave, "the word is no instruction that wavecc knows");
     step.end = address + 4 * step.decoded->words;
     step.action = prepareStep(step);
+    step.isIndexable = isa::isVectorAlu(step.decoded->slots[0].encoding);
   } catch (const WaveFault& thrown) {
     step.touched = {};
     step.action = [thrown](Wave&) { throw WaveFault(thrown); };
@@ -64,7 +65,8 @@ Step& Program::at(uint64_t address) {
 std::span<const uint32_t> Program::fetch(uint64_t address) const {
   const Memory::Region* region = memory_.regionBefore(address);
   const uint64_t offset = region ? region->offsetOf(address) : 0;
-  if (!region || offset + 4 > region->size || address % 4 != 0)
+  // A region of the application's own memory may lie anywhere on the host.
+  if (!region || offset + 4 > region->size || (address | reinterpret_cast<uintptr_t>(region->bytes.get())) % 4 != 0)
     fault(Fault::Kind::Access, kWholeWave, "the wave goes on at {:#x}, where there is no code", address);
   return {reinterpret_cast<const uint32_t*>(region->bytes.get() + offset), (region->size - offset) / 4};
 }

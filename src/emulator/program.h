@@ -16,6 +16,7 @@ struct Step {
   Step* next = nullptr;
   Step* jumpedTo = nullptr;                 // Last time.
   uint8_t exportWait = isa::Wait::kNoWait;  // What an interpolation waits for before it reads.
+  bool isIndexable = false;  // A legal vector ALU instruction, whose registers s_set_gpr_idx_on may move.
   RegisterSet touched;
   std::optional<isa::Decoded> decoded;
 };

@@ -185,8 +185,7 @@ void Workgroup::runSteps(Wave& wave, Step*& step, uint64_t stop) {
     wave.pc = step->end;
     if (step->exportWait != isa::Wait::kNoWait) [[unlikely]]
       wave.scoreboard.waitForExports(step->exportWait);
-    if (mode::kIndexesVgprs.get(wave.mode) && step->decoded && isa::isVectorAlu(step->decoded->slots[0].encoding))
-        [[unlikely]] {
+    if (mode::kIndexesVgprs.get(wave.mode) && step->isIndexable) [[unlikely]] {
       runIndexed({dispatch_, settings_, step->decoded->slots[0], 0}, wave);
     } else {
       if (wave.scoreboard.mayConflict(step->touched)) [[unlikely]]

@@ -81,6 +81,23 @@ TEST(Dispatch, LetsAWorkgroupWaitForALaterOne) {
   EXPECT_FALSE(program.run().fault);
 }
 
+// ThreadSanitizer would object if a race in the program were one on the host.
+TEST(Dispatch, LetsWorkgroupsOnSeveralThreadsRaceForAWord) {
+  TestProgram program(kRdna3Wave32, R"(
+      v_mov_b32 v0, 0
+      v_mov_b32 v1, s10
+      global_store_b32 v0, v1, s[8:9]
+      global_store_b32 v0, v1, s[8:9] offset:5
+      global_load_b32 v2, v0, s[8:9]
+      s_load_b32 s20, s[8:9], 0)");
+  program.dispatch.firstGroup = {1, 0, 0};
+  program.dispatch.groupCount = {2000, 1, 1};
+  program.settings.threads = 4;
+  ASSERT_FALSE(program.run().fault);
+  EXPECT_GE(program.output(0), 1U);
+  EXPECT_LE(program.output(0), 2000U);
+}
+
 TEST(Dispatch, CountsInstructionsAgainstEachWorkgroupsBudget) {
   TestProgram program(kRdna3Wave32, "s_nop 0\n v_dual_mov_b32 v0, 0 :: v_dual_mov_b32 v1, 0");
   program.dispatch.workgroupSize = {64, 1, 1};

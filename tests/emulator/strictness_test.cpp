@@ -76,6 +76,34 @@ TEST(Strictness, AccessesStayInsideTheirMemory) {
   expectOutcomes(kRdna2Wave64, {{store, Access}, {scratchPrologue(kRdna2Wave64) + store}});
 }
 
+TEST(Strictness, OnlyALoadMayFinishARegionsLastDwordAndFindsZerosThere) {
+  const auto run = [](const std::string& access) {
+    std::array<uint8_t, 8> host = {1, 2, 3, 4, 5, 6, 7, 8};
+    TestProgram program(kRdna3Wave32,
+                        "v_mov_b32 v0, 0\n" + access + "\n s_waitcnt 0\n global_store_b32 v0, v1, s[8:9]");
+    const uint64_t address = program.memory.map("host", std::as_writable_bytes(std::span(host).first(6)));
+    program.dispatch.userData[2] = uint32_t(address);
+    program.dispatch.userData[3] = uint32_t(address >> 32);
+    const bool faults = program.run().fault.has_value();
+    EXPECT_EQ(host, (std::array<uint8_t, 8>{1, 2, 3, 4, 5, 6, 7, 8})) << access;
+    return faults ? std::nullopt : std::optional(program.output(0));
+  };
+  EXPECT_EQ(run("global_load_b32 v1, v0, s[2:3] offset:4"), 0x0605U);
+  EXPECT_EQ(run("s_load_b64 s[20:21], s[2:3], 0\n s_waitcnt 0\n v_mov_b32 v1, s21"), 0x0605U);
+  for (const char* access :
+       {"global_load_b32 v1, v0, s[2:3] offset:5", "global_load_u8 v1, v0, s[2:3] offset:6",
+        "global_store_b32 v0, v0, s[2:3] offset:4", "global_atomic_add_u32 v0, v1, s[2:3] offset:4"})
+    EXPECT_EQ(run(access), std::nullopt) << access;
+}
+
+TEST(Strictness, IndexingLetsNoBadInstructionThrough) {
+  const std::string indexing = "s_set_gpr_idx_on s0, gpr_idx()\n";
+  // A comparison whose mask would end past the last SGPR, and a move that selects no part of its source.
+  expectOutcomes(kGcn5, {{indexing + "v_cmp_eq_u32_e64 s[20:21], v0, v0"},
+                         {indexing + ".long 0xd0ca007f, 0x00020100", Register},
+                         {indexing + ".long 0x7e0202f9, 0x00071600", Instruction}});
+}
+
 TEST(Strictness, LdsAccessesAndAtomicsAreAligned) {
   expectOutcomes(kRdna3Wave32, {{"v_mov_b32 v0, 4\n ds_load_b64 v[2:3], v0", Alignment},
                                 {"v_mov_b32 v0, 4\n ds_load_2addr_b32 v[2:3], v0 offset1:1"},

@@ -1,7 +1,7 @@
 // The texture unit, against values worked out from the Vulkan specification's chapter on image operations.
 //
 // Most images hold each texel's own x, y, slice and level, so a filtered result is the place that was sampled.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cstring>
 
@@ -232,6 +232,14 @@ TEST_P(Texture, MisuseIsAFault) {
 
 INSTANTIATE_TEST_SUITE_P(Chips, Texture, testing::Values(kRdna2Wave64, kRdna3Wave32),
                          [](const auto& test) { return std::string(test.param.gpu); });
+
+TEST(Rdna4Texture, ADescriptorCanNameMoreLevelsThanAnyImageHas) {
+  TestImage subject(kRdna4Wave32, ImageType::D2, {Format::Rgba32Float, {2, 2, 1}}, 1, places);
+  const std::string fetch = load("load", "[v1, v2]", "2D");
+  EXPECT_EQ(subject.floats(fetch, {1, 1}), (Floats{1, 1, 0, 0}));
+  EXPECT_THAT([&] { subject.run("s_or_b32 s17, s17, 0x1f000\n s_or_b32 s19, s19, 0xf8000\n" + fetch, {}); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("no image of 32 levels")));
+}
 
 TEST(GcnTexture, TheDescriptorGivesTheDimension) {
   const std::string fetch = "image_load_mip v[12:15], v[1:4], s[16:23] dmask:15 unorm";

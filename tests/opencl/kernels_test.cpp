@@ -97,6 +97,20 @@ TEST_F(Kernels, AFaultFailsTheEventAndTheNextWait) {
   EXPECT_EQ(contentsOf(buffer), Ints(4, 1));
 }
 
+TEST_F(Kernels, TheApplicationsOwnMemoryEndsAtItsLastByte) {
+  cl_program program = built(programOf(R"(
+      kernel void get(constant uchar* in, global int* out) { *out = in[4]; }
+      kernel void put(global uchar* out) { out[5] = 0; })"));
+  alignas(4) std::array<uint8_t, 8> host = {1, 2, 3, 4, 5, 6, 7, 8};
+  cl_mem buffer = make(clReleaseMemObject, clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 5, host.data());
+  cl_mem out = bufferOf({0});
+  run(kernelOf(program, "get"), {1}, buffer, out);
+  EXPECT_EQ(contentsOf(out), Ints{5});
+  run(kernelOf(program, "put"), {1}, buffer);
+  EXPECT_EQ(clFinish(queue), CL_OUT_OF_RESOURCES);
+  EXPECT_EQ(host[5], 6);
+}
+
 TEST_F(Kernels, ABufferThatHasEndedIsNoArgument) {
   cl_kernel kernel = kernelOf("kernel void test(global int* out) { *out = 1; }");
   cl_mem buffer = clCreateBuffer(context, 0, 4, nullptr, nullptr);

@@ -47,8 +47,8 @@ Action countInOrder(const Site& site) {
           result = site.instruction.results[0], value = site.instruction.sources[0]](Wave& wave) {
     portOf(wave).takeOrderedTurn(wave, kRelease.get(control) && kDone.get(control));
     const auto count = [&](uint32_t counter, uint32_t lane) {
-      return uint32_t(
-          update(locate(wave, 4 * (kCounter.get(control) + counter), 4, lane).dword, wave.lane(value, lane), 0));
+      const Place place = locate(wave, 4 * (kCounter.get(control) + counter), 4, lane);
+      return uint32_t(update(atomicTarget(place, 4, lane), wave.lane(value, lane), 0));
     };
     if (const uint32_t more = kMoreCounters.get(control)) {
       for (const uint32_t lane : LanesOf{wave.exec() & lowBits(more + 1)}) wave.lane(result, lane) = count(lane, lane);

@@ -28,11 +28,20 @@ uint32_t bytesBelow(uint64_t limit, uint64_t offset, uint32_t bytes) {
 
 }  // namespace
 
-void GlobalMemory::findRegion(uint64_t address, uint32_t bytes, Lane lane) {
+std::byte* atomicTarget(const Place& place, uint32_t bytes, uint32_t lane) {
+  if (place.stride != 4) fault(Fault::Kind::Access, lane, "an atomic cannot reach scratch");
+  // The host's copy of every memory is aligned as the GPU's is.
+  if (reinterpret_cast<uintptr_t>(place.dword) % bytes != 0)
+    fault(Fault::Kind::Alignment, lane, "an atomic's address is not aligned to {} bytes", bytes);
+  return place.dword;
+}
+
+uint32_t GlobalMemory::findRegion(uint64_t address, uint32_t bytes, Lane lane, Reach reach) {
   const Memory::Region* region = memory_.regionBefore(address);
   if (!region) fault(Fault::Kind::Access, lane, "{} bytes at {:#x} are outside every allocation", bytes, address);
   const uint64_t offset = region->offsetOf(address);
-  if (offset + bytes > region->size) {
+  const uint64_t end = reach == Reach::LastDword ? (region->size + 3) & ~uint64_t{3} : region->size;
+  if (offset >= region->size || offset + bytes > end) {
     fault(Fault::Kind::Access, lane,
           "{} bytes at {:#x} are outside every allocation: at offset {} of '{}', which has {} bytes", bytes, address,
           offset, region->name, region->size);
@@ -40,6 +49,7 @@ void GlobalMemory::findRegion(uint64_t address, uint32_t bytes, Lane lane) {
   start_ = address - offset;
   size_ = region->size;
   bytes_ = region->bytes.get();
+  return std::min<uint64_t>(bytes, size_ - offset);
 }
 
 void faultInLds(const Wave& wave, uint32_t address, uint32_t bytes, uint32_t alignment, uint32_t lane) {
@@ -75,7 +85,8 @@ BufferUse::BufferUse(const isa::Instruction& instruction, bool formatted)
       hasIndex(instruction.modifiers.indexEnable),
       hasOffset(instruction.modifiers.offsetEnable),
       isAddress64(instruction.modifiers.address64),
-      isFormatted(formatted) {}
+      isFormatted(formatted),
+      reach(!formatted && isa::info(instruction.opcode).has(isa::Trait::Load) ? Reach::LastDword : Reach::LastByte) {}
 
 BufferDescriptor::BufferDescriptor(Wave& wave, const BufferUse& use)
     : wave_(wave), use_(use), rules_(rulesOf(*wave.chip)) {
@@ -146,7 +157,8 @@ Place BufferDescriptor::locate(GlobalMemory& memory, uint32_t scalarOffset, uint
       base_ + scalarOffset + position + (use_.isAddress64 ? wave_.readLane(use_.address, 2, lane) : 0);
   if (!wave_.chip->has(target::Feature::UnalignedBufferAccess) && !use_.isFormatted && address % std::min(bytes, 4U))
     fault(Fault::Kind::Alignment, lane, "{} bytes at {:#x} are not aligned, as this chip needs", bytes, address);
-  return elementBytes_ ? locateSwizzled(memory, address, offset, bytes, lane) : memory.locate(address, bytes, lane);
+  return elementBytes_ ? locateSwizzled(memory, address, offset, bytes, lane)
+                       : memory.locate(address, bytes, lane, use_.reach);
 }
 
 Place BufferDescriptor::locateSwizzled(GlobalMemory& memory, uint64_t address, uint32_t offset, uint32_t bytes,
@@ -167,7 +179,7 @@ Place locateInScalarBuffer(const Wave& wave, GlobalMemory& memory, isa::Operand 
   const uint32_t* words = &wave.scalars[unsigned(first)];
   const uint64_t base = baseOf(words) & ~uint64_t{std::min(bytes, 4U) - 1};
   bytes = bytesBelow(uint64_t{words[2]} * std::max(kWord1Stride.get(words[1]), 1U), offset, bytes);
-  return bytes ? memory.locate(base + offset, bytes, kWholeWave) : Place{};
+  return bytes ? memory.locate(base + offset, bytes, kWholeWave, Reach::LastDword) : Place{};
 }
 
 }  // namespace wavecc::emulator

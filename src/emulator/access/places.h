@@ -19,19 +19,26 @@ struct Place {
 
 using Places = std::array<Place, 64>;
 
+// Faults unless an atomic of this size can work on the place.
+std::byte* atomicTarget(const Place& place, uint32_t bytes, uint32_t lane);
+
+// Compilers load the whole of a dword that a program reads a part of. Past a region's end, the rest is out of range.
+enum class Reach : uint8_t { LastByte, LastDword };
+
 // Remembers the last region, which the next lane most likely wants too.
 class GlobalMemory {
  public:
   explicit GlobalMemory(const Wave& wave) : memory_(*wave.memory) {}
 
-  Place locate(uint64_t address, uint32_t bytes, Lane lane) {
+  Place locate(uint64_t address, uint32_t bytes, Lane lane, Reach reach = Reach::LastByte) {
     if (address - start_ >= size_ || bytes > size_ - (address - start_)) [[unlikely]]
-      findRegion(address, bytes, lane);
+      bytes = findRegion(address, bytes, lane, reach);
     return Place::linear(bytes_ + (address - start_), bytes);
   }
 
  private:
-  void findRegion(uint64_t address, uint32_t bytes, Lane lane);
+  // Gives how many of the bytes the region has.
+  uint32_t findRegion(uint64_t address, uint32_t bytes, Lane lane, Reach reach);
 
   const Memory& memory_;
   uint64_t start_ = 0;
@@ -54,7 +61,7 @@ void checkLdsBound(const Wave& wave, const Place& place, uint32_t lane);
 Place locateInScratch(const Wave& wave, uint64_t column, uint32_t stride, uint32_t offset, uint32_t bytes,
                       uint32_t lane);
 
-// How an instruction addresses its buffer.
+// How an instruction addresses its buffer, and how far it may reach in any memory.
 struct BufferUse {
   BufferUse(const isa::Instruction& instruction, bool formatted);
 
@@ -62,6 +69,7 @@ struct BufferUse {
   isa::Operand address;
   uint32_t immediate;
   bool hasIndex, hasOffset, isAddress64, isFormatted;
+  Reach reach;
 };
 
 class BufferDescriptor {

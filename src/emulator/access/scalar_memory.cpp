@@ -1,8 +1,8 @@
 // Scalar loads. They run whatever EXEC holds, and round each term of their address down to a dword, or to
 // their own size if that is less.
 #include <algorithm>
-#include <cstring>
 
+#include "emulator/access/place_bytes.h"
 #include "emulator/access/transfer.h"
 
 namespace wavecc::emulator {
@@ -25,11 +25,11 @@ Action prepareScalarMemory(const Site& site) {
           immediate = int64_t{instruction.modifiers.immediate}, polls = bypassesCaches(instruction)](Wave& wave) {
     const uint64_t offset = (scalarOffset.read(wave) & aligned) + (immediate & aligned);
     GlobalMemory memory(wave);
-    const Place place = isBuffer ? locateInScalarBuffer(wave, memory, base, offset, bytes)
-                                 : memory.locate((wave.readScalar(base, 2) & aligned) + offset, bytes, kWholeWave);
+    const Place place =
+        isBuffer ? locateInScalarBuffer(wave, memory, base, offset, bytes)
+                 : memory.locate((wave.readScalar(base, 2) & aligned) + offset, bytes, kWholeWave, Reach::LastDword);
     uint32_t* result = &wave.scalar(load.result.first);
-    std::fill_n(result, load.result.count, 0);
-    if (place.bytesInRange) std::memcpy(result, place.dword, place.bytesInRange);
+    for (uint32_t i = 0; i < load.result.count; ++i) result[i] = loadFrom<uint32_t>(place, 4 * i);
     if (kind == 'i') *result = uint32_t(signExtend(*result, 8 * bytes));
     wave.scoreboard.issue(Queue::Unordered, load);
     wave.polled |= polls;

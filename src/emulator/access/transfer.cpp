@@ -2,8 +2,8 @@
 
 #include <bit>
 #include <charconv>
-#include <cstring>
 
+#include "emulator/access/place_bytes.h"
 #include "target/registers.h"
 
 namespace wavecc::emulator {
@@ -11,29 +11,6 @@ namespace {
 
 using isa::Operand;
 using isa::Trait;
-
-// Up to a dword, from byte `first` of the data.
-template <typename T>
-uint32_t read(const Place& place, uint32_t first) {
-  T value = 0;
-  if (first >= place.bytesInRange) return 0;
-  if (place.skew == 0) {
-    std::memcpy(&value, place.dword + first / 4 * place.stride, sizeof value);
-  } else {
-    for (uint32_t i = 0; i < sizeof value; ++i) value |= uint32_t(*place.at(first + i)) << 8 * i;
-  }
-  return value;
-}
-
-template <typename T>
-void write(const Place& place, uint32_t first, T value) {
-  if (first >= place.bytesInRange) return;
-  if (place.skew == 0) {
-    std::memcpy(place.dword + first / 4 * place.stride, &value, sizeof value);
-  } else {
-    for (uint32_t i = 0; i < sizeof value; ++i) *place.at(first + i) = std::byte(value >> 8 * i);
-  }
-}
 
 template <typename T>
 void moveRows(const Transfer& transfer, Wave& wave, const Places& places) {
@@ -45,11 +22,11 @@ void moveRows(const Transfer& transfer, Wave& wave, const Places& places) {
     for (unsigned i = 0; i < transfer.dwords(); ++i) {
       if (transfer.result == Operand::None) {
         const Row& row = wave.row(transfer.data + i, half);
-        for (const uint32_t lane : active) write(place[lane], 4 * i, T(row[lane] >> shift));
+        for (const uint32_t lane : active) storeTo(place[lane], 4 * i, T(row[lane] >> shift));
       } else {
         Row& row = wave.row(transfer.result + i, half);
         for (const uint32_t lane : active)
-          row[lane] = (row[lane] & ~changed) | (((read<T>(place[lane], 4 * i) ^ sign) - sign) << shift & changed);
+          row[lane] = (row[lane] & ~changed) | (((loadFrom<T>(place[lane], 4 * i) ^ sign) - sign) << shift & changed);
       }
     }
   }
@@ -119,11 +96,7 @@ Transfer::Values Transfer::update(Wave& wave, const Places& places) const {
   for (const uint32_t lane : wave.activeLanes()) {
     const Place& place = places[lane];
     if (place.bytesInRange < bytes) continue;
-    if (place.stride != 4) fault(Fault::Kind::Access, lane, "an atomic cannot reach scratch");
-    // The host's copy of every memory is aligned as the GPU's is.
-    if (reinterpret_cast<uintptr_t>(place.dword) % bytes != 0)
-      fault(Fault::Kind::Alignment, lane, "an atomic's address is not aligned to {} bytes", bytes);
-    values[lane] = atomic(place.dword, wave.readLane(data, dwords(), lane),
+    values[lane] = atomic(atomicTarget(place, bytes, lane), wave.readLane(data, dwords(), lane),
                           second == Operand::None ? 0 : wave.readLane(second, dwords(), lane));
   }
   return values;

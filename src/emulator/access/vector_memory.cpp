@@ -49,7 +49,7 @@ class VectorAccess {
     GlobalMemory memory(wave);
     access(wave, [&](uint32_t lane) {
       const uint64_t offset = address_ == Operand::None ? 4 * lane : wave.readLane(address_, addressDwords_, lane);
-      return memory.locate(base + offset, transfer_.bytes, lane);
+      return memory.locate(base + offset, transfer_.bytes, lane, use_.reach);
     });
     issue_(wave, Queue::VectorMemory);
   }
@@ -71,7 +71,7 @@ class VectorAccess {
       (base >> 32 == kSharedAperture ? reachesLds : reachesMemory) = true;
       if (base >> 32 == kSharedAperture) return inLds(wave, uint32_t(address), lane);
       if (base >> 32 == kPrivateAperture) return inScratch(wave, uint32_t(address), lane);
-      return memory.locate(address, transfer_.bytes, lane);
+      return memory.locate(address, transfer_.bytes, lane, use_.reach);
     });
     // It counts on both counters, but its data comes only by the ways that its lanes took.
     if (rulesOf(*wave.chip).flatInOrder) {

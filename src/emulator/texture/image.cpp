@@ -3,6 +3,7 @@
 
 #include "emulator/access/transfer.h"
 #include "emulator/texture/image_address.h"
+#include "emulator/texture/texel_memory.h"
 #include "emulator/texture/texel_registers.h"
 
 namespace wavecc::emulator {
@@ -96,6 +97,8 @@ class ImageAccess {
             "the words {:#x} {:#x} {:#x} {:#x} {:#x} {:#x} describe no linear image", words[0], words[1], words[2],
             words[3], words[4], words[5]);
     }
+    if (image->shape.levels > Surface::kMostLevels)
+      fault(Fault::Kind::Descriptor, kWholeWave, "the emulator has no image of {} levels", image->shape.levels);
     const ImageDimension own = control_.dimension, other = dimensionOf(image->type);
     const bool agree =
         info(own).axes == info(other).axes &&
@@ -133,7 +136,7 @@ class ImageAccess {
       const Place place = surface.locate(address_.position(wave, lane), lane);
       if (!place.bytesInRange) continue;
       const Texel components = data_.read(wave, lane, surface.format());
-      target::packTexel(surface.format(), target::unswizzled(surface.description().swizzle, components), place.dword);
+      storeTexel(surface.format(), target::unswizzled(surface.description().swizzle, components), place);
     }
   }
 

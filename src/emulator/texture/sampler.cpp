@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "emulator/texture/comparison.h"
 #include "emulator/texture/cube.h"
 #include "emulator/vector/float_bits.h"
 
@@ -26,13 +27,6 @@ int32_t wrapped(AddressMode mode, int32_t index, int32_t size) {
     case AddressMode::MirrorClampToEdge: return std::min(mirrored(index), size - 1);
     default: return index;
   }
-}
-
-// A comparison's number has a bit for each of less, equal and greater.
-bool passes(target::Comparison comparison, float reference, float depth) {
-  if (std::isunordered(reference, depth))
-    return comparison == target::Comparison::NotEqual || comparison == target::Comparison::Always;
-  return unsigned(comparison) & (reference < depth ? 1 : reference == depth ? 2 : 4);
 }
 
 }  // namespace

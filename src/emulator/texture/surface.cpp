@@ -1,5 +1,7 @@
 #include "emulator/texture/surface.h"
 
+#include "emulator/texture/texel_memory.h"
+
 namespace wavecc::emulator {
 
 Surface::Surface(const Wave& wave, const target::ImageDescription& description)
@@ -22,7 +24,7 @@ Place Surface::locate(const TexelPosition& position, uint32_t lane) {
 
 target::Texel Surface::read(const TexelPosition& position, uint32_t lane) {
   const Place place = locate(position, lane);
-  return place.bytesInRange ? target::unpackTexel(format(), place.dword) : target::Texel{};
+  return place.bytesInRange ? loadTexel(format(), place) : target::Texel{};
 }
 
 }  // namespace wavecc::emulator

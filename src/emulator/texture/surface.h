@@ -15,6 +15,9 @@ struct TexelPosition {
 
 class Surface {
  public:
+  // All that a descriptor can name before gfx12.
+  static constexpr uint32_t kMostLevels = target::kMostImageLevels + 1;
+
   Surface(const Wave& wave, const target::ImageDescription& description);
 
   const target::ImageDescription& description() const { return description_; }
@@ -34,7 +37,7 @@ class Surface {
  private:
   target::ImageDescription description_;
   uint64_t layerPitch_;
-  std::array<target::LevelLayout, target::kMostImageLevels + 1> levels_;
+  std::array<target::LevelLayout, kMostLevels> levels_;
   GlobalMemory memory_;
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "emulator/access/transfer.h"
+#include "emulator/texture/texel_memory.h"
 #include "emulator/texture/texel_registers.h"
 #include "isa/graphics.h"
 #include "target/image_descriptors.h"
@@ -26,10 +27,10 @@ void checkAlignment(const target::FormatInfo& format, const std::byte* texel, ui
 }
 
 // What Erratum::UnsignedAlphaFetch makes of a fetch.
-void dropAlphaSign(const target::FormatInfo& format, const std::byte* texel, target::Texel& channels) {
+void dropAlphaSign(const target::FormatInfo& format, const Place& place, target::Texel& channels) {
   using enum target::NumericType;
   if (format.bits[3] != 2) return;
-  const uint32_t alpha = uint32_t(texel[3]) >> 6;
+  const uint32_t alpha = loadFrom<uint32_t>(place, 0) >> 30;
   if (format.type == Sint) channels[3] = alpha;
   if (format.type == Sscaled || format.type == Snorm)
     channels[3] = std::bit_cast<uint32_t>(float(alpha) / (format.type == Snorm ? 3.0F : 1.0F));
@@ -76,12 +77,11 @@ class TypedAccess {
       if (isInRange && place.stride != 4) faultUnsupported("a formatted access to scratch");
       if (isInRange && namesFormat()) checkAlignment(info(format), place.dword, lane);
       if (isLoad()) {
-        target::Texel channels = isInRange ? target::unpackTexel(format, place.dword) : target::Texel{};
-        if (isInRange && chip_->has(target::Erratum::UnsignedAlphaFetch))
-          dropAlphaSign(info(format), place.dword, channels);
+        target::Texel channels = isInRange ? loadTexel(format, place) : target::Texel{};
+        if (isInRange && chip_->has(target::Erratum::UnsignedAlphaFetch)) dropAlphaSign(info(format), place, channels);
         data_.write(wave, lane, format, target::swizzled(format, swizzle, channels));
       } else if (isInRange) {
-        target::packTexel(format, target::unswizzled(swizzle, data_.read(wave, lane, format)), place.dword);
+        storeTexel(format, target::unswizzled(swizzle, data_.read(wave, lane, format)), place);
       }
     }
   }

@@ -186,6 +186,14 @@ TEST(LegacyGeometry, StripsPassThroughBothRingsAndAreCapturedInOrderWhileTheyFit
   }
 }
 
+TEST(LegacyGeometry, ACutAfterACutChangesNothing) {
+  const std::string cut = "s_sendmsg sendmsg(MSG_GS, GS_OP_CUT, 1)\n";
+  Amplifier test(kGcn3, 4096);
+  test.edit(cut, cut + cut);
+  test.edit("; stored", cut + cut);
+  EXPECT_EQ(test.run().feedback.value_or(FeedbackCounters{}).needed[1], Amplifier::kPoints * 2 * 3);
+}
+
 TEST(LegacyGeometry, AWrongMessageIsAFault) {
   const std::tuple<Configuration, const char*, const char*, const char*> rows[] = {
       {kGcn3, "s_mov_b32 m0, s9", "s_mov_b32 m0, 0", "M0 is not the wave's id"},
@@ -211,6 +219,7 @@ TEST(LegacyGeometry, RegistersThatDisagreeAreAnError) {
       {kGcn3, vgt_gs_mode::kAddress, 0, "VGT_GS_MODE disagrees"},
       {kGcn3, vgtGsvsRingOffset(1), 9, "two streams overlap"},
       {kGcn3, kVgtGsvsRingSize, 14, "the GS-VS ring is too small"},
+      {kGcn3, kVgtEsgsRingItemsize, 1 << 24, "has no room for one primitive"},
       {kGcn3, stages::kAddress, stages::kNgg.put(1) | stages::kEs.put(2), "stages that this chip lacks"},
       {kVega10, vgt_gs_mode::kAddress, 3, "must put the ES-GS ring on the chip"},
       {kVega10, vgt_gs_onchip_cntl::kAddress, 70 | 80 << 11 | 80 << 22, "disagrees with the number of invocations"},

@@ -60,6 +60,25 @@ TEST(GraphicsStrictness, AMistakeInAProgramIsAFaultThatNamesItsInstruction) {
   }
 }
 
+TEST(GraphicsStrictness, AnOrderedCounterIsAligned) {
+  TestDraw test(kRdna2Wave32);
+  test.cover();
+  test.addBits(vgt_shader_stages_en::kAddress, vgt_shader_stages_en::kOrderedIds.put(1));
+  test.edit("; shade", "s_mov_b32 m0, 0x10000\n ds_ordered_count v9, v9 offset:0x300 gds");
+  EXPECT_THAT(test.fault(), HasSubstr("not aligned to 4 bytes"));
+}
+
+// The size of a view whose last layer came before its first would wrap round to nothing.
+TEST(GraphicsStrictness, ATargetNeedsALayer) {
+  TestDraw test(kRdna2Wave32);
+  test.cover();
+  test.colour.address -= uint64_t{1} << 32;
+  test.colour.shape.size = {kLargestImageSide, kLargestImageSide, 1};
+  test.colour.firstLayer = 1;
+  test.colour.layerCount = 0;
+  EXPECT_THAT([&] { test.run(); }, testing::ThrowsMessage<Error>(HasSubstr("has no layers")));
+}
+
 TEST(GraphicsStrictness, RegistersThatAreMissingOrDisagreeAreAnError) {
   const std::tuple<uint32_t, uint32_t, const char*> rows[] = {
       {kVgtPrimitiveType, uint32_t(Topology::Patches), "patches and tessellation need each other"},

@@ -4,17 +4,15 @@
 #include "drivers/opencl/api/entry_point.h"
 #include "drivers/opencl/device/limits.h"
 #include "drivers/opencl/memory/memory.h"
+#include "support/bits.h"
 
 namespace wavecc::opencl {
 namespace {
 
-// The scalar unit loads nothing narrower than a dword, so compilers read the whole of the last one.
-size_t wholeDwords(size_t bytes) { return (bytes + 3) & ~size_t{3}; }
-
 // Other drivers round a buffer up, and programs that pass its end by a little, piglit's among them, count on that.
 size_t roomFor(size_t bytes, const drivers::Settings& settings) {
-  constexpr size_t kGranule = 256;
-  return settings.debug.has(drivers::Debug::Validate) ? wholeDwords(bytes) : (bytes + kGranule - 1) & ~(kGranule - 1);
+  constexpr uint32_t kGranule = 256;
+  return settings.debug.has(drivers::Debug::Validate) ? bytes : roundUp(bytes, kGranule);
 }
 
 Ref<Memory> createBufferWithProperties(Context& context, const cl_mem_properties* properties, cl_mem_flags flags,
@@ -23,9 +21,7 @@ Ref<Memory> createBufferWithProperties(Context& context, const cl_mem_properties
   buffer->properties = {properties, {}, CL_INVALID_PROPERTY};
   require(size > 0 && size <= kLargestAllocation, CL_INVALID_BUFFER_SIZE);
   if (flags & CL_MEM_USE_HOST_PTR) {
-    // The rest of an aligned dword is in the same page.
-    const size_t reach = reinterpret_cast<uintptr_t>(host) % 4 ? size : wholeDwords(size);
-    buffer->storage.emplace(context.device.gpu, "buffer", std::span(static_cast<std::byte*>(host), reach));
+    buffer->storage.emplace(context.device.gpu, "buffer", std::span(static_cast<std::byte*>(host), size));
     buffer->hostPointer = host;
   } else {
     buffer->storage.emplace(context.device.gpu, "buffer", roomFor(size, context.device.settings));

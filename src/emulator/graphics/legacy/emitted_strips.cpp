@@ -55,7 +55,9 @@ void EmittedStrips::receive(Wave& wave, GeometryMessage message) {
       output.vertices += message.emits;
       requireExport(output.vertices <= mostVertices_, "a lane emits more than the {} vertices of VGT_GS_MAX_VERT_OUT",
                     mostVertices_);
-      if (message.cuts) output.cuts.push_back(output.vertices);
+      // A loop of cuts alone must not fill the host's memory.
+      if (message.cuts && (output.cuts.empty() || output.cuts.back() != output.vertices))
+        output.cuts.push_back(output.vertices);
     }
   }
   if (message.isLast) wave.scoreboard.checkAttributeStores();

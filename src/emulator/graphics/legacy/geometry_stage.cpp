@@ -38,7 +38,7 @@ GeometryStage::GeometryStage(DrawContext& context, const StagePlan& plan, Raster
 
 void GeometryStage::readRingLimits() {
   const uint32_t bytes = context_.registers.get(kVgtEsgsRingSize) * kRingSizeUnit;
-  ringWaves_ = vertexDwords_ ? bytes / (4 * kGeometryWaveSize * vertexDwords_) : ~0U;
+  ringWaves_ = vertexDwords_ ? bytes / (4 * kGeometryWaveSize) / vertexDwords_ : ~0U;
   limits_.vertices = std::min(ringWaves_, kMostPrimitiveVertices) * kGeometryWaveSize;
   limits_.primitives = std::max(kGeometryWaveSize / invocations_, 1U);
 }

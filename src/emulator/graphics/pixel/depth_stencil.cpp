@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "emulator/texture/comparison.h"
 #include "emulator/vector/float_bits.h"
 #include "target/render_targets.h"
 
@@ -11,15 +12,6 @@ namespace {
 
 using namespace target;
 using namespace db_depth_control;
-
-// A comparison's number has a bit each for less, equal and greater.
-template <typename T>
-bool passes(Comparison comparison, T value, T stored) {
-  if (comparison == Comparison::Always || comparison == Comparison::NotEqual)
-    return comparison == Comparison::Always || value != stored;
-  return uint32_t(comparison) &
-         (uint32_t{value < stored} | uint32_t{value == stored} << 1 | uint32_t{value > stored} << 2);
-}
 
 uint32_t operate(StencilOperation operation, uint32_t old, uint32_t reference, uint32_t step) {
   switch (operation) {

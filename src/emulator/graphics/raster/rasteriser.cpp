@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "emulator/vector/float_bits.h"
@@ -16,6 +17,9 @@ namespace su = pa_su_sc_mode_cntl;
 constexpr double kFarthestPixel = 32768;
 constexpr double kSubpixelsPerSizeUnit = kSubpixels / 8.0;
 constexpr BitField kLayer{0, 13}, kViewportIndex{0, 4};  // In the miscellaneous vector.
+
+// Rounding can leave a clipped vertex anywhere. Held this near, the products of coordinates cannot overflow.
+double bounded(double pixels) { return std::fmin(std::fmax(pixels, -2 * kFarthestPixel), 2 * kFarthestPixel); }
 
 Box readScissor(const RegisterFile& registers, uint32_t name) {
   const scissor::Rectangle rectangle = scissor::get(registers, name);
@@ -56,7 +60,7 @@ Rasteriser::Viewport Rasteriser::readViewport(uint32_t index) const {
   }
   // The first pixel whose centre is past one of the viewport's sides.
   const auto side = [&](unsigned axis, double sign) {
-    return std::llrint(std::ceil(viewport.offset[axis] + sign * std::fabs(viewport.scale[axis]) - 0.5));
+    return std::llrint(std::ceil(bounded(viewport.offset[axis] + sign * std::fabs(viewport.scale[axis])) - 0.5));
   };
   viewport.scissor = Box{side(0, -1), side(1, -1), side(0, 1), side(1, 1)}
                          .within(readScissor(registers_, scissor::kScreen))
@@ -127,8 +131,8 @@ WindowVertex Rasteriser::toWindow(const ClipVertex& vertex) const {
   const auto window = [&](unsigned axis) {
     return vertex.position[axis] / w * viewport_->scale[axis] + viewport_->offset[axis];
   };
-  WindowVertex result = {{std::llrint(window(0) * kSubpixels), std::llrint(window(1) * kSubpixels)},
-                         {window(2), 1 / w}};
+  const auto snapped = [&](unsigned axis) { return std::llrint(bounded(window(axis)) * kSubpixels); };
+  WindowVertex result = {{snapped(0), snapped(1)}, {window(2), 1 / w}};
   for (uint32_t i = 0; i < 2; ++i) {
     const uint32_t corner = (primitive_.facts.leadingVertex + 1 + i) % 3;
     if (corner >= primitive_.vertices.size()) continue;
@@ -147,7 +151,7 @@ double Rasteriser::depthBias(const Shape& triangle) const {
   if (kFormatIsFloat.get(format)) {
     double deepest = 0x1p-126;
     for (const WindowVertex& vertex : projected_) deepest = std::max(deepest, std::fabs(vertex.values[Depth]));
-    exponent += std::ilogb(deepest);
+    exponent += std::ilogb(std::min(deepest, std::numeric_limits<double>::max()));
   }
   const Interpolants::Plane& depth = triangle.interpolants.planes[Depth];
   const double slope = std::max(std::fabs(depth.perX), std::fabs(depth.perY)) * kSubpixels;
