@@ -45,9 +45,7 @@ wavecc_stage_kind stagesForLlvm() {
 EnumSet<Debug> debugWords() {
   EnumSet<Debug> words;
   for (std::string_view rest = variable("WAVECC_DEBUG"); !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find(','));
-    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-    const auto* found = std::ranges::find(kDebugWords, word);
+    const auto* found = std::ranges::find(kDebugWords, popUntil(rest, ','));
     if (found == std::end(kDebugWords))
       reject(
           "WAVECC_DEBUG",

@@ -4,7 +4,6 @@
 
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/device.h"
-#include "drivers/vulkan/images/hooks.h"
 
 namespace wavecc::vulkan {
 namespace {

@@ -3,7 +3,9 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace wavecc::vulkan {
 
@@ -15,6 +17,15 @@ T* findInChain(const void* chain, VkStructureType type) {
   auto* link = static_cast<VkBaseOutStructure*>(const_cast<void*>(chain));
   while (link && link->sType != type) link = link->pNext;
   return reinterpret_cast<T*>(link);
+}
+
+// From bytes that need not be aligned.
+template <typename T>
+T readAt(const std::byte* from) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), from,
+              sizeof(T));  // NOLINT(bugprone-sizeof-expression): handles are pointers.
+  return value;
 }
 
 // Fills an array of the application's, or only counts if that is null.

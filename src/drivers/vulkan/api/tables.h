@@ -16,6 +16,9 @@ EntryPoints deviceEntryPoints();
 EntryPoints drawEntryPoints();
 EntryPoints dynamicStateEntryPoints();
 EntryPoints eventEntryPoints();
+EntryPoints formatEntryPoints();
+EntryPoints imageEntryPoints();
+EntryPoints imageCommandEntryPoints();
 EntryPoints instanceEntryPoints();
 EntryPoints layoutEntryPoints();
 EntryPoints matrixEntryPoints();
@@ -34,16 +37,18 @@ EntryPoints submitEntryPoints();
 EntryPoints surfaceEntryPoints();
 EntryPoints swapchainEntryPoints();
 EntryPoints transferEntryPoints();
+EntryPoints viewEntryPoints();
+EntryPoints ycbcrEntryPoints();
 
-// The function of a command that has nothing to do on this device.
+// The function of a command that has no effect on this device.
 template <typename Command>
-struct Nothing;
+struct NoEffect;
 
 template <typename Result, typename... Parameters>
-struct Nothing<Result (*)(Parameters...)> {
-  static void toDo(Parameters... /*unused*/) {}
+struct NoEffect<Result (*)(Parameters...)> {
+  static void call(Parameters... /*unused*/) {}
 };
 
-#define WAVECC_NOTHING_TO_DO(command) WAVECC_ENTRY(command, ::wavecc::vulkan::Nothing<PFN_##command>::toDo)
+#define WAVECC_NO_EFFECT(command) WAVECC_ENTRY(command, ::wavecc::vulkan::NoEffect<PFN_##command>::call)
 
 }  // namespace wavecc::vulkan

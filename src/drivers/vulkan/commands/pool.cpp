@@ -54,10 +54,10 @@ const EntryPoint kEntryPoints[] = {
     WAVECC_ENTRY(vkBeginCommandBuffer, beginBuffer),
     WAVECC_ENTRY(vkEndCommandBuffer, endBuffer),
     WAVECC_ENTRY(vkCmdExecuteCommands, executeCommands),
-    WAVECC_NOTHING_TO_DO(vkTrimCommandPool).in("VK_KHR_maintenance1"),
-    WAVECC_NOTHING_TO_DO(vkCmdPipelineBarrier),
-    WAVECC_NOTHING_TO_DO(vkCmdPipelineBarrier2).in("VK_KHR_synchronization2"),
-    WAVECC_NOTHING_TO_DO(vkCmdSetDeviceMask).in("VK_KHR_device_group"),
+    WAVECC_NO_EFFECT(vkTrimCommandPool).in("VK_KHR_maintenance1"),
+    WAVECC_NO_EFFECT(vkCmdPipelineBarrier),
+    WAVECC_NO_EFFECT(vkCmdPipelineBarrier2).in("VK_KHR_synchronization2"),
+    WAVECC_NO_EFFECT(vkCmdSetDeviceMask).in("VK_KHR_device_group"),
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/device.h"
-#include "drivers/vulkan/images/hooks.h"
+#include "drivers/vulkan/images/descriptors.h"
 
 namespace wavecc::vulkan {
 namespace {

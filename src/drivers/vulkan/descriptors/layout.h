@@ -5,7 +5,7 @@
 #include <span>
 
 #include "drivers/vulkan/api/object.h"
-#include "drivers/vulkan/device/limits.h"
+#include "drivers/vulkan/physical/limits.h"
 #include "runner/vulkan_state.h"
 #include "wavecc/wavecc.h"
 

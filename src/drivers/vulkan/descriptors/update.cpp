@@ -6,7 +6,7 @@
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/descriptors/set.h"
 #include "drivers/vulkan/device/device.h"
-#include "drivers/vulkan/images/hooks.h"
+#include "drivers/vulkan/images/descriptors.h"
 #include "drivers/vulkan/resources/buffer.h"
 #include "target/registers.h"
 
@@ -38,14 +38,6 @@ class Cursor {
   uint32_t element_;
 };
 
-template <typename T>
-T read(const std::byte* from) {
-  T value;
-  std::memcpy(static_cast<void*>(&value), from,
-              sizeof(T));  // NOLINT(bugprone-sizeof-expression): handles are pointers.
-  return value;
-}
-
 template <size_t kWords>
 void put(std::byte* to, const std::array<uint32_t, kWords>& words) {
   std::memcpy(to, words.data(), sizeof words);
@@ -64,11 +56,13 @@ void writeElement(const target::Chip& chip, const Binding& binding, std::byte* t
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC: put(to, describe(chip, read<VkDescriptorBufferInfo>(from))); break;
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
+      put(to, describe(chip, readAt<VkDescriptorBufferInfo>(from)));
+      break;
     case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER: put(to, descriptorOf(read<VkBufferView>(from))); break;
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER: put(to, descriptorOf(readAt<VkBufferView>(from))); break;
     default: {
-      const auto image = read<VkDescriptorImageInfo>(from);
+      const auto image = readAt<VkDescriptorImageInfo>(from);
       if (type.type != VK_DESCRIPTOR_TYPE_SAMPLER) put(to, descriptorOf(image.imageView, type.type));
       if (binding.conversion.size) put(to + kChromaOffset, chromaDescriptorsOf(image.imageView));
       if (type.samplerOffset >= 0 && !binding.immutableSamplers)

@@ -1,11 +1,11 @@
 #include "drivers/vulkan/device/device.h"
 
 #include "drivers/vulkan/api/tables.h"
-#include "drivers/vulkan/device/features.h"
 #include "drivers/vulkan/device/slab_heap.h"
 #include "drivers/vulkan/graphics/parts.h"
 #include "drivers/vulkan/graphics/rings.h"
 #include "drivers/vulkan/images/decoded_views.h"
+#include "drivers/vulkan/physical/features.h"
 #include "drivers/vulkan/pipelines/traps.h"
 #include "drivers/vulkan/queue/queue.h"
 #include "isa/encode.h"

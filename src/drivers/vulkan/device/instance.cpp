@@ -2,7 +2,7 @@
 
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
-#include "drivers/vulkan/device/properties.h"
+#include "drivers/vulkan/physical/properties.h"
 
 namespace wavecc::vulkan {
 namespace {

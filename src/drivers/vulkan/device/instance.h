@@ -5,7 +5,7 @@
 
 #include "drivers/settings.h"
 #include "drivers/vulkan/api/object.h"
-#include "drivers/vulkan/device/extensions.h"
+#include "drivers/vulkan/physical/extensions.h"
 
 namespace wavecc::vulkan {
 

@@ -94,13 +94,13 @@ const EntryPoint kEntryPoints[] = {
         .in(kReport),
     WAVECC_ENTRY(vkDestroyDebugReportCallbackEXT, destroyMessenger<VkDebugReportCallbackEXT>).in(kReport),
     WAVECC_ENTRY(vkSetDebugUtilsObjectNameEXT, setObjectName).in(kUtils),
-    WAVECC_NOTHING_TO_DO(vkSetDebugUtilsObjectTagEXT).in(kUtils),
-    WAVECC_NOTHING_TO_DO(vkCmdBeginDebugUtilsLabelEXT).in(kUtils),
-    WAVECC_NOTHING_TO_DO(vkCmdEndDebugUtilsLabelEXT).in(kUtils),
-    WAVECC_NOTHING_TO_DO(vkCmdInsertDebugUtilsLabelEXT).in(kUtils),
-    WAVECC_NOTHING_TO_DO(vkQueueBeginDebugUtilsLabelEXT).in(kUtils),
-    WAVECC_NOTHING_TO_DO(vkQueueEndDebugUtilsLabelEXT).in(kUtils),
-    WAVECC_NOTHING_TO_DO(vkQueueInsertDebugUtilsLabelEXT).in(kUtils),
+    WAVECC_NO_EFFECT(vkSetDebugUtilsObjectTagEXT).in(kUtils),
+    WAVECC_NO_EFFECT(vkCmdBeginDebugUtilsLabelEXT).in(kUtils),
+    WAVECC_NO_EFFECT(vkCmdEndDebugUtilsLabelEXT).in(kUtils),
+    WAVECC_NO_EFFECT(vkCmdInsertDebugUtilsLabelEXT).in(kUtils),
+    WAVECC_NO_EFFECT(vkQueueBeginDebugUtilsLabelEXT).in(kUtils),
+    WAVECC_NO_EFFECT(vkQueueEndDebugUtilsLabelEXT).in(kUtils),
+    WAVECC_NO_EFFECT(vkQueueInsertDebugUtilsLabelEXT).in(kUtils),
 };
 
 }  // namespace

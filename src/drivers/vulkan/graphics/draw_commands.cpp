@@ -1,6 +1,7 @@
 // The commands that draw, and those that bind the buffers which draws read and capture to.
 #include <algorithm>
 
+#include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/commands/command_buffer.h"
 #include "drivers/vulkan/commands/execution.h"
@@ -8,13 +9,6 @@
 
 namespace wavecc::vulkan {
 namespace {
-
-template <typename T>
-T read(const std::byte* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
 
 template <auto kList>
 void bindBuffers(CommandBuffer& commands, uint32_t first, uint32_t count, const VkBuffer* buffers,
@@ -75,8 +69,8 @@ void drawIndirectCount(CommandBuffer& commands, const Buffer& buffer, VkDeviceSi
                        VkDeviceSize countOffset, uint32_t most, uint32_t stride) {
   const std::byte* counter = countBuffer ? countBuffer->range(countOffset).bytes.data() : nullptr;
   commands.record([=, from = buffer.range(offset).bytes.data()](Execution& execution) {
-    const uint32_t count = counter ? std::min(read<uint32_t>(counter), most) : most;
-    for (uint32_t i = 0; i < count; ++i) draw(execution, callOf(read<Command>(from + size_t{i} * stride), i));
+    const uint32_t count = counter ? std::min(readAt<uint32_t>(counter), most) : most;
+    for (uint32_t i = 0; i < count; ++i) draw(execution, callOf(readAt<Command>(from + size_t{i} * stride), i));
   });
 }
 
@@ -88,7 +82,7 @@ void drawIndirect(CommandBuffer& commands, const Buffer& buffer, VkDeviceSize of
 void drawCaptured(CommandBuffer& commands, uint32_t instances, uint32_t firstInstance, const Buffer& counter,
                   VkDeviceSize offset, uint32_t skipped, uint32_t stride) {
   commands.record([=, from = counter.range(offset).bytes.data()](Execution& execution) {
-    const uint32_t count = (std::max(read<uint32_t>(from), skipped) - skipped) / stride;
+    const uint32_t count = (std::max(readAt<uint32_t>(from), skipped) - skipped) / stride;
     draw(execution, {count, instances, std::nullopt, 0, firstInstance});
   });
 }
@@ -106,7 +100,7 @@ void switchCapture(CommandBuffer& commands, uint32_t first, uint32_t count, cons
     std::byte* counter = Buffer::from(counters[i])->range(offsets ? offsets[i] : 0).bytes.data();
     commands.record([counter, binding = first + i](Execution& execution) {
       uint32_t& offset = execution.drawing.feedbackOffsets.at(binding);
-      if (kBegins) offset = read<uint32_t>(counter);
+      if (kBegins) offset = readAt<uint32_t>(counter);
       if (!kBegins) std::memcpy(counter, &offset, sizeof offset);
     });
   }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "drivers/gpu.h"
-#include "drivers/vulkan/graphics/render_pass.h"
-#include "drivers/vulkan/graphics/rendering.h"
+#include "drivers/vulkan/rendering/render_pass.h"
+#include "drivers/vulkan/rendering/rendering.h"
 
 namespace wavecc::vulkan {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "drivers/vulkan/api/structures.h"
-#include "drivers/vulkan/graphics/render_pass.h"
+#include "drivers/vulkan/rendering/render_pass.h"
 
 namespace wavecc::vulkan {
 namespace {

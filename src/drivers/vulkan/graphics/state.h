@@ -6,7 +6,7 @@
 #include <array>
 #include <optional>
 
-#include "drivers/vulkan/device/limits.h"
+#include "drivers/vulkan/physical/limits.h"
 #include "target/state_registers.h"
 
 namespace wavecc::vulkan {

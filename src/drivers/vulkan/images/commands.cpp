@@ -1,8 +1,8 @@
 // Records copies, clears, blits and resolves. The templates serve both versions of a command's structures.
 #include <algorithm>
 
+#include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/commands/command_buffer.h"
-#include "drivers/vulkan/images/hooks.h"
 #include "drivers/vulkan/images/image.h"
 #include "drivers/vulkan/images/texel_box.h"
 #include "drivers/vulkan/resources/buffer.h"

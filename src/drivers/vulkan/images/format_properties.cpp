@@ -2,10 +2,10 @@
 #include <bit>
 
 #include "drivers/vulkan/api/structures.h"
+#include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/instance.h"
-#include "drivers/vulkan/device/limits.h"
 #include "drivers/vulkan/images/formats.h"
-#include "drivers/vulkan/images/hooks.h"
+#include "drivers/vulkan/physical/limits.h"
 #include "drivers/vulkan/resources/memory.h"
 
 namespace wavecc::vulkan {

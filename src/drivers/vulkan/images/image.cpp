@@ -1,8 +1,8 @@
 #include "drivers/vulkan/images/image.h"
 
 #include "drivers/vulkan/api/structures.h"
+#include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/device.h"
-#include "drivers/vulkan/images/hooks.h"
 #include "drivers/vulkan/presentation/swapchain.h"
 
 namespace wavecc::vulkan {

@@ -5,9 +5,10 @@
 #include <optional>
 
 #include "drivers/vulkan/api/structures.h"
+#include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/device.h"
 #include "drivers/vulkan/images/decoded_views.h"
-#include "drivers/vulkan/images/hooks.h"
+#include "drivers/vulkan/images/descriptors.h"
 #include "drivers/vulkan/resources/buffer.h"
 
 namespace wavecc::vulkan {

@@ -1,7 +1,8 @@
 // A Y'CbCr conversion is only what the compiler must know of it. It gets there through an immutable sampler.
 #include "drivers/vulkan/api/structures.h"
+#include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/device.h"
-#include "drivers/vulkan/images/hooks.h"
+#include "drivers/vulkan/images/descriptors.h"
 #include "runner/vulkan_state.h"
 
 namespace wavecc::vulkan {

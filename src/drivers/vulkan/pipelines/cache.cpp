@@ -5,7 +5,7 @@
 
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/device.h"
-#include "drivers/vulkan/device/properties.h"
+#include "drivers/vulkan/physical/properties.h"
 
 namespace wavecc::vulkan {
 namespace {

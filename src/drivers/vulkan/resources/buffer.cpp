@@ -2,7 +2,7 @@
 
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/device.h"
-#include "drivers/vulkan/device/limits.h"
+#include "drivers/vulkan/physical/limits.h"
 
 namespace wavecc::vulkan {
 namespace {

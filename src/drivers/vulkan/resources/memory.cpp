@@ -27,9 +27,9 @@ const EntryPoint kEntryPoints[] = {
     WAVECC_ENTRY(vkFreeMemory, destroyObject<DeviceMemory>),
     WAVECC_ENTRY(vkMapMemory, mapMemory),
     WAVECC_ENTRY(vkGetDeviceMemoryCommitment, getCommitment),
-    WAVECC_NOTHING_TO_DO(vkUnmapMemory),
-    WAVECC_NOTHING_TO_DO(vkFlushMappedMemoryRanges),
-    WAVECC_NOTHING_TO_DO(vkInvalidateMappedMemoryRanges),
+    WAVECC_NO_EFFECT(vkUnmapMemory),
+    WAVECC_NO_EFFECT(vkFlushMappedMemoryRanges),
+    WAVECC_NO_EFFECT(vkInvalidateMappedMemoryRanges),
 };
 
 }  // namespace

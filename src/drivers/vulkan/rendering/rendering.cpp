@@ -1,4 +1,4 @@
-#include "drivers/vulkan/graphics/rendering.h"
+#include "drivers/vulkan/rendering/rendering.h"
 
 #include <bit>
 

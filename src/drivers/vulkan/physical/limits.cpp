@@ -1,17 +1,20 @@
-#include "drivers/vulkan/device/limits.h"
+#include "drivers/vulkan/physical/limits.h"
 
 #include "drivers/vulkan/resources/memory.h"
+#include "target/image_layout.h"
 #include "target/state_registers.h"
 #include "wavecc/wavecc.h"
 
 namespace wavecc::vulkan {
 namespace {
 
+using target::kLargestImageSide;
+
 constexpr VkPhysicalDeviceLimits kLimits = {
-    .maxImageDimension1D = 16384,
-    .maxImageDimension2D = 16384,
+    .maxImageDimension1D = kLargestImageSide,
+    .maxImageDimension2D = kLargestImageSide,
     .maxImageDimension3D = 2048,
-    .maxImageDimensionCube = 16384,
+    .maxImageDimensionCube = kLargestImageSide,
     .maxImageArrayLayers = 2048,
     .maxTexelBufferElements = 1 << 27,
     .maxUniformBufferRange = kLargestAllocation,
@@ -69,7 +72,7 @@ constexpr VkPhysicalDeviceLimits kLimits = {
     .maxSamplerLodBias = 15,
     .maxSamplerAnisotropy = 1,
     .maxViewports = target::kViewports,
-    .maxViewportDimensions = {16384, 16384},
+    .maxViewportDimensions = {kLargestImageSide, kLargestImageSide},
     .viewportBoundsRange = {-32768, 32767},
     .viewportSubPixelBits = 8,
     .minMemoryMapAlignment = 4096,
@@ -83,8 +86,8 @@ constexpr VkPhysicalDeviceLimits kLimits = {
     .minInterpolationOffset = -2,
     .maxInterpolationOffset = 2,
     .subPixelInterpolationOffsetBits = 8,
-    .maxFramebufferWidth = 16384,
-    .maxFramebufferHeight = 16384,
+    .maxFramebufferWidth = kLargestImageSide,
+    .maxFramebufferHeight = kLargestImageSide,
     .maxFramebufferLayers = 1024,
     .framebufferColorSampleCounts = kSampleCounts,
     .framebufferDepthSampleCounts = kSampleCounts,

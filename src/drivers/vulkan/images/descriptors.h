@@ -1,9 +1,10 @@
-// All that the rest of the driver knows of images, samplers, buffer views and formats.
+// What descriptor sets and their layouts need to know of image views, samplers and buffer views.
 #pragma once
+
+#include <vulkan/vulkan_core.h>
 
 #include <array>
 
-#include "drivers/vulkan/api/entry_point.h"
 #include "wavecc/wavecc.h"
 
 namespace wavecc::vulkan {
@@ -19,15 +20,5 @@ std::array<uint32_t, 16> chromaDescriptorsOf(VkImageView view);
 // Its size is zero if the sampler has none.
 wavecc_ycbcr_conversion conversionOf(const VkSamplerCreateInfo& info);
 wavecc_ycbcr_conversion conversionOf(VkSampler sampler);
-
-EntryPoints ycbcrEntryPoints();
-// Images and their memory.
-EntryPoints imageEntryPoints();
-// Image views, samplers and buffer views.
-EntryPoints viewEntryPoints();
-// The physical device's format, image format and sparse image format properties.
-EntryPoints formatEntryPoints();
-// Copies, clears, blits and resolves.
-EntryPoints imageCommandEntryPoints();
 
 }  // namespace wavecc::vulkan

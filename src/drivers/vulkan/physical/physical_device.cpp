@@ -2,9 +2,9 @@
 #include "drivers/gpu.h"
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
-#include "drivers/vulkan/device/features.h"
 #include "drivers/vulkan/device/instance.h"
-#include "drivers/vulkan/device/properties.h"
+#include "drivers/vulkan/physical/features.h"
+#include "drivers/vulkan/physical/properties.h"
 
 namespace wavecc::vulkan {
 namespace {

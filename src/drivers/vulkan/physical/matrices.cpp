@@ -2,8 +2,8 @@
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/instance.h"
-#include "drivers/vulkan/device/newer_extensions.h"
-#include "drivers/vulkan/device/offers.h"
+#include "drivers/vulkan/physical/newer_extensions.h"
+#include "drivers/vulkan/physical/offers.h"
 
 namespace wavecc::vulkan {
 namespace {

@@ -1,14 +1,14 @@
-#include "drivers/vulkan/device/properties.h"
+#include "drivers/vulkan/physical/properties.h"
 
 #include <cstdio>
 #include <string>
 
 #include "drivers/vulkan/api/structures.h"
-#include "drivers/vulkan/device/excerpts.h"
 #include "drivers/vulkan/device/instance.h"
-#include "drivers/vulkan/device/limits.h"
-#include "drivers/vulkan/device/newer_extensions.h"
-#include "drivers/vulkan/device/offers.h"
+#include "drivers/vulkan/physical/excerpts.h"
+#include "drivers/vulkan/physical/limits.h"
+#include "drivers/vulkan/physical/newer_extensions.h"
+#include "drivers/vulkan/physical/offers.h"
 #include "drivers/vulkan/resources/memory.h"
 #include "wavecc/wavecc.h"
 

@@ -1,10 +1,10 @@
-#include "drivers/vulkan/device/features.h"
+#include "drivers/vulkan/physical/features.h"
 
 #include "drivers/vulkan/api/entry_point.h"
 #include "drivers/vulkan/api/structures.h"
-#include "drivers/vulkan/device/excerpts.h"
-#include "drivers/vulkan/device/newer_extensions.h"
-#include "drivers/vulkan/device/offers.h"
+#include "drivers/vulkan/physical/excerpts.h"
+#include "drivers/vulkan/physical/newer_extensions.h"
+#include "drivers/vulkan/physical/offers.h"
 
 namespace wavecc::vulkan {
 namespace {

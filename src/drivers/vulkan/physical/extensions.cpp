@@ -1,10 +1,10 @@
-#include "drivers/vulkan/device/extensions.h"
+#include "drivers/vulkan/physical/extensions.h"
 
 #include <optional>
 
 #include "drivers/vulkan/api/entry_point.h"
 #include "drivers/vulkan/api/structures.h"
-#include "drivers/vulkan/device/offers.h"
+#include "drivers/vulkan/physical/offers.h"
 
 namespace wavecc::vulkan {
 namespace {

@@ -1,5 +1,5 @@
 // The templates serve both versions of the structures that describe a render pass.
-#include "drivers/vulkan/graphics/render_pass.h"
+#include "drivers/vulkan/rendering/render_pass.h"
 
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
