@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # The program and its module each take what they need from this archive. module/module.h says why there are two.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -8,7 +7,7 @@ add_library(wavecc_cli STATIC ${sources})
 wavecc_expose_folder(wavecc_cli cli)
 wavecc_precompile(wavecc_cli product)
 target_link_libraries(wavecc_cli PUBLIC wavecc_check wavecc_formats wavecc_report wavecc_runner)
-target_link_libraries(wavecc_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(wavecc_cli PRIVATE CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(wavecc_command_module MODULE module/entry.cpp)
 target_link_libraries(wavecc_command_module PRIVATE wavecc_cli)
@@ -33,6 +32,5 @@ endforeach()
 set_source_files_properties(module/entry.cpp module/loader.cpp PROPERTIES COMPILE_DEFINITIONS
                             WAVECC_MODULE_ID="${module_id}")
 
-# These run once, and their libraries are slow to optimise. Without any of it, CLI11 would take longer than a compile.
-wavecc_compile_apart(-O0 state/state_file.cpp)
+# CLI11 is slow to optimise, but without any of that it would take longer than a compile.
 wavecc_compile_apart(-O1 line/command_line.cpp)

@@ -83,7 +83,8 @@ Status compileCommand(const Options& options) {
   if (wanted.assembly || wanted.output) {
     writeFile(wanted.output.value_or("-"), wanted.assembly ? assemblyOf(executables) : saveExecutables(executables));
   }
-  if (wanted.printState) printAfterCode(printState({executables.at(0).bindings, compilation.graphics}), wanted);
+  if (wanted.printState)
+    printAfterCode(formats::printState({executables.at(0).bindings, compilation.graphics}), wanted);
   printStatistics(table, wanted);
   return Status::Done;
 }

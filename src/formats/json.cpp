@@ -2,10 +2,44 @@
 #include "formats/json.h"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "support/diagnostic.h"
 
 namespace wavecc::formats {
+namespace {
+
+class FieldChecker final : public nlohmann::json::json_sax_t {
+ public:
+  bool start_object(size_t /*count*/) override {
+    open_.emplace_back();
+    return true;
+  }
+  bool key(std::string& name) override {
+    if (!open_.back().insert(name).second) failInvalid(Origin::Unknown, "an object has the field {:.200} twice", name);
+    return true;
+  }
+  bool end_object() override {
+    open_.pop_back();
+    return true;
+  }
+
+  bool null() override { return true; }
+  bool boolean(bool) override { return true; }
+  bool number_integer(number_integer_t) override { return true; }
+  bool number_unsigned(number_unsigned_t) override { return true; }
+  bool number_float(number_float_t, const std::string&) override { return true; }
+  bool string(std::string&) override { return true; }
+  bool binary(binary_t&) override { return true; }
+  bool start_array(size_t) override { return true; }
+  bool end_array() override { return true; }
+  bool parse_error(size_t, const std::string&, const nlohmann::json::exception&) override { return false; }
+
+ private:
+  std::vector<std::set<std::string>> open_;  // The fields so far of each object that has not ended.
+};
+
+}  // namespace
 
 Json Json::parse(std::string_view text) {
   try {
@@ -16,6 +50,11 @@ Json Json::parse(std::string_view text) {
     const std::string_view cause = error.what();
     failInvalid(Origin::Unknown, "the text is not JSON: {:.200}", cause.substr(cause.find("] ") + 2));
   }
+}
+
+void Json::requireUniqueFields(std::string_view text) {
+  FieldChecker checker;
+  nlohmann::json::sax_parse(text, &checker);
 }
 
 Json Json::within(const nlohmann::json* value, const std::string& name) const {

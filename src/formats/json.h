@@ -16,6 +16,8 @@ class Json {
  public:
   Json() = default;
   static Json parse(std::string_view text);
+  // For text that people write, and that has parsed. Of two fields of one name, `parse` keeps the last.
+  static void requireUniqueFields(std::string_view text);
 
   explicit operator bool() const { return value_ != nullptr; }
   // Absent if this is no object, or lacks the field.

@@ -143,6 +143,7 @@ Table parseJsonStatistics(std::string_view text, Names names, Names numbers) {
   if (const uint32_t version = document["version"].number(); version > kTableVersion)
     failUnsupported(Origin::Unknown, "the statistics have version {}, and this wavecc reads version {}", version,
                     kTableVersion);
+  if (!document["rows"]) failInvalid(Origin::Unknown, "the file is not statistics: it has no field rows");
   const std::vector<Json> rows = document["rows"].list();
   const auto has = [&](const std::string& name) { return rows.empty() || name == names[0] || rows[0][name]; };
   Table table;

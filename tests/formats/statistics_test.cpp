@@ -59,6 +59,7 @@ TEST(Statistics, ThatAreUnclearAreRefusedWithTheirLine) {
       {"Name,VGPRs\n", "the column Pipeline"},
       {R"({"version": 2})", "version 2"},
       {R"({"version": 1, "rows": [{"Pipeline": "a", "VGPRs": "8"}]})", "VGPRs must be a whole number"},
+      {R"({"version": 1, "layout": []})", "no field rows"},
       {"{", "not JSON"},
   };
   for (const auto& row : rows) EXPECT_THAT([&] { read(row.first); }, ThrowsMessage<Error>(HasSubstr(row.second)));

@@ -8,8 +8,8 @@
 #include <charconv>
 #include <cstring>
 
-#include "cli/state/state_file.h"
 #include "formats/fossilize/pipeline.h"
+#include "formats/state_file.h"
 #include "fuzz/compile.h"
 #include "fuzz/spirv_input.h"
 #include "object/code_object.h"
@@ -126,10 +126,10 @@ constexpr std::string_view kStagesForState[] = {
     "stage Fragment\noutput 0 Float 32\nOutput 0, 0, 0x3f800000\n"};
 
 Refusal feedState(Bytes input) {
-  const cli::State state = cli::parseState(textOf(input));
-  const std::string printed = cli::printState(state);
+  const formats::State state = formats::parseState(textOf(input));
+  const std::string printed = formats::printState(state);
   try {
-    require(cli::printState(cli::parseState(printed)) == printed, "a printed state is read differently");
+    require(formats::printState(formats::parseState(printed)) == printed, "a printed state is read differently");
   } catch (const Error& error) {
     throw Fault(fmt::format("a printed state is refused: {}", error.what()));
   }

@@ -53,7 +53,8 @@ runner::Compiler createCompiler(const CompilerOptions& options) {
 State stateOf(const CompilerOptions& options) {
   State state;
   try {
-    if (options.stateFile) state = parseState(frontend::decodeText(frontend::readInput(*options.stateFile).bytes));
+    if (options.stateFile)
+      state = formats::parseState(frontend::decodeText(frontend::readInput(*options.stateFile).bytes));
   } catch (const Error& error) {
     throw Failure(describe(error, options.stateFile.value_or("")));
   }

@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "cli/options.h"
-#include "cli/state/state_file.h"
+#include "formats/state_file.h"
 #include "frontend/input.h"
 #include "runner/compiler.h"
 
 namespace wavecc::cli {
+
+using formats::State;
 
 inline std::span<const std::byte> bytesOf(std::string_view text) { return std::as_bytes(std::span(text)); }
 

@@ -1,5 +1,5 @@
 // Each record has one list of fields, which both directions follow.
-#include "cli/state/state_file.h"
+#include "formats/state_file.h"
 
 #include <algorithm>
 #include <bit>
@@ -10,10 +10,9 @@
 #include "support/diagnostic.h"
 #include "target/api_formats.h"
 
-namespace wavecc::cli {
+namespace wavecc::formats {
 namespace {
 
-using formats::Json;
 using Document = nlohmann::ordered_json;
 using Names = std::span<const std::string_view>;
 
@@ -253,6 +252,7 @@ struct Writer {
 
 State parseState(std::string_view text) {
   const Json json = Json::parse(text);
+  Json::requireUniqueFields(text);
   Reader reader(json, "");
   uint32_t version = 0;
   reader.number("version", version, {.least = 1});
@@ -276,4 +276,4 @@ std::string printState(const State& state) {
   return writer.object.dump(2) + '\n';
 }
 
-}  // namespace wavecc::cli
+}  // namespace wavecc::formats

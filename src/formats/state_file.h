@@ -8,7 +8,7 @@
 
 #include "runner/executable.h"
 
-namespace wavecc::cli {
+namespace wavecc::formats {
 
 // What is absent is inferred.
 struct State {
@@ -16,9 +16,9 @@ struct State {
   std::optional<runner::GraphicsState> graphics;
 };
 
-// Throws an Error that names the field that is wrong, missing or unknown.
+// Throws an Error that names the field that is wrong, missing, unknown or repeated.
 State parseState(std::string_view text);
 
 std::string printState(const State& state);
 
-}  // namespace wavecc::cli
+}  // namespace wavecc::formats
