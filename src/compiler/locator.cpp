@@ -3,21 +3,16 @@
 #include <algorithm>
 
 #include "compiler/records.h"
+#include "support/text.h"
+#include "support/trim.h"
 
 namespace wavecc::compiler {
 namespace {
 
 std::span<const std::string_view> splitLines(Arena& arena, std::string_view text) {
   Vector<std::string_view> lines(arena);
-  while (!text.empty())
-    text.remove_prefix(std::min(text.size(), lines.push(text.substr(0, text.find('\n'))).size() + 1));
+  while (!text.empty()) lines.push(popUntil(text, '\n'));
   return lines.slice(0, lines.size());
-}
-
-std::string_view trim(std::string_view line) {
-  constexpr std::string_view kSpace = " \t\r";
-  line.remove_prefix(std::min(line.size(), line.find_first_not_of(kSpace)));
-  return line.substr(0, line.find_last_not_of(kSpace) + 1);
 }
 
 }  // namespace
@@ -72,7 +67,7 @@ std::string_view Locator::sourceAt(Origin origin) {
   File& file = stage.fileAt(line->file);
   if (file.lines.empty())
     file.lines = splitLines(*stage.shader->arena, stage.text ? *stage.text : stage.shader->files[line->file].text);
-  return line->line <= file.lines.size() ? trim(file.lines[line->line - 1]) : std::string_view();
+  return line->line <= file.lines.size() ? trimmed(file.lines[line->line - 1]) : std::string_view();
 }
 
 }  // namespace wavecc::compiler

@@ -15,15 +15,7 @@ constexpr std::pair<std::string_view, std::string_view> kPragmaStages[] = {
     {"vertex", "vert"},   {"tesscontrol", "tesc"}, {"tesseval", "tese"},
     {"geometry", "geom"}, {"fragment", "frag"},    {"compute", "comp"}};
 
-std::optional<std::string_view> findDirective(std::string_view text, std::string_view name,
-                                              std::string_view firstWord = {}) {
-  for (const std::string_view rest : findDirectives(text, name))
-    if (rest.starts_with(firstWord)) return rest;
-  return std::nullopt;
-}
-
-}  // namespace
-
+// The rest of the line of each such directive that is not in a comment, as a part of `text`.
 std::vector<std::string_view> findDirectives(std::string_view text, std::string_view name) {
   std::vector<std::string_view> found;
   for (bool isInComment = false; !text.empty();) {
@@ -38,6 +30,25 @@ std::vector<std::string_view> findDirectives(std::string_view text, std::string_
     }
   }
   return found;
+}
+
+std::optional<std::string_view> findDirective(std::string_view text, std::string_view name,
+                                              std::string_view firstWord = {}) {
+  for (const std::string_view rest : findDirectives(text, name))
+    if (rest.starts_with(firstWord)) return rest;
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<std::string_view> findIncludedNames(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (const std::string_view directive : findDirectives(text, "include")) {
+    if (!directive.starts_with('"') && !directive.starts_with('<')) continue;
+    const size_t end = directive.find(directive[0] == '<' ? '>' : '"', 1);
+    if (end != std::string_view::npos) names.push_back(directive.substr(1, end - 1));
+  }
+  return names;
 }
 
 std::string_view pragmaStageOf(std::string_view text) {

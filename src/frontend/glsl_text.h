@@ -7,8 +7,9 @@
 
 namespace wavecc::frontend {
 
-// The rest of the line of each such directive that is not in a comment, as a part of `text`.
-std::vector<std::string_view> findDirectives(std::string_view text, std::string_view name);
+// The names in its #include lines that are not in a comment, as parts of `text`, without their quotes or angle
+// brackets.
+std::vector<std::string_view> findIncludedNames(std::string_view text);
 
 // The stage that `#pragma shader_stage(fragment)` gives, as glslang spells it, or nothing.
 std::string_view pragmaStageOf(std::string_view text);

@@ -9,6 +9,7 @@
 #include "frontend/glsl_text.h"
 #include "frontend/input.h"
 #include "frontend/process.h"
+#include "frontend/spirv_words.h"
 #include "support/diagnostic.h"
 
 namespace wavecc::frontend {
@@ -16,37 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kHeaderWords = 5;
-constexpr uint32_t kOpSourceContinued = 2, kOpSource = 3, kOpString = 7;
+constexpr uint32_t kOpSourceContinued = 2, kOpSource = 3;
 constexpr size_t kSourceFileWord = 3;
-constexpr size_t kMostTextBytes = 4 * 65'530;  // In one instruction.
-constexpr std::string_view kHere = "./";       // glslang puts it before the name of what it includes.
+constexpr std::string_view kHere = "./";  // glslang puts it before the name of what it includes.
 
-// With its quotes or angle brackets. Empty if the directive has neither.
-std::string_view quotedNameOf(std::string_view directive) {
-  if (!directive.starts_with('"') && !directive.starts_with('<')) return {};
-  const size_t end = directive.find(directive[0] == '<' ? '>' : '"', 1);
-  return end == std::string_view::npos ? std::string_view() : directive.substr(0, end + 1);
-}
-
-void appendWithText(std::vector<uint32_t>& words, uint32_t opcode, std::span<const uint32_t> operands,
-                    std::string_view text) {
-  const size_t textWords = text.size() / 4 + 1;
-  words.push_back(uint32_t(1 + operands.size() + textWords) << 16 | opcode);
-  words.insert(words.end(), operands.begin(), operands.end());
-  words.resize(words.size() + textWords);
-  text.copy(reinterpret_cast<char*>(&words[words.size() - textWords]), text.size());
-}
-
-void appendSource(std::vector<uint32_t>& words, std::span<const uint32_t> operands, std::string_view text) {
+void appendSource(std::vector<uint32_t>& words, Words operands, std::string_view text) {
   appendWithText(words, kOpSource, operands, text.substr(0, kMostTextBytes));
   for (size_t done = kMostTextBytes; done < text.size(); done += kMostTextBytes)
     appendWithText(words, kOpSourceContinued, {}, text.substr(done, kMostTextBytes));
-}
-
-std::string_view textOf(std::span<const uint32_t> words) {
-  const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-  return bytes.substr(0, bytes.find('\0'));
 }
 
 }  // namespace
@@ -57,14 +35,12 @@ SourceFiles::SourceFiles(std::string_view text, const std::string& path, const s
     const std::string own = files_[index].text;
     std::string copy;
     size_t done = 0;
-    for (const std::string_view directive : findDirectives(own, "include")) {
-      const std::string_view name = quotedNameOf(directive);
-      const File* file =
-          name.empty() ? nullptr : include(std::string(name.substr(1, name.size() - 2)), index, includeFolders);
+    for (const std::string_view name : findIncludedNames(own)) {
+      const File* file = include(std::string(name), index, includeFolders);
       if (!file) continue;
       const size_t start = name.data() - own.data();
-      copy += fmt::format("{}\"{}\"", own.substr(done, start - done), file->alias.substr(kHere.size()));
-      done = start + name.size();
+      copy += fmt::format("{}\"{}\"", own.substr(done, start - 1 - done), file->alias.substr(kHere.size()));
+      done = start + name.size() + 1;
     }
     files_[index].copy = copy + own.substr(done) + '\n';
   }
@@ -130,18 +106,16 @@ std::string SourceFiles::withRealNames(std::string messages) const {
 }
 
 std::vector<uint32_t> SourceFiles::withRealSources(const std::vector<uint32_t>& module) const {
-  std::span<const uint32_t> rest(module);
+  Words rest(module);
   if (rest.size() < kHeaderWords) return module;
   std::vector<uint32_t> words(rest.begin(), rest.begin() + kHeaderWords);
   std::map<uint32_t, const File*> fileOfId;
   bool replacesText = false;
   for (rest = rest.subspan(kHeaderWords); !rest.empty();) {
-    const std::span<const uint32_t> instruction = rest.first(std::clamp<size_t>(rest[0] >> 16, 1, rest.size()));
-    rest = rest.subspan(instruction.size());
-    const uint32_t opcode = instruction[0] & 0xffff;
+    const Words instruction = popInstruction(rest);
+    const uint32_t opcode = opcodeOf(instruction);
     if (opcode == kOpString && instruction.size() > 2) {
-      if (const auto file = std::ranges::find(files_, textOf(instruction.subspan(2)), &File::alias);
-          file != files_.end()) {
+      if (const auto file = std::ranges::find(files_, textAt(instruction, 2), &File::alias); file != files_.end()) {
         fileOfId[instruction[1]] = &*file;
         appendWithText(words, kOpString, instruction.subspan(1, 1), file->path);
         continue;

@@ -7,7 +7,6 @@ namespace wavecc::compiler {
 namespace {
 
 constexpr uint32_t kKnownFlags = 2 * WAVECC_PROGRAM_LLVM - 1;
-constexpr uint32_t kKnownOutputs = 2 * WAVECC_OUTPUT_LLVM_IR - 1;
 constexpr uint32_t kLargestWorkgroup = 1024;
 
 std::span<const std::span<const uint32_t>> adoptModules(const wavecc_program& program, Arena& arena) {
@@ -25,7 +24,6 @@ std::span<const std::span<const uint32_t>> adoptModules(const wavecc_program& pr
 
 KernelRequest adoptKernelRequest(const wavecc_program& program, Arena& arena) {
   requireKnownFlags(program.flags, kKnownFlags, "wavecc_program::flags");
-  requireKnownFlags(program.outputs, kKnownOutputs, "wavecc_program::outputs");
   requireKnownFlags(program.reserved, 0, "wavecc_program::reserved");
   if (program.workgroup_limit > kLargestWorkgroup)
     throw BadArgument(fmt::format("a workgroup limit of {} is above the highest, which is {}", program.workgroup_limit,
@@ -51,7 +49,7 @@ KernelRequest adoptKernelRequest(const wavecc_program& program, Arena& arena) {
           .reading = reading,
           .waveSize = adoptWaveSize(program.wave_size, chip).value_or(chip.has(target::Feature::Wave32) ? 32 : 64),
           .backend = options,
-          .outputs = program.outputs,
+          .outputs = adoptOutputs(program.outputs, "wavecc_program::outputs"),
           .mathsFolder = program.maths_library_folder,
           .onlyKernel = program.kernel_name};
 }

@@ -2,19 +2,16 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
 #include <map>
 #include <string>
 
+#include "frontend/spirv_words.h"
 #include "support/text.h"
 
 namespace wavecc::frontend {
 namespace {
 
 constexpr size_t kBoundWord = 3;
-constexpr size_t kHeaderWords = 5;
-constexpr size_t kLongestInstruction = 0xffff;
-constexpr uint32_t kOpString = 7;
 // OpExtension, OpExtInstImport, OpMemoryModel, OpEntryPoint, OpExecutionMode, OpCapability and OpExecutionModeId.
 constexpr uint32_t kBeforeStrings[] = {10, 11, 14, 15, 16, 17, 331};
 
@@ -37,16 +34,6 @@ std::string joinStrings(std::string_view node) {
   return joined;
 }
 
-void appendString(std::vector<uint32_t>& words, uint32_t id, std::string_view text) {
-  const size_t start = words.size();
-  const size_t count = 2 + text.size() / 4 + 1;
-  if (count > kLongestInstruction) return;
-  words.resize(start + count);
-  words[start] = uint32_t(count) << 16 | kOpString;
-  words[start + 1] = id;
-  std::memcpy(&words[start + 2], text.data(), text.size());
-}
-
 }  // namespace
 
 void addArgumentTypes(std::vector<uint32_t>& module, std::string_view llvmIr) {
@@ -66,15 +53,15 @@ void addArgumentTypes(std::vector<uint32_t>& module, std::string_view llvmIr) {
     for (const std::string kind : {"kernel_arg_type", "kernel_arg_type_qual"}) {
       const auto node = nodes.find(after(kernel, '!' + kind + ' ', ' '));
       if (node == nodes.end()) continue;
-      appendString(strings, module[kBoundWord]++,
-                   kind + '.' + std::string(after(kernel, " @", '(')) + '.' + joinStrings(node->second));
+      const uint32_t id = module[kBoundWord]++;
+      const std::string text = kind + '.' + std::string(after(kernel, " @", '(')) + '.' + joinStrings(node->second);
+      if (text.size() <= kMostTextBytes) appendWithText(strings, kOpString, {&id, 1}, text);
     }
   }
 
-  size_t at = kHeaderWords;
-  while (at < module.size() && std::ranges::count(kBeforeStrings, module[at] & 0xffff))
-    at += std::max(module[at] >> 16, 1U);
-  module.insert(module.begin() + std::ptrdiff_t(std::min(at, module.size())), strings.begin(), strings.end());
+  Words rest = Words(module).subspan(kHeaderWords);
+  while (!rest.empty() && std::ranges::count(kBeforeStrings, opcodeOf(rest))) popInstruction(rest);
+  module.insert(module.end() - std::ssize(rest), strings.begin(), strings.end());
 }
 
 }  // namespace wavecc::frontend

@@ -8,22 +8,17 @@
 #include <cstring>
 
 #include "frontend/process.h"
+#include "frontend/spirv_words.h"
 #include "support/text.h"
 
 namespace wavecc::report {
 namespace {
 
-constexpr size_t kHeaderWords = 5;
-
-using Words = std::span<const uint32_t>;
+using frontend::kHeaderWords;
+using frontend::textAt;
+using frontend::Words;
 
 uint32_t operand(Words instruction, size_t index) { return index < instruction.size() ? instruction[index] : 0; }
-
-std::string_view literal(Words instruction, size_t index) {
-  const Words words = instruction.subspan(std::min(index, instruction.size()));
-  const std::string_view text(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-  return text.substr(0, text.find('\0'));
-}
 
 // For SPIR-V 1.0, glslang puts its options before the source.
 std::string_view withoutPreamble(std::string_view text) {
@@ -51,17 +46,16 @@ void ModuleLines::read(Words words) {
   std::string* text = &unnamed;
   uint32_t debugSet = 0;
   while (!words.empty()) {
-    const Words in = words.first(std::clamp<size_t>(words[0] >> SpvWordCountShift, 1, words.size()));
-    words = words.subspan(in.size());
-    switch (in[0] & SpvOpCodeMask) {
-      case SpvOpEntryPoint: entryPoints_.emplace_back(literal(in, 3)); break;
-      case SpvOpString: strings[operand(in, 1)] = literal(in, 2); break;
+    const Words in = frontend::popInstruction(words);
+    switch (frontend::opcodeOf(in)) {
+      case SpvOpEntryPoint: entryPoints_.emplace_back(textAt(in, 3)); break;
+      case SpvOpString: strings[operand(in, 1)] = textAt(in, 2); break;
       case SpvOpSource:
-        if (in.size() > 4) text = &texts_[strings[in[3]]].assign(literal(in, 4));
+        if (in.size() > 4) text = &texts_[strings[in[3]]].assign(textAt(in, 4));
         break;
-      case SpvOpSourceContinued: text->append(literal(in, 1)); break;
+      case SpvOpSourceContinued: text->append(textAt(in, 1)); break;
       case SpvOpExtInstImport:
-        if (literal(in, 2) == "NonSemantic.Shader.DebugInfo.100") debugSet = in[1];
+        if (textAt(in, 2) == "NonSemantic.Shader.DebugInfo.100") debugSet = in[1];
         break;
       case SpvOpExtInst:
         if (in.size() < 6 || in[3] != debugSet) break;
