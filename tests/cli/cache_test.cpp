@@ -46,5 +46,15 @@ TEST_F(Cache, IsLeftAloneOnRequestAndByValidationAndTraces) {
   EXPECT_TRUE(cacheHome.names().empty());
 }
 
+TEST_F(Cache, NoticesAHeaderThatChangesOrHidesAnother) {
+  folder.write("k.cl", "#include \"k.h\"\nkernel void k(global int* p) { *p = K; }\n");
+  int value = 0;
+  for (const char* header : {"far/k.h", "far/k.h", "near/k.h", "k.h"}) {
+    const std::string text = std::to_string(++value) + '\n';
+    folder.write(header, "#define K " + text);
+    EXPECT_EQ(succeed("run k.cl -I near -I far --global 1 --arg zeros:4 --print 0=i32"), text) << header;
+  }
+}
+
 }  // namespace
 }  // namespace wavecc::cli

@@ -120,9 +120,9 @@ OpenClModule compileOpenCl(const OpenClSource& source) {
   if (!source.useCache) return Translation(source, *clang, arguments).run();
 
   const Digest key = keyOf(source, *clang, arguments);
-  if (std::optional<OpenClModule> cached = findCached(key)) return std::move(*cached);
+  if (std::optional<OpenClModule> cached = findCached(key, source)) return std::move(*cached);
   OpenClModule module = Translation(source, *clang, arguments).run();
-  if (!module.words.empty()) keepCached(key, module);
+  if (!module.words.empty()) keepCached(key, source, module);
   return module;
 }
 

@@ -2,7 +2,9 @@
 
 #include <ctime>
 #include <filesystem>
+#include <set>
 
+#include "frontend/glsl_text.h"
 #include "frontend/opencl/prelude.h"
 #include "support/diagnostic.h"
 #include "support/disk_cache.h"
@@ -10,8 +12,10 @@
 namespace wavecc::frontend {
 namespace {
 
-// It changes whenever the front end does more to clang's output.
-constexpr std::string_view kEdition = "OpenCL C, 1";
+namespace fs = std::filesystem;
+
+// It changes whenever the front end does more to clang's output, or an entry changes its form.
+constexpr std::string_view kEdition = "OpenCL C, 2";
 
 Digest digestOfText(std::string_view text) { return digestOf(std::as_bytes(std::span(text))); }
 
@@ -37,14 +41,54 @@ bool readsClock(std::string_view text) {
   return text.find("__DATE__") != std::string_view::npos || text.find("__TIME") != std::string_view::npos;
 }
 
-// None for a file that cannot be read, or whose meaning changes though its text does not.
-std::optional<Digest> digestOfFile(const std::string& path) {
+// Where #include may look, and what for.
+class Search {
+ public:
+  explicit Search(const OpenClSource& source) {
+    for (const std::string& argument : source.options.clangArguments)
+      if (argument.starts_with("-I")) folders_.insert(argument.substr(2));
+    addFile(source.path, source.text);
+    for (const Input& header : source.headers) addNames(header.bytes);
+  }
+
+  void addFile(const fs::path& path, std::string_view text) {
+    folders_.insert(path.parent_path());
+    addNames(text);
+  }
+
+  // A new one among these may hide a file that was included.
+  std::string candidates() const {
+    std::string fields;
+    for (const fs::path& folder : folders_)
+      for (const std::string& name : names_)
+        if (std::error_code ignored; fs::exists(folder / name, ignored)) putField(fields, (folder / name).native());
+    return fields;
+  }
+
+ private:
+  void addNames(std::string_view text) {
+    for (const std::string_view name : findIncludedNames(text)) names_.emplace(name);
+  }
+
+  std::set<fs::path> folders_;
+  std::set<std::string> names_;
+};
+
+// None if a file cannot be read, or has a meaning that changes though its text does not.
+std::optional<Digest> digestOfIncludes(const OpenClSource& source, const std::vector<std::string>& paths) {
+  Search search(source);
+  std::string fields;
   try {
-    const std::string text = readInput(path).bytes;
-    return readsClock(text) ? std::nullopt : std::optional(digestOfText(text));
+    for (const std::string& path : paths) {
+      const std::string text = decodeText(readInput(fs::absolute(path)).bytes);
+      if (readsClock(text)) return std::nullopt;
+      putField(fields, text);
+      search.addFile(path, text);
+    }
   } catch (const Error&) {
     return std::nullopt;
   }
+  return digestOfText(fields + search.candidates());
 }
 
 }  // namespace
@@ -55,7 +99,7 @@ Digest keyOf(const OpenClSource& source, const std::string& clang, const std::ve
   putField(fields, kEdition);
   putField(fields, openClPrelude());
   putField(fields, clang);
-  putField(fields, std::to_string(std::filesystem::last_write_time(clang, ignored).time_since_epoch().count()));
+  putField(fields, std::to_string(fs::last_write_time(clang, ignored).time_since_epoch().count()));
   putField(fields, source.path);
   const auto putText = [&](std::string_view text) {
     putField(fields, text);
@@ -70,7 +114,7 @@ Digest keyOf(const OpenClSource& source, const std::string& clang, const std::ve
   return digestOfText(fields);
 }
 
-std::optional<OpenClModule> findCached(const Digest& key) {
+std::optional<OpenClModule> findCached(const Digest& key, const OpenClSource& source) {
   const std::optional<DiskCache> disk = DiskCache::open();
   if (!disk) return std::nullopt;
   Arena arena;
@@ -82,26 +126,23 @@ std::optional<OpenClModule> findCached(const Digest& key) {
   const std::string_view words = popField(fields);
   OpenClModule module{std::vector<uint32_t>(words.size() / 4), std::string(popField(fields))};
   words.copy(reinterpret_cast<char*>(module.words.data()), 4 * module.words.size());
-  while (!fields.empty()) {
-    const std::optional<Digest> now = digestOfFile(module.includedFiles.emplace_back(popField(fields)));
-    if (!now || popField(fields) != charactersOf(*now)) return std::nullopt;
-  }
+  const std::string_view includes = popField(fields);
+  while (!fields.empty()) module.includedFiles.emplace_back(popField(fields));
+  const std::optional<Digest> now = digestOfIncludes(source, module.includedFiles);
+  if (!now || includes != charactersOf(*now)) return std::nullopt;
   return module;
 }
 
-void keepCached(const Digest& key, const OpenClModule& module) {
+void keepCached(const Digest& key, const OpenClSource& source, const OpenClModule& module) {
   const std::optional<DiskCache> disk = DiskCache::open();
-  if (!disk) return;
+  const std::optional<Digest> includes = digestOfIncludes(source, module.includedFiles);
+  if (!disk || !includes) return;
   std::string fields;
   putField(fields, charactersOf(key));
   putField(fields, {reinterpret_cast<const char*>(module.words.data()), 4 * module.words.size()});
   putField(fields, module.log);
-  for (const std::string& path : module.includedFiles) {
-    const std::optional<Digest> digest = digestOfFile(path);
-    if (!digest) return;
-    putField(fields, path);
-    putField(fields, charactersOf(*digest));
-  }
+  putField(fields, charactersOf(*includes));
+  for (const std::string& path : module.includedFiles) putField(fields, path);
   std::string entry;
   putField(entry, charactersOf(digestOfText(fields)));
   disk->store(key, std::as_bytes(std::span(entry += fields)));
