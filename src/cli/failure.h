@@ -31,4 +31,14 @@ std::string diagnosticLine(std::string_view path, std::string_view level, std::s
 // The lines for any exception that arose from `path`.
 std::string describe(const std::exception& exception, std::string_view path);
 
+// Does `work`. An Error from it becomes a Failure that names `path`, where it would else be laid to the first input.
+template <typename Work>
+auto aboutFile(std::string_view path, Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Failure(describe(error, path));
+  }
+}
+
 }  // namespace wavecc::cli

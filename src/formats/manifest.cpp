@@ -74,12 +74,8 @@ bool isArchive(const std::string& path) { return frontend::kindOfName(path) == I
 
 std::vector<Pipeline> scanFolder(const fs::path& folder) {
   std::vector<Pipeline> pipelines;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (!entry.is_directory() && isShader(entry.path())) {
-      pipelines.push_back({entry.path().lexically_relative(folder), {entry.path()}});
-    }
-  }
-  std::ranges::sort(pipelines, {}, &Pipeline::name);
+  for (const std::string& path : frontend::filesBelow(folder))
+    if (isShader(path)) pipelines.push_back({fs::path(path).lexically_relative(folder), {path}});
   return pipelines;
 }
 

@@ -1,11 +1,13 @@
 #include "frontend/input.h"
 
 #include <iconv.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 
@@ -15,6 +17,8 @@ namespace wavecc::frontend {
 namespace {
 
 constexpr std::string_view kNamedInput = "stdin:";
+constexpr size_t kLargestFile = size_t{4} << 30;
+constexpr size_t kLongestStream = size_t{1} << 30;
 
 struct Extension {
   std::string_view text;
@@ -45,6 +49,8 @@ std::string_view findStage(std::string_view extension) {
   return stage == std::end(kGlslStages) ? std::string_view() : *stage;
 }
 
+bool isUtf16(std::string_view bytes) { return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"); }
+
 std::string fromUtf16(std::string bytes) {
   std::string text(bytes.size() * 2, '\0');
   char* from = bytes.data();
@@ -64,11 +70,19 @@ std::string fromUtf16(std::string bytes) {
   failInvalid(Origin::Unknown, "cannot read the file: {}", std::generic_category().message(errno));
 }
 
-// Reads to the end, since a pipe has no size.
+// Reads to the end, since a pipe has no size. A device such as /dev/urandom has no end either.
 std::string readAll(FILE* file) {
+  struct stat status{};
+  const size_t size = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+  if (size >= kLargestFile) failUnsupported(Origin::Unknown, "the file has {} GiB or more", kLargestFile >> 30);
   std::string bytes;
+  bytes.reserve(size);
   std::array<char, 65536> block;
-  while (const size_t count = std::fread(block.data(), 1, block.size(), file)) bytes.append(block.data(), count);
+  while (const size_t count = std::fread(block.data(), 1, block.size(), file)) {
+    if (bytes.size() + count > std::max(size, kLongestStream))
+      failUnsupported(Origin::Unknown, "the input has not ended after {} GiB", kLongestStream >> 30);
+    bytes.append(block.data(), count);
+  }
   if (std::ferror(file)) failToRead();
   return bytes;
 }
@@ -92,6 +106,19 @@ Input readInput(const std::string& path) {
   return {path, readAll(file.get())};
 }
 
+std::vector<std::string> filesBelow(const std::string& folder) {
+  std::vector<std::string> paths;
+  try {
+    for (const std::filesystem::directory_entry& entry : std::filesystem::recursive_directory_iterator(folder))
+      if (std::error_code ignored; !entry.is_directory(ignored) && !entry.path().filename().native().starts_with('.'))
+        paths.push_back(entry.path());
+  } catch (const std::filesystem::filesystem_error& error) {
+    failInvalid(Origin::Unknown, "cannot read the folder, or one in it: {}", error.code().message());
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
 std::string extensionOf(std::string_view path) { return popExtension(path); }
 
 InputKind kindOf(const Input& input) {
@@ -99,7 +126,8 @@ InputKind kindOf(const Input& input) {
     return InputKind::Spirv;
   }
   if (input.bytes.starts_with(kFossilizeMagic)) return InputKind::Fossilize;
-  return input.path == kNamelessInput ? kindOfText(input.bytes) : kindOfName(input.path);
+  if (input.path != kNamelessInput) return kindOfName(input.path);
+  return isUtf16(input.bytes) ? kindOfText(fromUtf16(input.bytes)) : kindOfText(input.bytes);
 }
 
 InputKind kindOfName(std::string_view path) {
@@ -118,8 +146,7 @@ std::string_view glslStageOf(std::string_view path) {
 std::string decodeText(std::string_view bytes) {
   constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
   if (bytes.starts_with(kUtf8Mark)) bytes.remove_prefix(kUtf8Mark.size());
-  const bool isUtf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  const std::string source = isUtf16 ? fromUtf16(std::string(bytes)) : std::string(bytes);
+  const std::string source = isUtf16(bytes) ? fromUtf16(std::string(bytes)) : std::string(bytes);
   if (source.find('\0') != std::string::npos) {
     failInvalid(Origin::Unknown, "the file is not text in UTF-8, nor in UTF-16 with a byte-order mark");
   }

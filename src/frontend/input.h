@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace wavecc::frontend {
 
@@ -31,6 +32,9 @@ bool isStandardInput(std::string_view path);
 
 // Throws an Error that gives the system's reason. Like every Error of this folder, it leaves the path to the caller.
 Input readInput(const std::string& path);
+
+// In and below it, sorted. Hidden ones are left out, since editors and macOS put theirs beside a file, under its name.
+std::vector<std::string> filesBelow(const std::string& folder);
 
 // The last one, without its dot and in lower case.
 std::string extensionOf(std::string_view path);

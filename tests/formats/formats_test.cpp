@@ -47,7 +47,8 @@ TEST(Manifest, DoesNotTakeAStageForAName) {
 
 TEST(Manifest, OfAFolderHasItsShadersByName) {
   const ScratchFolder folder;
-  for (const char* name : {"z.SPV", "sub/a.comp", "b.comp.glsl", "included.glsl", "notes.txt"}) folder.write(name, "");
+  for (const char* name : {"z.SPV", "sub/a.comp", "b.comp.glsl", "included.glsl", "notes.txt", "sub/._a.comp"})
+    folder.write(name, "");
   Pipelines expected;
   for (const char* name : {"b.comp.glsl", "sub/a.comp", "z.SPV"}) expected.push_back({name, {folder.pathOf(name)}});
   EXPECT_EQ(findPipelines(folder.path()), expected);

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 #include "frontend/process.h"
 #include "frontend/translate.h"
@@ -37,6 +38,7 @@ TEST(Input, GetsItsKindFromContentAndThenFromItsName) {
                                                     {"a.comp/b", Unknown}, {"comp", Unknown}};
   for (const auto& [path, kind] : rows) EXPECT_EQ(kindOf({path, "text"}), kind) << path;
   EXPECT_EQ(kindOf({"a.comp", "\x03\x02\x23\x07"}), Spirv);
+  EXPECT_EQ(kindOf({std::string(kNamelessInput), "\xff\xfe#\0v\0e\0r\0s\0i\0o\0n\0"s}), Glsl);
   EXPECT_EQ(glslStageOf("a.Frag.glsl"), "frag");
   EXPECT_EQ(glslStageOf("a.glsl"), "");
 }
@@ -52,6 +54,12 @@ TEST(Input, SaysWhyAFileIsNoText) {
   EXPECT_THAT([] { decodeText("a\0b\0"s); }, ThrowsMessage<Error>(HasSubstr("byte-order mark")));
   EXPECT_THAT([] { decodeText("\xff\xfex\0y"s); }, ThrowsMessage<Error>(HasSubstr("damaged at byte 4")));
   EXPECT_THAT([] { readInput("/"); }, ThrowsMessage<Error>(HasSubstr("Is a directory")));
+}
+
+TEST(Input, ThatIsHugeIsRefusedUnread) {
+  const TemporaryFile sparse;
+  std::filesystem::resize_file(sparse.path(), uint64_t{5} << 30);
+  EXPECT_THAT([&] { sparse.read(); }, ThrowsMessage<Error>(HasSubstr("4 GiB or more")));
 }
 
 TEST(Process, PassesArgumentsUntouchedAndKeepsTheStreamsApart) {

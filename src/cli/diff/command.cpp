@@ -19,11 +19,9 @@ namespace fs = std::filesystem;
 // A folder stands for the CSV files in and below it.
 std::vector<std::string> partsOf(const std::string& input) {
   if (std::error_code error; !fs::is_directory(input, error)) return {input};
-  std::vector<std::string> paths;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(input))
-    if (!entry.is_directory() && frontend::extensionOf(entry.path().native()) == "csv") paths.push_back(entry.path());
-  if (paths.empty()) throw Failure(diagnosticLine(input, "error", "there are no CSV files in it"));
-  std::ranges::sort(paths);
+  std::vector<std::string> paths = frontend::filesBelow(input);
+  std::erase_if(paths, [](const std::string& path) { return frontend::extensionOf(path) != "csv"; });
+  if (paths.empty()) failInvalid(Origin::Unknown, "there are no CSV files in it");
   return paths;
 }
 
@@ -44,15 +42,11 @@ std::vector<StatisticsFile> readSide(std::span<const std::string> inputs, const 
   std::ranges::transform(measures, numbers.begin(), &Measure::name);
   std::vector<StatisticsFile> files;
   for (const std::string& input : inputs) {
-    for (const std::string& path : partsOf(input)) {
-      try {
-        const std::string text = frontend::decodeText(frontend::readInput(path).bytes);
-        if (!isUtf8(text))
-          printDiagnostics(diagnosticLine(path, "warning", "it is not UTF-8, so names with accents may not match"));
-        files.push_back({path, formats::parseStatistics(text, nameColumns(), numbers)});
-      } catch (const Error& error) {
-        throw Failure(describe(error, path));
-      }
+    for (const std::string& path : aboutFile(input, [&] { return partsOf(input); })) {
+      const std::string text = aboutFile(path, [&] { return frontend::decodeText(frontend::readInput(path).bytes); });
+      if (!isUtf8(text))
+        printDiagnostics(diagnosticLine(path, "warning", "it is not UTF-8, so names with accents may not match"));
+      files.push_back({path, aboutFile(path, [&] { return formats::parseStatistics(text, nameColumns(), numbers); })});
     }
   }
   return files;
