@@ -1,10 +1,11 @@
 // wavecc compile
-#include "cli/compile.h"
-
+#include "cli/bytes.h"
 #include "cli/embedding/dependencies.h"
+#include "cli/embedding/kernel_header.h"
 #include "cli/embedding/shader_header.h"
 #include "cli/failure.h"
-#include "cli/kernels/commands.h"
+#include "cli/kernels/assembly.h"
+#include "cli/kernels/kernel_sources.h"
 #include "cli/output.h"
 #include "cli/shaders/saved_shader.h"
 #include "cli/shaders/shader.h"
@@ -13,6 +14,15 @@
 
 namespace wavecc::cli {
 namespace {
+
+// Nothing is written until all of it has been made.
+struct Products {
+  std::string ir;
+  std::string header;
+  std::string code;  // Assembly, a container or a code object.
+  std::string state;
+  formats::Table statistics{statisticColumns(false)};
+};
 
 std::string formatStatistics(const formats::Table& table, std::string_view form) {
   if (form == "json") return formats::toJson(table);
@@ -30,7 +40,7 @@ void printAfterCode(const std::string& text, const CompileOptions& wanted) {
   printResult(wanted.assembly && wanted.output.value_or("-") == "-" ? asComments(text) : text);
 }
 
-std::string assemblyOf(const std::vector<runner::Executable>& executables) {
+std::string assemblyOfShaders(const std::vector<runner::Executable>& executables) {
   std::string text;
   for (const runner::Executable& executable : executables) {
     if (executable.graphics) text.append(text.empty() ? "; " : "\n; ").append(executable.name).append("\n");
@@ -39,8 +49,7 @@ std::string assemblyOf(const std::vector<runner::Executable>& executables) {
   return text;
 }
 
-}  // namespace
-
+// A sum of WAVECC_OUTPUT_*.
 uint32_t outputsFor(const CompileOptions& wanted) {
   const bool givesNothingElse =
       !wanted.output && !wanted.header && !wanted.assembly && wanted.printIr.empty() && !wanted.printState;
@@ -52,40 +61,69 @@ uint32_t outputsFor(const CompileOptions& wanted) {
   return outputs;
 }
 
-void printStatistics(const formats::Table& table, const CompileOptions& wanted) {
-  if (!(outputsFor(wanted) & WAVECC_OUTPUT_STATISTICS)) return;
-  printAfterCode(formatStatistics(table, wanted.statistics), wanted);
+Products productsOfShaders(const frontend::Input& first, const Options& options) {
+  const CompileOptions& wanted = options.compile;
+  const runner::Compilation compilation = compileInputs(first, options, outputsFor(wanted));
+  const std::vector<runner::Executable>& executables = compilation.executables;
+  Products products;
+  for (const runner::Executable& executable : executables) {
+    products.ir += executable.ir + executable.llvmIr;
+    products.statistics.rows.push_back(statisticRow(options.input, executable));
+  }
+  if (wanted.header) products.header = makeShaderHeader(compilation, *wanted.header);
+  if (wanted.assembly || wanted.output)
+    products.code = wanted.assembly ? assemblyOfShaders(executables) : saveExecutables(executables);
+  if (wanted.printState) products.state = formats::printState({executables.at(0).bindings, compilation.graphics});
+  return products;
 }
+
+Products productsOfKernels(const frontend::Input& first, const Options& options) {
+  const CompileOptions& wanted = options.compile;
+  if (wanted.printState) failUsage("--print-state is for shaders");
+  const runner::KernelCompilation compilation = compileKernelInputs(first, options, outputsFor(wanted));
+  Products products;
+  for (const runner::Kernel& kernel : compilation.kernels) {
+    products.ir += kernel.ir + kernel.llvmIr;
+    products.statistics.rows.push_back(
+        statisticRow(options.input, {.name = kernel.name, .statistics = kernel.statistics}));
+  }
+  if (wanted.header) products.header = makeKernelHeader(compilation, *wanted.header);
+  products.code = wanted.assembly ? assemblyOf(compilation) : std::string(charactersOf(compilation.codeObject));
+  return products;
+}
+
+void deliver(const Products& products, const CompileOptions& wanted) {
+  printResult(products.ir);
+  if (wanted.header) writeFile(*wanted.header, products.header);
+  if (wanted.assembly || wanted.output) writeFile(wanted.output.value_or("-"), products.code);
+  printAfterCode(products.state, wanted);
+  if (outputsFor(wanted) & WAVECC_OUTPUT_STATISTICS)
+    printAfterCode(formatStatistics(products.statistics, wanted.statistics), wanted);
+}
+
+}  // namespace
 
 Status compileCommand(const Options& options) {
   const CompileOptions& wanted = options.compile;
-  if (wanted.dependencyFile && !options.compiler.source.includedFiles)
-    return compileWithDependencies(options, compileCommand);
   if (wanted.printIr == "llvm" && options.target.backEnd.find("llvm") == std::string::npos)
     failUsage("--print-ir=llvm needs --backend llvm");
-  for (const std::string& input : options.inputs)
-    for (const std::optional<std::string>& output : {wanted.output, wanted.header})
-      if (output) requireUsableOutput(*output, input);
-  const frontend::Input input = frontend::readInput(options.input);
-  if (holdsKernels(input)) {
-    if (wanted.printState || options.compiler.stateFile) failUsage("--state and --print-state are for shaders");
-    return compileKernelsCommand(input, options);
-  }
-  const runner::Compilation compilation = compileInputs(input, options, outputsFor(wanted));
-  const std::vector<runner::Executable>& executables = compilation.executables;
+  if (wanted.dependencyFile && targetsOfRule(wanted).empty())
+    failUsage("--depfile needs a file to be its target: give -o or --header");
+  std::vector<std::string> outputs;
+  for (const std::optional<std::string>& output : {wanted.output, wanted.header, wanted.dependencyFile})
+    if (output) outputs.push_back(*output);
+  requireUsableOutputs(outputs, options);
 
-  formats::Table table{statisticColumns(false)};
-  for (const runner::Executable& executable : executables) {
-    printResult(executable.ir + executable.llvmIr);
-    table.rows.push_back(statisticRow(options.input, executable));
-  }
-  if (wanted.header) writeFile(*wanted.header, makeShaderHeader(compilation, *wanted.header));
-  if (wanted.assembly || wanted.output) {
-    writeFile(wanted.output.value_or("-"), wanted.assembly ? assemblyOf(executables) : saveExecutables(executables));
-  }
-  if (wanted.printState)
-    printAfterCode(formats::printState({executables.at(0).bindings, compilation.graphics}), wanted);
-  printStatistics(table, wanted);
+  std::vector<std::string> included;
+  Options recording = options;
+  recording.compiler.source.includedFiles = &included;
+  const frontend::Input first = frontend::readInput(options.input);
+  const Products products = (holdsKernels(first) ? productsOfKernels : productsOfShaders)(first, recording);
+  for (const std::string& output : outputs) refuseToReplace(output, included);
+
+  const std::string rules = wanted.dependencyFile ? makeDependencyRules(options, included) : "";
+  deliver(products, wanted);
+  if (wanted.dependencyFile) writeFile(*wanted.dependencyFile, rules);
   return Status::Done;
 }
 

@@ -24,6 +24,7 @@ struct TargetOptions {
 };
 
 constexpr std::string_view kBothBackEnds = "both";
+constexpr uint32_t kLargestWorkgroup = 1024;
 
 struct KernelOptions {
   std::string buildOptions;  // As clBuildProgram takes them.

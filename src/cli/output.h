@@ -3,16 +3,23 @@
 
 #include <cstdio>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace wavecc::cli {
 
+struct Options;
+
 void printResult(std::string_view text);
 void printDiagnostics(std::string_view text);
 
-// The file appears whole or not at all, and until then an older one stays as it is. "-" is standard output.
+// The file appears whole or not at all, and until then an older one stays as it is. That one's permissions are
+// kept. "-" is standard output.
 void writeFile(const std::string& path, std::string_view bytes);
+
+// With those on the way to it. It may be there already.
+void makeFolder(const std::string& path);
 
 // A long result, kept in a file without a name until it is whole.
 class Spool {
@@ -26,7 +33,11 @@ class Spool {
   std::unique_ptr<FILE, int (*)(FILE*)> file_;
 };
 
-// Fails before any long work is done if `output` has no folder, or would replace `input`.
-void requireUsableOutput(const std::string& output, const std::string& input);
+// Fails before any long work is done if one cannot be a file, or would replace another of them, a file that the
+// options name as input, or a file whose name is a shader's.
+void requireUsableOutputs(std::span<const std::string> outputs, const Options& options);
+
+// For inputs that only come to light later.
+void refuseToReplace(const std::string& output, std::span<const std::string> inputs);
 
 }  // namespace wavecc::cli

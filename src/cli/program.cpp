@@ -3,10 +3,10 @@
 #include <cstring>
 
 #include "check/check.h"
+#include "cli/bytes.h"
 #include "cli/failure.h"
 #include "cli/kernels/kernel_sources.h"
 #include "cli/shaders/saved_shader.h"
-#include "cli/shaders/shader.h"
 #include "object/container.h"
 #include "support/nearest.h"
 
@@ -18,6 +18,8 @@ Program rawProgram(const std::string& bytes, const TargetOptions& target) {
   Program program{.chip = target::findChip(*target.gpu),
                   .waveSize = target.waveSize.value_or(runner::Request().waveSize),
                   .words = std::vector<uint32_t>(bytes.size() / 4)};
+  if (program.waveSize == 32 && !program.chip->has(target::Feature::Wave32))
+    failUnsupported(Origin::Unknown, "{} has no wave32", program.chip->name);
   std::memcpy(program.words.data(), bytes.data(), bytes.size());
   return program;
 }

@@ -28,6 +28,8 @@ TEST_F(Usage, ThatIsWrongGivesStatusTwo) {
       {"compile scale.comp --stats=xml", "--stats"},
       {"compile scale.comp --max-vgprs 2", "--max-vgprs"},
       {"compile scale.comp --backend gcc", "no back end 'gcc'"},
+      {"compile scale.comp --backend native,", "no back end ''"},
+      {"compile scale.comp --address-window 0x1000", "multiple of 4 GiB"},
       {"compile scale.comp --spec 7", "ID=VALUE"},
       {"compile scale.comp --spec 7=1,5", "not a value of type f32"},
       {"compile scale.comp -o scale.comp", "would replace the input"},
@@ -35,6 +37,12 @@ TEST_F(Usage, ThatIsWrongGivesStatusTwo) {
       {"batch . -j 0", "--jobs"},
   };
   for (const auto& [line, cause] : rows) expectRefusal(line, 2, cause);
+}
+
+TEST_F(Usage, ReadsNumbersWithLeadingZerosAsDecimal) {
+  EXPECT_PRED2(contains, succeed("compile scale.comp --wave 032 --stats=json"), "\"Wave size\": 32");
+  const std::string run = "run scale.comp --push f32:1 --buffer 0:0=zeros:80 --buffer 0:1=zeros:80 --stats --groups ";
+  EXPECT_EQ(wavecc(run + "010,09").errors, wavecc(run + "10,9").errors);
 }
 
 TEST_F(Usage, IsAlsoShownByTheWordHelp) {
@@ -128,6 +136,12 @@ TEST_F(Compile, PrintsTheIrAfterEachPassAndReadsItBack) {
   EXPECT_EQ(succeed("run scale.ir --push f32:3 --buffer 0:0=f32:1,2 --buffer 0:1=zeros:8 --print 0:1=f32"), "3\n6\n");
 }
 
+TEST_F(Compile, TakesTheWaveSizeThatIrTextStates) {
+  folder.write("narrow.ir", "wave 32\n");
+  EXPECT_PRED2(contains, succeed("compile narrow.ir --stats=json"), "\"Wave size\": 32");
+  expectRefusal("compile narrow.ir --wave 64", 1, "is for wave32");
+}
+
 TEST_F(Compile, KeepsToARegisterLimitAndWarnsOfTheSpill) {
   folder.write("wide.comp", R"(#version 450
     layout(local_size_x = 64) in;
@@ -160,6 +174,7 @@ TEST_F(Compile, NamesTheFileAndTheCauseOfBadInputAndWritesNothing) {
       {"typo.spvasm", "OpNothing", "OpNothing"},
       {"typo.ir", "\n\nnothing", "line 3"},
       {"empty.ir", "", "the file is empty"},
+      {"empty.cl", "", "the file is empty"},
       {"notes.txt", "a", "is not SPIR-V"},
       {"lit.mesh",
        "#version 450\n#extension GL_EXT_mesh_shader : require\nlayout(points, max_vertices = 1, max_primitives = 1) "
@@ -206,6 +221,7 @@ TEST_F(Inspect, FindsAMissingWaitInRawWords) {
   EXPECT_EQ(succeed("check good.bin --raw --gpu gfx1030 --wave 64"), "");
   EXPECT_EQ(succeed("disasm bad.bin --raw --gpu gfx1030 --wave 64"), load + use);
   expectRefusal("check bad.bin --raw --gpu gfx1030 --wave 64", 1, "bad.bin: error: 0x8: v_mov_b32");
+  expectRefusal("check good.bin --raw --gpu gfx900 --wave 32", 1, "gfx900 has no wave32");
   expectRefusal("check good.bin", 1, "need --raw");
   expectRefusal("check odd.bin --raw --gpu gfx1030", 1, "not whole words");
 }

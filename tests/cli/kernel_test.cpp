@@ -35,6 +35,27 @@ TEST_F(Kernels, AreLinkedAndRun) {
   expectRefusal("compile" + program + "-o scale.cl", 2, "scale.cl");
 }
 
+TEST_F(Kernels, RefuseOptionsThatWouldHaveNoEffect) {
+  succeed("compile" + program + "-o k.hsaco");
+  expectRefusal("disasm k.hsaco --spec 1=2", 1, "compiled already");
+  expectRefusal("report k.hsaco --spec 1=2", 1, "compiled already");
+  expectRefusal("disasm" + program + "--state state.json", 2, "--state is for shaders");
+}
+
+TEST_F(Kernels, AreKnownInSpirvTextHoweverItIsSpaced) {
+  folder.write("k.spvasm", R"(OpCapability Addresses
+    OpCapability   Kernel  ; A comment
+    OpMemoryModel Physical64 OpenCL
+    OpEntryPoint Kernel %k "k"
+    %void = OpTypeVoid
+    %type = OpTypeFunction %void
+    %k = OpFunction %void None %type
+    %start = OpLabel
+    OpReturn
+    OpFunctionEnd)");
+  EXPECT_PRED2(contains, succeed("compile k.spvasm -S"), "\nk:\n");
+}
+
 TEST_F(Kernels, PrintAndGetTheWorkgroupThatTheLaunchHas) {
   folder.write("k.cl",
                R"(kernel void k() { if (get_local_id(0) == 511) printf("%d of %d\n", 511, (int)get_local_size(0)); })");

@@ -182,6 +182,8 @@ class Occupancy(CommandTest):
                     [row] = self.table(f"{command} {inputs} --gpu {gpu} --wave 64 --occupancy {waves} --stats=csv")
                     self.assertEqual(int(row["Subgroups per SIMD"]), waves)
                     self.assertGreater(int(row["Spilled VGPRs"]), 0)
+            [row] = self.table(f"batch {inputs} --wave 64 --occupancy 12 --csv -")
+            self.assertEqual(int(row["Subgroups per SIMD"]), 12)
 
     def test_that_is_out_of_reach_is_an_error(self):
         (self.folder / "lds.comp").write_text(
@@ -190,6 +192,7 @@ class Occupancy(CommandTest):
         self.assert_refused("report lds.comp --occupancy 4", 1, "it has 16384 bytes of LDS, and they allow")
         self.assertIn("limited by LDS", self.wavecc("report lds.comp"))
         self.assert_refused("compile heavy.comp --occupancy 17", 1, "one holds at most 16")
+        self.assert_refused("batch heavy.comp --occupancy 17 --csv new.csv", 1, "one holds at most 16")
 
 
 class Refusals(CommandTest):

@@ -3,10 +3,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <thread>
+#include <future>
 
 #include "cli/batch/results.h"
 #include "cli/batch/workload.h"
+#include "cli/settings.h"
 
 namespace wavecc::cli {
 namespace {
@@ -20,18 +21,20 @@ uint32_t usableCores() {
 }  // namespace
 
 Status batchCommand(const Options& options) {
-  for (const std::string& input : options.inputs)
-    if (options.batch.csv) requireUsableOutput(*options.batch.csv, input);
+  if (options.batch.csv) requireUsableOutputs({&*options.batch.csv, 1}, options);
   const Workload workload(options);
+  if (options.batch.dumpFolder) makeFolder(*options.batch.dumpFolder);
   const size_t count = workload.size();
   BatchResults results(options, count);
   std::atomic<size_t> next = 0;
   const auto work = [&](const runner::Compiler& compiler) {
     for (size_t index = next++; index < count; index = next++) results.add(index, workload.process(index, compiler));
   };
-  std::vector<std::jthread> threads(std::min<size_t>(options.threads ? options.threads : usableCores(), count));
-  for (std::jthread& thread : threads) thread = std::jthread(work, createCompiler(options.compiler));
-  threads.clear();
+  // A future hands on what its thread throws, as when memory runs out.
+  std::vector<std::future<void>> threads(std::min<size_t>(options.threads ? options.threads : usableCores(), count));
+  for (std::future<void>& thread : threads)
+    thread = std::async(std::launch::async, work, createCompiler(options.compiler));
+  for (std::future<void>& thread : threads) thread.get();
   return results.finish();
 }
 

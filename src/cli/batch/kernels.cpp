@@ -1,9 +1,10 @@
 #include "cli/batch/kernels.h"
 
-#include "cli/kernels/commands.h"
+#include "cli/bytes.h"
+#include "cli/kernels/assembly.h"
 #include "cli/output.h"
 #include "cli/program.h"
-#include "cli/shaders/shader.h"
+#include "cli/shaders/occupancy.h"
 #include "cli/statistics.h"
 
 namespace wavecc::cli {
@@ -15,7 +16,8 @@ Outcome processKernels(const frontend::Input& first, const formats::Pipeline& pi
   runner::KernelRequest& request = sources.request();
   request.settings.outputs = WAVECC_OUTPUT_STATISTICS | (batch.dumpFolder ? WAVECC_OUTPUT_DISASSEMBLY : 0);
   runner::KernelCompilation compilation;
-  Outcome outcome{.microseconds = leastMicroseconds(1, [&] { compilation = compileKernels(compiler, request); })};
+  const auto compileFirst = [&] { compilation = compileForOccupancy(compiler, request, options.compiler.occupancy); };
+  Outcome outcome{.microseconds = leastMicroseconds(1, compileFirst)};
   sources.requireSuccess(compilation);
 
   request.settings.outputs = 0;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "cli/output.h"
 #include "support/clock.h"
 #include "support/diagnostic.h"
 
@@ -23,7 +24,7 @@ std::string dumpStem(const std::string& folder, const std::string& name) {
     failInvalid(Origin::Unknown, "the name '{}' is not that of a file inside the folder of --dump", name);
   }
   const std::filesystem::path stem = folder / relative;
-  create_directories(stem.parent_path());
+  makeFolder(stem.parent_path());
   return stem;
 }
 

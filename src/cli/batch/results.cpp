@@ -1,7 +1,7 @@
 #include "cli/batch/results.h"
 
 #include "cli/failure.h"
-#include "cli/shaders/shader.h"
+#include "cli/settings.h"
 #include "cli/statistics.h"
 
 namespace wavecc::cli {

@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "cli/batch/kernels.h"
+#include "cli/bytes.h"
 #include "cli/failure.h"
 #include "cli/output.h"
 #include "cli/program.h"
+#include "cli/shaders/occupancy.h"
+#include "cli/shaders/shader.h"
 #include "cli/statistics.h"
 #include "formats/fossilize/pipeline.h"
 
@@ -26,7 +29,8 @@ Outcome measure(runner::Request request, const std::string& name, const std::str
   const BatchOptions& batch = options.batch;
   request.outputs = WAVECC_OUTPUT_STATISTICS | (batch.dumpFolder ? WAVECC_OUTPUT_DISASSEMBLY : 0);
   runner::Compilation first;
-  Outcome outcome{.microseconds = leastMicroseconds(1, [&] { first = compiler.compile(request); })};
+  const auto compileFirst = [&] { first = compileForOccupancy(compiler, request, options.compiler.occupancy); };
+  Outcome outcome{.microseconds = leastMicroseconds(1, compileFirst)};
   requireSuccess(first);
 
   // Times what a driver would ask for: the code, without statistics, text or validation.
@@ -55,16 +59,15 @@ void requireRecordedSuccess(const runner::Compilation& compilation) {
 
 }  // namespace
 
-Outcome processFiles(const formats::Pipeline& pipeline, const Options& options, const State& state,
+Outcome processFiles(const formats::Pipeline& pipeline, const Options& options, const formats::State& state,
                      const runner::Compiler& compiler) {
   const std::string& path = pipeline.files[0];
   try {
     const frontend::Input first = frontend::readInput(path);
     if (holdsKernels(first)) return processKernels(first, pipeline, options, compiler);
-    Shader shader(options, state, Shader::Lines::Omit);
-    shader.add(first, pipeline.files.size());
-    for (const std::string& file : std::span(pipeline.files).subspan(1)) shader.addFile(file, pipeline.files.size());
-    shader.specialise(compiler);
+    if (options.batch.dumpFolder)
+      refuseToReplace(dumpStem(*options.batch.dumpFolder, pipeline.name) + ".bin", pipeline.files);
+    const Shader shader(first, pipeline.files, options, state, Shader::Lines::Omit, compiler);
     return measure(shader.request(0), pipeline.name, path, options, compiler,
                    [&](const runner::Compilation& compilation) { shader.executablesOf(compilation); });
   } catch (const std::exception& exception) {

@@ -5,13 +5,15 @@
 
 #include "cli/failure.h"
 #include "cli/output.h"
+#include "cli/settings.h"
 #include "formats/fossilize/pipeline.h"
 
 namespace wavecc::cli {
 namespace {
 
 bool isManifest(const std::string& path) {
-  return !std::filesystem::is_directory(path) && frontend::kindOfName(path) == frontend::InputKind::Unknown;
+  std::error_code ignored;
+  return !std::filesystem::is_directory(path, ignored) && frontend::kindOfName(path) == frontend::InputKind::Unknown;
 }
 
 // One of several, as a shell's pattern gives them. Its name must tell its rows from those of the others.
@@ -34,13 +36,8 @@ void refuseWhatIsRecorded(const CompilerOptions& options) {
 
 Workload::Workload(const Options& options) : options_(options), state_(stateOf(options.compiler)) {
   for (const std::string& input : options.inputs) {
-    std::vector<formats::Pipeline> found;
-    try {
-      found = formats::findPipelines(input);
-    } catch (const Error& error) {
-      throw Failure(describe(error, input));
-    }
-    for (formats::Pipeline& pipeline : found) {
+    for (formats::Pipeline& pipeline : aboutFile(input, [&] { return formats::findPipelines(input); })) {
+      if (options.batch.csv) refuseToReplace(*options.batch.csv, pipeline.files);
       if (pipeline.isArchive) {
         addArchive(pipeline.files[0]);
         continue;
@@ -66,13 +63,9 @@ Workload::Workload(const Options& options) : options_(options), state_(stateOf(o
 }
 
 void Workload::addArchive(const std::string& path) {
-  try {
-    if (const uint64_t cut = archive_.addFile(path))
-      printDiagnostics(diagnosticLine(path, "warning",
-                                      fmt::format("its last {} bytes are not a whole entry, and are left out", cut)));
-  } catch (const Error& error) {
-    throw Failure(describe(error, path));
-  }
+  if (const uint64_t cut = aboutFile(path, [&] { return archive_.addFile(path); }))
+    printDiagnostics(
+        diagnosticLine(path, "warning", fmt::format("its last {} bytes are not a whole entry, and are left out", cut)));
 }
 
 // Shards take the pipelines in turn, since neighbours tend to be of a size.

@@ -18,7 +18,7 @@ class Workload {
   void addArchive(const std::string& path);
 
   const Options& options_;
-  State state_;
+  formats::State state_;
   std::vector<formats::Pipeline> listed_;
   formats::fossilize::Archive archive_;
   std::vector<formats::fossilize::Entry> recorded_;

@@ -5,7 +5,9 @@
 
 namespace wavecc::cli {
 
-// Runs `compile` with a list for the included files, and writes the dependency file if it succeeds.
-Status compileWithDependencies(const Options& options, Status (*compile)(const Options&));
+// The files of -o and --header.
+std::vector<std::string> targetsOfRule(const CompileOptions& wanted);
+
+std::string makeDependencyRules(const Options& options, std::vector<std::string> included);
 
 }  // namespace wavecc::cli

@@ -2,28 +2,41 @@
 
 #include <cstring>
 
+#include "cli/bytes.h"
 #include "cli/failure.h"
 #include "cli/output.h"
+#include "cli/settings.h"
 #include "cli/shaders/occupancy.h"
+#include "cli/shaders/saved_shader.h"
 #include "cli/shaders/shader.h"
 #include "cli/shaders/specialisations.h"
+#include "frontend/spirv_words.h"
+#include "support/text.h"
+#include "support/trim.h"
 
 namespace wavecc::cli {
 namespace {
 
-constexpr uint32_t kLargestWorkgroup = 1024;
-
 // A module's capabilities come first.
 bool hasKernelCapability(std::string_view bytes) {
-  constexpr size_t kHeaderBytes = 20;
   constexpr uint32_t kOpCapability = 2 << 16 | 17;
   constexpr uint32_t kKernel = 6;
-  for (size_t at = kHeaderBytes; at + 8 <= bytes.size(); at += 8) {
+  for (size_t at = 4 * frontend::kHeaderWords; at + 8 <= bytes.size(); at += 8) {
     std::array<uint32_t, 2> words;
     std::memcpy(words.data(), &bytes[at], sizeof words);
     if (bytes[0] == '\x07') words = {__builtin_bswap32(words[0]), __builtin_bswap32(words[1])};
     if (words[0] != kOpCapability) break;
     if (words[1] == kKernel) return true;
+  }
+  return false;
+}
+
+bool namesKernelCapability(std::string_view text) {
+  constexpr std::string_view kOpcode = "OpCapability";
+  while (!text.empty()) {
+    std::string_view line = trimmed(popUntil(text, '\n'));
+    line = popUntil(line, ';');
+    if (line.starts_with(kOpcode) && trimmed(line.substr(kOpcode.size())) == "Kernel") return true;
   }
   return false;
 }
@@ -65,7 +78,7 @@ uint32_t flagsOf(const Options& options, const frontend::BuildOptions& build) {
 bool holdsKernels(const frontend::Input& input) {
   using enum frontend::InputKind;
   const frontend::InputKind kind = frontend::kindOf(input);
-  if (kind == SpirvText) return frontend::decodeText(input.bytes).find("OpCapability Kernel") != std::string::npos;
+  if (kind == SpirvText) return namesKernelCapability(frontend::decodeText(input.bytes));
   return kind == OpenClC || (kind == Spirv && hasKernelCapability(input.bytes));
 }
 
@@ -74,13 +87,8 @@ KernelSources::KernelSources(const frontend::Input& first, std::span<const std::
     : paths_(paths.begin(), paths.end()) {
   const CompilerOptions& wanted = options.compiler;
   const frontend::BuildOptions build = buildOptionsOf(wanted);
-  for (const std::string& path : paths) {
-    try {
-      add(request_.modules.empty() ? first : frontend::readInput(path), build, options);
-    } catch (const Error& error) {
-      throw Failure(describe(error, path));
-    }
-  }
+  for (const std::string& path : paths)
+    aboutFile(path, [&] { add(request_.modules.empty() ? first : frontend::readInput(path), build, options); });
   request_.chip = options.target.gpu.value_or(request_.chip);
   request_.kernelName = wanted.entryPoint;
   request_.mathsFolder = wanted.kernels.mathsFolder;
@@ -99,6 +107,7 @@ KernelSources::KernelSources(const frontend::Input& first, std::span<const std::
 }
 
 void KernelSources::add(const frontend::Input& input, const frontend::BuildOptions& build, const Options& options) {
+  if (input.bytes.empty()) failInvalid(Origin::Unknown, "the file is empty");
   if (!holdsKernels(input)) failInvalid(Origin::Unknown, "only OpenCL C and Kernel SPIR-V can be linked with kernels");
   if (frontend::kindOf(input) != frontend::InputKind::OpenClC) {
     request_.modules.push_back(frontend::toSpirv(input));
@@ -135,6 +144,7 @@ std::string KernelSources::requireSuccess(const runner::KernelCompilation& compi
 }
 
 runner::KernelCompilation compileKernelInputs(const frontend::Input& first, const Options& options, uint32_t outputs) {
+  if (options.compiler.stateFile) failUsage("--state is for shaders");
   const runner::Compiler compiler = createCompiler(options.compiler);
   KernelSources sources(first, options.inputs, options, compiler);
   sources.request().settings.outputs = outputs;
@@ -149,6 +159,7 @@ runner::KernelCompilation compileKernelInputs(const frontend::Input& first, cons
 std::optional<object::CodeObject> loadCodeObject(const frontend::Input& first, const Options& options) {
   if (object::isElf(bytesOf(first.bytes))) {
     if (options.inputs.size() > 1) failUsage("a code object is linked already; give one input");
+    refuseLateOptions(options.compiler);
     return object::readCodeObject(bytesOf(first.bytes));
   }
   if (!holdsKernels(first)) return std::nullopt;

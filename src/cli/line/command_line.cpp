@@ -73,7 +73,8 @@ void addSeveralTargets(OptionList& command, ReportOptions& report) {
 
 void addBackEnd(OptionList& command, TargetOptions& target) {
   const auto setBackEnd = [&target](const std::string& names) {
-    for (std::string_view rest = names; names != kBothBackEnds && !rest.empty();)
+    const std::string list = names + ',';
+    for (std::string_view rest = list; names != kBothBackEnds && !rest.empty();)
       if (const std::string_view name = popUntil(rest, ','); name != "native" && name != "llvm")
         failUsage("there is no back end '{}'; there are 'native' and 'llvm'", name);
     target.backEnd = names;
@@ -97,6 +98,9 @@ void addCompilerOptions(OptionList& command, CompilerOptions& compiler) {
       ->check(CLI::Range(uint32_t{WAVECC_FEWEST_SGPRS}, kMostRegisters));
   command.addOption("--max-vgprs", compiler.maxVgprs, "Spill rather than use more VGPRs")
       ->check(CLI::Range(uint32_t{WAVECC_FEWEST_VGPRS}, kMostRegisters));
+  command.addOption("--occupancy", compiler.occupancy, "Spill rather than have fewer waves on a SIMD")
+      ->check(CLI::Range(1U, kMostRegisters).description(""))
+      ->type_name("WAVES");
   command.addFlag("--validate", compiler.validate, "Check the compiler's work after each pass");
   command.addFlag("--no-cache", compiler.noCache, "Leave the disk cache alone, as WAVECC_NO_CACHE=1 does");
   command.addOption("--state", compiler.stateFile, "The layout and graphics state (default: inferred)")
@@ -109,21 +113,14 @@ void addKernelOptions(OptionList& command, KernelOptions& kernels) {
   command.addOption("--cl-options", kernels.buildOptions, "Kernels: OpenCL's build options, such as -cl-std=CL2.0");
   command.addFlag("--library", kernels.library, "Kernels: those whose names start with _ are private");
   command.addOption("--max-workgroup", kernels.workgroupLimit, "Kernels: the most work-items in one (default: 256)")
-      ->check(CLI::Range(1, 1024));
+      ->check(CLI::Range(1U, kLargestWorkgroup));
   command.addOption("--pointer-bits", kernels.pointerBits, "Kernels: for OpenCL C (default: 64)")
       ->check(CLI::IsMember({32, 64}));
   command.addOption("--address-window", kernels.addressWindow, "Kernels: what 32-bit pointers are offsets from");
   command.addOption("--libclc", kernels.mathsFolder, "Kernels: where libclc's SPIR-V lies")->type_name("FOLDER");
 }
 
-void addOccupancy(OptionList& command, Options& options) {
-  command.addOption("--occupancy", options.compiler.occupancy, "Spill rather than have fewer waves on a SIMD")
-      ->check(CLI::Range(1U, kMostRegisters).description(""))
-      ->type_name("WAVES");
-}
-
 void addCompileOptions(OptionList& command, Options& options) {
-  addOccupancy(command, options);
   CompileOptions& compile = options.compile;
   command.addOption("-o,--output", compile.output, "Write the container or code object, or with -S the assembly")
       ->type_name("FILE");
@@ -224,7 +221,6 @@ void addDiffOptions(OptionList& command, Options& options) {
 
 void addReportOptions(OptionList& command, Options& options) {
   ReportOptions& report = options.report;
-  addOccupancy(command, options);
   addRaw(command, options);
   command.addOption("-o,--output", report.output, "Write an HTML page, or else the text that is asked for")
       ->type_name("FILE");
@@ -251,8 +247,8 @@ constexpr const char* kAnyCode = "A shader, a shader container or an AMDHSA code
 
 constexpr Command kCommands[] = {
     {"gpus", "List the GPUs that wavecc knows", gpusCommand, nullptr, nullptr},
-    {"compile", "Compile a shader or a pipeline", compileCommand, addCompileOptions,
-     "SPIR-V, SPIR-V text, GLSL, HLSL or IR text, for each stage"},
+    {"compile", "Compile a shader, a pipeline or kernels", compileCommand, addCompileOptions,
+     "SPIR-V, SPIR-V text, GLSL, HLSL or IR text, for each stage; or OpenCL C"},
     {"report", "Show what costs a shader its registers, waves and cycles", load<Loaded::Report>, addReportOptions,
      "The stages of a pipeline, versions of one stage, kernels, or files of machine code", true, true},
     {"disasm", "Print machine code as assembly", load<Loaded::Disasm>, addDisasmOptions, kAnyCode},
@@ -358,6 +354,8 @@ Options parseCommandLine(int argumentCount, const char* const* arguments) {
   if (named == std::end(kCommands)) named = nullptr;
   std::optional<Options> options = named && named->run == compileCommand ? parseQuickly(*named, line) : std::nullopt;
   if (!options) options = parseInFull(named, line);
+  if (const uint64_t window = options->compiler.kernels.addressWindow; uint32_t(window) != 0)
+    failUsage("--address-window takes a multiple of 4 GiB, and not {:#x}", window);
   if (!options->inputs.empty()) options->input = options->inputs[0];
   return *std::move(options);
 }

@@ -21,7 +21,9 @@ class OptionList {
 
   template <typename Target>
   CLI::Option* addOption(std::string_view names, Target& target, std::string_view help) {
-    return isWanted(names) ? command_.add_option(std::string(names), target, std::string(help)) : unwanted_;
+    if (!isWanted(names)) return unwanted_;
+    CLI::Option* option = command_.add_option(std::string(names), target, std::string(help));
+    return holdsNumbers<Target>() ? option->transform(asDecimal) : option;
   }
 
   template <typename Target>
@@ -41,6 +43,21 @@ class OptionList {
   void setFooter(const char* text) { command_.footer(text); }
 
  private:
+  template <typename Target>
+  static constexpr bool holdsNumbers() {
+    if constexpr (requires { typename Target::value_type; }) {
+      return holdsNumbers<typename Target::value_type>();
+    } else {
+      return !std::is_same_v<Target, char>;
+    }
+  }
+
+  // CLI11 would take 064 for octal.
+  static std::string asDecimal(std::string text) {
+    while (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9') text.erase(0, 1);
+    return text;
+  }
+
   // `names` is like "-o,--output" or "--stats{table}".
   bool isWanted(std::string_view names) const {
     if (!line_) return true;

@@ -3,15 +3,14 @@
 
 #include "analysis/program.h"
 #include "analysis/statistics.h"
+#include "cli/bytes.h"
 #include "cli/failure.h"
 #include "cli/output.h"
 #include "cli/program.h"
 #include "cli/report/subjects.h"
 #include "cli/shaders/occupancy.h"
 #include "cli/shaders/saved_shader.h"
-#include "cli/shaders/shader.h"
 #include "isa/decode.h"
-#include "object/container.h"
 #include "report/sources/debug_lines.h"
 #include "target/registers.h"
 
@@ -84,6 +83,7 @@ std::vector<Subject> subjectsOfObject(const frontend::Input& input, const Option
 
 std::vector<Subject> subjectsOf(const frontend::Input& input, const Options& options, report::Sources& sources) {
   if (!isCompiled(input, options)) failUsage("give either sources or machine code, and not both");
+  refuseLateOptions(options.compiler);
   if (options.code.raw) return {bareSubject(rawProgram(input.bytes, options.target))};
   if (object::isElf(bytesOf(input.bytes))) return subjectsOfObject(input, options, sources);
   std::vector<Subject> subjects;
@@ -127,19 +127,17 @@ Subject subjectOf(const runner::Executable& executable) {
 }
 
 bool isCompiled(const frontend::Input& input, const Options& options) {
-  return options.code.raw || object::isElf(bytesOf(input.bytes)) || object::isContainer(bytesOf(input.bytes));
+  return options.code.raw || isMachineCode(input);
 }
 
 std::vector<Subject> readSubjects(const frontend::Input& first, const Options& options, report::Sources& sources) {
   std::vector<Subject> subjects;
   for (const std::string& path : options.inputs) {
-    try {
+    aboutFile(path, [&] {
       const frontend::Input input = &path == options.inputs.data() ? first : frontend::readInput(path);
       for (Subject& subject : subjectsOf(input, optionsFor(path, options), sources))
         subjects.emplace_back(std::move(subject)).pipeline = path;
-    } catch (const Error& error) {
-      throw Failure(describe(error, path));
-    }
+    });
   }
   return subjects;
 }

@@ -58,8 +58,7 @@ Status reportCommand(const Options& options) {
   const bool wantsPage = wanted.output && forms == 0;
   if (forms > 1) failUsage("give only one of -S, --live, --cfg and --stats");
   if (wanted.passes && !wantsPage) failUsage("--passes is for the page; compile --print-ir=all prints the same");
-  for (const std::string& input : options.inputs)
-    if (wanted.output) requireUsableOutput(*wanted.output, input);
+  if (wanted.output) requireUsableOutputs({&*wanted.output, 1}, options);
 
   const frontend::Input first = frontend::readInput(options.input);
   report::Sources sources(sourceFolders(options));

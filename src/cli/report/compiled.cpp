@@ -6,6 +6,7 @@
 #include "cli/kernels/kernel_sources.h"
 #include "cli/output.h"
 #include "cli/report/subjects.h"
+#include "cli/settings.h"
 #include "cli/shaders/occupancy.h"
 #include "cli/shaders/shader.h"
 #include "report/sources/module_lines.h"
@@ -84,11 +85,7 @@ class SubjectList {
   }
 
   std::vector<Subject> ofPipeline(const frontend::Input& first) {
-    const std::vector<std::string>& paths = options_.inputs;
-    Shader shader(options_, stateOf(options_.compiler), Shader::Lines::Keep);
-    shader.add(first, paths.size());
-    for (const std::string& path : std::span(paths).subspan(1)) shader.addFile(path, paths.size());
-    shader.specialise(compiler_);
+    const Shader shader(first, options_.inputs, options_, stateOf(options_.compiler), Shader::Lines::Keep, compiler_);
     runner::Request request = shader.request(kOutputs);
     request.trace = options_.report.passes;
     addModule(request.module);
@@ -96,10 +93,11 @@ class SubjectList {
 
     for (const Target& target : targets_) {
       request.chip = target.chip;
-      request.waveSize = target.waveSize ? target.waveSize : runner::Request().waveSize;
+      request.waveSize = target.waveSize;
       request.usesLlvm = target.usesLlvm;
       for (runner::Stage& stage : request.otherStages) stage.usesLlvm = target.usesLlvm;
-      const runner::Compilation compilation = compileForOccupancy(compiler_, request, options_.compiler.occupancy);
+      runner::Request fitted = request;
+      const runner::Compilation compilation = compileForOccupancy(compiler_, fitted, options_.compiler.occupancy);
       for (const runner::Executable& executable : shader.executablesOf(compilation)) {
         add(executable, compilation.traces, target).origins =
             originsOf(executable.sourceMap, [&](uint32_t stage) -> ModuleLines& { return modules_.at(stage); });
@@ -122,8 +120,8 @@ class SubjectList {
       request.chip = target.chip;
       request.settings.wave_size = target.waveSize;
       request.settings.flags = flags | (target.usesLlvm ? uint32_t{WAVECC_PROGRAM_LLVM} : 0);
-      const runner::KernelCompilation compilation =
-          compileForOccupancy(compiler_, request, options_.compiler.occupancy);
+      runner::KernelRequest fitted = request;
+      const runner::KernelCompilation compilation = compileForOccupancy(compiler_, fitted, options_.compiler.occupancy);
       warn(program.requireSuccess(compilation));
       std::span<const runner::Trace> traces = compilation.traces;
       for (const runner::Kernel& kernel : compilation.kernels) addKernel(kernel, popKernel(traces), target);
@@ -191,13 +189,10 @@ std::vector<Subject> compileSubjects(const frontend::Input& first, const Options
   for (const std::string& path : options.inputs) {
     Options alone = options;
     alone.inputs = {path};
-    try {
-      std::vector<Subject> own =
-          SubjectList(alone, sources).ofPipeline(path == options.input ? first : frontend::readInput(path));
-      std::ranges::move(own, std::back_inserter(subjects));
-    } catch (const Error& error) {
-      throw Failure(describe(error, path));
-    }
+    std::vector<Subject> own = aboutFile(path, [&] {
+      return SubjectList(alone, sources).ofPipeline(path == options.input ? first : frontend::readInput(path));
+    });
+    std::ranges::move(own, std::back_inserter(subjects));
   }
   return subjects;
 }

@@ -10,8 +10,6 @@
 #include "cli/line/scalar.h"
 #include "cli/output.h"
 #include "cli/shaders/saved_shader.h"
-#include "cli/shaders/shader.h"
-#include "object/container.h"
 
 namespace wavecc::cli {
 namespace {
@@ -63,8 +61,7 @@ void requireSame(const Contents& native, const Contents& llvm, const Options& op
 }
 
 void compareBackEnds(const frontend::Input& input, Options options) {
-  if (object::isElf(bytesOf(input.bytes)) || object::isContainer(bytesOf(input.bytes)))
-    failUsage("--backend both needs something to compile, and this is machine code");
+  if (isMachineCode(input)) failUsage("--backend both needs something to compile, and this is machine code");
   options.run.compares = true;
   options.target.backEnd = "native";
   const std::vector<Contents> native = runOnce(input, options);

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 
+#include "cli/bytes.h"
 #include "cli/failure.h"
 #include "cli/line/assignment.h"
 #include "cli/output.h"
-#include "cli/shaders/shader.h"
 #include "support/text.h"
+#include "support/trim.h"
 
 namespace wavecc::cli {
 namespace {
@@ -15,7 +17,7 @@ namespace {
 std::string encodeValues(ScalarType type, std::string_view values) {
   std::string bytes;
   do {
-    const std::string_view text = popUntil(values, ',');
+    const std::string_view text = trimmed(popUntil(values, ','));
     const std::optional<uint64_t> bits = type.parse(text);
     if (!bits) failUsage("'{}' is not a value of type {}", text, type.name());
     bytes.append(reinterpret_cast<const char*>(&*bits), type.width / 8);
@@ -48,11 +50,11 @@ std::string loadData(const std::string& text) {
   if (const std::optional<ScalarType> type = ScalarType::named(popUntil(values, ':'))) {
     return encodeValues(*type, values);
   }
-  try {
-    return frontend::readInput(text).bytes;
-  } catch (const Error& error) {
-    throw Failure(describe(error, text));
-  }
+  if (std::error_code ignored; text.find(':') != std::string::npos && !frontend::isStandardInput(text) &&
+                               !std::filesystem::exists(text, ignored))
+    throw Failure(
+        diagnosticLine(text, "error", "this is no file, nor zeros:BYTES, nor values such as f32:1,2 or u8:3"));
+  return aboutFile(text, [&] { return frontend::readInput(text).bytes; });
 }
 
 emulator::Extent extentOf(const std::vector<uint32_t>& values, std::string_view option) {
@@ -80,11 +82,13 @@ Results::Results(const Options& options, const FindBuffer& findBuffer, const Fin
     }
     prints_.push_back({bytes, *type});
   }
+  std::vector<std::string> paths;
   for (const std::string& text : options.run.saves) {
     const Assignment save = Assignment::parse(text, "--save takes BUFFER=FILE");
-    requireUsableOutput(save.value, options.input);
+    paths.push_back(save.value);
     saves_.push_back({findBuffer(save.key), save.value, findEncoder ? findEncoder(save.key, save.value) : Encoder()});
   }
+  requireUsableOutputs(paths, options);
 }
 
 void Results::deliver(uint64_t instructions, const std::optional<emulator::Fault>& fault,

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "cli/bytes.h"
 #include "cli/failure.h"
 #include "cli/run/data.h"
-#include "cli/shaders/shader.h"
 #include "formats/png.h"
 #include "runner/image.h"
 #include "support/text.h"
@@ -122,19 +122,14 @@ struct ImageRequest {
 };
 
 Picture loadPicture(const std::string& path) {
-  try {
+  return aboutFile(path, [&] {
     return formats::decodePng(frontend::readInput(path).bytes, kMostImageBytes / sizeof(target::Texel));
-  } catch (const Error& error) {
-    throw Failure(describe(error, path));
-  }
+  });
 }
 
 }  // namespace
 
-bool isPngPath(std::string_view path) {
-  constexpr std::string_view kEnding = ".png";
-  return path.size() >= kEnding.size() && isSameWord(path.substr(path.size() - kEnding.size()), kEnding);
-}
+bool isPngPath(std::string_view path) { return frontend::extensionOf(path) == "png"; }
 
 void Images::add(runner::Slot slot, std::string_view text) {
   if (texelsAt(slot)) failUsage("--image {} is given twice", slot.text());

@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cli/bytes.h"
 #include "cli/failure.h"
 #include "cli/output.h"
 #include "cli/program.h"
 #include "cli/run/data.h"
 #include "cli/run/launch.h"
 #include "cli/shaders/saved_shader.h"
-#include "cli/shaders/shader.h"
 #include "emulator/kernel_launch.h"
 #include "runner/printf.h"
 

@@ -1,11 +1,11 @@
 // Launches a compute shader with the buffers, images and push constants that the command line gives.
 #include <map>
 
+#include "cli/bytes.h"
 #include "cli/line/assignment.h"
 #include "cli/run/data.h"
 #include "cli/run/images.h"
 #include "cli/run/launch.h"
-#include "cli/shaders/shader.h"
 #include "support/text.h"
 
 namespace wavecc::cli {

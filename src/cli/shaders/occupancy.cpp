@@ -25,7 +25,7 @@ class Limits {
   void fit(const std::string& name, const target::Chip& chip, const target::WaveResources& resources) {
     if (wavesPerSimd(chip, resources) >= waves_) return;
     const auto giveUp = [&](const std::string& reason) {
-      failUnsupported(Origin::Unknown, "{} cannot have {} waves on a SIMD of {}: {}", name, waves_, chip.name, reason);
+      failInvalid(Origin::Unknown, "{} cannot have {} waves on a SIMD of {}: {}", name, waves_, chip.name, reason);
     };
     if (waves_ > chip.limits.wavesPerSimd) giveUp(fmt::format("one holds at most {}", chip.limits.wavesPerSimd));
     const std::optional<target::WaveResources> room = analysis::roomFor(chip, resources, waves_);
@@ -78,7 +78,7 @@ target::WaveResources resourcesOf(const runner::Executable& executable) {
                      executable.registers, executable.graphics.has_value());
 }
 
-runner::Compilation compileForOccupancy(const runner::Compiler& compiler, runner::Request request, uint32_t waves) {
+runner::Compilation compileForOccupancy(const runner::Compiler& compiler, runner::Request& request, uint32_t waves) {
   for (;;) {
     runner::Compilation compilation = compiler.compile(request);
     if (waves == 0) return compilation;
@@ -89,7 +89,7 @@ runner::Compilation compileForOccupancy(const runner::Compiler& compiler, runner
   }
 }
 
-runner::KernelCompilation compileForOccupancy(const runner::Compiler& compiler, runner::KernelRequest request,
+runner::KernelCompilation compileForOccupancy(const runner::Compiler& compiler, runner::KernelRequest& request,
                                               uint32_t waves) {
   for (;;) {
     runner::KernelCompilation compilation = compileKernels(compiler, request);

@@ -11,9 +11,10 @@ target::WaveResources resourcesOf(const target::Chip& chip, uint32_t waveSize, u
                                   const wavecc_registers& registers, bool isGraphics = false);
 target::WaveResources resourcesOf(const runner::Executable& executable);
 
-// Zero waves ask for nothing. These throw an Error that names the obstacle if no limit on registers is enough.
-runner::Compilation compileForOccupancy(const runner::Compiler& compiler, runner::Request request, uint32_t waves);
-runner::KernelCompilation compileForOccupancy(const runner::Compiler& compiler, runner::KernelRequest request,
+// Zero waves ask for nothing. These leave in `request` the limits that gave the result.
+// They throw an Error that names the obstacle if no limit on registers is enough.
+runner::Compilation compileForOccupancy(const runner::Compiler& compiler, runner::Request& request, uint32_t waves);
+runner::KernelCompilation compileForOccupancy(const runner::Compiler& compiler, runner::KernelRequest& request,
                                               uint32_t waves);
 
 }  // namespace wavecc::cli

@@ -1,8 +1,10 @@
 #include "cli/shaders/saved_shader.h"
 
+#include "cli/bytes.h"
+#include "cli/failure.h"
 #include "cli/shaders/shader.h"
+#include "object/code_object.h"
 #include "object/container.h"
-#include "support/diagnostic.h"
 
 namespace wavecc::cli {
 namespace {
@@ -79,19 +81,26 @@ std::string saveExecutables(const std::vector<runner::Executable>& executables) 
 }
 
 std::vector<runner::Executable> loadExecutables(const frontend::Input& first, const Options& options) {
-  if (!object::isContainer(bytesOf(first.bytes)) || options.inputs.size() > 1) {
+  if (!object::isContainer(bytesOf(first.bytes)))
     return compileInputs(first, options, WAVECC_OUTPUT_SOURCE_MAP).executables;
-  }
-  if (!options.compiler.specialisations.empty() || options.compiler.stateFile) {
-    failInvalid(Origin::Unknown, "the shader is compiled already, so {} comes too late",
-                options.compiler.stateFile ? "--state" : "--spec");
-  }
+  if (options.inputs.size() > 1) failUsage("give one file of machine code");
+  refuseLateOptions(options.compiler);
   std::vector<runner::Executable> executables;
   for (const object::StoredShader& shader : object::readContainer(bytesOf(first.bytes))) {
     requireTarget(options.target, *shader.chip, shader.waveSize);
     executables.push_back(restore(shader));
   }
   return executables;
+}
+
+bool isMachineCode(const frontend::Input& input) {
+  return object::isElf(bytesOf(input.bytes)) || object::isContainer(bytesOf(input.bytes));
+}
+
+void refuseLateOptions(const CompilerOptions& options) {
+  if (options.specialisations.empty() && !options.stateFile) return;
+  failInvalid(Origin::Unknown, "the code is compiled already, so {} comes too late",
+              options.stateFile ? "--state" : "--spec");
 }
 
 void requireTarget(const TargetOptions& target, const target::Chip& chip, uint32_t waveSize) {
