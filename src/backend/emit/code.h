@@ -1,6 +1,8 @@
 // The program after register allocation, and the passes that finish it, in the order that they run.
 #pragma once
 
+#include <utility>
+
 #include "backend/backend.h"
 #include "backend/registers/allocate.h"
 #include "isa/waitcnt.h"
@@ -95,27 +97,45 @@ void formClauses(Code& code);
 void assemble(Code& code, std::span<const uint8_t> constantData, Program& program);
 
 // Runs a forward analysis along the wave's edges until no label's state grows. The pass has:
-//   void enter(LabelId, bool fallsIn)   joins the current state, if it falls in, with the label's, and takes the result
-//   void visit(Item&)                 may be called again for the same item, and then decides anew
-//   bool leave(LabelId)                 joins the current state into the label's, and gives whether that grew
+//   void enter(LabelId)   takes the label's state
+//   void visit(Item&)     may be called again for the same item, and then decides anew
+//   bool leave(LabelId)   joins the current state into the label's, and gives whether that grew
 template <typename Pass>
 void walkToFixedPoint(Code& code, Pass& pass) {
-  IdVector<LabelId, uint32_t> positions(code.arena, code.labelCount, UINT32_MAX);
+  // The items from one label to the next. They are walked again only if the label's state has grown.
+  struct Run {
+    uint32_t start = UINT32_MAX, end = UINT32_MAX;
+    bool isStale = true;
+  };
+  IdVector<LabelId, Run> runs(code.arena, code.labelCount);
+  Run unlabelled;
+  Run* current = &unlabelled;
   bool fallsIn = true;
-  for (uint32_t i = 0; i < code.items.size(); ++i) {
+  for (uint32_t next = 0; next < code.items.size();) {
+    const uint32_t i = next++;
     Item& item = code.items[i];
     if (item.role == Role::Label) {
-      positions[item.label] = i;
-      pass.enter(item.label, fallsIn);
-      fallsIn = true;
+      current->end = i;
+      current = &runs[item.label];
+      current->start = i;
+      current->isStale |= fallsIn && pass.leave(item.label);
+      fallsIn = std::exchange(current->isStale, false);
+      if (fallsIn) {
+        pass.enter(item.label);
+      } else {
+        next = current->end;
+      }
       continue;
     }
     pass.visit(item);
     fallsIn = item.fallsThrough();
-    if (item.role == Role::Branch && pass.leave(item.label) && positions[item.label] < i) {
-      i = positions[item.label] - 1;
-      fallsIn = false;
-    }
+    if (item.role != Role::Branch || !pass.leave(item.label)) continue;
+    Run& target = runs[item.label];
+    target.isStale = true;
+    if (target.start > i) continue;
+    std::exchange(current, &unlabelled)->isStale = true;  // The rest of it is still to come.
+    next = target.start;
+    fallsIn = false;
   }
 }
 

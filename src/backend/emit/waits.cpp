@@ -96,8 +96,7 @@ class WaitInserter {
     if (code.chip.has(target::Erratum::PointSampleOrder)) writeInOrder_ -= Queue::Sample;
   }
 
-  void enter(LabelId label, bool fallsIn) {
-    if (fallsIn) leave(label);
+  void enter(LabelId label) {
     state_.loads.clear();
     state_.loads.append(labels_[label].loads);
     state_.busy = labels_[label].busy;

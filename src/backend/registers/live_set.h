@@ -28,6 +28,7 @@ class LiveSet {
     members_.pop();
     return true;
   }
+  void keepFirst(uint32_t count) { members_.truncate(count); }
   void clear() { members_.clear(); }
 
  private:

@@ -42,7 +42,8 @@ Liveness::Liveness(Function& function)
       live_(function),
       passed_(function.arena, function.labels.size()),
       lastReached_(function.arena, function.registers.size()),
-      loops_(function.arena) {
+      throughLoops_(function),
+      outsideLoops_(function.arena) {
   if (std::ranges::any_of(function.labels, &LabelInfo::startsLoop)) walk();
   walk();
 }
@@ -140,14 +141,14 @@ Demand Liveness::visitLabel(const Instruction& label) {
   // A later walk can only add to a list.
   if (list.size() != live_.size()) list = keep(live_.members());
   passed_[label.label()] = true;
-  if (function_.labels[label.label()].startsLoop) loops_.pop();
+  if (function_.labels[label.label()].startsLoop) throughLoops_.keepFirst(outsideLoops_.pop());
   live_.clear();
   counts_ = {};
   return here;
 }
 
-void Liveness::reach(LabelId target, Kind kind) {
-  for (const Register each : liveAt_[target]) {
+void Liveness::reach(List live, Kind kind) {
+  for (const Register each : live) {
     const Bank bank = function_.registers[each].bank;
     if (!carries(kind, bank)) continue;
     lastReached_[each] = edgeCount_;
@@ -159,10 +160,11 @@ Demand Liveness::visitEdge(const Instruction& edge, Point& point) {
   const uint32_t liveAfter = live_.size();
   ++edgeCount_;
   if (passed_[edge.label()]) {
-    reach(edge.label(), edge.kind);
+    reach(liveAt_[edge.label()], edge.kind);
   } else {
-    loops_.push(edge.label());
-    for (const LabelId loop : loops_) reach(loop, edge.kind);
+    outsideLoops_.push(throughLoops_.size());
+    for (const Register each : liveAt_[edge.label()]) throughLoops_.add(each);
+    reach(throughLoops_.members(), edge.kind);
   }
 
   const std::span<Operand> sources = function_.sources(edge);

@@ -53,7 +53,7 @@ class Liveness {
   Demand visitEdge(const Instruction& edge, Point& point);
   template <typename Set>
   Demand visitOperation(const Instruction& instruction, Set& live);
-  void reach(LabelId target, Kind kind);
+  void reach(List live, Kind kind);
   template <typename Set>
   void addUses(std::span<Operand> sources, Set& live);
   Demand demand() const { return {counts_[unsigned(Bank::Scalar)], counts_[unsigned(Bank::Vector)]}; }
@@ -72,7 +72,8 @@ class Liveness {
   std::array<uint32_t, kBankCount> counts_{};
   IdVector<LabelId, bool> passed_;
   IdVector<Register, uint32_t> lastReached_;  // The last edge whose target has the register live.
-  Vector<LabelId> loops_;                     // Those around the position.
+  LiveSet throughLoops_;                      // What is live throughout the loops around the position.
+  Vector<uint32_t> outsideLoops_;             // For each of those, how much of that the loops around it hold.
   uint32_t edgeCount_ = 0;
 };
 

@@ -83,8 +83,7 @@ class ForwardingHazards {
   // No v_cmpx is selected where it has the other hazard.
   bool isNeeded() const { return hasTransUse_ || hasPartialForwarding_ || hasMaskWrite_ || hasCmpxPermlane_; }
 
-  void enter(LabelId label, bool fallsIn) {
-    if (fallsIn) leave(label);
+  void enter(LabelId label) {
     plain_.clear();
     Vector<VgprWrite> writes = state_.writes;
     writes.clear();

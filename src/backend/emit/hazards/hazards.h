@@ -44,10 +44,7 @@ class ForwardPass {
  public:
   explicit ForwardPass(const Code& code) : labels_(code.arena, code.labelCount) {}
 
-  void enter(LabelId label, bool fallsIn) {
-    if (fallsIn) leave(label);
-    state = labels_[label];
-  }
+  void enter(LabelId label) { state = labels_[label]; }
   bool leave(LabelId label) { return labels_[label].join(state); }
 
  protected:
