@@ -226,7 +226,7 @@ class Launcher {
 uint64_t loadCodeObject(Memory& memory, const object::CodeObject& object, Placement placement) {
   // The loader maps whole pages, and wide scalar loads of constants count on it.
   constexpr uint32_t kPageSize = 4096;
-  const uint64_t address = memory.allocate("code object", roundUp(object.image.size(), kPageSize), placement);
+  const uint64_t address = memory.allocate("code object", roundUp(object.loadedBytes, kPageSize), placement);
   const std::span<std::byte> image = memory.view(address, object.image.size());
   std::ranges::copy(object.image, image.begin());
   object::relocate(object, image, address);

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <tuple>
 
 #include "object/byte_reader.h"
 #include "object/metadata.h"
 #include "object/stored_format.h"
-#include "support/bits.h"
 
 namespace wavecc::object {
 namespace {
@@ -17,6 +17,8 @@ namespace {
 constexpr uint32_t kLargestKernarg = 1 << 20;
 // Headers and symbols may all name the same bytes, which would make a small file take quadratic time and memory.
 constexpr uint64_t kMostReadsOfEachByte = 16;
+// A linker leaves a few pages between segments, and puts zero-filled data last.
+constexpr uint64_t kMostGapBytes = 1 << 20;
 
 struct RelocationType {
   uint32_t number;
@@ -39,7 +41,7 @@ class ElfReader {
       const auto segment = file_.part(header_.e_phoff, header_.e_phnum * sizeof(Elf64_Phdr), "the segment table")
                                .read<Elf64_Phdr>(i * sizeof(Elf64_Phdr), "a segment header");
       if (segment.p_type == PT_LOAD) loadSegment(segment);
-      if (segment.p_type == PT_NOTE) readNotes(spend(file_.part(segment.p_offset, segment.p_filesz, "a note segment")));
+      if (segment.p_type == PT_NOTE) readNotes(segment);
     }
     for (uint32_t i = 0; i < header_.e_shnum; ++i) {
       const Elf64_Shdr section = sectionAt(i);
@@ -47,8 +49,10 @@ class ElfReader {
       if (section.sh_type == SHT_RELA && (section.sh_flags & SHF_ALLOC)) readRelocations(section);
     }
     sortSymbols();
+    for (const Symbol& symbol : object_.symbols)
+      if (symbol.isFunction) spend(image().part(symbol.address, symbol.size, "a function"));
     if (!hasMetadata_) failInvalid(Origin::Unknown, "the code object has no metadata note");
-    for (KernelMetadata& each : metadata_) addKernel(std::move(each.kernel), each.descriptorSymbol);
+    addKernels();
     return std::move(object_);
   }
 
@@ -82,13 +86,20 @@ class ElfReader {
     if (segment.p_filesz > segment.p_memsz) failInvalid(Origin::Unknown, "a segment is smaller than its contents");
     if (segment.p_vaddr > kLargestImage || segment.p_memsz > kLargestImage - segment.p_vaddr)
       failUnsupported(Origin::Unknown, "the code object's segments span more than {} bytes", kLargestImage);
-    object_.image.resize(std::max(object_.image.size(), segment.p_vaddr + segment.p_memsz));
+    object_.loadedBytes = std::max(object_.loadedBytes, segment.p_vaddr + segment.p_memsz);
+    if (contents.size() == 0) return;
+    const uint64_t end = segment.p_vaddr + contents.size();
+    if (end > file_.size() + kMostGapBytes)
+      failUnsupported(Origin::Unknown, "the gaps between the code object's segments pass {} bytes", kMostGapBytes);
+    object_.image.resize(std::max(object_.image.size(), end));
     std::ranges::copy(contents.bytes(), object_.image.data() + segment.p_vaddr);
-    object_.segments.push_back(
-        {segment.p_vaddr, segment.p_memsz, (segment.p_flags & PF_X) != 0, (segment.p_flags & PF_W) != 0});
   }
 
-  void readNotes(ByteReader notes) {
+  // A byte of metadata may become many, so each is read only once.
+  void readNotes(const Elf64_Phdr& segment) {
+    const ByteReader notes = file_.part(segment.p_offset, segment.p_filesz, "a note segment");
+    noteBytes_ += notes.size();
+    if (noteBytes_ > file_.size()) failInvalid(Origin::Unknown, "the code object is damaged: its notes overlap");
     const auto padded = [](uint64_t size) { return (size + 3) & ~uint64_t{3}; };
     for (uint64_t offset = 0; offset < notes.size();) {
       const auto note = notes.read<Elf64_Nhdr>(offset, "a note's header");
@@ -127,8 +138,9 @@ class ElfReader {
       const unsigned type = ELF64_ST_TYPE(symbol.st_info);
       if ((type != STT_FUNC && type != STT_OBJECT) || symbol.st_shndx == SHN_UNDEF || symbol.st_shndx >= SHN_LORESERVE)
         continue;
-      image().part(symbol.st_value, symbol.st_size, "what a symbol names");
       const std::string_view name = nameOf(symbol, table);
+      if (symbol.st_value > object_.loadedBytes || symbol.st_size > object_.loadedBytes - symbol.st_value)
+        failInvalid(Origin::Unknown, "the symbol '{}' lies outside the code object's segments", name);
       spend(ByteReader(std::as_bytes(std::span(name))));
       object_.symbols.push_back({std::string(name), symbol.st_value, symbol.st_size, type == STT_FUNC});
     }
@@ -165,13 +177,21 @@ class ElfReader {
     return symbol.st_value;
   }
 
-  void addKernel(Kernel kernel, const std::string& descriptorSymbol) {
-    const auto symbol = std::ranges::find(object_.symbols, descriptorSymbol, &Symbol::name);
-    if (symbol == object_.symbols.end())
-      failInvalid(Origin::Unknown, "kernel '{}' lacks its descriptor '{}'", kernel.name, descriptorSymbol);
-    const auto stored = image().read<StoredDescriptor>(symbol->address, "a kernel descriptor");
-    kernel.descriptorAddress = symbol->address;
-    kernel.codeAddress = symbol->address + stored.codeOffset;
+  void addKernels() {
+    std::map<std::string_view, uint64_t> addresses;
+    for (const Symbol& symbol : object_.symbols) addresses.emplace(symbol.name, symbol.address);
+    for (auto& [kernel, descriptorSymbol] : metadata_) {
+      const auto descriptor = addresses.find(descriptorSymbol);
+      if (descriptor == addresses.end())
+        failInvalid(Origin::Unknown, "kernel '{}' lacks its descriptor '{}'", kernel.name, descriptorSymbol);
+      addKernel(std::move(kernel), descriptor->second);
+    }
+  }
+
+  void addKernel(Kernel kernel, uint64_t descriptorAddress) {
+    const auto stored = image().read<StoredDescriptor>(descriptorAddress, "a kernel descriptor");
+    kernel.descriptorAddress = descriptorAddress;
+    kernel.codeAddress = descriptorAddress + stored.codeOffset;
     kernel.descriptor = {stored.ldsBytes,
                          stored.scratchBytesPerLane,
                          stored.kernargBytes,
@@ -198,6 +218,7 @@ class ElfReader {
   std::vector<KernelMetadata> metadata_;
   bool hasMetadata_ = false;
   uint64_t bytesRead_ = 0;
+  uint64_t noteBytes_ = 0;
 };
 
 }  // namespace

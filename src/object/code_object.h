@@ -81,13 +81,6 @@ struct Symbol {
   bool isFunction = false;  // A kernel's code, or a function that it calls.
 };
 
-struct Segment {
-  uint64_t address = 0;
-  uint64_t size = 0;
-  bool executable = false;
-  bool writable = false;
-};
-
 // Asks the loader to write some bits of a loaded address into the image.
 struct Relocation {
   uint64_t place = 0;
@@ -99,8 +92,8 @@ struct Relocation {
 struct CodeObject {
   const target::Chip* chip = nullptr;
   uint32_t version = 0;
-  std::vector<std::byte> image;  // Every segment at its address.
-  std::vector<Segment> segments;
+  std::vector<std::byte> image;  // What the file holds of each segment, at its address: all code and relocated words.
+  uint64_t loadedBytes = 0;      // The image, and the zeros that a loader adds after it.
   std::vector<Relocation> relocations;
   std::vector<Symbol> symbols;  // Defined ones, by address.
   std::vector<Kernel> kernels;
@@ -115,7 +108,7 @@ bool isElf(std::span<const std::byte> file);
 // Throws an Error that names the cause if the file is damaged, or is for a chip that wavecc lacks.
 CodeObject readCodeObject(std::span<const std::byte> file);
 
-// Relocates a copy of the image for the GPU address at which it lies.
+// Relocates a copy of `object.image` for the GPU address at which it lies.
 void relocate(const CodeObject& object, std::span<std::byte> image, uint64_t address);
 
 }  // namespace wavecc::object

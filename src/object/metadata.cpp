@@ -110,6 +110,7 @@ KernelArgument readArgument(MessageReader& reader) {
       reader.skip();
     }
   }
+  if (argument.kind.empty()) failInvalid(Origin::Unknown, "the code object's metadata has an argument of no kind");
   return argument;
 }
 
@@ -147,6 +148,8 @@ KernelMetadata readKernel(MessageReader& reader) {
       reader.skip();
     }
   }
+  if (metadata.descriptorSymbol.empty())
+    failInvalid(Origin::Unknown, "the code object's metadata has a kernel with no symbol");
   return metadata;
 }
 

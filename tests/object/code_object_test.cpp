@@ -29,6 +29,20 @@ std::string errorOf(std::string_view file) {
   }
 }
 
+// The sample, then some zeros, and then its segment table with more entries.
+std::string withSegments(const Elf64_Phdr& segment, uint16_t count = 1, size_t zeros = 0) {
+  std::string file = sample().append(zeros, 0);
+  Elf64_Ehdr header;
+  std::memcpy(&header, file.data(), sizeof header);
+  const std::string table = file.substr(header.e_phoff, header.e_phnum * sizeof segment);
+  header.e_phoff = file.size();
+  header.e_phnum += count;
+  std::memcpy(file.data(), &header, sizeof header);
+  file += table;
+  for (unsigned i = 0; i < count; ++i) file.append(reinterpret_cast<const char*>(&segment), sizeof segment);
+  return file;
+}
+
 TEST(CodeObject, DescribesKernelsAndTheirArguments) {
   const CodeObject object = read(sample());
   EXPECT_EQ(object.chip->name, "gfx1100");
@@ -93,15 +107,34 @@ TEST(CodeObject, RefusesEveryTruncation) {
 }
 
 TEST(CodeObject, RefusesHeadersThatNameTheSameBytesAgainAndAgain) {
-  std::string file = sample();
-  Elf64_Ehdr header;
-  std::memcpy(&header, file.data(), sizeof header);
-  header.e_phoff = file.size();
-  header.e_phnum = 100;
-  const Elf64_Phdr whole{.p_type = PT_LOAD, .p_filesz = file.size(), .p_memsz = file.size()};
-  std::memcpy(file.data(), &header, sizeof header);
-  for (int i = 0; i < header.e_phnum; ++i) file.append(reinterpret_cast<const char*>(&whole), sizeof whole);
-  EXPECT_EQ(errorOf(file), "the code object is damaged: its parts overlap many times over");
+  const size_t size = sample().size();
+  EXPECT_EQ(errorOf(withSegments({.p_type = PT_LOAD, .p_filesz = size, .p_memsz = size}, 100)),
+            "the code object is damaged: its parts overlap many times over");
+  const size_t zeros = 100 * sizeof(Elf64_Nhdr);
+  EXPECT_EQ(errorOf(withSegments({.p_type = PT_NOTE, .p_offset = size, .p_filesz = zeros}, 100, zeros)),
+            "the code object is damaged: its notes overlap");
+}
+
+TEST(CodeObject, TakesNoMemoryForZeroFilledData) {
+  constexpr uint64_t kStart = 1 << 16, kBytes = 900 << 20;
+  const CodeObject object =
+      read(withSegments({.p_type = PT_LOAD, .p_vaddr = kStart, .p_filesz = 8, .p_memsz = kBytes}));
+  EXPECT_EQ(object.image.size(), kStart + 8);
+  EXPECT_EQ(object.loadedBytes, kStart + kBytes);
+}
+
+TEST(CodeObject, RefusesContentsFarBeyondTheSizeOfTheFile) {
+  EXPECT_EQ(errorOf(withSegments({.p_type = PT_LOAD, .p_vaddr = 900 << 20, .p_filesz = 8, .p_memsz = 8})),
+            "the gaps between the code object's segments pass 1048576 bytes");
+}
+
+TEST(CodeObject, RefusesMetadataThatLacksWhatEachEntryNeeds) {
+  const auto without = [](const std::string& key) {
+    std::string file = sample();
+    return errorOf(file.replace(file.find(key), 1, "_"));
+  };
+  EXPECT_EQ(without(".value_kind"), "the code object's metadata has an argument of no kind");
+  EXPECT_EQ(without(".symbol"), "the code object's metadata has a kernel with no symbol");
 }
 
 TEST(CodeObject, KeepsItsAddressesInsideTheImageWhateverByteIsDamaged) {
@@ -113,7 +146,9 @@ TEST(CodeObject, KeepsItsAddressesInsideTheImageWhateverByteIsDamaged) {
     try {
       const CodeObject object = read(damaged);
       for (const Kernel& kernel : object.kernels) ASSERT_LT(kernel.codeAddress, object.image.size()) << at;
-      for (const Symbol& symbol : object.symbols) ASSERT_LE(symbol.address + symbol.size, object.image.size()) << at;
+      ASSERT_LE(object.image.size(), object.loadedBytes) << at;
+      for (const Symbol& symbol : object.symbols)
+        ASSERT_LE(symbol.address + symbol.size, symbol.isFunction ? object.image.size() : object.loadedBytes) << at;
       for (const Relocation& each : object.relocations) ASSERT_LE(each.place + each.bytes, object.image.size()) << at;
     } catch (const Error&) {
       ++refused;
