@@ -23,18 +23,8 @@ constexpr BitField kClauseLength{0, 6};  // One less.
 constexpr unsigned kLongestClause = 63;
 constexpr unsigned kLongestClauseWithErratum = 32;
 
-// ACO makes these wherever the chip has DPP, though before gfx11 LLVM cannot spell them.
-bool isComparisonWithDpp(const Instruction& instruction) {
-  const isa::Extension extension = instruction.modifiers.extension;
-  return instruction.encoding == isa::Encoding::Vopc && isa::dwords(info(instruction.opcode).sources[0], 32) == 1 &&
-         (extension == isa::Extension::Dpp16 || extension == isa::Extension::Dpp8);
-}
-
 const char* whyIllegal(const Inspection& inspection, uint32_t index) {
-  Instruction instruction = inspection[index];
-  if (!inspection.isStrict() && isComparisonWithDpp(instruction) && inspection.chip().has(target::Feature::Dpp))
-    instruction.modifiers = isa::Modifiers();
-  if (const char* reason = isa::whyIllegal(inspection.chip(), inspection.waveSize(), instruction)) return reason;
+  if (const char* reason = isa::whyIllegal(inspection.chip(), inspection.waveSize(), inspection[index])) return reason;
   if (inspection[index].dual != isa::DualSlot::Y) return nullptr;
   if (inspection.waveSize() != 32) return "dual issue needs wave32";
   return isa::whyIllegalDual(inspection.chip(), inspection[index - 1], inspection[index]);

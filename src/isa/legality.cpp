@@ -73,6 +73,36 @@ unsigned vectorOnlySources(Opcode opcode) {
   return row.traits.hasAny({Trait::CrossLane, Trait::WritesSource, Trait::Relative}) ? 0b001 : 0;
 }
 
+bool takesExtension(const target::Chip& chip, Opcode opcode, Encoding encoding, Extension extension) {
+  const OpcodeInfo& row = info(opcode);
+  if (extension == Extension::None) return true;
+  if (!chip.has(Feature::Dpp) || !isVectorAlu(encoding) || isGraphics(encoding) || row.sourceCount == 0 ||
+      layout::vop::constantSource(opcode) ||
+      row.traits.hasAny({Trait::CrossLane, Trait::WritesSource, Trait::Relative, Trait::ReadsVcc, Trait::ScalarResult}))
+    return false;
+  for (const OperandType type : {row.results[0], row.sources[0], row.sources[1], row.sources[2]})
+    if (type != OperandType::Mask && dwords(type, 32) > 1) return false;
+  if (extension == Extension::Sdwa)
+    return chip.has(Feature::Sdwa) && isShortVectorAlu(encoding) && !row.has(Trait::Accumulates) &&
+           opcode != Opcode::v_cvt_pk_rtz_f16_f32;
+
+  switch (opcode) {
+    case Opcode::v_mul_lo_u32:
+    case Opcode::v_mul_hi_u32:
+    case Opcode::v_mul_hi_i32:
+    case Opcode::v_div_fixup_f32:
+    case Opcode::v_div_scale_f32:
+    case Opcode::v_fma_dx9_zero_f32:
+    case Opcode::v_fmac_dx9_zero_f32:
+    case Opcode::v_mac_legacy_f32:
+    case Opcode::v_pk_fmac_f16: return false;
+    case Opcode::v_dot2_f32_f16: return chip.has(Feature::LongDpp);
+    default: break;
+  }
+  if (encoding == Encoding::Vop3p && !row.has(Trait::MixedPrecision)) return false;
+  return isShortVectorAlu(encoding) || chip.has(Feature::LongDpp);
+}
+
 // The rules for one instruction. Each function gives the first rule that is broken.
 class Rules {
  public:
@@ -243,7 +273,7 @@ class Rules {
   }
 
   Reason extension() const {
-    if (!canExtend(chip_, instruction_.opcode, instruction_.encoding, modifiers_.extension))
+    if (!takesExtension(chip_, instruction_.opcode, instruction_.encoding, modifiers_.extension))
       return "the opcode cannot take this DPP or SDWA word";
     if (hasLiteral(instruction_)) return "DPP and SDWA leave no room for a literal";
     if (modifiers_.extension == Extension::Sdwa) return sdwa();
@@ -459,33 +489,7 @@ unsigned scalarSourceLimit(const target::Chip& chip, Opcode opcode) {
 }
 
 bool canExtend(const target::Chip& chip, Opcode opcode, Encoding encoding, Extension extension) {
-  const OpcodeInfo& row = info(opcode);
-  if (extension == Extension::None) return true;
-  if (!chip.has(Feature::Dpp) || !isVectorAlu(encoding) || isGraphics(encoding) || row.sourceCount == 0 ||
-      layout::vop::constantSource(opcode) ||
-      row.traits.hasAny({Trait::CrossLane, Trait::WritesSource, Trait::Relative, Trait::ReadsVcc, Trait::ScalarResult}))
-    return false;
-  for (const OperandType type : {row.results[0], row.sources[0], row.sources[1], row.sources[2]})
-    if (type != OperandType::Mask && dwords(type, 32) > 1) return false;
-  if (extension == Extension::Sdwa)
-    return chip.has(Feature::Sdwa) && isShortVectorAlu(encoding) && !row.has(Trait::Accumulates) &&
-           opcode != Opcode::v_cvt_pk_rtz_f16_f32;
-
-  switch (opcode) {
-    case Opcode::v_mul_lo_u32:
-    case Opcode::v_mul_hi_u32:
-    case Opcode::v_mul_hi_i32:
-    case Opcode::v_div_fixup_f32:
-    case Opcode::v_div_scale_f32:
-    case Opcode::v_fma_dx9_zero_f32:
-    case Opcode::v_fmac_dx9_zero_f32:
-    case Opcode::v_mac_legacy_f32:
-    case Opcode::v_pk_fmac_f16: return false;
-    case Opcode::v_dot2_f32_f16: return chip.has(Feature::LongDpp);
-    default: break;
-  }
-  if (encoding == Encoding::Vop3p && !row.has(Trait::MixedPrecision)) return false;
-  return encoding == Encoding::Vop1 || encoding == Encoding::Vop2 || chip.has(Feature::LongDpp);
+  return takesExtension(chip, opcode, encoding, extension) && canSpellExtension(chip, encoding, extension);
 }
 
 const char* whyIllegal(const target::Chip& chip, unsigned waveSize, const Instruction& instruction) {

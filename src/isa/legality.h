@@ -24,10 +24,17 @@ unsigned scalarSourceLimit(const target::Chip& chip, Opcode opcode);
 // Whether a buffer instruction's scalar offset may be an inline constant.
 inline bool takesInlineBufferOffset(const target::Chip& chip) { return familyOf(chip) < Family::Gfx12; }
 
-// Whether `opcode` can carry `extension` in `encoding`, given suitable operands.
+// Every chip with DPP takes it on a comparison, and ACO uses that. LLVM's assembler allows it only with LongDpp.
+inline bool canSpellExtension(const target::Chip& chip, Encoding encoding, Extension extension) {
+  const bool isDpp = extension == Extension::Dpp16 || extension == Extension::Dpp8;
+  return !isDpp || encoding != Encoding::Vopc || chip.has(target::Feature::LongDpp);
+}
+
+// Whether both the chip and the assembler take `opcode` with `extension` in `encoding`, given suitable operands.
 bool canExtend(const target::Chip& chip, Opcode opcode, Encoding encoding, Extension extension);
 
-// The rule that the instruction breaks, or null.
+// The rule of the chip's that the instruction breaks, or null. What only the assembler refuses is a matter for
+// canSpell.
 const char* whyIllegal(const target::Chip& chip, unsigned waveSize, const Instruction& instruction);
 
 // The rule that forbids issuing two legal wave32 instructions as one pair, or null. It ignores their DualSlot, and

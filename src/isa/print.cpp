@@ -10,6 +10,7 @@
 #include "isa/dpp.h"
 #include "isa/graphics.h"
 #include "isa/layout.h"
+#include "isa/legality.h"
 #include "isa/print_immediate.h"
 
 namespace wavecc::isa {
@@ -451,6 +452,7 @@ bool canSpell(const target::Chip& chip, const Instruction& instruction) {
   const OpcodeInfo& opcode = info(instruction.opcode);
   if (chip.has(target::Feature::ScopedCaches) && cachePolicyText(instruction).find('?') != std::string::npos)
     return false;
+  if (!canSpellExtension(chip, instruction.encoding, instruction.modifiers.extension)) return false;
   if (opcode.has(Trait::ScalarResult) && instruction.results[0] == Operand::M0) return false;
   if (instruction.encoding == Encoding::Mimg && imageControl(instruction).hasStatus &&
       imageControl(instruction).data16 && name(instruction.opcode).starts_with("image_gather"))

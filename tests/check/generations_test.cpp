@@ -151,9 +151,11 @@ TEST(Instructions, AreRefusedByTheChipsThatGetThemWrong) {
                  });
   expectFindings("gfx1030", 64, false, {{flat, ""}, {"s_clause 1|" + scattered + scattered, ""}, {branch, ""}});
   expectOnlyWhenStrict("gfx1010", {apart("v_writelane_b32 v9, s0, 0", 1, scattered, "ScatteredAddressBugs")});
-  const std::string compareWithDpp = ".long 0x7c0482fa, 0xff0d2841";  // v_cmp_eq_f32 vcc, v65, v65 row_ror:8
-  expectFindings("gfx1010", 64, true, {{compareWithDpp, "DPP"}});
-  expectFindings("gfx1010", 64, false, {{compareWithDpp, ""}});
+}
+
+TEST(Instructions, MayBeComparisonsWithDppThatTheAssemblerCannotSpell) {
+  expectFindings("gfx1010", 64, true, {{".long 0x7c0482fa, 0xff0d2841", ""}});  // v_cmp_eq_f32 vcc, v65, v65 row_ror:8
+  expectFindings("gfx1010", 64, false, {{".long 0x7c0482fa, 0xff0d4241", "DPP pattern"}});  // row_bcast:15
 }
 
 TEST(Hazards, OfRdna1) {
