@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "analysis/budget.h"
 #include "isa/accesses.h"
 #include "isa/constants.h"
 
@@ -203,7 +204,8 @@ class Weigher {
     return isReached.back();
   }
 
-  void meet(Scalars& scalars, uint32_t block, uint32_t earliest = 0) const {
+  void meet(Scalars& scalars, uint32_t block, uint32_t earliest = 0) {
+    budget_.spend(blocks_[block].predecessors.size());
     for (const uint32_t from : blocks_[block].predecessors)
       if (from >= earliest && from + 1 < block) scalars.forgetAfter(from);
   }
@@ -218,10 +220,7 @@ class Weigher {
     scalars.forgetAfter(first - 1);
   }
 
-  bool spend(uint32_t first, uint32_t last) {
-    budget_ -= blocks_[last].end - blocks_[first].first;
-    return budget_ > 0;
-  }
+  bool spend(uint32_t first, uint32_t last) { return budget_.spend(blocks_[last].end - blocks_[first].first); }
 
   // Where the wave goes from a block, if that is certain.
   Known successorOf(uint32_t block, const Scalars& scalars) const {
@@ -243,6 +242,7 @@ class Weigher {
   // A backward branch from the entry or beyond, to a block before it, is only another way round the same loop.
   void absorbLatches(uint32_t first) {
     const uint32_t entry = entryOf(first);
+    if (!budget_.spend(entry - first)) return;
     for (uint32_t block = first + 1; block <= entry; ++block)
       if (lastOfLoop_[block] != kNone && lastOfLoop_[block] >= entry)
         lastOfLoop_[first] = std::max(lastOfLoop_[first], std::exchange(lastOfLoop_[block], kNone));
@@ -285,6 +285,7 @@ class Weigher {
   // One compiler may unroll `for (i = lane; i < 64; i += 16)` and another not. Both must be charged four trips.
   uint32_t assumedTrips(uint32_t first, Scalars scalars) {
     constexpr unsigned kRounds = 3;  // The first may meet values from before the loop.
+    if (budget_.isSpent()) return kAssumedTrips;
     const uint32_t last = lastOfLoop_[first];
     LaneOffsets lanes;
     std::vector<std::optional<LaneOffsets::Test>> tests(last + 1 - first);
@@ -323,7 +324,7 @@ class Weigher {
   const Program& program_;
   std::span<const Block> blocks_;
   std::vector<uint32_t> lastOfLoop_;  // For each block that starts one.
-  int64_t budget_ = 1 << 23;          // Of instructions to run, so that deep nests take bounded time.
+  Budget budget_{1 << 23};            // Past it, a loop gets kAssumedTrips.
 };
 
 }  // namespace

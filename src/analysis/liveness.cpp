@@ -15,6 +15,7 @@ using enum isa::Opcode;
 
 constexpr unsigned kMostRegisters = RegisterSet().size();
 constexpr unsigned kResultOpsel = 8;
+constexpr unsigned kStepsPerRange = 16;  // For the memory that it takes.
 
 // For each register, one more than the instruction that made its value, so that the launch is zero.
 using Writers = std::array<uint32_t, kMostRegisters>;
@@ -32,14 +33,24 @@ bool writesInPart(const Instruction& instruction, unsigned waveSize) {
 
 class Analysis {
  public:
-  Analysis(const Program& program, Bank bank, std::span<const Stretch> paths)
-      : program_(program), bank_(bank), paths_(paths), uses_(result_.byInstruction), liveIn_(paths.size()) {
+  Analysis(const Program& program, Bank bank, std::span<const Stretch> paths, Budget budget)
+      : program_(program),
+        bank_(bank),
+        paths_(paths),
+        budget_(budget),
+        uses_(result_.byInstruction),
+        liveIn_(paths.size()) {
     uses_.resize(program.instructions().size());
   }
 
   Liveness run(uint32_t launched) {
+    uint64_t edges = 0;
+    for (const Stretch& stretch : paths_) edges += stretch.successors.size();
+    stepsPerWalk_ = uses_.size() + edges;
+    budget_.spendOrFail(kMostRegisters * (paths_.size() + edges));  // For the writers.
     findAccesses();
     for (bool grows = true; grows;) {
+      budget_.spendOrFail(stepsPerWalk_);
       grows = false;
       for (size_t index = paths_.size(); index-- > 0;) grows |= walkBack(index);
     }
@@ -103,6 +114,7 @@ class Analysis {
   void dropUnwritten(uint32_t launched) {
     std::vector<RegisterSet> filled(paths_.size(), ~(~RegisterSet() << launched));  // At the start of each stretch.
     for (bool grows = true; grows;) {
+      budget_.spendOrFail(stepsPerWalk_);
       grows = false;
       for (size_t index = 0; index < paths_.size(); ++index) {
         RegisterSet set = filled[index];
@@ -140,6 +152,7 @@ class Analysis {
       ranges[last].end = range.end;
       return;
     }
+    budget_.spendOrFail(kStepsPerRange);
     last = ranges.size();
     ranges.push_back(range);
   }
@@ -166,6 +179,8 @@ class Analysis {
   const Program& program_;
   Bank bank_;
   std::span<const Stretch> paths_;
+  Budget budget_;
+  uint64_t stepsPerWalk_ = 0;
   Liveness result_;
   std::vector<RegisterUse>& uses_;
   std::vector<RegisterSet> liveIn_;  // For each stretch.
@@ -173,8 +188,9 @@ class Analysis {
 
 }  // namespace
 
-Liveness livenessOf(const Program& program, Bank bank, std::span<const Stretch> paths, uint32_t launched) {
-  return Analysis(program, bank, paths).run(launched);
+Liveness livenessOf(const Program& program, Bank bank, std::span<const Stretch> paths, uint32_t launched,
+                    Budget budget) {
+  return Analysis(program, bank, paths, budget).run(launched);
 }
 
 }  // namespace wavecc::analysis

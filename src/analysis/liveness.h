@@ -41,6 +41,8 @@ struct Liveness {
 
 // `paths` are the lanes' for Bank::Vector, and the wave's for Bank::Scalar. The launch fills at most the first
 // `launched` registers. The others hold nothing until they are written, even if some path reads them before that.
-Liveness livenessOf(const Program& program, Bank bank, std::span<const Stretch> paths, uint32_t launched = UINT32_MAX);
+// Throws an Error if the budget runs out.
+Liveness livenessOf(const Program& program, Bank bank, std::span<const Stretch> paths, uint32_t launched = UINT32_MAX,
+                    Budget budget = Budget(1 << 27));
 
 }  // namespace wavecc::analysis

@@ -13,6 +13,8 @@ using isa::Operand;
 using enum isa::Opcode;
 
 constexpr uint32_t kNone = Block::kNone;
+// What a visit remembers costs far more than an instruction does.
+constexpr uint32_t kStepsPerArrival = 32;
 
 // One set bit of its condition decides a branch for the whole wave.
 struct Condition {
@@ -52,7 +54,7 @@ std::vector<Stretch> cut(const Program& program, Predicate endsAt) {
 
 class LaneTracer {
  public:
-  explicit LaneTracer(const Program& program) : program_(program) {
+  LaneTracer(const Program& program, Budget budget) : program_(program), budget_(budget) {
     steps_.reserve(program.instructions().size());
     for (const isa::Instruction& instruction : program.instructions())
       steps_.push_back(maskStepOf(instruction, program.waveSize()));
@@ -108,6 +110,7 @@ class LaneTracer {
   }
 
   void arrive(Visit place, const LaneBits& bits) {
+    budget_.spendOrFail(kStepsPerArrival);
     const auto [entry, isNew] = known_.try_emplace(place, bits);
     if (isNew || entry->second.meet(bits)) pending_.insert(place);
   }
@@ -154,6 +157,7 @@ class LaneTracer {
   bool joinsEarlierLane(Visit place) {
     const auto own = known_.find(place);
     for (auto other = known_.lower_bound({place.stretch, 0}); other != own; ++other) {
+      budget_.spendOrFail(1);
       if (other->second != own->second) continue;
       followed_.emplace(place.leftAfter, other->first.leftAfter);
       return true;
@@ -167,6 +171,7 @@ class LaneTracer {
     const Stretch& stretch = wave_[place.stretch];
     const uint32_t lastActive = wasActive ? place.stretch : place.leftAfter;
     const std::vector<LaneBits> cases = casesAfter(stretch, known_.at(place));
+    budget_.spendOrFail(cases.size() * (stretch.end - stretch.first));
     size_t activeCases = 0;
     for (const LaneBits& bits : cases) {
       const bool isActive = bits[Operand::ExecLo] == LaneBit::Set;
@@ -179,7 +184,8 @@ class LaneTracer {
     if (wasActive) lane_[place.stretch].partsLanes |= activeCases != 0 && activeCases != cases.size();
   }
 
-  static void unite(std::vector<uint32_t>& into, std::span<const uint32_t> more) {
+  void unite(std::vector<uint32_t>& into, std::span<const uint32_t> more) {
+    budget_.spendOrFail(into.size() + more.size());
     into.insert(into.end(), more.begin(), more.end());
     std::ranges::sort(into);
     into.erase(std::ranges::unique(into).begin(), into.end());
@@ -191,6 +197,7 @@ class LaneTracer {
   }
 
   const Program& program_;
+  Budget budget_;
   std::vector<std::optional<MaskStep>> steps_;  // For each instruction.
   std::vector<Stretch> wave_;
   std::vector<Stretch> lane_;
@@ -207,7 +214,7 @@ std::vector<Stretch> wavePaths(const Program& program) {
   return cut(program, [](uint32_t) { return false; });
 }
 
-std::vector<Stretch> lanePaths(const Program& program) { return LaneTracer(program).run(); }
+std::vector<Stretch> lanePaths(const Program& program, Budget budget) { return LaneTracer(program, budget).run(); }
 
 bool branchesOnLanes(const Program& program, const Block& block) {
   const Condition* condition =

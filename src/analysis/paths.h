@@ -6,6 +6,7 @@
 // the bit, it takes both ways.
 #pragma once
 
+#include "analysis/budget.h"
 #include "analysis/program.h"
 
 namespace wavecc::analysis {
@@ -21,8 +22,8 @@ struct Stretch {
 // A stretch for each block.
 std::vector<Stretch> wavePaths(const Program& program);
 
-// A stretch also ends where EXEC is written.
-std::vector<Stretch> lanePaths(const Program& program);
+// A stretch also ends where EXEC is written. Throws an Error if the budget runs out.
+std::vector<Stretch> lanePaths(const Program& program, Budget budget = Budget(1 << 26));
 
 // Whether the block ends in a branch that asks if any lane is left. Lanes that disagree make the wave run both ways.
 bool branchesOnLanes(const Program& program, const Block& block);

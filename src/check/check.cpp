@@ -32,13 +32,15 @@ void reportEscape(Inspection& inspection, std::span<const uint32_t> words, const
 std::vector<Finding> checkCode(const target::Chip& chip, unsigned waveSize, std::span<const uint32_t> words,
                                const Options& options) {
   const analysis::Program program(chip, waveSize, words, options.entries);
-  Inspection inspection(program, options.strict);
+  Inspection inspection(program, options);
   for (const analysis::Escape& escape : program.escapes()) reportEscape(inspection, words, escape);
   checkInstructions(inspection);
   checkWaits(inspection);
   checkLateReads(inspection);
   checkSequences(inspection);
   checkHazards(inspection);
+  if (inspection.budget().isSpent())
+    inspection.report({Finding::Kind::ControlFlow, 0, "entry point", "the code has too many paths to check them all"});
   return inspection.takeFindings();
 }
 

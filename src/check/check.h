@@ -24,6 +24,8 @@ struct Options {
   std::span<const uint32_t> entries;
   // Adds the rules on which ACO and LLVM differ. Some of the code of each fails them.
   bool strict = false;
+  // The work after which a check gives up, with a finding that says so. A step is one instruction on one path.
+  int64_t mostSteps = 1 << 28;
 };
 
 // In address order. Only code that a wave can reach is judged, so padding and constant data may follow it.

@@ -66,7 +66,8 @@ void ExecHistory::step(const isa::Instruction& instruction, const isa::RegisterR
     if (!isScalarRegister(range.first)) continue;
     // EXEC is known by its first register, so a write of the second spoils it.
     if (range.first == Operand::ExecHi) at(Operand::ExecLo) = Mask::Unknown;
-    for (unsigned i = 0; i < range.count; ++i) at(range.first + i) = result;
+    // An illegal instruction may name registers past the last.
+    for (unsigned i = 0; i < range.count && isScalarRegister(range.first + i); ++i) at(range.first + i) = result;
   }
   if (!written.overlaps({Operand::ExecLo, 2})) return;
   if (savesExec(instruction) && isScalarRegister(instruction.results[0])) at(instruction.results[0]) = oldExec;

@@ -20,8 +20,8 @@ isa::Wait waitBefore(const target::Chip& chip, const isa::Instruction& instructi
 
 }  // namespace
 
-Inspection::Inspection(const analysis::Program& program, bool strict)
-    : program_(program), strict_(strict), accesses_(program.instructions().size()) {
+Inspection::Inspection(const analysis::Program& program, const Options& options)
+    : program_(program), strict_(options.strict), budget_(options.mostSteps), accesses_(program.instructions().size()) {
   for (const analysis::Block& block : program.blocks()) {
     for (uint32_t i = block.first; i < block.end && block.isReachable; ++i) {
       reachable_.push_back(i);
@@ -43,6 +43,8 @@ std::string Inspection::describe(uint32_t index) const {
 }
 
 void Inspection::report(Finding::Kind kind, uint32_t index, std::string reason) {
+  constexpr unsigned kStepsToFormat = 32;
+  budget_.spend(kStepsToFormat);
   if (accesses_[index].reported.has(kind)) return;
   accesses_[index].reported |= kind;
   report({kind, program_.byteOffset(index), isa::toString(chip(), waveSize(), (*this)[index]), std::move(reason)});

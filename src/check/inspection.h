@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/budget.h"
 #include "analysis/program.h"
 #include "check/check.h"
 #include "isa/accesses.h"
@@ -13,12 +14,13 @@ namespace wavecc::check {
 
 class Inspection {
  public:
-  Inspection(const analysis::Program& program, bool strict);
+  Inspection(const analysis::Program& program, const Options& options);
 
   const analysis::Program& program() const { return program_; }
   const target::Chip& chip() const { return program_.chip(); }
   unsigned waveSize() const { return program_.waveSize(); }
   bool isStrict() const { return strict_; }
+  analysis::Budget& budget() { return budget_; }
 
   const std::vector<uint32_t>& reachableInstructions() const { return reachable_; }
   const isa::Instruction& operator[](uint32_t index) const { return program_.instructions()[index]; }
@@ -50,6 +52,7 @@ class Inspection {
 
   const analysis::Program& program_;
   bool strict_;
+  analysis::Budget budget_;
   std::vector<uint32_t> reachable_;
   std::vector<Accesses> accesses_;
   std::vector<Finding> findings_;

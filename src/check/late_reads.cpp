@@ -19,7 +19,7 @@ using isa::RegisterRange;
 
 class LateReadChecker {
  public:
-  explicit LateReadChecker(Inspection& inspection) : inspection_(inspection), search_(inspection.program()) {}
+  explicit LateReadChecker(Inspection& inspection) : inspection_(inspection), search_(inspection) {}
 
   void check(uint32_t index) {
     const Instruction& instruction = inspection_[index];

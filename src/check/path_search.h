@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "analysis/program.h"
+#include "check/inspection.h"
 
 namespace wavecc::check {
 
@@ -26,10 +26,12 @@ struct Distance {
 // function `take`, that learns of each branch that is taken, and may rule it out.
 //
 // A path goes forward into a callee, but never over a call: the calling convention has the callee settle everything.
+// Once the inspection's budget is spent, no search goes anywhere.
 template <typename State, Direction kDirection = Direction::Forward>
 class PathSearch {
  public:
-  explicit PathSearch(const analysis::Program& program) : program_(program), seen_(program.blocks().size()) {}
+  explicit PathSearch(Inspection& inspection)
+      : program_(inspection.program()), budget_(inspection.budget()), seen_(program_.blocks().size()) {}
 
   // Calls `step(state, instruction)` for the instructions after `origin`, or before it.
   template <typename Step>
@@ -46,17 +48,20 @@ class PathSearch {
   }
 
  private:
+  static constexpr unsigned kStepsPerEdge = 2;
+
   template <typename Step>
   void follow(uint32_t index, uint32_t origin, State& state, Step& step) {
+    if (budget_.isSpent()) return;
     const analysis::Block& block = program_.blocks()[index];
     if constexpr (kDirection == Direction::Forward) {
       for (uint32_t i = origin + 1; i < block.end; ++i)
-        if (step(state, i) == Path::Ends) return;
+        if (!budget_.spend(1) || step(state, i) == Path::Ends) return;
       takeBranch(block, state);
       if (!program_.endsInCall(index)) enter(block.fallThrough, state);
     } else {
       for (uint32_t i = origin; i-- > block.first;)
-        if (step(state, i) == Path::Ends) return;
+        if (!budget_.spend(1) || step(state, i) == Path::Ends) return;
       for (const uint32_t predecessor : block.predecessors)
         if (!program_.endsInCall(predecessor)) enter(predecessor, state);
     }
@@ -71,6 +76,7 @@ class PathSearch {
   void enter(uint32_t block, const State& state) {
     if (block == analysis::Block::kNone) return;
     std::vector<State>& seen = seen_[block];
+    if (!budget_.spend(kStepsPerEdge + seen.size())) return;
     if (std::ranges::any_of(seen, [&](const State& earlier) { return earlier.covers(state); })) return;
     if (seen.empty()) visited_.push_back(block);
     seen.push_back(state);
@@ -78,6 +84,7 @@ class PathSearch {
   }
 
   const analysis::Program& program_;
+  analysis::Budget& budget_;
   std::vector<std::vector<State>> seen_;
   std::vector<uint32_t> visited_;
   std::vector<std::pair<uint32_t, State>> pending_;

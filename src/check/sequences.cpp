@@ -14,7 +14,7 @@ using isa::Opcode;
 class SequenceChecker {
  public:
   explicit SequenceChecker(Inspection& inspection)
-      : inspection_(inspection), forward_(inspection.program()), backward_(inspection.program()) {}
+      : inspection_(inspection), forward_(inspection), backward_(inspection) {}
 
   void check(uint32_t index) {
     const ExportKind kind = exportKindOf(inspection_[index]);

@@ -83,7 +83,7 @@ constexpr unsigned kHistoryStepLimit = 30000;
 class WaitChecker {
  public:
   explicit WaitChecker(Inspection& inspection)
-      : inspection_(inspection), search_(inspection.program()), closerSearch_(inspection.program()) {
+      : inspection_(inspection), search_(inspection), closerSearch_(inspection) {
     for (const Instruction& instruction : inspection.program().instructions())
       queues_.push_back(queuesOf(inspection.chip(), instruction));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "target/registers.h"
 
@@ -109,8 +110,9 @@ bool describeLevels(const ImageFields& fields, const ImageDescriptor& words, Ima
   return image.firstLevel <= lastLevel && lastLevel <= maxLevel;
 }
 
+// NaN gives the lowest.
 uint32_t packLod(float lod, float lowest, float highest) {
-  return int32_t(std::clamp(lod, lowest, highest) * kLodUnit);
+  return int32_t(std::fmin(std::fmax(lod, lowest), highest) * kLodUnit);
 }
 
 }  // namespace

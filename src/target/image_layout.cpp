@@ -11,7 +11,8 @@ LevelLayout levelLayout(const ImageShape& shape, uint32_t level) {
   layout.texelPitch = info(shape.format).bytes() * shape.samples;
   for (uint32_t each = 0; each <= level; ++each) {
     layout.offset += layout.bytes();
-    for (unsigned axis = 0; axis < 3; ++axis) layout.size[axis] = std::max(shape.size[axis] >> each, 1U);
+    for (unsigned axis = 0; axis < 3; ++axis)
+      layout.size[axis] = std::max(each ? layout.size[axis] / 2 : shape.size[axis], 1U);
     layout.rowPitch = roundUp(layout.size[0] * layout.texelPitch, kImageAlignment);
     layout.slicePitch = layout.rowPitch * layout.size[1];
   }

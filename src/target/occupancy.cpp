@@ -60,11 +60,15 @@ uint32_t wavesNeededPerSimd(const Chip& chip, uint32_t waveSize, uint32_t workgr
 
 uint32_t wavesPerSimd(const Chip& chip, const WaveResources& resources) {
   const Limits& limits = chip.limits;
+  // The numbers may come from a file, and the sums below would wrap.
+  if (resources.workgroupSize > resources.waveSize * limits.wavesPerSimd * limits.simdsPerComputeUnit ||
+      resources.vgprs > vgprsPerSimd(chip, resources.waveSize) || resources.ldsBytes > kLdsPerComputeUnit)
+    return 0;
   uint32_t byRegisters =
       vgprsPerSimd(chip, resources.waveSize) / allocatedVgprs(chip, resources.waveSize, resources.vgprs);
   if (resources.sgprs && chip.has(Feature::AllocatedSgprs))
     byRegisters = std::min(byRegisters, sgprFile(chip).perSimd / resources.sgprs);
-  const uint32_t wavesPerGroup = divideRoundingUp(resources.workgroupSize, resources.waveSize);
+  const uint32_t wavesPerGroup = divideRoundingUp(std::max(resources.workgroupSize, 1U), resources.waveSize);
 
   uint32_t groups = std::min<uint32_t>(byRegisters, limits.wavesPerSimd) * limits.simdsPerComputeUnit / wavesPerGroup;
   if (resources.ldsBytes)

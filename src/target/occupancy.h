@@ -31,6 +31,7 @@ uint32_t sgprsForWaves(const Chip& chip, uint32_t waves, bool hasFlatScratch);
 // The fewest waves that a SIMD must hold for one workgroup to launch. Workgroups run in CU mode.
 uint32_t wavesNeededPerSimd(const Chip& chip, uint32_t waveSize, uint32_t workgroupSize);
 
+// Zero if no workgroup fits.
 uint32_t wavesPerSimd(const Chip& chip, const WaveResources& resources);
 
 }  // namespace wavecc::target

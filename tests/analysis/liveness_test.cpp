@@ -9,9 +9,9 @@
 namespace wavecc::analysis {
 namespace {
 
-Program programOf(std::string_view text, unsigned waveSize = 32) {
+Program programOf(std::string_view text, unsigned waveSize = 32, uint32_t entry = 0) {
   const target::Chip& chip = *target::findChip("gfx1100");
-  return {chip, waveSize, harness::assemble(chip, waveSize, text)};
+  return {chip, waveSize, harness::assemble(chip, waveSize, text), {&entry, 1}};
 }
 
 Liveness livenessIn(const Program& program, Bank bank) {
@@ -184,6 +184,22 @@ TEST(Paths, PartsLanesOnlyWhereSomeMayStayAndOthersGo) {
       s_endpgm)")))
     if (stretch.partsLanes) parting.push_back(stretch.end - 1);
   EXPECT_EQ(parting, (std::vector<uint32_t>{0, 5}));
+}
+
+TEST(Liveness, IsRefusedIfItsPathsOutlastTheBudget) {
+  // Each walk takes the read one branch further.
+  const Program program = programOf(R"(
+      v_mov_b32 v1, v0
+      s_endpgm
+      s_branch -3
+      .rept 600
+        s_branch -2
+      .endr)",
+                                    32, 4 * 602);
+  const std::vector<Stretch> paths = wavePaths(program);
+  EXPECT_TRUE(livenessOf(program, Bank::Vector, paths).byInstruction.back().live[0]);
+  EXPECT_THROW(livenessOf(program, Bank::Vector, paths, 1, Budget(600'000)), Error);
+  EXPECT_THROW(lanePaths(program, Budget(600)), Error);
 }
 
 }  // namespace

@@ -34,6 +34,13 @@ TEST(Occupancy, NamesEachResourceThatMustShrink) {
   EXPECT_TRUE(scalar.isLimitedBySgprs && !scalar.isLimitedByVgprs);
 }
 
+TEST(Occupancy, IsZeroForWhatNoChipHolds) {
+  EXPECT_EQ(occupancyOn("gfx1100", {64, UINT32_MAX, 8, 0}).waves, 0);
+  EXPECT_EQ(occupancyOn("gfx1100", {64, 64, UINT32_MAX, 0}).waves, 0);
+  EXPECT_EQ(occupancyOn("gfx1100", {64, 64, 8, UINT32_MAX}).waves, 0);
+  EXPECT_EQ(occupancyOn("gfx1100", {64, 0, 8, 0}).waves, occupancyOn("gfx1100", {64, 1, 8, 0}).waves);
+}
+
 TEST(Occupancy, GrowsByWholeWorkgroups) {
   const Occupancy one = occupancyOn("gfx900", {64, 1024, 40, 0, 16});
   EXPECT_EQ(one.waves, 4);

@@ -81,7 +81,7 @@ std::vector<bool> loopStarts(const analysis::Program& program) {
 class PartialForwarding {
  public:
   explicit PartialForwarding(Inspection& inspection)
-      : inspection_(inspection), search_(inspection.program()), startsLoop_(loopStarts(inspection.program())) {}
+      : inspection_(inspection), search_(inspection), startsLoop_(loopStarts(inspection.program())) {}
 
   void check(uint32_t reader) {
     collectSources(inspection_[reader]);
@@ -99,7 +99,7 @@ class PartialForwarding {
   static constexpr uint8_t kNoWrite = 0xff;
 
   struct State {
-    uint8_t found = 0;  // The sources whose last write has been passed.
+    uint32_t found = 0;  // The sources whose last write has been passed.
     uint8_t valus = 0;
     uint8_t laterWrite = kNoWrite;  // Its distance from the reader.
     bool execWritten = false;
@@ -173,7 +173,7 @@ class PartialForwarding {
 
 void checkVcmpxPermlane(Inspection& inspection) {
   const bool noOpCures = !inspection.isStrict() && isa::familyOf(inspection.chip()) >= isa::Family::Gfx11;
-  PathSearch<Distance> search(inspection.program());
+  PathSearch<Distance> search(inspection);
   for (const uint32_t compare : inspection.reachableInstructions()) {
     if (!isValu(inspection[compare]) || !info(inspection[compare].opcode).has(Trait::WritesExec)) continue;
     search.from(compare, {}, [&](Distance&, uint32_t index) {
@@ -190,7 +190,7 @@ void checkVcmpxPermlane(Inspection& inspection) {
 }
 
 void checkMatrixResultUse(Inspection& inspection) {
-  PathSearch<Distance> search(inspection.program());
+  PathSearch<Distance> search(inspection);
   for (const uint32_t writer : inspection.reachableInstructions()) {
     if (!isMatrixProduct(inspection[writer].opcode)) continue;
     search.from(writer, {}, [&](Distance&, uint32_t index) {
@@ -213,7 +213,7 @@ void checkValuTransUse(Inspection& inspection) {
     uint8_t transcendentals = 0;
     bool covers(const Since& other) const { return valus <= other.valus && transcendentals <= other.transcendentals; }
   };
-  PathSearch<Since> search(inspection.program());
+  PathSearch<Since> search(inspection);
   for (const uint32_t writer : inspection.reachableInstructions()) {
     if (!info(inspection[writer].opcode).has(Trait::Transcendental)) continue;
     const Halves written = resultHalves(inspection, inspection[writer]);

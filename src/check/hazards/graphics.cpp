@@ -37,7 +37,7 @@ void checkLdsDirectValu(Inspection& inspection) {
     bool isOutOfOrder = false;
     bool covers(const Between& other) const { return valus <= other.valus && isOutOfOrder >= other.isOutOfOrder; }
   };
-  PathSearch<Between, Direction::Backward> search(inspection.program());
+  PathSearch<Between, Direction::Backward> search(inspection);
   for (const uint32_t load : inspection.reachableInstructions()) {
     if (inspection[load].encoding != Encoding::LdsDirect) continue;
     const unsigned allowed = isa::parameterControl(inspection[load]).valuWait;
@@ -67,7 +67,7 @@ void checkLdsDirectMemory(Inspection& inspection) {
     if (instruction.encoding != Encoding::LdsDirect) return explicitDependencies(instruction).memoryVgprReads == 0;
     return inspection.chip().has(target::Feature::SplitCounters) && !isa::parameterControl(instruction).skipsMemoryWait;
   };
-  PathSearch<Distance, Direction::Backward> search(inspection.program());
+  PathSearch<Distance, Direction::Backward> search(inspection);
   for (const uint32_t load : inspection.reachableInstructions()) {
     if (inspection[load].encoding != Encoding::LdsDirect || waitsForMemory(inspection[load])) continue;
     search.from(load, {}, [&](Distance&, uint32_t index) {
@@ -88,7 +88,7 @@ void checkLdsDirectMemory(Inspection& inspection) {
 }
 
 void checkExportPriority(Inspection& inspection) {
-  PathSearch<Distance, Direction::Backward> search(inspection.program());
+  PathSearch<Distance, Direction::Backward> search(inspection);
   const size_t end = inspection.program().instructions().size();
   for (const uint32_t last : inspection.reachableInstructions()) {
     if (inspection[last].encoding != Encoding::Exp) continue;

@@ -53,7 +53,7 @@ void checkVmemToScalarWrite(Inspection& inspection) {
     Queues queues;
     bool covers(const Pending& other) const { return (queues & other.queues) == other.queues; }
   };
-  PathSearch<Pending> search(inspection.program());
+  PathSearch<Pending> search(inspection);
   for (const uint32_t reader : inspection.reachableInstructions()) {
     const Queues queues = queuesOf(inspection.chip(), inspection[reader]);
     if (inspection[reader].encoding < Encoding::Ds || queues.empty()) continue;
@@ -73,7 +73,7 @@ void checkVmemToScalarWrite(Inspection& inspection) {
 }
 
 void checkSmemToVectorWrite(Inspection& inspection) {
-  PathSearch<Distance> search(inspection.program());
+  PathSearch<Distance> search(inspection);
   for (const uint32_t reader : inspection.reachableInstructions()) {
     if (inspection[reader].encoding != Encoding::Smem) continue;
     search.from(reader, {}, [&](Distance&, uint32_t index) {
@@ -88,7 +88,7 @@ void checkSmemToVectorWrite(Inspection& inspection) {
 }
 
 void checkVcmpxExecWar(Inspection& inspection) {
-  PathSearch<Distance, Direction::Backward> search(inspection.program());
+  PathSearch<Distance, Direction::Backward> search(inspection);
   for (const uint32_t writer : inspection.reachableInstructions()) {
     if (!isValu(inspection[writer]) || !inspection.writes(writer).overlaps(kExec)) continue;
     search.from(writer, {}, [&](Distance&, uint32_t index) {
@@ -111,7 +111,7 @@ void checkLdsBranchVmemWar(Inspection& inspection) {
     bool hasBranched = false;
     bool covers(const State& other) const { return hasBranched >= other.hasBranched; }
   };
-  PathSearch<State> search(inspection.program());
+  PathSearch<State> search(inspection);
   for (const uint32_t first : inspection.reachableInstructions()) {
     const Memory memory = memoryOf(inspection[first]);
     if (memory == Memory::None) continue;

@@ -36,8 +36,7 @@ WriteCounter counterOf(const Instruction& writer, RegisterRange written) {
 // Follows a lane mask from the VALU instruction that reads it, to the writes of it, and from each to the next read.
 class MaskWrite {
  public:
-  explicit MaskWrite(Inspection& inspection)
-      : inspection_(inspection), toWrite_(inspection.program()), toRead_(inspection.program()) {}
+  explicit MaskWrite(Inspection& inspection) : inspection_(inspection), toWrite_(inspection), toRead_(inspection) {}
 
   void check(uint32_t user) {
     const isa::OpcodeInfo& opcode = info(inspection_[user].opcode);
@@ -103,13 +102,13 @@ Pairs pairsReadByValu(const Inspection& inspection, uint32_t index) {
 
 // For each block, the pairs that a VALU instruction may have read before it. Nothing ever clears one, so this is one
 // analysis of the whole program and not a search from each read.
-std::vector<Pairs> pairsReadBeforeBlocks(const Inspection& inspection) {
+std::vector<Pairs> pairsReadBeforeBlocks(Inspection& inspection) {
   const std::span<const analysis::Block> blocks = inspection.program().blocks();
   std::vector<Pairs> within(blocks.size());
   for (const uint32_t index : inspection.reachableInstructions())
     within[inspection.program().blockOf(index)] |= pairsReadByValu(inspection, index);
   std::vector<Pairs> before(blocks.size());
-  for (bool grew = true; grew;) {
+  for (bool grew = true; grew && inspection.budget().spend(blocks.size());) {
     grew = false;
     for (uint32_t block = 0; block < blocks.size(); ++block) {
       const Pairs old = before[block];
@@ -157,7 +156,7 @@ void checkValuMaskWrite(Inspection& inspection) {
 
 void checkValuReadSgpr(Inspection& inspection) {
   std::vector<Pairs> read = pairsReadBeforeBlocks(inspection);
-  PathSearch<Distance> search(inspection.program());
+  PathSearch<Distance> search(inspection);
   for (const uint32_t index : inspection.reachableInstructions()) {
     Pairs& readSoFar = read[inspection.program().blockOf(index)];
     readSoFar |= pairsReadByValu(inspection, index);

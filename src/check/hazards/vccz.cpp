@@ -23,7 +23,7 @@ void checkVcczAfterScalarLoad(Inspection& inspection) {
     bool isBeforeWrite = false;
     bool covers(const State& other) const { return isBeforeWrite <= other.isBeforeWrite; }
   };
-  PathSearch<State, Direction::Backward> search(inspection.program());
+  PathSearch<State, Direction::Backward> search(inspection);
   for (const uint32_t branch : inspection.reachableInstructions()) {
     if (!testsVccz(inspection[branch])) continue;
     search.from(branch, {}, [&](State& state, uint32_t index) {
@@ -40,7 +40,7 @@ void checkVcczAfterScalarLoad(Inspection& inspection) {
 }
 
 void checkPartialVccWrite(Inspection& inspection) {
-  PathSearch<Distance, Direction::Backward> search(inspection.program());
+  PathSearch<Distance, Direction::Backward> search(inspection);
   for (const uint32_t branch : inspection.reachableInstructions()) {
     if (!testsVccz(inspection[branch])) continue;
     search.from(branch, {}, [&](Distance&, uint32_t index) {

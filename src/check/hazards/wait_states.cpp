@@ -167,7 +167,7 @@ const char* nameOf(Erratum erratum) {
 
 class RuleChecker {
  public:
-  explicit RuleChecker(Inspection& inspection) : inspection_(inspection), search_(inspection.program()) {}
+  explicit RuleChecker(Inspection& inspection) : inspection_(inspection), search_(inspection) {}
 
   void check(const Rule& rule, uint32_t second) {
     registers_.clear();
@@ -220,7 +220,7 @@ void checkWaitStates(Inspection& inspection) {
 
 void checkFloatAtomicDenormalMode(Inspection& inspection) {
   constexpr unsigned kWaitStates = 3;
-  PathSearch<Distance, Direction::Backward> search(inspection.program());
+  PathSearch<Distance, Direction::Backward> search(inspection);
   for (const uint32_t change : inspection.reachableInstructions()) {
     if (inspection[change].opcode != Opcode::s_denorm_mode) continue;
     search.from(change, {}, [&](Distance& distance, uint32_t index) {
