@@ -19,8 +19,8 @@ struct ExportControl {
 
 // Of v_interp_p1_f32 and its kin, and of lds_param_load.
 struct ParameterControl {
-  // What v_interp_mov_f32 reads. The first two are differences from the third, unless the input is flat.
-  static constexpr uint8_t kP10 = 0, kP20 = 1, kP0 = 2;
+  // The last `vertex` that v_interp_mov_f32 can read. The two before are differences from it, unless the input is flat.
+  static constexpr uint8_t kP0 = 2;
   static constexpr uint8_t kNoValuWait = 15;
 
   uint8_t dword = 0;  // Four times the attribute, plus the channel.

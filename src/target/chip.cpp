@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "support/text.h"
+
 namespace wavecc::target {
 namespace {
 
@@ -165,11 +167,9 @@ std::string lettersAndDigits(std::string_view text) {
 }
 
 bool isAmong(std::string_view names, const std::string& name) {
-  for (std::string_view rest = names; !rest.empty();) {
-    const std::string_view each = rest.substr(0, rest.find(','));
-    const std::string plain = lettersAndDigits(each);
+  while (!names.empty()) {
+    const std::string plain = lettersAndDigits(popUntil(names, ','));
     if (name == plain || (name.starts_with("radeon") && name == "radeon" + plain)) return true;
-    rest.remove_prefix(std::min(rest.size(), each.size() + 1));
   }
   return false;
 }

@@ -25,10 +25,8 @@ struct ProgramRegisters {
   uint32_t code;  // Bits 8 to 39 of the address.
   uint32_t rsrc1;
   uint32_t rsrc2;
-  uint32_t rsrc4;
   uint32_t userData;  // The first of several. They arrive from s0, or from s8 in a merged stage.
   BitField rsrc1MemoryOrdered;
-  BitField rsrc4PrefetchLines;
   uint32_t codeHigh;            // The rest of the address.
   uint32_t pointer;             // The first of the two registers that a merged stage finds in s[0:1].
   uint32_t userSgprs;           // The most.
@@ -70,7 +68,6 @@ constexpr BitField kStream{24, 2};
 }  // namespace feedback_config
 
 namespace rsrc1_hs {
-constexpr BitField kWgpMode{26, 1};
 constexpr BitField kVertexVgprs{28, 2};  // From v2.
 }  // namespace rsrc1_hs
 
@@ -94,7 +91,6 @@ constexpr BitField kNull{31, 1};
 }  // namespace primitive_word
 
 namespace rsrc1_gs {
-constexpr BitField kWgpMode{27, 1};
 constexpr BitField kPrimitiveVgprs{29, 2};  // From v0. With 3, v4 is set too.
 }  // namespace rsrc1_gs
 
@@ -315,8 +311,7 @@ constexpr uint32_t kSpiPsInputAddr = 0x286d0;
 
 namespace spi_ps_in_control {
 constexpr uint32_t kAddress = 0x286d8;
-constexpr BitField kParameters{0, 6};  // Unless spi_vs_out_config has them.
-constexpr BitField kGenerateParameter{6, 1};
+constexpr BitField kParameters{0, 6};           // Unless spi_vs_out_config has them.
 constexpr BitField kNoCentroidShortcut{14, 1};  // Otherwise a wave of wholly covered quads may lack its centroids.
 constexpr BitField kWave32{15, 1};
 }  // namespace spi_ps_in_control

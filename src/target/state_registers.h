@@ -129,7 +129,6 @@ constexpr BitField kFrontMode{5, 3};
 constexpr BitField kBackMode{8, 3};
 constexpr BitField kFrontBias{11, 1};
 constexpr BitField kBackBias{12, 1};
-constexpr BitField kPointAndLineBias{13, 1};
 constexpr BitField kLastVertexProvokes{19, 1};
 }  // namespace pa_su_sc_mode_cntl
 
@@ -173,7 +172,7 @@ constexpr uint32_t kAddress = 0x286d4;
 constexpr BitField kFlatEnable{0, 1};  // Without it, flat parameters are interpolated.
 constexpr BitField kSpriteEnable{1, 1};
 constexpr BitField kSpriteSelects[] = {{2, 3}, {5, 3}, {8, 3}, {11, 3}};
-constexpr uint32_t kSelectZero = 0, kSelectOne = 1, kSelectS = 2, kSelectT = 3;
+constexpr uint32_t kSelectOne = 1, kSelectS = 2, kSelectT = 3;  // 0 selects zero.
 constexpr BitField kSpriteTopIsOne{14, 1};
 constexpr uint32_t kForVulkan = kFlatEnable.put(1) | kSpriteEnable.put(1) | kSpriteSelects[0].put(kSelectS) |
                                 kSpriteSelects[1].put(kSelectT) | kSpriteSelects[3].put(kSelectOne);

@@ -96,6 +96,11 @@ TEST(Formats, HaveTheAssemblersNumbers) {
   }
 }
 
+TEST(Descriptors, TakeALevelOfDetailThatIsNoNumberForTheLowest) {
+  const Chip& chip = *findChip("gfx1100");
+  EXPECT_EQ(samplerDescriptor(chip, {.lodBias = NAN}), samplerDescriptor(chip, {.lodBias = -1000}));
+}
+
 TEST(Descriptors, KeepEveryFieldOfTheirDescription) {
   const ImageDescription image = {0xfedcba987600,
                                   ImageType::Cube,
