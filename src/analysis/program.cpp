@@ -4,7 +4,7 @@
 
 #include "isa/accesses.h"
 #include "isa/constants.h"
-#include "isa/decode.h"
+#include "isa/encoding/decode.h"
 
 namespace wavecc::analysis {
 namespace {

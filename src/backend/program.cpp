@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "backend/backend.h"
-#include "isa/encode.h"
+#include "isa/encoding/encode.h"
 #include "support/bits.h"
 
 namespace wavecc::backend {

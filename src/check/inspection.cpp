@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "isa/graphics.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 
 namespace wavecc::check {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "check/inspection.h"
 #include "isa/legality.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 #include "support/bits.h"
 
 namespace wavecc::check {

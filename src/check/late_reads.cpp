@@ -6,7 +6,7 @@
 #include "check/export_kind.h"
 #include "check/inspection.h"
 #include "check/path_search.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 
 namespace wavecc::check {
 namespace {

@@ -10,7 +10,7 @@
 #include "check/exec_history.h"
 #include "check/inspection.h"
 #include "check/path_search.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 
 namespace wavecc::check {
 namespace {

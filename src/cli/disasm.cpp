@@ -3,7 +3,7 @@
 
 #include "cli/output.h"
 #include "cli/program.h"
-#include "isa/disassemble.h"
+#include "isa/text/disassemble.h"
 
 namespace wavecc::cli {
 

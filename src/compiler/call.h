@@ -6,7 +6,7 @@
 #include "compiler/job.h"
 #include "compiler/kernels/maths_library.h"
 #include "compiler/locator.h"
-#include "support/disk_cache.h"
+#include "support/cache/disk_cache.h"
 
 // What a compiler's calls share.
 struct wavecc_compiler {

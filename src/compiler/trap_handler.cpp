@@ -5,8 +5,8 @@
 
 #include "backend/emit/code.h"
 #include "compiler/records.h"
-#include "isa/disassemble.h"
-#include "isa/encode.h"
+#include "isa/encoding/encode.h"
+#include "isa/text/disassemble.h"
 #include "target/registers.h"
 #include "wavecc/traps.h"
 

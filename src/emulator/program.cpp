@@ -6,7 +6,7 @@
 #include "emulator/wave/trap.h"
 #include "isa/graphics.h"
 #include "isa/legality.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 #include "target/registers.h"
 
 namespace wavecc::emulator {

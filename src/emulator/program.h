@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "emulator/wave/action.h"
-#include "isa/decode.h"
+#include "isa/encoding/decode.h"
 
 namespace wavecc::emulator {
 

@@ -8,7 +8,7 @@
 
 #include "formats/json.h"
 #include "support/diagnostic.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::formats {
 namespace {

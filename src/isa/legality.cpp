@@ -3,8 +3,8 @@
 #include "isa/accesses.h"
 #include "isa/constants.h"
 #include "isa/dpp.h"
+#include "isa/encoding/layout.h"
 #include "isa/graphics.h"
-#include "isa/layout.h"
 
 namespace wavecc::isa {
 namespace {

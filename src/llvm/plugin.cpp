@@ -6,8 +6,8 @@
 
 #include "abi/hardware_numbers.h"
 #include "isa/accesses.h"
-#include "isa/decode.h"
-#include "isa/encode.h"
+#include "isa/encoding/decode.h"
+#include "isa/encoding/encode.h"
 #include "isa/waitcnt.h"
 #include "llvm/generate.h"
 #include "llvm/object_file.h"

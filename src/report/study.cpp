@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "analysis/frequencies.h"
-#include "isa/disassemble.h"
+#include "isa/text/disassemble.h"
 #include "support/diagnostic.h"
 #include "support/trim.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/cycles.h"
-#include "analysis/liveness.h"
+#include "analysis/liveness/liveness.h"
 #include "analysis/occupancy.h"
 #include "analysis/statistics.h"
 #include "report/subject.h"

@@ -13,7 +13,7 @@
 #include "support/bits.h"
 #include "support/diagnostic.h"
 #include "support/text.h"
-#include "target/texel.h"
+#include "target/formats/texel.h"
 #include "wavecc/kernel_runtime.h"
 
 namespace wavecc::runner {

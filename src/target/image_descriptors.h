@@ -7,8 +7,8 @@
 
 #include "support/bits.h"
 #include "target/chip.h"
+#include "target/formats/texel.h"
 #include "target/image_layout.h"
-#include "target/texel.h"
 
 namespace wavecc::target {
 

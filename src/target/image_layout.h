@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdint>
 
-#include "target/formats.h"
+#include "target/formats/formats.h"
 
 namespace wavecc::target {
 

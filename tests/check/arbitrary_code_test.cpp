@@ -5,12 +5,12 @@
 #include <random>
 
 #include "analysis/cycles.h"
-#include "analysis/liveness.h"
+#include "analysis/liveness/liveness.h"
 #include "check/check.h"
 #include "harness/assembler.h"
-#include "isa/decode.h"
-#include "isa/disassemble.h"
+#include "isa/encoding/decode.h"
 #include "isa/legality.h"
+#include "isa/text/disassemble.h"
 #include "rows.h"
 
 namespace wavecc::check {

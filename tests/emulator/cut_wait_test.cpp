@@ -6,7 +6,7 @@
 
 #include "check/check.h"
 #include "clang_kernels.h"
-#include "isa/decode.h"
+#include "isa/encoding/decode.h"
 #include "isa/waitcnt.h"
 
 namespace wavecc::emulator {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "support/digest.h"
+#include "support/cache/digest.h"
 
 namespace wavecc::fuzz {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/digest.h"
+#include "support/cache/digest.h"
 
 namespace wavecc::fuzz {
 

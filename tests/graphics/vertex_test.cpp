@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "graphics/support/frame.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::vulkan {
 namespace {

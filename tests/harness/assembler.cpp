@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "isa/disassemble.h"
+#include "isa/text/disassemble.h"
 
 namespace wavecc::harness {
 namespace {

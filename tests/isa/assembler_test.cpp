@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <random>
 
-#include "isa/decode.h"
-#include "isa/disassemble.h"
-#include "isa/encode.h"
+#include "isa/encoding/decode.h"
+#include "isa/encoding/encode.h"
 #include "isa/image.h"
 #include "isa/legality.h"
-#include "isa/print.h"
+#include "isa/text/disassemble.h"
+#include "isa/text/print.h"
 #include "samples.h"
 
 namespace wavecc::isa {

@@ -2,9 +2,9 @@
 
 #include "isa/constants.h"
 #include "isa/dpp.h"
+#include "isa/encoding/layout.h"
 #include "isa/graphics.h"
 #include "isa/image.h"
-#include "isa/layout.h"
 #include "isa/legality.h"
 
 namespace wavecc::isa {

@@ -1,5 +1,5 @@
 // Formats and descriptors, against the Vulkan specification, the host's halves and LLVM's assembler.
-#include "target/texel.h"
+#include "target/formats/texel.h"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 
 #include "abi/layout.h"
 #include "ir/builder.h"
-#include "target/planar_formats.h"
+#include "target/formats/planar_formats.h"
 
 namespace wavecc::abi {
 

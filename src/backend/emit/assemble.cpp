@@ -5,7 +5,7 @@
 
 #include "backend/emit/alu_delays.h"
 #include "backend/emit/code.h"
-#include "isa/encode.h"
+#include "isa/encoding/encode.h"
 #include "support/bits.h"
 
 namespace wavecc::backend {

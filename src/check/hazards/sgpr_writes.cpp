@@ -7,7 +7,7 @@
 
 #include "check/hazards/hazards.h"
 #include "check/path_search.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 
 namespace wavecc::check {
 namespace {

@@ -1,7 +1,7 @@
 // Tells one build of the compiler from another, so that no cache entry outlives the code that made it.
 #pragma once
 
-#include "support/digest.h"
+#include "support/cache/digest.h"
 
 namespace wavecc::compiler {
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "compiler/cache/pointers.h"
-#include "support/disk_cache.h"
+#include "support/cache/disk_cache.h"
 
 namespace wavecc::compiler {
 

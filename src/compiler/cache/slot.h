@@ -3,7 +3,7 @@
 
 #include "compiler/cache/pointers.h"
 #include "compiler/job.h"
-#include "support/disk_cache.h"
+#include "support/cache/disk_cache.h"
 
 namespace wavecc::compiler {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compiler/records.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::compiler {
 namespace {

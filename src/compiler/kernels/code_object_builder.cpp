@@ -8,7 +8,7 @@
 #include "compiler/results/source_map.h"
 #include "compiler/results/statistics.h"
 #include "ir/text.h"
-#include "isa/disassemble.h"
+#include "isa/text/disassemble.h"
 #include "target/registers.h"
 
 namespace wavecc::compiler {

@@ -4,7 +4,7 @@
 
 #include "abi/resources/ycbcr.h"
 #include "compiler/records.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::compiler {
 namespace {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "compiler/records.h"
-#include "isa/disassemble.h"
-#include "isa/encode.h"
+#include "isa/encoding/encode.h"
+#include "isa/text/disassemble.h"
 
 namespace wavecc::compiler {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "emulator/wave/generations.h"
 #include "emulator/wave/wave_fault.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 
 namespace wavecc::emulator {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "emulator/wave/generations.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 #include "target/registers.h"
 
 namespace wavecc::emulator {

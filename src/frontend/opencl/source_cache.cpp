@@ -6,8 +6,8 @@
 
 #include "frontend/glsl_text.h"
 #include "frontend/opencl/prelude.h"
+#include "support/cache/disk_cache.h"
 #include "support/diagnostic.h"
-#include "support/disk_cache.h"
 
 namespace wavecc::frontend {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "frontend/opencl.h"
-#include "support/digest.h"
+#include "support/cache/digest.h"
 
 namespace wavecc::frontend {
 

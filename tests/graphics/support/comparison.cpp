@@ -12,7 +12,7 @@
 
 #include "graphics/support/frame.h"
 #include "harness/chips.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::vulkan {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::vulkan {
 namespace {

@@ -4,7 +4,7 @@
 #include "frontend/translate.h"
 #include "graphics/support/frame.h"
 #include "harness/glsl.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::vulkan {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "abi/graphics/stage_model.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::abi {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "target/texel.h"
+#include "target/formats/texel.h"
 
 namespace wavecc::opencl {
 

@@ -8,7 +8,7 @@
 #include "drivers/vulkan/physical/features.h"
 #include "drivers/vulkan/pipelines/traps.h"
 #include "drivers/vulkan/queue/queue.h"
-#include "isa/encode.h"
+#include "isa/encoding/encode.h"
 #include "wavecc/wavecc.h"
 
 namespace wavecc::vulkan {

@@ -14,7 +14,7 @@
 #include "drivers/vulkan/pipelines/traps.h"
 #include "emulator/graphics/draw.h"
 #include "support/diagnostic.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 #include "target/graphics_registers.h"
 #include "target/registers.h"
 #include "target/state_registers.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "target/texel.h"
+#include "target/formats/texel.h"
 
 namespace wavecc::vulkan {
 

@@ -6,7 +6,7 @@
 
 #include "drivers/gpu.h"
 #include "drivers/vulkan/api/object.h"
-#include "target/formats.h"
+#include "target/formats/formats.h"
 
 namespace wavecc::vulkan {
 

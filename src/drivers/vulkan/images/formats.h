@@ -3,8 +3,8 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include "target/api_formats.h"
-#include "target/planar_formats.h"
+#include "target/formats/api_formats.h"
+#include "target/formats/planar_formats.h"
 
 namespace wavecc::vulkan {
 

@@ -3,8 +3,8 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include "target/formats/texel.h"
 #include "target/image_layout.h"
-#include "target/texel.h"
 
 namespace wavecc::vulkan {
 

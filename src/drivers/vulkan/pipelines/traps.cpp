@@ -9,8 +9,8 @@
 #include "drivers/vulkan/device/messages.h"
 #include "drivers/vulkan/graphics/parts.h"
 #include "drivers/vulkan/pipelines/compile.h"
-#include "isa/decode.h"
-#include "isa/print.h"
+#include "isa/encoding/decode.h"
+#include "isa/text/print.h"
 #include "support/bits.h"
 #include "wavecc/traps.h"
 

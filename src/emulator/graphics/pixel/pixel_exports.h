@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "emulator/graphics/stage_program.h"
+#include "target/formats/texel.h"
 #include "target/state_registers.h"
-#include "target/texel.h"
 
 namespace wavecc::emulator {
 

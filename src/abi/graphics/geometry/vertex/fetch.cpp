@@ -4,7 +4,7 @@
 
 #include "abi/hardware_numbers.h"
 #include "ir/hardware.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::abi {
 namespace {

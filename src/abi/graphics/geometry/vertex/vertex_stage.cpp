@@ -4,7 +4,7 @@
 
 #include "abi/graphics/geometry/stage_copy.h"
 #include "abi/graphics/geometry/vertex/prolog.h"
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 namespace wavecc::abi {
 namespace {

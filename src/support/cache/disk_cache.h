@@ -9,7 +9,7 @@
 #include <string>
 
 #include "support/arena.h"
-#include "support/digest.h"
+#include "support/cache/digest.h"
 
 namespace wavecc {
 

@@ -1,4 +1,4 @@
-#include "target/planar_formats.h"
+#include "target/formats/planar_formats.h"
 
 namespace wavecc::target {
 namespace {

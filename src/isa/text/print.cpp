@@ -1,4 +1,4 @@
-#include "isa/print.h"
+#include "isa/text/print.h"
 
 #include <fmt/core.h>
 
@@ -8,10 +8,10 @@
 #include "isa/accesses.h"
 #include "isa/constants.h"
 #include "isa/dpp.h"
+#include "isa/encoding/layout.h"
 #include "isa/graphics.h"
-#include "isa/layout.h"
 #include "isa/legality.h"
-#include "isa/print_immediate.h"
+#include "isa/text/print_immediate.h"
 
 namespace wavecc::isa {
 namespace {

@@ -1,4 +1,4 @@
-#include "target/api_formats.h"
+#include "target/formats/api_formats.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The formats that Vulkan names, by its numbers. Each is made of a format of the hardware's, and a swizzle.
 #pragma once
 
-#include "target/texel.h"
+#include "target/formats/texel.h"
 
 namespace wavecc::target {
 

@@ -1,4 +1,4 @@
-#include "isa/print_immediate.h"
+#include "isa/text/print_immediate.h"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,12 @@
-#include "isa/decode.h"
+#include "isa/encoding/decode.h"
 
 #include <algorithm>
 
 #include "isa/constants.h"
-#include "isa/encode.h"
+#include "isa/encoding/encode.h"
+#include "isa/encoding/layout.h"
 #include "isa/graphics.h"
 #include "isa/image.h"
-#include "isa/layout.h"
 #include "isa/opcodes/table.h"
 
 namespace wavecc::isa {

@@ -1,4 +1,4 @@
-#include "analysis/mask_steps.h"
+#include "analysis/liveness/mask_steps.h"
 
 #include <algorithm>
 

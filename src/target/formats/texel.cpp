@@ -1,4 +1,4 @@
-#include "target/texel.h"
+#include "target/formats/texel.h"
 
 #include <algorithm>
 #include <bit>

@@ -6,7 +6,7 @@
 
 #include <bitset>
 
-#include "analysis/paths.h"
+#include "analysis/liveness/paths.h"
 
 namespace wavecc::analysis {
 

@@ -1,7 +1,7 @@
 // Vulkan's formats whose luma and chroma lie in planes of their own. Each plane is an ordinary image.
 #pragma once
 
-#include "target/formats.h"
+#include "target/formats/formats.h"
 
 namespace wavecc::target {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "target/formats.h"
+#include "target/formats/formats.h"
 
 namespace wavecc::target {
 

@@ -1,10 +1,10 @@
-#include "analysis/paths.h"
+#include "analysis/liveness/paths.h"
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "analysis/mask_steps.h"
+#include "analysis/liveness/mask_steps.h"
 
 namespace wavecc::analysis {
 namespace {

@@ -1,14 +1,14 @@
-#include "isa/disassemble.h"
+#include "isa/text/disassemble.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "isa/decode.h"
-#include "isa/encode.h"
+#include "isa/encoding/decode.h"
+#include "isa/encoding/encode.h"
 #include "isa/legality.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 
 namespace wavecc::isa {
 namespace {

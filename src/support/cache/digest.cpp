@@ -1,4 +1,4 @@
-#include "support/digest.h"
+#include "support/cache/digest.h"
 
 // One shared library fewer shortens every start-up.
 #define XXH_INLINE_ALL

@@ -12,7 +12,7 @@ namespace wavecc::target {
 
 enum class Format : uint8_t {
 #define FORMAT(name, ...) name,
-#include "target/formats.def"
+#include "target/formats/formats.def"
   Count,
 };
 

@@ -1,10 +1,10 @@
-#include "isa/encode.h"
+#include "isa/encoding/encode.h"
 
+#include "isa/encoding/layout.h"
 #include "isa/graphics.h"
 #include "isa/image.h"
-#include "isa/layout.h"
 #include "isa/legality.h"
-#include "isa/print.h"
+#include "isa/text/print.h"
 #include "support/diagnostic.h"
 
 namespace wavecc::isa {

@@ -1,4 +1,4 @@
-#include "analysis/liveness.h"
+#include "analysis/liveness/liveness.h"
 
 #include <algorithm>
 #include <utility>

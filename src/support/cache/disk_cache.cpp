@@ -1,4 +1,4 @@
-#include "support/disk_cache.h"
+#include "support/cache/disk_cache.h"
 
 #include <dirent.h>
 #include <fcntl.h>

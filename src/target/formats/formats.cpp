@@ -1,4 +1,4 @@
-#include "target/formats.h"
+#include "target/formats/formats.h"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@ namespace {
 
 constexpr FormatInfo kFormats[] = {
 #define FORMAT(name, gfx10, gfx11, type, ...) {#name, gfx10, gfx11, NumericType::type, {__VA_ARGS__}},
-#include "target/formats.def"
+#include "target/formats/formats.def"
 };
 
 struct DataFormat {
