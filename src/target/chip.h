@@ -22,7 +22,7 @@ enum class Feature : uint8_t {
   ShaderArrayCache,       // A coherent load needs DLC beside GLC to pass this cache.
   Sdwa,
   True16,   // Short 16-bit encodings name half registers, and reach only v0 to v127.
-  LongDpp,  // Comparisons and the long encodings take DPP too.
+  LongDpp,  // The long encodings take DPP too, and LLVM allows it on comparisons.
   DualIssue,
   AluDelayHints,
   ExportFlags,         // An export says whether it is packed and whether it masks pixels, and there is a null target.
