@@ -7,7 +7,7 @@
 #include <random>
 
 #include "guarded_bytes.h"
-#include "isa/decode.h"
+#include "isa/encoding/decode.h"
 #include "isa/legality.h"
 #include "target/image_descriptors.h"
 #include "target/registers.h"

@@ -10,7 +10,7 @@
 #include "cli/report/subjects.h"
 #include "cli/shaders/occupancy.h"
 #include "cli/shaders/saved_shader.h"
-#include "isa/decode.h"
+#include "isa/encoding/decode.h"
 #include "report/sources/debug_lines.h"
 #include "target/registers.h"
 

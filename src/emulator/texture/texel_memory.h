@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emulator/access/place_bytes.h"
-#include "target/texel.h"
+#include "target/formats/texel.h"
 
 namespace wavecc::emulator {
 
