@@ -36,8 +36,10 @@ endfunction()
 # Gives a source file WAVECC_INTERFACE_ID: a hash of the headers that the library and its plug-in must agree on.
 function(wavecc_define_interface_id source)
   set(src ${PROJECT_SOURCE_DIR}/src)
-  file(GLOB headers ${src}/support/*.h ${src}/ir/*.h ${src}/ir/*.def ${src}/isa/*.h ${src}/isa/opcodes/*.def
+  file(GLOB headers ${src}/support/*.h ${src}/ir/*.def ${src}/isa/*.h ${src}/isa/opcodes/*.def
        ${src}/target/chip.h ${src}/abi/arguments.* ${src}/backend/backend.h ${src}/backend/plugin.h)
+  file(GLOB_RECURSE ir_headers ${src}/ir/*.h)
+  list(APPEND headers ${ir_headers})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
   set(id ${PROJECT_VERSION})
   foreach(header IN LISTS headers)

@@ -2,9 +2,9 @@
 // that cannot run is never made, so a pass that goes through the builder leaves nothing to clean up.
 #pragma once
 
-#include "ir/draft.h"
-#include "ir/value_table.h"
-#include "ir/variables.h"
+#include "ir/building/draft.h"
+#include "ir/building/value_table.h"
+#include "ir/building/variables.h"
 
 namespace wavecc::ir {
 

@@ -19,7 +19,7 @@
 #include <optional>
 #include <span>
 
-#include "ir/bounds.h"
+#include "ir/folding/bounds.h"
 #include "ir/instruction.h"
 #include "ir/shader.h"
 #include "support/vector.h"

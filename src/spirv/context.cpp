@@ -5,7 +5,7 @@
 #include "spirv/constants.h"
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/kernel/instructions.h"
-#include "spirv/kernel/pointers.h"
+#include "spirv/kernel/memory/pointers.h"
 #include "spirv/memory/variable_pointers.h"
 
 namespace wavecc::spirv {

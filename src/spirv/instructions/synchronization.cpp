@@ -4,7 +4,7 @@
 #include "spirv/images/texel_access.h"
 #include "spirv/instructions/families.h"
 #include "spirv/instructions/scalar_math.h"
-#include "spirv/kernel/access.h"
+#include "spirv/kernel/memory/access.h"
 
 namespace wavecc::spirv {
 namespace {

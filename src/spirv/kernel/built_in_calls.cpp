@@ -4,9 +4,9 @@
 #include "spirv/images/kernel_images.h"
 #include "spirv/instructions/opencl/opencl.h"
 #include "spirv/instructions/scalar_math.h"
-#include "spirv/kernel/access.h"
 #include "spirv/kernel/built_ins.h"
-#include "spirv/kernel/pointers.h"
+#include "spirv/kernel/memory/access.h"
+#include "spirv/kernel/memory/pointers.h"
 
 namespace wavecc::spirv {
 namespace {

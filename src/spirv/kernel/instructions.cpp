@@ -2,10 +2,10 @@
 
 #include "spirv/constants.h"
 #include "spirv/instructions/families.h"
-#include "spirv/kernel/access.h"
 #include "spirv/kernel/kernel_reader.h"
-#include "spirv/kernel/pointers.h"
-#include "spirv/kernel/variables.h"
+#include "spirv/kernel/memory/access.h"
+#include "spirv/kernel/memory/pointers.h"
+#include "spirv/kernel/memory/variables.h"
 
 namespace wavecc::spirv {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <memory>
 
-#include "spirv/kernel/access.h"
-#include "spirv/kernel/body_reader.h"
 #include "spirv/kernel/built_ins.h"
+#include "spirv/kernel/flow/body_reader.h"
+#include "spirv/kernel/memory/access.h"
+#include "spirv/kernel/memory/pointers.h"
+#include "spirv/kernel/memory/variables.h"
 #include "spirv/kernel/parameters.h"
-#include "spirv/kernel/pointers.h"
-#include "spirv/kernel/variables.h"
 
 namespace wavecc::spirv {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "spirv/control/phis.h"
 #include "spirv/kernel/calls.h"
-#include "spirv/kernel/linker.h"
+#include "spirv/kernel/linking/linker.h"
 
 namespace wavecc::spirv {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "spirv/kernel/access.h"
-#include "spirv/kernel/pointers.h"
-#include "spirv/kernel/variables.h"
+#include "spirv/kernel/memory/access.h"
+#include "spirv/kernel/memory/pointers.h"
+#include "spirv/kernel/memory/variables.h"
 #include "spirv/module/settings.h"
 #include "support/bits.h"
 

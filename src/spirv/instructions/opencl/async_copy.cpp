@@ -1,8 +1,8 @@
 // The hardware has no engine for copies, so the lanes of the workgroup share the elements and copy them at once. An
 // event then means nothing, and waiting for one is a barrier.
 #include "spirv/instructions/opencl/opencl.h"
-#include "spirv/kernel/access.h"
-#include "spirv/kernel/pointers.h"
+#include "spirv/kernel/memory/access.h"
+#include "spirv/kernel/memory/pointers.h"
 
 namespace wavecc::spirv::opencl {
 namespace {

@@ -2,8 +2,8 @@
 #include <string>
 
 #include "spirv/instructions/opencl/formulas.h"
-#include "spirv/kernel/access.h"
 #include "spirv/kernel/calls.h"
+#include "spirv/kernel/memory/access.h"
 
 namespace wavecc::spirv::opencl {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "spirv/instructions/opencl/formulas.h"
 #include "spirv/instructions/opencl/opencl.h"
-#include "spirv/kernel/access.h"
+#include "spirv/kernel/memory/access.h"
 
 namespace wavecc::spirv::opencl {
 namespace {

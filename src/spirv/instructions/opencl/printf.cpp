@@ -5,9 +5,9 @@
 #include <string>
 
 #include "spirv/instructions/opencl/opencl.h"
-#include "spirv/kernel/access.h"
 #include "spirv/kernel/calls.h"
-#include "spirv/kernel/pointers.h"
+#include "spirv/kernel/memory/access.h"
+#include "spirv/kernel/memory/pointers.h"
 #include "support/bits.h"
 #include "wavecc/kernel_runtime.h"
 

@@ -1,7 +1,7 @@
 // The instructions that move the components of vectors: selects, shuffles, and loads and stores at any element.
 #include "spirv/instructions/opencl/opencl.h"
-#include "spirv/kernel/access.h"
-#include "spirv/kernel/pointers.h"
+#include "spirv/kernel/memory/access.h"
+#include "spirv/kernel/memory/pointers.h"
 
 namespace wavecc::spirv::opencl {
 namespace {

@@ -1,4 +1,4 @@
-#include "ir/value_table.h"
+#include "ir/building/value_table.h"
 
 #include <algorithm>
 #include <cstring>

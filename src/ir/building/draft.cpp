@@ -1,4 +1,4 @@
-#include "ir/draft.h"
+#include "ir/building/draft.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "spirv/kernel/function_plan.h"
+#include "spirv/kernel/flow/function_plan.h"
 
 #include <algorithm>
 

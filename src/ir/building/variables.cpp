@@ -1,4 +1,4 @@
-#include "ir/variables.h"
+#include "ir/building/variables.h"
 
 #include <algorithm>
 

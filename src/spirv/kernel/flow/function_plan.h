@@ -1,7 +1,7 @@
 // What is worked out once for a function, however often it is inlined.
 #pragma once
 
-#include "spirv/kernel/flow_graph.h"
+#include "spirv/kernel/flow/flow_graph.h"
 
 namespace wavecc::spirv {
 

@@ -1,4 +1,4 @@
-#include "spirv/kernel/pointers.h"
+#include "spirv/kernel/memory/pointers.h"
 
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/kernel/kernel_reader.h"

@@ -1,10 +1,10 @@
 #define SPV_ENABLE_UTILITY_CODE
-#include "spirv/kernel/body_reader.h"
+#include "spirv/kernel/flow/body_reader.h"
 
 #include <utility>
 
 #include "spirv/kernel/instructions.h"
-#include "spirv/kernel/variables.h"
+#include "spirv/kernel/memory/variables.h"
 
 namespace wavecc::spirv {
 namespace {

@@ -1,4 +1,4 @@
-#include "ir/verify_image.h"
+#include "ir/verify/images.h"
 
 #include "ir/image.h"
 

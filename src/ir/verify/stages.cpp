@@ -1,4 +1,4 @@
-#include "ir/verify_graphics.h"
+#include "ir/verify/stages.h"
 
 #include <algorithm>
 

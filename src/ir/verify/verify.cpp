@@ -6,8 +6,8 @@
 #include "ir/matrix.h"
 #include "ir/pairwise.h"
 #include "ir/signature.h"
-#include "ir/verify_graphics.h"
-#include "ir/verify_image.h"
+#include "ir/verify/images.h"
+#include "ir/verify/stages.h"
 
 namespace wavecc::ir {
 namespace {

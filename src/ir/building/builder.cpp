@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "ir/evaluate.h"
+#include "ir/folding/simplify.h"
 #include "ir/rebuilder.h"
-#include "ir/simplify.h"
 #include "support/bits.h"
 
 namespace wavecc::ir {

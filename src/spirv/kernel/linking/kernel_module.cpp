@@ -1,4 +1,4 @@
-#include "spirv/kernel/kernel_module.h"
+#include "spirv/kernel/linking/kernel_module.h"
 
 #include "spirv/constants.h"
 #include "spirv/module/source_lines.h"

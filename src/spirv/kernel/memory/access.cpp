@@ -1,11 +1,11 @@
-#include "spirv/kernel/access.h"
+#include "spirv/kernel/memory/access.h"
 
 #include <algorithm>
 
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/kernel/built_ins.h"
 #include "spirv/kernel/kernel_reader.h"
-#include "spirv/kernel/pointers.h"
+#include "spirv/kernel/memory/pointers.h"
 
 namespace wavecc::spirv {
 namespace {

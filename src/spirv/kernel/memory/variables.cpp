@@ -1,12 +1,12 @@
-#include "spirv/kernel/variables.h"
+#include "spirv/kernel/memory/variables.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "spirv/kernel/access.h"
 #include "spirv/kernel/built_ins.h"
 #include "spirv/kernel/kernel_reader.h"
-#include "spirv/kernel/pointers.h"
+#include "spirv/kernel/memory/access.h"
+#include "spirv/kernel/memory/pointers.h"
 #include "support/bits.h"
 
 namespace wavecc::spirv {

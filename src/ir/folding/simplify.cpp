@@ -1,7 +1,7 @@
-#include "ir/simplify.h"
+#include "ir/folding/simplify.h"
 
 #include "ir/builder.h"
-#include "ir/regroup.h"
+#include "ir/folding/regroup.h"
 #include "ir/rules/addresses.h"
 #include "ir/rules/fields.h"
 #include "ir/rules/rules.h"

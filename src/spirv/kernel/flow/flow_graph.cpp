@@ -1,4 +1,4 @@
-#include "spirv/kernel/flow_graph.h"
+#include "spirv/kernel/flow/flow_graph.h"
 
 #include <algorithm>
 #include <utility>

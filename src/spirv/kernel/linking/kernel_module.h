@@ -1,7 +1,7 @@
 // All that is known of a module of kernels before any is read: its types, entry points and symbols. It never changes.
 #pragma once
 
-#include "spirv/kernel/name_table.h"
+#include "spirv/kernel/linking/name_table.h"
 #include "spirv/module/types.h"
 #include "spirv/reader.h"
 

@@ -1,7 +1,7 @@
 // What the kernels of one program share: its modules and their symbols, its variables, and the plans of its functions.
 #pragma once
 
-#include "spirv/kernel/function_plan.h"
+#include "spirv/kernel/flow/function_plan.h"
 #include "spirv/kernel_program.h"
 
 namespace wavecc::spirv {

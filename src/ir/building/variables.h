@@ -5,7 +5,7 @@
 // between the two, names the only phi that can matter. No blocks are walked, and nothing recurses.
 #pragma once
 
-#include "ir/draft.h"
+#include "ir/building/draft.h"
 #include "support/hash_map.h"
 
 namespace wavecc::ir {

@@ -1,4 +1,4 @@
-#include "ir/regroup.h"
+#include "ir/folding/regroup.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ir/bounds.h"
+#include "ir/folding/bounds.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "spirv/context.h"
-#include "spirv/kernel/function_plan.h"
+#include "spirv/kernel/flow/function_plan.h"
 
 namespace wavecc::spirv {
 

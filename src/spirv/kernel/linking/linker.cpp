@@ -1,4 +1,4 @@
-#include "spirv/kernel/linker.h"
+#include "spirv/kernel/linking/linker.h"
 
 #include <algorithm>
 #include <memory>

@@ -10,7 +10,7 @@
 // branches from outside and branches back go through it, so lanes still meet within a turn.
 #pragma once
 
-#include "spirv/kernel/kernel_module.h"
+#include "spirv/kernel/linking/kernel_module.h"
 
 namespace wavecc::spirv {
 
