@@ -78,6 +78,7 @@ class Builder {
   void exit(ScopeId target) { exitIf(target, boolean(true)); }
   void exitIf(ScopeId target, Value condition);
   bool reachable() const { return reachable_; }
+  uint32_t depth() const { return frames_.size(); }  // Of the scopes that have begun and not ended.
 
   // Variables are the source of all phis. One that is declared inside a loop starts each iteration undefined.
   Variable declare(Type type) { return variables_.declare(type); }

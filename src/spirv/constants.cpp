@@ -78,10 +78,9 @@ Instruction constituentOf(Context& context, const Instruction& composite, const 
   if (composite.size() - 3 != count) composite.invalid("it needs {} constituents", count);
   const uint32_t id = composite[3 + index % count];
   const Instruction part = context.module.definition(composite, id);
-  const bool isConstant =
-      part.opcode() == OpUndef || (part.opcode() >= OpConstantTrue && part.opcode() <= OpSpecConstantOp);
+  const bool isValue = part.opcode() == OpUndef || isConstant(part.opcode());
   const bool isAddress = context.kernel && part.opcode() == OpVariable && context.module.isGlobal(part);
-  if (!isAddress && (!isConstant || part.offset() >= composite.offset()))
+  if (!isAddress && (!isValue || part.offset() >= composite.offset()))
     composite.invalid("%{} is not an earlier constant", id);
   context.requireSameShape(composite, context.resultType(part), type.part(index));
   return part;

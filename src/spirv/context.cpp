@@ -35,7 +35,7 @@ bool isMatrixOf(const Type& type, Category category, uint32_t count, unsigned wi
 
 }  // namespace
 
-Context::Context(const Module& source, const Types& declared, ir::Builder& code, Dominators& regions)
+Context::Context(const Module& source, const Types& declared, ir::Builder& code, Dominators& regions, Budget& budget)
     : arena(*code.shader().arena),
       module(source),
       shader(code.shader()),
@@ -43,6 +43,7 @@ Context::Context(const Module& source, const Types& declared, ir::Builder& code,
       types(declared),
       dominators(regions),
       storage(*this, arena),
+      budget_(budget),
       entries_(arena, source.idCount()),
       slots_(arena) {}
 
@@ -61,20 +62,18 @@ void Context::requireMatrixOperand(const Instruction& in, uint32_t word, Categor
 }
 
 void Context::requireSameShapeSlowly(const Instruction& user, const Type& found, const Type& expected) {
-  requireValueType(user, found);
+  requireVariableType(user, found);
   if (!haveSameShape(found, expected)) user.invalid("found {} where {} belongs", describe(found), describe(expected));
 }
 
-void Context::failValueType(const Instruction& user, const Type& type) {
-  if (!type.obstacle) user.unsupported("the type %{} has over {} parts", type.id, kMaxValueParts);
+void Context::failParts(const Instruction& user, const Type& type, uint32_t most) {
+  if (!type.obstacle)
+    user.unsupported("the type %{} has over {} parts, too many for a {}", type.id, most,
+                     most == kMaxValueParts ? "value" : "variable");
   const Type& obstacle = *type.obstacle;
   if (obstacle.kind == Type::Kind::Pointer) user.invalid("a {} pointer cannot be a value", nameOf(obstacle.storage));
   if (obstacle.kind == Type::Kind::Opaque) user.unsupported("{} is not supported", nameOf(obstacle.opcode));
   user.invalid("no value can hold an {}", nameOf(obstacle.opcode));
-}
-
-void Context::failTooLarge(const Instruction& user) {
-  user.unsupported("the shader is too large: over {} instructions and scalars after inlining", kMaxWork);
 }
 
 std::span<const Slot> Context::slots(const Instruction& user, const Type& type, Layout layout) {
@@ -136,6 +135,7 @@ const Pointer& Context::pointer(const Instruction& in, uint32_t word) {
   const Entry& found = entry(in, in[word]);
   if (found.pointer) return *found.pointer;
   if (found.type->kind != Type::Kind::Pointer) in.invalid("%{} must be a pointer", in[word]);
+  spend(in, kPointerWork);
   return *arena.allocate<Pointer>(1) = kernel ? valueToKernelPointer(*this, in, *found.type, found.values[0])
                                               : valueToPointer(*this, in, {found.type, found.values});
 }
@@ -144,6 +144,7 @@ void Context::define(const Instruction& in, const Pointer& pointer) {
   const Type& type = resultType(in);
   if (type.kind != Type::Kind::Pointer || (!kernel && type.isDeviceAddress() != (pointer.space == ir::Space::Global)))
     in.invalid("its result must be a pointer of the right storage class");
+  spend(in, kPointerWork);
   Pointer& kept = *arena.allocate<Pointer>(1) = pointer;
   if (kernel) kept.pointee = &types.named(in, type.pointeeId);  // A kernel's pointers change their types freely.
   entries_[in.result()] = {&type, nullptr, &kept, dominators.current()};

@@ -4,8 +4,8 @@
 // instruction to blame, and the word of it that holds the id.
 #pragma once
 
+#include "spirv/budget.h"
 #include "spirv/control/dominators.h"
-#include "spirv/limits.h"
 #include "spirv/memory/storage.h"
 #include "spirv/reader.h"
 #include "support/sparse_vector.h"
@@ -29,8 +29,8 @@ class KernelScope;
 
 class Context {
  public:
-  // A kernel has a context for each module that it reaches, and those share `code` and `regions`.
-  Context(const Module& source, const Types& declared, ir::Builder& code, Dominators& regions);
+  // A kernel has a context for each module that it reaches, and those share the last three.
+  Context(const Module& source, const Types& declared, ir::Builder& code, Dominators& regions, Budget& budget);
 
   // Types.
   const Type& resultType(const Instruction& in) const { return types.named(in, in[1]); }
@@ -41,11 +41,9 @@ class Context {
       requireMatrixResult(in, category, count, width);
     return type;
   }
-  void requireValueType(const Instruction& user, const Type& type) {
-    if (type.obstacle || type.partCount > kMaxValueParts) [[unlikely]]
-      failValueType(user, type);
-    spend(user, type.partCount);
-  }
+  // Each of these pays for a walk over the type. A variable that is only used part by part may be larger than a value.
+  void requireValueType(const Instruction& user, const Type& type) { requireParts(user, type, kMaxValueParts); }
+  void requireVariableType(const Instruction& user, const Type& type) { requireParts(user, type, kMaxVariableParts); }
   void requireSameShape(const Instruction& user, const Type& found, const Type& expected) {
     if (&found != &expected) requireSameShapeSlowly(user, found, expected);
   }
@@ -102,12 +100,7 @@ class Context {
   // The result of `in` becomes another name for a value or a pointer.
   void defineCopy(const Instruction& in, const Instruction& user, uint32_t sourceId);
 
-  // Counts work against the limit, so that no module takes long to refuse.
-  void spend(const Instruction& user, uint32_t work) {
-    work_ += work;
-    if (work_ + builder.function().size() > kMaxWork) [[unlikely]]
-      failTooLarge(user);
-  }
+  void spend(const Instruction& user, uint64_t work) { budget_.spend(user, work); }
 
   Arena& arena;
   const Module& module;
@@ -133,18 +126,22 @@ class Context {
     Region region = Region::Nowhere;
   };
 
+  void requireParts(const Instruction& user, const Type& type, uint32_t most) {
+    if (type.obstacle || type.partCount > most) [[unlikely]]
+      failParts(user, type, most);
+    spend(user, type.partCount);
+  }
   const Entry& entry(const Instruction& user, uint32_t id);
   Object makeObject(const Instruction& user, uint32_t id);
   void requireSameShapeSlowly(const Instruction& user, const Type& found, const Type& expected);
   // An instruction that works element by element takes cooperative matrices as it does vectors.
   void requireMatrixResult(const Instruction& in, Category category, uint32_t count, unsigned width) const;
   void requireMatrixOperand(const Instruction& in, uint32_t word, Category category, uint32_t count, unsigned width);
-  [[noreturn]] static void failValueType(const Instruction& user, const Type& type);
-  [[noreturn]] static void failTooLarge(const Instruction& user);
+  [[noreturn]] static void failParts(const Instruction& user, const Type& type, uint32_t most);
 
+  Budget& budget_;
   SparseVector<Entry> entries_;  // By id.
   Vector<Slot> slots_;
-  uint32_t work_ = 0;
 };
 
 }  // namespace wavecc::spirv

@@ -11,6 +11,8 @@ namespace {
 
 // What the builder makes room for at first.
 constexpr uint32_t kExpectedInstructions = 256;
+// Each kernel starts with a table of pages for its module's ids.
+constexpr uint32_t kIdsPerWork = 512;
 
 }  // namespace
 
@@ -59,8 +61,12 @@ ir::Function KernelProgram::read(uint32_t kernel, ir::Shader& shader) {
 
   KernelReader reader(*linker_, home, kExpectedInstructions, shader);
   KernelScope& scope = reader.scopeOf(home);
+  reader.budget.spend(entry.instruction, kExpectedInstructions + source.module.idCount() / kIdsPerWork);
   reader.dominators.enter(Region::Global);
   reader.call(scope, entry.instruction, {home, entry.instruction[2]}, readKernelInterface(scope, entry));
+  work_ += reader.budget.spent();
+  if (work_ > kMaxProgramWork)
+    entry.instruction.unsupported("the program is too large: its kernels take over {} units of work", kMaxProgramWork);
   return reader.builder.finish();
 }
 

@@ -68,6 +68,7 @@ class KernelProgram {
   Linker* linker_;
   Vector<KernelEntry> kernels_;
   Vector<uint32_t> entryPoints_;  // For each kernel, its index among those of its module.
+  uint64_t work_ = 0;             // Of all that have been read.
 };
 
 }  // namespace wavecc::spirv

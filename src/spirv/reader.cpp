@@ -1,5 +1,7 @@
 #include "spirv/reader.h"
 
+#include <algorithm>
+
 #include "spirv/constants.h"
 #include "spirv/control/function_reader.h"
 #include "spirv/graphics/interface.h"
@@ -56,10 +58,12 @@ ir::Function read(std::span<const uint32_t> words, const ReadOptions& options, i
   if (shader.graphics) shader.graphics->hasInvariants = markInvariants(module, *shader.arena);
   shader.floatMode = settings.floatMode;
 
-  ir::Builder builder(shader, options.effort, module.size() / kWordsPerInstruction);
+  ir::Builder builder(shader, options.effort,
+                      std::min(module.size() / kWordsPerInstruction, ir::limits::kInputInstructions));
   Types types(module, *shader.arena);
   Dominators dominators(*shader.arena);
-  Context context(module, types, builder, dominators);
+  Budget budget(builder.function());
+  Context context(module, types, builder, dominators, budget);
   context.specializations = options.specializations;
   context.vulkanMemoryModel = settings.vulkanMemoryModel;
   context.discardDemotes = options.discardDemotes;

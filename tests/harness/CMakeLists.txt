@@ -12,6 +12,7 @@ wavecc_harness(ir_interpreter wavecc_ir)
 wavecc_harness(scratch_folder wavecc_frontend)
 wavecc_harness(ir_program wavecc_runner)
 wavecc_harness(edge_values wavecc_ir)
+wavecc_harness(caps wavecc_support Threads::Threads)
 wavecc_harness(kernels wavecc_frontend wavecc_runner wavecc_check)
 target_compile_options(wavecc_harness_kernels PRIVATE -O0)
 

@@ -86,6 +86,23 @@ Store Shared[8], %3 align 4
 )");
 }
 
+TEST(Text, ALabelNamesTheInnermostScopeThatHasIt) {
+  const auto nested = [](const std::string& inner) {
+    return reprint(fmt::format(R"(
+      %c = InverseBallot 5
+      Block @a {{
+        Block @{0} {{
+          Exit @{0} if %c
+          Store Shared[0], 1
+        }}
+        Exit @a if %c
+        Store Shared[0], 2
+      }})",
+                               inner));
+  };
+  EXPECT_EQ(nested("a"), nested("b"));
+}
+
 TEST(Text, BlamesTheLineOfEachFault) {
   const struct {
     std::string_view text;
@@ -94,6 +111,10 @@ TEST(Text, BlamesTheLineOfEachFault) {
   } rows[] = {
       {"workgroup 64 64", 1, "a number from 1 to 16, not '64'"},
       {"wave 48", 1, "32 or 64"},
+      {"launch_limit 64", 0, "only a kernel has a launch_limit"},
+      {"data 1x", 1, "pairs of hexadecimal digits"},
+      {"%x = Derivative 1.0 at 4", 1, "no such kind of derivative"},
+      {"Block @a {\n}\nExit @a", 3, "no scope around this line is @a"},
       {"data 123", 1, "pairs of hexadecimal digits"},
       {"\n%x = Frobnicate 1", 2, "expected an operation, not 'Frobnicate'"},
       {"%x = Add 1", 1, "expected ',' before the end"},
@@ -151,16 +172,6 @@ TEST(Text, RefusesImageAccessesThatNoInstructionCouldMake) {
       EXPECT_NE(std::string_view(error.what()).find(message), std::string_view::npos) << error.what();
     }
   }
-}
-
-TEST(Text, ScopesNestAtMost4096Deep) {
-  const auto nested = [](int depth) {
-    std::string text;
-    for (int i = 0; i < 2 * depth; ++i) text += i < depth ? "Block @b {\n" : "}\n";
-    return text;
-  };
-  EXPECT_NO_THROW(reprint(nested(4096)));
-  EXPECT_THROW(reprint(nested(4097)), Error);
 }
 
 TEST(Text, DamagedTextIsRejectedOrWellFormed) {

@@ -10,12 +10,6 @@ namespace {
 using enum spv::Op;
 using enum Error::Kind;
 
-void expectError(const std::optional<Error>& error, Error::Kind kind, const std::string& cause) {
-  ASSERT_TRUE(error) << cause;
-  EXPECT_EQ(error->kind(), kind) << error->what();
-  EXPECT_NE(std::string(error->what()).find(cause), std::string::npos) << error->what() << "\nlacks: " << cause;
-}
-
 struct Refusal {
   Text text;
   spv::Op culprit;
@@ -75,6 +69,10 @@ TEST(Diagnostics, UnsupportedModulesNameTheFeatureAndTheInstruction) {
            "only 1D, 2D, 3D, cube and buffer images"},
           {{"%y = OpDPdx %float %x OpReturn"}, OpDPdx, "works only in a fragment shader"},
           {{"OpNop !0x0001fff0 OpReturn"}, spv::Op(0xfff0), "opcode 65520"},
+          {{"%y = OpCopyObject %sampler %fixed OpReturn",
+            "%sampler = OpTypeSampler %fixed = OpConstantSampler %sampler Repeat 1 Nearest"},
+           OpConstantSampler,
+           "only a kernel"},
           {{.capabilities = "OpCapability RayQueryKHR"}, OpCapability, "RayQueryKHR"},
           {{.capabilities = "OpCapability !5116"}, OpCapability, "BFloat16TypeKHR"},
           {{.modes = "OpExecutionMode %main RoundingModeRTZ 16 OpExecutionMode %main RoundingModeRTE 64"},
@@ -115,81 +113,6 @@ TEST(Diagnostics, EveryTruncationIsInvalid) {
   }
   expectError(errorOf({whole.begin(), whole.end() - 1}), Invalid, "truncated before this function's OpFunctionEnd");
   expectError(errorOf({whole.begin(), whole.end() - 3}), Invalid, "OpLoad: the module is truncated");
-}
-
-// Each function calls the next `calls` times.
-Words callTree(int depth, int calls) {
-  Text text{"%call = OpFunctionCall %void %f0 OpReturn"};
-  for (int level = 0; level <= depth; ++level) {
-    text.functions += fmt::format("%f{0} = OpFunction %void None %procedure %start{0} = OpLabel\n", level);
-    for (int call = 0; level < depth && call < calls; ++call)
-      text.functions += fmt::format("%call{}_{} = OpFunctionCall %void %f{}\n", level, call, level + 1);
-    text.functions += "OpReturn OpFunctionEnd\n";
-  }
-  return assemble(text);
-}
-
-Words nestedSwitches(int depth) {
-  Text text{""};
-  for (int level = 0; level < depth; ++level)
-    text.body +=
-        fmt::format("OpSelectionMerge %end{0} None OpSwitch %x %end{0} 1 %case{0} %case{0} = OpLabel\n", level);
-  for (int level = depth; level-- > 0;) text.body += fmt::format("OpBranch %end{0} %end{0} = OpLabel\n", level);
-  text.body += "OpReturn";
-  return assemble(text);
-}
-
-std::optional<Error> errorOnSmallStack(const Words& words) {
-  return onSmallStack([&] { return errorOf(words); });
-}
-
-TEST(Limits, NestingIsRefusedBeforeASmallStackRunsOut) {
-  EXPECT_FALSE(errorOnSmallStack(nestedSwitches(1023)));
-  expectError(errorOnSmallStack(nestedSwitches(1024)), Unsupported, "nest more than 1023 deep");
-  expectError(errorOnSmallStack(callTree(1100, 1)), Unsupported, "nest more than 1023 deep");
-
-  Text types{.declarations = "%t0 = OpTypeStruct %uint\n"};
-  for (int level = 0; level < 300; ++level)
-    types.declarations += fmt::format("%t{} = OpTypeStruct %t{}\n", level + 1, level);
-  expectError(errorOnSmallStack(assemble(types)), Unsupported, "types nest more than 255 deep");
-}
-
-TEST(Limits, ACallTreeThatMultipliesIsRefused) { expectError(errorOf(callTree(40, 2)), Unsupported, "too large"); }
-
-TEST(Limits, TheIdBoundAndTheModulesSizeHaveTheirs) {
-  Words words = assemble({});
-  words[3] = 4'194'303;
-  EXPECT_FALSE(errorOf(words));
-  ++words[3];
-  expectError(errorOf(words), Unsupported, "id bound 4194304");
-  words.resize((1 << 26) + 1);
-  expectError(errorOf(words), Unsupported, "more than 67108864 words");
-}
-
-// Each structure holds the one before twice, so a walk over the last would never end.
-TEST(Limits, ATypeThatDoublesIsRefusedAtOnce) {
-  Text text{"%y = OpLoad %t100 %variable OpReturn", "%t0 = OpTypeStruct\n"};
-  for (int level = 0; level < 100; ++level)
-    text.declarations += fmt::format("%t{} = OpTypeStruct %t{} %t{}\n", level + 1, level, level);
-  text.declarations += "%pointer = OpTypePointer Private %t100 %variable = OpVariable %pointer Private";
-  expectError(errorOf(assemble(text)), Unsupported, "over 1048576 parts");
-}
-
-TEST(Limits, AVariableHasAtMostAMillionParts) {
-  const auto errorWith = [](int words) {
-    return errorOf(compile(fmt::format("shared uint s[{}]; void main() {{ d[0] = s[d[0]]; }}", words)));
-  };
-  EXPECT_FALSE(errorWith((1 << 20) - 1));
-  expectError(errorWith(1 << 20), Unsupported, "over 1048576 parts");
-}
-
-TEST(Limits, ALongChainOfConstantsNeedsNoStack) {
-  Text text{"OpStore %out %s20000 OpReturn", "%s0 = OpSpecConstant %uint 5\n"};
-  for (int link = 0; link < 20000; ++link)
-    text.declarations += fmt::format("%s{} = OpSpecConstantOp %uint IAdd %s{} %1u\n", link + 1, link);
-  const Words words = assemble(text);
-  EXPECT_FALSE(errorOnSmallStack(words));
-  EXPECT_EQ(Reading(words).run({0, 0})[1], 20005U);
 }
 
 }  // namespace

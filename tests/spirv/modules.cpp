@@ -1,6 +1,6 @@
 #include "spirv/modules.h"
 
-#include <pthread.h>
+#include <gtest/gtest.h>
 
 #include <cstring>
 #include <fstream>
@@ -52,6 +52,45 @@ Words assemble(const Text& text) {
     {})",
                                              text.capabilities, text.modes, text.decorations, constants,
                                              text.declarations, text.body, text.functions));
+}
+
+Words assembleKernel(const KernelText& text) {
+  return frontend::assembleSpirv(fmt::format(R"(
+    OpCapability Addresses
+    OpCapability Kernel
+    OpCapability Linkage
+    OpMemoryModel {} OpenCL
+    OpEntryPoint Kernel %main "{}"
+    {}
+    %void = OpTypeVoid
+    %bool = OpTypeBool
+    %uint = OpTypeInt 32 0
+    %one = OpConstant %uint 1
+    %global = OpTypePointer CrossWorkgroup %uint
+    %procedure = OpTypeFunction %void
+    %signature = OpTypeFunction %void %global
+    {}
+    %main = OpFunction %void None %signature
+    %out = OpFunctionParameter %global
+    %entry = OpLabel
+    %x = OpLoad %uint %out
+    %c = OpIEqual %bool %x %one
+    {}
+    OpFunctionEnd
+    {})",
+                                             text.addressing, text.name, text.decorations, text.declarations, text.body,
+                                             text.functions));
+}
+
+std::string procedure(const std::string& name, const std::string& body) {
+  return fmt::format("%{0} = OpFunction %void None %procedure\n%{0}Entry = OpLabel\n{1}\nOpReturn\nOpFunctionEnd\n",
+                     name, body);
+}
+
+std::string repeated(int count, const std::string& pattern) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += fmt::format(fmt::runtime(pattern), i, i + 1) + "\n";
+  return text;
 }
 
 Words compile(const std::string& glsl) {
@@ -123,23 +162,10 @@ std::optional<Error> errorOfKernels(const std::vector<Words>& modules, ir::Effor
   }
 }
 
-std::optional<Error> onSmallStack(const std::function<std::optional<Error>()>& work) {
-  struct Job {
-    const std::function<std::optional<Error>()>& work;
-    std::optional<Error> error;
-  } job{work};
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 1 << 20);
-  pthread_t thread;
-  const auto run = [](void* data) -> void* {
-    static_cast<Job*>(data)->error = static_cast<Job*>(data)->work();
-    return nullptr;
-  };
-  if (pthread_create(&thread, &attributes, run, &job) != 0) throw std::runtime_error("no thread could be started");
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
-  return job.error;
+void expectError(const std::optional<Error>& error, Error::Kind kind, const std::string& cause) {
+  ASSERT_TRUE(error) << cause;
+  EXPECT_EQ(error->kind(), kind) << error->what();
+  EXPECT_NE(std::string(error->what()).find(cause), std::string::npos) << error->what() << "\nlacks: " << cause;
 }
 
 }  // namespace wavecc::spirv

@@ -1,7 +1,6 @@
 // Makes small modules, reads them, and runs what comes out.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +22,21 @@ struct Text {
   std::string decorations;
 };
 Words assemble(const Text& text);
+
+struct KernelText {
+  std::string body = "OpReturn";  // It has %out, %x and the Boolean %c.
+  std::string declarations;
+  std::string decorations;
+  std::string functions;
+  std::string name = "k";
+  std::string addressing = "Physical64";
+};
+Words assembleKernel(const KernelText& text);
+
+// A function with no parameters or result.
+std::string procedure(const std::string& name, const std::string& body);
+// `pattern` takes the number of each copy, and the next.
+std::string repeated(int count, const std::string& pattern);
 
 // Adds a version, the extensions for explicit types, and `buffer Data { uint d[]; }` at binding 0.
 Words compile(const std::string& glsl);
@@ -46,7 +60,6 @@ std::optional<Error> errorOf(const Words& words, const ReadOptions& options = {}
 // Links the modules, and takes each kernel as far as its pointers are resolved.
 std::optional<Error> errorOfKernels(const std::vector<Words>& modules, ir::Effort effort = ir::Effort::Simplify);
 
-// The stack has 1 MiB.
-std::optional<Error> onSmallStack(const std::function<std::optional<Error>()>& work);
+void expectError(const std::optional<Error>& error, Error::Kind kind, const std::string& cause);
 
 }  // namespace wavecc::spirv

@@ -11,7 +11,8 @@
 namespace wavecc::ir {
 namespace {
 
-constexpr uint32_t kLargestAlignment = 1U << 15;
+// Each takes a copy of the function, and real code needs one at most.
+constexpr uint32_t kMostLateDecisions = 16;
 
 // Of rules that apply to what other rules make. It bounds the work for one instruction.
 constexpr uint32_t kDeepestNesting = 8;
@@ -128,11 +129,21 @@ Value Builder::collect(std::span<const Value> parts) {
   return number(instruction);
 }
 
-// Code was built after an Exit whose condition proved true only when its loop ended. No lane gets there.
+// Code may have been built after an Exit whose condition proved true only when its loop ended. No lane gets there, so
+// a copy leaves it out, and may in turn decide another Exit.
 Function Builder::finish() {
-  const bool decidedLate = draft_.hasExitDecidedLate();
-  const Function function = draft_.finish();
-  return decidedLate ? Rebuilder(function, effort_).run() : function;
+  bool decidedLate = draft_.hasExitDecidedLate();
+  Function function = draft_.finish();
+  for (uint32_t round = 0; decidedLate; ++round) {
+    if (round == kMostLateDecisions)
+      failUnsupported(Origin::Unknown, "over {} exits from loops each prove certain only once another has",
+                      kMostLateDecisions);
+    Builder copy(shader(), effort_, function.size());
+    Rebuilder(function, copy).copy();
+    decidedLate = copy.draft_.hasExitDecidedLate();
+    function = copy.draft_.finish();
+  }
+  return function;
 }
 
 Value Builder::number(const Instruction& instruction) {
@@ -149,7 +160,7 @@ Value Builder::access(Op op, Type type, const Address& address, Value data) {
                           .space = address.space,
                           .operands = {address.base ? address.base : word(0), address.offset, data},
                           .immediate = address.immediate};
-  instruction.alignmentLog2 = std::countr_zero(address.alignment | kLargestAlignment) & 0xf;
+  instruction.alignmentLog2 = std::countr_zero(address.alignment | limits::kAlignment) & 0xf;
   return emit(instruction);
 }
 

@@ -9,6 +9,11 @@ Draft::Draft(Shader& owner, uint32_t expectedSize) : Function(owner), links_(are
   bounds.reserve(expectedSize);
 }
 
+void Draft::failTooLarge(Origin origin) {
+  failUnsupported(origin, "the shader is too large: over {} instructions after unrolling and lowering",
+                  limits::kInstructions);
+}
+
 ScopeId Draft::addScope(Op kind, Hint hint) {
   links_.push({});
   return scopes.add({.kind = kind, .hint = hint});

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ir/function.h"
+#include "ir/limits.h"
 
 namespace wavecc::ir {
 
@@ -13,6 +14,8 @@ class Draft : public Function {
   Draft(Shader& owner, uint32_t expectedSize);
 
   Value append(const Instruction& instruction) {
+    if (size() == limits::kInstructions) [[unlikely]]
+      failTooLarge(instruction.origin);
     bounds.push(computeBounds(*this, instruction));
     return instructions.add(instruction);
   }
@@ -41,6 +44,8 @@ class Draft : public Function {
 
  private:
   class Layout;
+
+  [[noreturn]] static void failTooLarge(Origin origin);
 
   // The heads of lists that run through the third operand of their members.
   struct Links {

@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace wavecc::ir {
+namespace {
+
+// Variables times the ways into their scopes can be the square of a shader's size, so the search has a budget. A step
+// is one scope passed. What takes memory costs more, and so bounds that too.
+constexpr uint32_t kMostSteps = 1U << 27;
+constexpr uint32_t kStepsPerInput = 32;
+constexpr uint32_t kStepsPerJoin = 128;
+constexpr uint32_t kStepsPerVariable = 128;
+
+}  // namespace
 
 Variables::Variables(Draft& draft)
     : draft_(draft),
@@ -13,7 +23,14 @@ Variables::Variables(Draft& draft)
       inputs_(draft.arena()),
       closable_(draft.arena()) {}
 
+void Variables::spend(uint32_t steps) {
+  steps_ += steps;
+  if (steps_ > kMostSteps) [[unlikely]]
+    failUnsupported(Origin::Unknown, "the shader is too large: too many variables cross too many branches");
+}
+
 Variable Variables::declare(Type type) {
+  spend(kStepsPerVariable);
   const Variable variable = histories_.add({.writes = Vector<Write>(draft_.arena())});
   write(variable, draft_.undefined(type));
   return variable;
@@ -68,7 +85,7 @@ Variables::Lookup Variables::lookUp(Variable variable, Join join) const {
   return {phi ? *phi : Value(), join};
 }
 
-Variables::Lookup Variables::lookUp(Variable variable, Point point) const {
+Variables::Lookup Variables::lookUp(Variable variable, Point point) {
   const Vector<Write>& writes = histories_[variable].writes;
   for (;;) {
     const Write* next = writes.end();
@@ -80,6 +97,7 @@ Variables::Lookup Variables::lookUp(Variable variable, Point point) const {
     // Between the write and the point, a loop may bring a later write round.
     ScopeId common = point.scope;
     for (; common && regions_[common].entry.time >= last.point.time; common = regions_[common].entry.scope) {
+      spend(1);
       const Region& region = regions_[common];
       const bool mayChange = region.endTime == kNever || (next != writes.end() && next->point.time <= region.endTime);
       if (region.repeats && mayChange) return lookUp(variable, Join{common, true});
@@ -93,7 +111,7 @@ Variables::Lookup Variables::lookUp(Variable variable, Point point) const {
 
     if (last.point.scope == common) return {last.value};
     ScopeId ended = last.point.scope;
-    while (regions_[ended].entry.scope != common) ended = regions_[ended].entry.scope;
+    for (; regions_[ended].entry.scope != common; spend(1)) ended = regions_[ended].entry.scope;
     return lookUp(variable, Join{ended, false});
   }
 }
@@ -109,6 +127,7 @@ Value Variables::valueAt(Variable variable, Point point) {
     const std::span<const Point> sources = task.join.atStart ? std::span(&region.entry, 1) : region.edges;
     const uint32_t found = inputs_.size() - task.firstInput;
     if (found == sources.size()) {
+      spend(kStepsPerJoin + kStepsPerInput * found);
       const Value phi = makePhi(variable, task.join, inputs_.slice(task.firstInput, found));
       phis_[key(variable, task.join)] = phi;
       tasks_.pop();

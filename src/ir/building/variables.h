@@ -76,7 +76,8 @@ class Variables {
   }
   Point now() const { return {time_, scope_}; }
 
-  Lookup lookUp(Variable variable, Point point) const;
+  void spend(uint32_t steps);
+  Lookup lookUp(Variable variable, Point point);
   Lookup lookUp(Variable variable, Join join) const;
   Value valueAt(Variable variable, Point point);
   Value makePhi(Variable variable, Join join, std::span<Value> inputs);
@@ -89,6 +90,7 @@ class Variables {
   Vector<Task> tasks_;
   Vector<Value> inputs_;
   Vector<OpenPhi> closable_;  // Loop phis whose loops have ended, and which lack their second operand.
+  uint32_t steps_ = 0;
   uint32_t time_ = 0;
   ScopeId scope_;
 };

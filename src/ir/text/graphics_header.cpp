@@ -1,5 +1,7 @@
 #include "ir/text/graphics_header.h"
 
+#include "ir/limits.h"
+
 namespace wavecc::ir::text {
 namespace {
 
@@ -14,8 +16,6 @@ constexpr std::string_view kSpacings[] = {"Unknown", "Equal", "FractionalEven", 
 constexpr std::string_view kWindings[] = {"Unknown", "Clockwise", "CounterClockwise"};
 constexpr std::string_view kDepths[] = {"Any", "Less", "Greater", "Unchanged"};
 
-constexpr uint32_t kMostFeedbackBytes = 2048;
-
 void parseVarying(Line& line, Vector<Varying>& list) {
   Varying varying{.place = line.takeNumber(list.empty() ? 0 : list.back().place + 1, kPlaceCount - 1),
                   .origin = line.origin()};
@@ -27,7 +27,7 @@ void parseVarying(Line& line, Vector<Varying>& list) {
   if (line.accept("stream")) varying.stream = uint8_t(line.takeNumber(0, kStreams - 1));
   if (line.accept("feedback")) {
     varying.feedbackBuffer = uint8_t(line.takeNumber(0, kFeedbackBuffers - 1));
-    varying.feedbackOffset = uint16_t(line.takeNumber(0, kMostFeedbackBytes));
+    varying.feedbackOffset = uint16_t(line.takeNumber(0, limits::kFeedbackBytes));
   }
   list.push(varying);
 }
@@ -94,7 +94,7 @@ bool parseGraphicsLine(Line& line, Graphics& graphics) {
     graphics.clipDistances = uint8_t(line.takeNumber(0, kMostDistances));
     graphics.cullDistances = uint8_t(line.takeNumber(0, kMostDistances - graphics.clipDistances));
   } else if (line.accept("feedback_strides")) {
-    for (uint16_t& stride : graphics.feedbackStrides) stride = uint16_t(line.takeNumber(0, kMostFeedbackBytes));
+    for (uint16_t& stride : graphics.feedbackStrides) stride = uint16_t(line.takeNumber(0, limits::kFeedbackBytes));
   } else if (line.accept("invariants")) {
     graphics.hasInvariants = true;
   } else if (line.accept("tessellation")) {

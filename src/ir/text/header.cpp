@@ -1,20 +1,23 @@
 #include "ir/text/header.h"
 
+#include <charconv>
+
+#include "ir/limits.h"
 #include "ir/text/graphics_header.h"
 #include "ir/text/spellings.h"
+#include "support/bits.h"
 
 namespace wavecc::ir::text {
 namespace {
 
-constexpr uint32_t kMostWorkgroupLanes = 1024;
-constexpr uint32_t kMostBytes = 1U << 24;
+constexpr uint32_t kMostBytes = 1U << 24;  // Of each space.
 constexpr std::string_view kTruths[] = {"false", "true"};
 constexpr std::string_view kWaveSizes[] = {"32", "64"};
 
 void parseWorkgroup(Line& line, Shader& shader) {
-  shader.workgroupSize = {line.takeNumber(1, kMostWorkgroupLanes), 1, 1};
+  shader.workgroupSize = {line.takeNumber(1, limits::kWorkgroupLanes), 1, 1};
   for (unsigned axis = 1; axis < 3 && !line.peek().empty(); ++axis)
-    shader.workgroupSize[axis] = line.takeNumber(1, kMostWorkgroupLanes / shader.workgroupLanes());
+    shader.workgroupSize[axis] = line.takeNumber(1, limits::kWorkgroupLanes / shader.workgroupLanes());
 }
 
 void parseBinding(Line& line, Shader& shader) {
@@ -27,10 +30,12 @@ void parseBinding(Line& line, Shader& shader) {
 void parseData(Line& line, Shader& shader) {
   for (; !line.peek().empty(); line.take()) {
     const std::string_view digits = line.peek();
+    if (shader.constantData.size() + digits.size() / 2 > kMostBytes)
+      failUnsupported(line.origin(), "the data takes more than {} bytes", kMostBytes);
     for (size_t i = 0; i < digits.size(); i += 2) {
-      const std::optional<uint64_t> byte = readUnsigned(fmt::format("0x{}", digits.substr(i, 2)));
-      if (!byte || digits.size() % 2) line.failExpecting("pairs of hexadecimal digits");
-      shader.constantData.push(uint8_t(*byte));
+      const char* pair = &digits[i];
+      if (digits.size() % 2 || std::from_chars(pair, pair + 2, shader.constantData.push(0), 16).ptr != pair + 2)
+        line.failExpecting("pairs of hexadecimal digits");
     }
   }
 }
@@ -72,6 +77,14 @@ bool parseHeaderLine(Line& line, Shader& shader) {
     return parseSetting(line, shader) || (shader.graphics && parseGraphicsLine(line, *shader.graphics));
   }
   return true;
+}
+
+void checkHeader(const Shader& shader) {
+  uint64_t localBytes = 0;
+  for (const Local& local : shader.locals) localBytes += roundUp(local.bytes, local.alignment);
+  if (localBytes > kMostBytes) failUnsupported(Origin::Unknown, "the locals take more than {} bytes", kMostBytes);
+  if (shader.launchLimit && shader.stage != Stage::Kernel)
+    failInvalid(Origin::Unknown, "only a kernel has a launch_limit");
 }
 
 }  // namespace wavecc::ir::text

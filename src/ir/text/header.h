@@ -8,5 +8,7 @@ namespace wavecc::ir::text {
 
 // False, with nothing taken, if this is no such line.
 bool parseHeaderLine(Line& line, Shader& shader);
+// What only all the lines together can get wrong.
+void checkHeader(const Shader& shader);
 
 }  // namespace wavecc::ir::text

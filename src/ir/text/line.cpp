@@ -4,10 +4,11 @@
 #include <bit>
 #include <charconv>
 
+#include "ir/limits.h"
+
 namespace wavecc::ir::text {
 namespace {
 
-constexpr uint32_t kLargestAlignment = 1U << 15;
 constexpr size_t kLongestQuote = 40;
 
 }  // namespace
@@ -55,7 +56,7 @@ uint32_t Line::takeNumber(uint32_t least, uint32_t most) {
 
 uint32_t Line::takeAlignment() {
   if (!std::has_single_bit(readUnsigned(token_).value_or(0))) failExpecting("a power of two");
-  return takeNumber(1, kLargestAlignment);
+  return takeNumber(1, limits::kAlignment);
 }
 
 std::optional<unsigned> Line::acceptOneOf(std::span<const std::string_view> choices) {

@@ -1,87 +1,34 @@
 // Text is first transcribed as it stands, so that the verifier can blame its lines, and then goes through the builder.
 #include <algorithm>
-#include <charconv>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
-#include "ir/evaluate.h"
-#include "ir/image.h"
 #include "ir/rebuilder.h"
 #include "ir/signature.h"
 #include "ir/text.h"
 #include "ir/text/header.h"
+#include "ir/text/operands.h"
 #include "ir/text/spellings.h"
 #include "ir/verify.h"
-#include "support/bits.h"
 
 namespace wavecc::ir {
 namespace {
 
 using namespace text;
 
-// SPIR-V's limit is a quarter of this, and one of its constructs makes up to three scopes.
-constexpr size_t kMostNesting = 4096;
-
-// A name or a literal. The type of a literal may depend on the rest of its line.
-struct Operand {
-  std::string_view token;
-  Type type = Type::Void;
-};
-
-Op takeOp(Line& line) {
-  for (unsigned op = 0; op < kOpCount; ++op)
-    if (line.accept(nameOf(Op(op)))) return Op(op);
-  line.failExpecting("an operation");
-}
-
-Type acceptType(Line& line) {
-  if (!line.accept(":")) return Type::Void;
-  for (unsigned type = 1; type < kTypeCount; ++type)
-    if (line.accept(nameOf(Type(type)))) return Type(type);
-  line.failExpecting("a type");
-}
-
-Operand takeOperand(Line& line) {
-  if (line.peek().find_first_of("%-0123456789tfu") != 0) line.failExpecting("an operand");
-  const std::string_view token = line.take();
-  if (token == "true" || token == "false") return {token, Type::Bool};
-  return {token, token[0] == '%' ? Type::Void : acceptType(line)};
-}
-
-ImageAccess takeImageAccess(Line& line, Op op) {
-  ImageAccess access{Dimension(line.takeOneOf(kDimensions, "a dimension, such as 2D"))};
-  while (const std::optional<unsigned> part = line.acceptOneOf(kAddressParts)) access.parts |= ImageAccess::Part(*part);
-  if (op == Op::ImageAtomic) {
-    access.atomic = takeOp(line);
-  } else {
-    line.expect("components");
-    access.components = uint8_t(line.takeNumber(1, 0xf));
-  }
-  return access;
-}
-
-// Hexadecimal is always bits. Decimal is a float if it looks like one, or if the operation reads it as one.
-std::optional<uint64_t> readLiteral(std::string_view token, Type type, bool isFloat) {
-  if (type == Type::Bool && (token == "true" || token == "false")) return token == "true";
-  if (type == Type::Bool || type > Type::B64) return std::nullopt;
-  if (!token.starts_with("0x") && (isFloat || token.find_first_of(".e") != std::string_view::npos)) {
-    double number = 0;
-    const std::from_chars_result read = std::from_chars(token.data(), token.data() + token.size(), number);
-    if (read.ec != std::errc() || read.ptr != token.data() + token.size() || type == Type::B8) return std::nullopt;
-    return floatBits(type, number);
-  }
-  const bool negative = token.starts_with('-');
-  const std::optional<uint64_t> magnitude = readUnsigned(token.substr(negative));
-  const uint64_t all = lowBits(bitsOf(type));
-  if (!magnitude || *magnitude > (negative ? all / 2 + 1 : all)) return std::nullopt;
-  return (negative ? -*magnitude : *magnitude) & all;
+// A line has at most two literals, and one more for each comma.
+uint32_t mostLiteralsIn(std::string_view text) {
+  const size_t lines = 1 + std::ranges::count(text, '\n');
+  const size_t count = std::min(2 * lines + std::ranges::count(text, ','), text.size() / 2);
+  return uint32_t(std::min<size_t>(count, limits::kInputInstructions));
 }
 
 class Parser {
  public:
-  // Placeless values must come first, so room is left for as many as the text could hold.
+  // Placeless values must come first, so room is left for more than the text could hold.
   Parser(std::string_view text, Shader& shader)
-      : text_(text), function_(shader), firstPlaced_(uint32_t(text.size() / 2)) {
+      : text_(text), function_(shader), firstPlaced_(mostLiteralsIn(text) + 1) {
     function_.instructions.resize(firstPlaced_, {.op = Op::Undef, .type = Type::B32});
     function_.bounds.resize(firstPlaced_);
   }
@@ -97,6 +44,7 @@ class Parser {
       if (!inHeader) parseStatement();
       line_.expectEnd();
     }
+    checkHeader(*function_.shader);
     if (!open_.empty())
       failInvalid(function_[function_.scopes[open_.back().id].begin].origin, "this '{{' is never closed");
     for (const auto& [phi, name] : nextValues_)
@@ -109,9 +57,16 @@ class Parser {
   struct OpenScope {
     ScopeId id;
     std::string_view label;
+    ScopeId hidden;  // The scope further out that has the same label.
   };
 
+  void requireRoom(size_t used) const {
+    if (used >= limits::kInputInstructions)
+      failUnsupported(line_.origin(), "the text has over {} instructions and literals", limits::kInputInstructions);
+  }
+
   Value add(Instruction instruction) {
+    requireRoom(function_.size() - firstPlaced_ + placelessCount_);
     instruction.origin = line_.origin();
     if (!has(instruction.op, Trait::Placeless)) return function_.instructions.add(instruction);
     function_.instructions[Value(placelessCount_)] = instruction;
@@ -164,15 +119,16 @@ class Parser {
   }
 
   void openScope(Op kind) {
-    if (open_.size() == kMostNesting) failUnsupported(line_.origin(), "scopes nest more than {} deep", kMostNesting);
+    if (open_.size() == limits::kNesting)
+      failUnsupported(line_.origin(), "scopes nest more than {} deep", limits::kNesting);
     Instruction marker = {.op = kind, .immediate = function_.scopes.size()};
     if (kind == Op::If) marker.operands[0] = valueOf(takeOperand(line_), Type::Bool);
     const std::string_view label = kind == Op::If ? "" : line_.takeName('@', "a label, such as @done");
     const auto hint = Hint(line_.acceptOneOf(kHints).value_or(0));
     line_.expect("{");
     const ScopeId parent = open_.empty() ? ScopeId() : open_.back().id;
-    open_.push_back(
-        {function_.scopes.add({.kind = kind, .hint = hint, .parent = parent, .begin = add(marker)}), label});
+    const ScopeId id = function_.scopes.add({.kind = kind, .hint = hint, .parent = parent, .begin = add(marker)});
+    open_.push_back({id, label, std::exchange(labels_[label], id)});
   }
 
   void closeScope() {
@@ -191,16 +147,17 @@ class Parser {
     scope.fallsThrough = reachable_;
     scope.end = add({.op = Op::End, .immediate = id.index()});
     reachable_ = scope.exitCount || scope.thenFallsThrough || (reachable_ && scope.kind != Op::Loop);
+    labels_[open_.back().label] = open_.back().hidden;
     open_.pop_back();
   }
 
   void parseExit() {
     const std::string_view label = line_.takeName('@', "a label");
-    const auto target = std::ranges::find(open_.rbegin(), open_.rend(), label, &OpenScope::label);
-    if (target == open_.rend()) failInvalid(line_.origin(), "no scope around this line is {}", label);
+    const ScopeId target = labels_[label];
+    if (!target) failInvalid(line_.origin(), "no scope around this line is {}", label);
     const Value condition = valueOf(line_.accept("if") ? takeOperand(line_) : Operand{"true"}, Type::Bool);
-    const Value index(function_.scopes[target->id].exitCount++);
-    add({.op = Op::Exit, .operands = {condition, index}, .immediate = target->id.index()});
+    const Value index(function_.scopes[target].exitCount++);
+    add({.op = Op::Exit, .operands = {condition, index}, .immediate = target.index()});
     if (function_.constantOf(condition).value_or(0)) reachable_ = false;
   }
 
@@ -218,7 +175,7 @@ class Parser {
     } else if (op == Op::Pairwise) {
       instruction.immediate = uint32_t(takeOp(line_));
     } else if (op == Op::Barrier) {
-      instruction.immediate = std::bit_cast<uint32_t>(parseBarrier());
+      instruction.immediate = std::bit_cast<uint32_t>(takeBarrier(line_));
     } else if (op == Op::Reduce || op == Op::InclusiveScan || op == Op::ExclusiveScan) {
       Reduction reduction = {takeOp(line_), uint8_t(function_.shader->waveSize)};
       takeOperands(op);
@@ -240,15 +197,6 @@ class Parser {
     return value;
   }
 
-  Barrier parseBarrier() {
-    Barrier barrier;
-    if (line_.accept("execution")) barrier.execution = Reach(line_.takeOneOf(kReaches, "a reach, such as Workgroup"));
-    if (line_.accept("memory")) barrier.memory = Reach(line_.takeOneOf(kReaches, "a reach, such as Workgroup"));
-    while (const std::optional<unsigned> ordering = line_.acceptOneOf(kOrderings))
-      barrier.ordering |= Barrier::Ordering(*ordering);
-    return barrier;
-  }
-
   void parseAddress(Instruction& access) {
     access.space = Space(line_.takeOneOf(kSpaces, "a space, such as Buffer"));
     Operand base = line_.peek() == "[" ? Operand{"0"} : takeOperand(line_);
@@ -267,6 +215,7 @@ class Parser {
   void takeOperands(Op op) {
     const uint8_t count = info(op).operandCount;
     while (count == kList ? operands_.empty() || line_.peek() == "," : operands_.size() < count) {
+      requireRoom(operands_.size());
       if (!operands_.empty()) line_.expect(",");
       operands_.push_back(takeOperand(line_));
     }
@@ -332,6 +281,7 @@ class Parser {
   uint32_t firstPlaced_;
   uint32_t placelessCount_ = 0;
   std::unordered_map<std::string_view, Value> names_;
+  std::unordered_map<std::string_view, ScopeId> labels_;  // Of the open scopes.
   std::vector<OpenScope> open_;
   std::vector<Operand> operands_;
   std::vector<std::pair<Value, std::string_view>> nextValues_;  // Of loop phis: they are defined further down.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/graphics.h"
 #include "ir/image.h"
 #include "ir/matrix.h"
 #include "ir/pairwise.h"
@@ -181,6 +182,9 @@ class Verifier {
       case Op::Pairwise:
         require(instruction.immediate < kOpCount && hasPairwiseForm(halfOperationOf(instruction)),
                 "the operation has no pairwise form");
+        break;
+      case Op::Derivative:
+        require(instruction.immediate <= uint32_t(Derivative::FineY), "there is no such kind of derivative");
         break;
       case Op::MatrixProduct:
         require(instruction.immediate <= uint32_t(MatrixProduct::SignedBytes), "there is no such kind of product");

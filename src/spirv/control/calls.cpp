@@ -3,6 +3,8 @@
 
 #include "spirv/control/function_reader.h"
 
+#include "spirv/control/control_instructions.h"
+
 namespace wavecc::spirv {
 
 FunctionReader::FunctionReader(Context& context)
@@ -64,13 +66,7 @@ ir::Variable FunctionReader::inlineFunction(const Instruction& user, FunctionId 
 
 // OpUnreachable returns too, with an undefined result: lanes must go somewhere.
 void FunctionReader::readReturn(const Instruction& terminator) {
-  if (terminator.opcode() == spv::Op::OpReturnValue) {
-    const Object value = context_.object(terminator, 1, *call_.resultType);
-    context_.spend(terminator, value.size());
-    for (uint32_t i = 0; i < value.size(); ++i) builder_.write(call_.firstResult + i, value[i]);
-  } else if (terminator.opcode() == spv::Op::OpReturn && call_.resultType->kind != Type::Kind::Void) {
-    terminator.invalid("the function must return a value");
-  }
+  writeResult(context_, terminator, *call_.resultType, call_.firstResult);
   builder_.exit(call_.scope);
 }
 

@@ -1,6 +1,7 @@
 // Blocks, selections and loops.
 #include <utility>
 
+#include "spirv/control/control_instructions.h"
 #include "spirv/control/function_reader.h"
 #include "spirv/instructions/families.h"
 
@@ -8,15 +9,6 @@ namespace wavecc::spirv {
 namespace {
 
 using enum spv::Op;
-
-// A block tends to bring a scope, which takes the memory of several instructions.
-constexpr uint32_t kBlockWork = 8;
-
-// Loops and selections use the same two bits, for unrolling and for flattening.
-ir::Hint hintOf(uint32_t control) {
-  if (control & uint32_t(spv::LoopControlMask::DontUnroll)) return ir::Hint::Never;
-  return control & uint32_t(spv::LoopControlMask::Unroll) ? ir::Hint::Always : ir::Hint::None;
-}
 
 bool merges(const Module& module, BlockId block, spv::Op opcode) {
   const uint32_t merge = module.blocks[block].merge;

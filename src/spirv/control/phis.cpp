@@ -15,6 +15,7 @@ InstructionRange Phis::rangeOf(BlockId block) const {
 void Phis::declare(BlockId block) {
   ir::Variable& first = firstVariables_[block.index()] = {};
   for (const Instruction phi : rangeOf(block)) {
+    context_.spend(phi, 1);
     if (phi.opcode() != spv::Op::OpPhi) continue;
     const ir::Variable variable = context_.declareVariables(phi, context_.resultType(phi));
     if (!first) first = variable;
@@ -53,6 +54,7 @@ void Phis::writeAll(Edge edge) {
 void Phis::read(BlockId block) {
   ir::Variable first = firstVariables_[block.index()];
   for (const Instruction phi : rangeOf(block)) {
+    context_.spend(phi, 1);
     if (phi.opcode() != spv::Op::OpPhi) continue;
     const Type& type = context_.resultType(phi);
     if (!first && type.scalarCount) phi.invalid("no branch leads to its block");

@@ -71,7 +71,10 @@ void readEmission(Context& context, const Instruction& in) {
   const uint64_t stream = in.opcode() >= OpEmitStreamVertex ? context.integerConstant(in, 1) : 0;
   if (stream >= ir::kStreams) in.unsupported("there is no stream {}", stream);
   const bool emits = in.opcode() == OpEmitVertex || in.opcode() == OpEmitStreamVertex;
-  if (emits) context.interface->emitOutputs(uint32_t(stream));
+  if (emits) {
+    context.spend(in, context.interface->scalarCount());
+    context.interface->emitOutputs(uint32_t(stream));
+  }
   context.builder.emit({.op = emits ? Op::EmitVertex : Op::EndPrimitive, .immediate = uint32_t(stream)});
 }
 

@@ -122,6 +122,7 @@ Value Interface::loadScalar(const Instruction& in, const Pointer& pointer, uint3
   if (isAddressed(variable) && layout_.scalars[row].isVarying())
     return loadVarying(variable.isOutput ? Op::ReadOutput : Op::Input, layout_.scalars[row], vertex,
                        pointer.offset ? pointer.offset : builder_.word(0));
+  if (isAddressed(variable) && pointer.offset) in.unsupported("this built-in cannot have a dynamic index");
   return choose(pointer, row, [&](const InterfaceScalar& scalar) {
     if (variable.isOutput && !scalar.isVarying())
       in.unsupported("the built-in {} is not supported as an output", nameOf(scalar.builtIn));
@@ -161,6 +162,7 @@ Value Interface::loadFragmentInput(const InterfaceScalar& scalar, Value vertex, 
 void Interface::interpolate(const Instruction& in, const Pointer& pointer, const std::array<Weights, 2>& weights,
                             Value* values) {
   if (variableOf(pointer).isOutput || !pointer.base) in.invalid("it must point to an input of one vertex");
+  context_.spend(in, pointer.pointee->scalarCount * pointer.choiceCount);
   for (uint32_t i = 0; i < pointer.pointee->scalarCount; ++i) {
     values[i] = choose(pointer, pointer.immediate + i, [&](const InterfaceScalar& scalar) {
       return scalar.isVarying() ? loadFragmentInput(scalar, pointer.base, &weights)

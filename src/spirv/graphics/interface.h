@@ -29,6 +29,7 @@ class Interface {
   void interpolate(const Instruction& in, const Pointer& pointer, const std::array<Weights, 2>& weights, Value* values);
   std::array<Weights, 2> weightsAtOffset(Value x, Value y);
 
+  uint32_t scalarCount() const { return layout_.scalars.size(); }
   void emitOutputs(uint32_t stream);
   // Ends the shader, and lists its varyings.
   void finish();

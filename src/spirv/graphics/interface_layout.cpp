@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spirv/graphics/stage_built_ins.h"
+#include "spirv/memory/placement.h"
 #include "support/bits.h"
 
 namespace wavecc::spirv {
@@ -13,7 +14,6 @@ using ir::Varying;
 
 constexpr uint32_t kNone = UINT32_MAX;
 constexpr uint32_t kMostParts = 1024;  // Of one vertex's type. Far fewer fit in the locations.
-constexpr uint32_t kMostFeedbackBytes = 2048;
 
 // What the decorations of a variable, and of the members around a scalar, say of it.
 struct Traits {
@@ -71,7 +71,7 @@ class VariableWalker {
         graphics_(*context.shader.graphics),
         stage_(context.shader.stage),
         variable_(variable),
-        isOutput_(spv::StorageClass(variable[3]) == spv::StorageClass::Output),
+        isOutput_(storageOf(variable) == spv::StorageClass::Output),
         captures_(captures && isOutput_),
         scalars_(scalars) {}
 
@@ -217,8 +217,9 @@ class VariableWalker {
     if (traits.feedbackBuffer >= ir::kFeedbackBuffers)
       variable_.unsupported("there is no feedback buffer {}", traits.feedbackBuffer);
     const uint32_t bytes = std::max(ir::bytesOf(scalar.type), 1U);
-    if (traits.feedbackOffset > kMostFeedbackBytes - bytes || traits.feedbackStride > kMostFeedbackBytes)
-      variable_.unsupported("a vertex takes over {} bytes of feedback buffer {}", kMostFeedbackBytes,
+    if (traits.feedbackOffset > ir::limits::kFeedbackBytes - bytes ||
+        traits.feedbackStride > ir::limits::kFeedbackBytes)
+      variable_.unsupported("a vertex takes over {} bytes of feedback buffer {}", ir::limits::kFeedbackBytes,
                             traits.feedbackBuffer);
     scalar.varying.feedbackBuffer = uint8_t(traits.feedbackBuffer);
     scalar.varying.feedbackOffset = uint16_t(roundUp(traits.feedbackOffset, bytes));
@@ -259,7 +260,7 @@ InterfaceLayout layOutInterface(Context& context, const Instruction& entryPoint,
   layout.scalars.reserve(64);
   for (uint32_t word = 4 + uint32_t(entryPoint.string(3).size()) / 4; word < entryPoint.size(); ++word) {
     const Instruction variable = context.module.definition(entryPoint, entryPoint[word], spv::Op::OpVariable);
-    const auto storage = spv::StorageClass(variable[3]);
+    const spv::StorageClass storage = storageOf(variable);
     if (storage != spv::StorageClass::Input && storage != spv::StorageClass::Output) continue;
     context.spend(variable, layout.variables.size());
     if (std::ranges::count(layout.variables, variable.result(), &InterfaceVariable::id)) continue;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "spirv/limits.h"
+#include "spirv/memory/placement.h"
 
 namespace wavecc::spirv {
 namespace {
@@ -14,18 +15,21 @@ using enum spv::Op;
 constexpr uint32_t kMostSweeps = 16;
 constexpr uint32_t kLongestChain = 64;
 
-bool isInvariant(const Module& module, uint32_t id) {
-  for (DecorationId next = module.firstDecoration(id); next; next = module.decorations[next].next)
-    if (module.decorations[next].kind == spv::Decoration::Invariant) return true;
-  return false;
+// By id: whether it, or one of its members, is decorated so.
+Vector<bool> findInvariants(const Module& module, Arena& arena) {
+  Vector<bool> invariant(arena, module.idCount());
+  for (uint32_t id = 0; id < module.idCount(); ++id)
+    for (DecorationId next = module.firstDecoration(id); next; next = module.decorations[next].next)
+      invariant[id] |= module.decorations[next].kind == spv::Decoration::Invariant;
+  return invariant;
 }
 
-bool isInvariantOutput(const Module& module, const Instruction& variable) {
-  if (spv::StorageClass(variable[3]) != spv::StorageClass::Output) return false;
+bool isInvariantOutput(const Module& module, const Vector<bool>& invariant, const Instruction& variable) {
+  if (storageOf(variable) != spv::StorageClass::Output) return false;
   Instruction type = module.definition(variable, module.definition(variable, variable[1], OpTypePointer)[3]);
   for (uint32_t depth = 0; type.opcode() == OpTypeArray && depth < kMaxTypeDepth; ++depth)
     type = module.definition(variable, type[2]);
-  return isInvariant(module, variable.result()) || (type.opcode() == OpTypeStruct && isInvariant(module, type[1]));
+  return invariant[variable.result()] || (type.opcode() == OpTypeStruct && invariant[type[1]]);
 }
 
 // A backward slice that ignores the order of accesses. It takes any word of an instruction for an id: a literal that
@@ -119,9 +123,10 @@ class Slicer {
 bool markInvariants(Module& module, Arena& arena) {
   if (!std::ranges::count(module.decorations, spv::Decoration::Invariant, &Decoration::kind)) return false;
   Slicer slicer(module, arena);
+  const Vector<bool> invariant = findInvariants(module, arena);
   bool found = false;
   for (const uint32_t offset : module.variables) {
-    if (!isInvariantOutput(module, module.at(offset))) continue;
+    if (!isInvariantOutput(module, invariant, module.at(offset))) continue;
     slicer.need(module.at(offset).result());
     found = true;
   }

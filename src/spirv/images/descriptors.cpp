@@ -36,6 +36,7 @@ void loadDescriptors(Context& context, const Pointer& pointer, Value* values) {
 }
 
 std::array<Value, 2> descriptorsAt(Context& context, const Instruction& in, uint32_t word, Kind kind) {
+  if (context.kernel) in.unsupported();  // Its images are addresses.
   const Object object = context.object(in, word);
   if (object.type->kind != kind)
     in.invalid("%{} must be {}", in[word],

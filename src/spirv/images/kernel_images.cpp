@@ -113,8 +113,8 @@ class KernelImage {
   void requireFirstLevel(uint32_t word) const {
     const auto& [context, in] = site_;
     const ImageOperands operands = readImageOperands(in, word);
-    if (operands.gradients || operands.offset ||
-        (operands.lod && builder_.constantOf(context.object(in, operands.lod)[0]) != 0))
+    const Object lod = operands.lod ? context.object(in, operands.lod) : Object();
+    if (operands.gradients || operands.offset || (lod.type && (lod.size() != 1 || builder_.constantOf(lod[0]) != 0)))
       in.unsupported("a kernel's images have no levels of detail or offsets");
   }
 
@@ -183,6 +183,7 @@ void dropSampler(Context& context, const Instruction& in) {
 }  // namespace
 
 void readConstantSampler(Context& context, const Instruction& in) {
+  if (!context.kernel) in.unsupported("only a kernel may have one");
   using enum target::AddressMode;
   // By SPIR-V's SamplerAddressingMode.
   constexpr target::AddressMode kModes[] = {ClampToBorder, ClampToEdge, ClampToBorder, Repeat, MirroredRepeat};

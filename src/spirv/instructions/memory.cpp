@@ -29,9 +29,7 @@ void readCopy(Context& context, const Instruction& in) {
   const Pointer& target = context.pointer(in, 1);
   const Pointer& source = context.pointer(in, 2);
   context.requireSameShape(in, *source.pointee, *target.pointee);
-  uint32_t word = 3;
-  const AccessOptions targetOptions = readMemoryOperands(in, word);
-  const AccessOptions sourceOptions = word < in.size() ? readMemoryOperands(in, word) : targetOptions;
+  const auto [targetOptions, sourceOptions] = readCopyOperands(in, 3);
   store(context, in, target, load(context, in, source, sourceOptions), targetOptions);
 }
 

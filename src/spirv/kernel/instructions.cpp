@@ -31,19 +31,18 @@ void readCopy(Context& context, const Instruction& in) {
   const bool isSized = in.opcode() == OpCopyMemorySized;
   const Pointer& target = context.pointer(in, 1);
   const Pointer& source = context.pointer(in, 2);
-  uint32_t word = isSized ? 4 : 3;
-  AccessOptions targetOptions = readMemoryOperands(in, word);
-  AccessOptions sourceOptions = word < in.size() ? readMemoryOperands(in, word) : targetOptions;
+  auto [targetOptions, sourceOptions] = readCopyOperands(in, isSized ? 4 : 3);
   for (AccessOptions* options : {&targetOptions, &sourceOptions})
     if (!isSized && !options->alignment) options->alignment = target.pointee->packedAlignment;
-  const Value bytes =
-      isSized ? context.scalar(in, 3, Category::Integer) : context.builder.word(target.pointee->packedBytes);
+  const Value bytes = isSized ? context.scalar(in, 3, Category::Integer)
+                              : context.builder.word(exactBytes(in, target.pointee->packedBytes));
   copyBytes(context, in, target, source, bytes, targetOptions, sourceOptions);
 }
 
 void readSizeOf(Context& context, const Instruction& in) {
   const Type& type = context.resultType(in, Category::Integer, 1);
-  context.defineScalar(in, type, context.builder.constant(type.scalar, context.pointer(in, 3).pointee->packedBytes));
+  const uint32_t bytes = exactBytes(in, context.pointer(in, 3).pointee->packedBytes);
+  context.defineScalar(in, type, context.builder.constant(type.scalar, bytes));
 }
 
 void readNull(Context& context, const Instruction& in) {
@@ -56,6 +55,7 @@ void readNull(Context& context, const Instruction& in) {
 }
 
 void readConstantOperation(Context& context, const Instruction& in) {
+  context.spend(in, in.size());
   const Instruction named = instructionNamedBy(context.arena, in);
   if (readKernelPointerInstruction(context, named)) return;
   if (!isFoldable(named.opcode())) in.unsupported("{} is not supported in a constant", nameOf(named.opcode()));

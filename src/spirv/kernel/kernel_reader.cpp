@@ -15,6 +15,12 @@ namespace {
 
 // A call takes about this much more stack than a construct.
 constexpr uint32_t kLevelsPerCall = 4;
+constexpr uint32_t kNameBytesPerWork = 32;
+
+bool haveType(Context& context, const Instruction& user, std::span<const Value> scalars, const Type& type) {
+  const auto fits = [&](const Slot& slot, Value value) { return slot.type == context.builder.typeOf(value); };
+  return std::ranges::equal(context.slots(user, type), scalars, fits);
+}
 
 void bindPointer(Context& callee, const Instruction& parameter, Pointer pointer) {
   if (hasAttribute(callee.module, parameter, spv::FunctionParameterAttribute::ByVal) &&
@@ -32,9 +38,7 @@ void bindPointer(Context& callee, const Instruction& parameter, Pointer pointer)
 void bind(Context& callee, const Instruction& parameter, const Argument& argument) {
   if (argument.pointer) return bindPointer(callee, parameter, *argument.pointer);
   const Type& type = callee.resultType(parameter);
-  const auto fits = [&](const Slot& slot, Value value) { return slot.type == callee.builder.typeOf(value); };
-  if (!std::ranges::equal(callee.slots(parameter, type), argument.scalars, fits))
-    parameter.invalid("its argument has another type");
+  if (!haveType(callee, parameter, argument.scalars, type)) parameter.invalid("its argument has another type");
   if (type.kind == Type::Kind::Pointer &&
       hasAttribute(callee.module, parameter, spv::FunctionParameterAttribute::ByVal))
     return bindPointer(callee, parameter, valueToKernelPointer(callee, parameter, type, argument.scalars[0]));
@@ -53,8 +57,7 @@ std::span<const Argument> argumentsOf(Context& context, const Instruction& call)
 void defineResult(Context& context, const Instruction& call, std::span<const Value> result) {
   const Type& type = context.resultType(call);
   if (type.kind == Type::Kind::Void || !context.builder.reachable()) return;
-  const auto fits = [&](const Slot& slot, Value value) { return slot.type == context.builder.typeOf(value); };
-  if (!std::ranges::equal(context.slots(call, type), result, fits)) call.invalid("the function returns another type");
+  if (!haveType(context, call, result, type)) call.invalid("the function returns another type");
   context.define(call, {&type, result.data()});
 }
 
@@ -64,7 +67,7 @@ KernelScope::KernelScope(KernelReader& owner, uint32_t moduleIndex)
     : reader(owner),
       index(moduleIndex),
       source(owner.linker.module(moduleIndex)),
-      context(source.module, source.types, owner.builder, owner.dominators),
+      context(source.module, source.types, owner.builder, owner.dominators, owner.budget),
       phis(context),
       savedResults(context.arena) {
   const bool isLibrary = index == owner.linker.libraryIndex();
@@ -79,6 +82,7 @@ KernelReader::KernelReader(Linker& program, uint32_t home, uint32_t expectedSize
     : linker(program),
       builder(shader, program.options.effort, expectedSize),
       dominators(*shader.arena),
+      budget(builder.function()),
       home_(home),
       scopes_(*shader.arena, program.libraryIndex() + 1, nullptr),
       active_(*shader.arena) {}
@@ -140,6 +144,7 @@ void readKernelCall(Context& context, const Instruction& in) {
   std::optional callee = Symbol{scope.index, in[3]};
   const Function& function = context.module.functions[context.module.functionNamed(in, in[3])];
   if (const Linkage* linkage = scope.source.linkageOf(in[3]); linkage && function.firstBlock == function.endBlock) {
+    context.spend(in, linkage->name.size() / kNameBytesPerWork);
     callee = linker.resolve(scope.index, linkage->name);
     if (!callee && readBuiltInCall(context, in, linkage->name)) return;
     if (!callee && linkage->name.starts_with("_Z")) callee = linker.findInLibrary(in, linkage->name);

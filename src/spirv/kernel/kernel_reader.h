@@ -39,7 +39,7 @@ class KernelReader {
     try {
       return work();
     } catch (const Error& error) {
-      throw Error(error.kind(), user.origin(), fmt::format("in '{}': {}", symbol, error.what()));
+      throw Error(error.kind(), user.origin(), fmt::format("in '{:.200}': {}", symbol, error.what()));
     }
   }
 
@@ -59,6 +59,7 @@ class KernelReader {
   Linker& linker;
   ir::Builder builder;
   Dominators dominators;
+  Budget budget;
   uint32_t localBytes = 0;
   bool isInitializing = false;  // A variable of the program.
 

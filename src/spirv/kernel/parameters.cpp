@@ -76,6 +76,7 @@ class ParameterReader {
                               : type.holdsDescriptors          ? readDescriptor(in, type, parameter)
                                                                : readValue(in, type, parameter);
     describe(in, type, parameter);
+    context_.spend(in, parameter.name.size() + parameter.typeName.size());
     return argument;
   }
 
@@ -193,11 +194,7 @@ void setWorkgroupSize(Context& context, const KernelEntryPoint& entry, uint32_t 
 }  // namespace
 
 bool hasAttribute(const Module& module, const Instruction& parameter, Attribute attribute) {
-  for (DecorationId id = module.firstDecoration(parameter.result()); id; id = module.decorations[id].next)
-    if (module.decorations[id].kind == spv::Decoration::FuncParamAttr &&
-        module.decorations[id].value == uint32_t(attribute))
-      return true;
-  return false;
+  return module.hasDecoration(parameter.result(), spv::Decoration::FuncParamAttr, uint32_t(attribute));
 }
 
 std::span<const Argument> readKernelInterface(KernelScope& scope, const KernelEntryPoint& entry) {

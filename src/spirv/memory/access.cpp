@@ -107,6 +107,11 @@ AccessOptions readMemoryOperands(const Instruction& in, uint32_t& word) {
   return options;
 }
 
+std::array<AccessOptions, 2> readCopyOperands(const Instruction& in, uint32_t word) {
+  const AccessOptions target = readMemoryOperands(in, word);
+  return {target, word < in.size() ? readMemoryOperands(in, word) : target};
+}
+
 ir::Flags flagsOf(Space space, Marks marks, const AccessOptions& options) {
   if (space == Space::PushConstant || space == Space::ConstantData) return Flag::ReadOnly;
   if (space == Space::Local) return {};

@@ -15,6 +15,9 @@ struct AccessOptions {
 // Reads the optional memory operands at `word`, and moves past them.
 AccessOptions readMemoryOperands(const Instruction& in, uint32_t& word);
 
+// Those of a copy's target and of its source, from `word` on. One set stands for both.
+std::array<AccessOptions, 2> readCopyOperands(const Instruction& in, uint32_t word);
+
 ir::Flags flagsOf(ir::Space space, Marks marks, const AccessOptions& options);
 
 Object load(Context& context, const Instruction& in, const Pointer& pointer, AccessOptions options = {});

@@ -29,7 +29,8 @@ struct Pointer {
   uint32_t immediate = 0;
   uint32_t alignment = 1;  // Of base plus offset.
   uint32_t choiceCount = 1;
-  uint32_t tableEnd = 0;  // In constant data.
+  uint32_t tableEnd = 0;           // In constant data.
+  const Type* declared = nullptr;  // The type of a kernel's Variables, which `pointee` need not be.
 };
 
 }  // namespace wavecc::spirv

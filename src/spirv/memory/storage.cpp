@@ -6,6 +6,7 @@
 #include "spirv/graphics/interface.h"
 #include "spirv/images/image_type.h"
 #include "spirv/memory/access.h"
+#include "spirv/memory/placement.h"
 #include "support/bits.h"
 
 namespace wavecc::spirv {
@@ -15,12 +16,9 @@ using enum spv::Op;
 using spv::StorageClass;
 
 constexpr uint32_t kBufferAlignment = 4;
-constexpr uint32_t kWidestAccess = 16;
 constexpr uint32_t kMostScalarVariables = 1024;  // For one aggregate. A larger one goes to memory.
 constexpr uint32_t kMostSets = 1U << 16;
 
-StorageClass storageOf(const Instruction& variable) { return StorageClass(variable[3]); }
-bool hasInitializer(const Instruction& variable) { return variable.size() > 4; }
 bool isArray(const Type& type) { return type.kind == Type::Kind::Array || type.kind == Type::Kind::RuntimeArray; }
 const Type& blockOf(const Type& buffer) { return *(isArray(buffer) ? buffer.element : &buffer); }
 
@@ -38,19 +36,9 @@ bool isUniformBuffer(const Module& module, const Instruction& variable, const Ty
   return storageOf(variable) == StorageClass::Uniform && !module.marks(block.id).has(Mark::BufferBlock);
 }
 
-// Aggregates are aligned so that neighbouring accesses can merge.
 uint32_t alignmentOf(const Type& type) {
   return type.packedBytes >= kWidestAccess ? kWidestAccess
                                            : std::max(type.packedAlignment, std::bit_floor(type.packedBytes));
-}
-
-// Gives the offset of the new room.
-uint32_t reserve(const Instruction& variable, uint32_t& used, uint64_t bytes, uint32_t alignment) {
-  const uint32_t offset = roundUp(used, alignment);
-  if (offset + bytes > kMaxSpaceBytes)
-    variable.unsupported("{} variables take more than {} bytes", nameOf(storageOf(variable)), kMaxSpaceBytes);
-  used = offset + uint32_t(bytes);
-  return offset;
 }
 
 }  // namespace
@@ -186,9 +174,9 @@ Pointer Storage::placeBuffer(const Instruction& variable) {
 
 uint32_t Storage::blockBytes(const Instruction& variable) {
   const Type& type = pointeeOf(variable);
-  context_.requireValueType(variable, type);
+  context_.requireVariableType(variable, type);
   uint32_t bytes = 0;
-  reserve(variable, bytes, type.explicitBytes(variable), 1);
+  reserve(variable, "the members of the block", bytes, type.explicitBytes(variable), 1);
   return bytes;
 }
 
@@ -230,7 +218,7 @@ void Storage::addImageMarks(uint32_t binding, Marks marks) {
 Pointer Storage::placeShared(const Instruction& variable) {
   const Type& type = pointeeOf(variable);
   if (context_.interface) variable.invalid("a graphics stage has no Workgroup variables");
-  context_.requireValueType(variable, type);
+  context_.requireVariableType(variable, type);
   uint32_t& used = context_.shader.sharedBytes;
   Pointer pointer{.pointee = &type,
                   .space = ir::Space::Shared,
@@ -238,11 +226,12 @@ Pointer Storage::placeShared(const Instruction& variable) {
                   .alignment = kWidestAccess};
   if (context_.module.marks(type.id).has(Mark::Block)) {
     // All blocks start at the same byte.
-    if (!sharedBlockOffset_) sharedBlockOffset_ = reserve(variable, used, sharedBlockBytes_, kWidestAccess);
+    if (!sharedBlockOffset_)
+      sharedBlockOffset_ = reserve(variable, "Workgroup variables", used, sharedBlockBytes_, kWidestAccess);
     pointer.immediate = *sharedBlockOffset_;
     pointer.layout.isExplicit = true;
   } else {
-    pointer.immediate = reserve(variable, used, type.packedBytes, alignmentOf(type));
+    pointer.immediate = reserve(variable, "Workgroup variables", used, type.packedBytes, alignmentOf(type));
   }
   return pointer;
 }
@@ -288,11 +277,11 @@ Pointer Storage::placePrivate(const Instruction& variable) {
   const Type& type = pointeeOf(variable);
   Pointer pointer{.pointee = &type};
   if (needsMemory(variable)) {
-    context_.requireValueType(variable, type);
+    context_.requireVariableType(variable, type);
     pointer.space = ir::Space::Local;
     pointer.base = context_.builder.word(context_.shader.locals.size());
     pointer.alignment = alignmentOf(type);
-    reserve(variable, localBytes_, type.packedBytes, 1);
+    reserve(variable, "private variables", localBytes_, type.packedBytes, 1);
     context_.shader.locals.push({type.packedBytes, pointer.alignment});
   } else {
     pointer.kind = Pointer::Kind::Variables;
@@ -308,10 +297,11 @@ Pointer Storage::placeTable(const Instruction& variable, uint32_t constantId) {
   if (!context_.module.isGlobal(constant)) constant.invalid("it lies inside a function");
   context_.requireSameShape(variable, context_.resultType(constant), type);
   if (!tables_.find(constantId)) {
-    context_.requireValueType(variable, type);
+    context_.requireVariableType(variable, type);
     Vector<uint8_t>& data = context_.shader.constantData;
     uint32_t size = data.size();
-    const uint32_t offset = tables_[constantId] = reserve(variable, size, type.packedBytes, alignmentOf(type));
+    const uint32_t offset = tables_[constantId] =
+        reserve(variable, "constant tables", size, type.packedBytes, alignmentOf(type));
     data.resize(size);
     writeTable(constant, type, offset);
   }
@@ -336,7 +326,7 @@ void Storage::writeTable(const Instruction& constant, const Type& type, uint32_t
     }
   } else if (constant.opcode() == OpConstant && type.kind == Type::Kind::Scalar && type.category != Category::Bool) {
     write(offset, type.scalar, constant.literal(3, type.width()));
-  } else {
+  } else if (constant.opcode() != OpConstantNull || type.partCount <= kMaxValueParts) {  // The table starts as zeros.
     const Object value = context_.objectNamed(constant, constant.result());
     const std::span<const Slot> slots = context_.slots(constant, type);
     for (uint32_t i = 0; i < value.size(); ++i)

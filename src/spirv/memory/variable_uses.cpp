@@ -5,15 +5,11 @@ namespace {
 
 using enum spv::Op;
 
-bool isConstant(const Instruction& definition) {
-  return definition.opcode() >= OpConstantTrue && definition.opcode() <= OpSpecConstantOp;
-}
-
 bool hasDynamicIndex(const Module& module, const Types& types, const Instruction& chain) {
   const Type* type = &types.pointee(chain, module.definition(chain, chain[3])[1]);
   for (uint32_t word = 4; word < chain.size() && type->isAggregate(); ++word) {
     const Instruction index = module.definition(chain, chain[word]);
-    if (!isConstant(index)) return true;
+    if (!isConstant(index.opcode())) return true;
     if (type->element) {
       type = type->element;
     } else if (index.opcode() == OpConstant && index[3] < type->length) {
@@ -74,7 +70,7 @@ void VariableUses::noteStore(const Module& module, const Instruction& user, uint
   if (!rootOf(pointerId)) return;
   Root& root = roots_[rootOf(pointerId)];
   if (root.id == pointerId && (!root.use.constant || root.use.constant == valueId) &&
-      isConstant(module.definition(user, valueId))) {
+      isConstant(module.definition(user, valueId).opcode())) {
     root.use.constant = valueId;
   } else {
     root.use.written = true;

@@ -9,6 +9,16 @@
 
 namespace wavecc::spirv {
 
+constexpr bool isTerminator(spv::Op opcode) {
+  using enum spv::Op;
+  return (opcode >= OpBranch && opcode <= OpUnreachable) || opcode == OpTerminateInvocation;
+}
+
+// Specialisation constants too.
+constexpr bool isConstant(spv::Op opcode) {
+  return opcode >= spv::Op::OpConstantTrue && opcode <= spv::Op::OpSpecConstantOp;
+}
+
 class Instruction {
  public:
   Instruction(const uint32_t* words, uint32_t offset) : words_(words), offset_(offset) {}

@@ -2,6 +2,7 @@
 #include "spirv/module/module.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "spirv/limits.h"
 
@@ -59,6 +60,23 @@ bool isInterfaceFlag(spv::Decoration kind) {
 bool isListed(spv::Decoration kind) {
   return hasNumber(kind) || isInterfaceFlag(kind) || kind == spv::Decoration::CPacked ||
          kind == spv::Decoration::Constant || kind == spv::Decoration::SaturatedConversion;
+}
+
+InstructionSet instructionSetNamed(std::string_view name) {
+  using enum InstructionSet;
+  constexpr std::pair<std::string_view, InstructionSet> kSets[] = {
+      {"GLSL.std.450", Glsl},
+      {"OpenCL.std", OpenCl},
+      {"SPV_AMD_shader_ballot", AmdBallot},
+      {"SPV_AMD_gcn_shader", AmdGcn},
+      {"SPV_AMD_shader_trinary_minmax", AmdMinMax},
+      {"SPV_AMD_shader_explicit_vertex_parameter", AmdVertexParameter},
+      {"NonSemantic.Shader.DebugInfo.100", DebugInfo},
+      {"OpenCL.DebugInfo.100", NonSemantic},
+  };
+  for (const auto& [known, set] : kSets)
+    if (name == known) return set;
+  return name.starts_with("NonSemantic.") ? NonSemantic : Unknown;
 }
 
 bool isDebugLine(spv::Op opcode) { return opcode == OpLine || opcode == OpNoLine || opcode == OpExtInst; }
@@ -161,14 +179,6 @@ uint32_t Module::indexFunction(const Instruction& header, Arena& arena) {
 
 void Module::indexInBlock(const Instruction& instruction, Block& block) {
   switch (instruction.opcode()) {
-    case OpBranch:
-    case OpBranchConditional:
-    case OpSwitch:
-    case OpReturn:
-    case OpReturnValue:
-    case OpKill:
-    case OpTerminateInvocation:
-    case OpUnreachable: block.terminator = instruction.offset(); return;
     case OpSelectionMerge:
     case OpLoopMerge: block.merge = instruction.offset(); break;
     case OpPhi: block.phiEnd = instruction.endOffset(); break;
@@ -180,7 +190,10 @@ void Module::indexInBlock(const Instruction& instruction, Block& block) {
     case OpCopyMemory:
     case OpFunctionCall:
     case OpExtInst: pointerUses.push(instruction.offset()); break;
-    default: break;
+    default:
+      if (!isTerminator(instruction.opcode())) break;
+      block.terminator = instruction.offset();
+      return;
   }
   block.end = instruction.endOffset();
 }
@@ -192,7 +205,7 @@ void Module::indexGlobal(const Instruction& instruction) {
     case OpEntryPoint:
     case OpExecutionMode:
     case OpExecutionModeId: settings.push(instruction.offset()); break;
-    case OpExtInstImport: importInstructionSet(instruction); break;
+    case OpExtInstImport: ids_[instruction[1]].detail = uint32_t(instructionSetNamed(instruction.string(2))); break;
     case OpString: hasSourceLines = true; break;
     case OpDecorate: decorate(instruction, Decoration::kNoMember, 2); break;
     case OpMemberDecorate: decorate(instruction, instruction[2], 3); break;
@@ -231,20 +244,6 @@ void Module::indexGlobal(const Instruction& instruction) {
   }
 }
 
-void Module::importInstructionSet(const Instruction& instruction) {
-  const std::string_view name = instruction.string(2);
-  InstructionSet set = InstructionSet::Unknown;
-  if (name == "GLSL.std.450") set = InstructionSet::Glsl;
-  if (name == "OpenCL.std") set = InstructionSet::OpenCl;
-  if (name == "SPV_AMD_shader_ballot") set = InstructionSet::AmdBallot;
-  if (name == "SPV_AMD_gcn_shader") set = InstructionSet::AmdGcn;
-  if (name == "SPV_AMD_shader_trinary_minmax") set = InstructionSet::AmdMinMax;
-  if (name == "SPV_AMD_shader_explicit_vertex_parameter") set = InstructionSet::AmdVertexParameter;
-  if (name.starts_with("NonSemantic.") || name == "OpenCL.DebugInfo.100") set = InstructionSet::NonSemantic;
-  if (name == "NonSemantic.Shader.DebugInfo.100") set = InstructionSet::DebugInfo;
-  ids_[instruction[1]].detail = uint32_t(set);
-}
-
 void Module::decorate(const Instruction& instruction, uint32_t member, uint32_t kindWord) {
   const auto kind = spv::Decoration(instruction[kindWord]);
   const uint32_t value = hasNumber(kind) ? instruction[kindWord + 1] : 0;
@@ -258,9 +257,8 @@ void Module::decorateFromGroup(const Instruction& instruction, uint32_t wordsPer
   for (uint32_t word = 2; word < instruction.size(); word += wordsPerTarget) {
     const uint32_t member = wordsPerTarget == 2 ? instruction[word + 1] : Decoration::kNoMember;
     addDecoration(instruction, instruction[word], {spv::Decoration::Max, 0, member, group.marks});
-    for (DecorationId id = group.decorations; id; id = decorations[id].next)
+    for (DecorationId id = group.decorations; isOwn(id); id = decorations[id].next)
       addDecoration(instruction, instruction[word], {decorations[id].kind, decorations[id].value, member});
-    if (decorations.size() > kMaxIdBound) instruction.unsupported("there are over {} decorations", kMaxIdBound);
   }
 }
 
@@ -272,16 +270,26 @@ void Module::addDecoration(const Instruction& instruction, uint32_t target, Deco
     if (!isListed(decoration.kind)) return;
     if (decoration.kind == spv::Decoration::BuiltIn && spv::BuiltIn(decoration.value) == spv::BuiltIn::WorkgroupSize)
       workgroupSizeId = target;
+    if (++decorated.ownDecorations > kMaxDecorationsOfId)
+      instruction.unsupported("%{} has over {} decorations", target, kMaxDecorationsOfId);
   }
-  decoration.next = decorated.decorations;
-  decorated.decorations = decorations.add(decoration);
+  if (decorations.size() == kMaxDecorations) instruction.unsupported("there are over {} decorations", kMaxDecorations);
+  const DecorationId added = decorations.add(decoration);
+  DecorationId* link = &decorated.decorations;
+  while (!isOwn(added) && isOwn(*link)) link = &decorations[*link].next;
+  decorations[added].next = std::exchange(*link, added);
 }
 
 std::optional<uint32_t> Module::decoration(uint32_t id, spv::Decoration kind) const {
-  for (DecorationId next = firstDecoration(id); next; next = decorations[next].next)
-    if (decorations[next].kind == kind && decorations[next].member == Decoration::kNoMember)
-      return decorations[next].value;
+  for (DecorationId next = firstDecoration(id); isOwn(next); next = decorations[next].next)
+    if (decorations[next].kind == kind) return decorations[next].value;
   return std::nullopt;
+}
+
+bool Module::hasDecoration(uint32_t id, spv::Decoration kind, uint32_t value) const {
+  for (DecorationId next = firstDecoration(id); isOwn(next); next = decorations[next].next)
+    if (decorations[next].kind == kind && decorations[next].value == value) return true;
+  return false;
 }
 
 Instruction Module::definition(const Instruction& user, uint32_t id, spv::Op expected) const {

@@ -94,6 +94,8 @@ class Module {
   Marks marks(uint32_t id) const { return id < ids_.size() ? ids_[id].marks : Marks(); }
   void addMarks(uint32_t id, Marks marks) { ids_[id].marks |= marks; }
   std::optional<uint32_t> decoration(uint32_t id, spv::Decoration kind) const;
+  bool hasDecoration(uint32_t id, spv::Decoration kind, uint32_t value) const;
+  // The id's own come first, and are few. Those of its members follow.
   DecorationId firstDecoration(uint32_t id) const { return ids_[id].decorations; }
 
   IdVector<DecorationId, Decoration> decorations;  // Those of members, and those that are not marks.
@@ -119,7 +121,7 @@ class Module {
     uint32_t detail = 0;  // The BlockId, FunctionId or InstructionSet.
     DecorationId decorations;
     Marks marks;
-    uint16_t padding = 0;  // Lets the array be filled in whole records.
+    uint16_t ownDecorations = 0;  // How many are not those of members.
   };
 
   void readHeader(Arena& arena);
@@ -127,10 +129,10 @@ class Module {
   uint32_t indexFunction(const Instruction& header, Arena& arena);
   void indexInBlock(const Instruction& instruction, Block& block);
   void indexGlobal(const Instruction& instruction);
-  void importInstructionSet(const Instruction& instruction);
   void decorate(const Instruction& instruction, uint32_t member, uint32_t kindWord);
   void decorateFromGroup(const Instruction& instruction, uint32_t wordsPerTarget);
   void addDecoration(const Instruction& instruction, uint32_t target, Decoration decoration);
+  bool isOwn(DecorationId id) const { return id && decorations[id].member == Decoration::kNoMember; }
   IdRecord& record(const Instruction& user, uint32_t id) {
     if (id == 0 || id >= ids_.size()) [[unlikely]]
       makeRoomFor(user, id);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "spirv/limits.h"
+#include "ir/limits.h"
 
 #include "spirv/graphics/modes.h"
 #include "support/nearest.h"
@@ -135,10 +135,11 @@ void readExecutionMode(const Instruction& instruction, Settings& settings, Share
 }  // namespace
 
 std::array<uint32_t, 3> checkedWorkgroupSize(const Instruction& user, std::array<uint64_t, 3> size) {
+  constexpr uint32_t kLanes = ir::limits::kWorkgroupLanes;
   const auto [x, y, z] = size;
   if (!x || !y || !z) user.invalid("the workgroup size {}x{}x{} is empty", x, y, z);
-  if (x > kMaxWorkgroupLanes || y > kMaxWorkgroupLanes || z > kMaxWorkgroupLanes || x * y * z > kMaxWorkgroupLanes)
-    user.unsupported("the workgroup size {}x{}x{} is over {} invocations", x, y, z, kMaxWorkgroupLanes);
+  if (x > kLanes || y > kLanes || z > kLanes || x * y * z > kLanes)
+    user.unsupported("the workgroup size {}x{}x{} is over {} invocations", x, y, z, kLanes);
   return {uint32_t(x), uint32_t(y), uint32_t(z)};
 }
 

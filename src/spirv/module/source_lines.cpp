@@ -26,16 +26,9 @@ class LineReader {
       case OpExtInst:
         if (module_.instructionSet(instruction) == InstructionSet::DebugInfo) readDebugInfo(instruction);
         break;
-      // A line lasts no longer than its block.
-      case OpBranch:
-      case OpBranchConditional:
-      case OpSwitch:
-      case OpReturn:
-      case OpReturnValue:
-      case OpKill:
-      case OpTerminateInvocation:
-      case OpUnreachable: endLine(instruction.endOffset()); break;
-      default: break;
+      default:
+        // A line lasts no longer than its block.
+        if (isTerminator(instruction.opcode())) endLine(instruction.endOffset());
     }
   }
 
@@ -88,7 +81,7 @@ class LineReader {
     text_.append(more);
     text = {text_.data(), text_.size()};
     copiedBytes_ += text_.size() - before;
-    if (copiedBytes_ > kMaxModuleWords) instruction.unsupported("the source is over {} bytes", kMaxModuleWords);
+    if (copiedBytes_ > kMaxSourceBytes) instruction.unsupported("the source is over {} bytes", kMaxSourceBytes);
   }
 
   void addLine(const Instruction& instruction, FileId file, uint32_t line, uint32_t column) {

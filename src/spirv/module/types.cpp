@@ -12,11 +12,10 @@ namespace {
 using enum spv::Op;
 using Kind = Type::Kind;
 
-constexpr uint32_t kHuge = 1U << 30;
 constexpr uint32_t kLongestVector = 4;
 constexpr uint32_t kLongestKernelVector = 16;
 
-uint32_t saturate(uint64_t count) { return uint32_t(std::min<uint64_t>(count, kHuge)); }
+uint32_t saturate(uint64_t count) { return uint32_t(std::min<uint64_t>(count, kMaxTypeBytes)); }
 
 Type scalarOf(Category category, ir::Type scalar) {
   const uint32_t bytes = ir::bytesOf(storedType(scalar));
@@ -129,6 +128,11 @@ uint64_t Type::explicitBytes(const Instruction& user, Layout layout) const {
   return bytes;
 }
 
+uint32_t exactBytes(const Instruction& user, uint32_t bytes) {
+  if (bytes >= kMaxTypeBytes) user.unsupported("it needs the layout of a type of {} bytes or more", kMaxTypeBytes);
+  return bytes;
+}
+
 bool haveSameShape(const Type& a, const Type& b) {
   if (&a == &b) return true;
   if (a.kind != b.kind || a.category != b.category || a.scalar != b.scalar || a.length != b.length ||
@@ -151,7 +155,7 @@ void appendSlots(Vector<Slot>& slots, const Instruction& user, const Type& type,
       appendSlots(slots, user, *member.type, member.layout(layout), offset + member.offset(user, layout),
                   marks | member.marks);
   } else {
-    if (offset >= kHuge) user.unsupported("a value spans more than {} bytes", kHuge);
+    if (offset >= kMaxTypeBytes) user.unsupported("a value spans more than {} bytes", kMaxTypeBytes);
     slots.push({type.scalar, marks, uint32_t(offset), &type});
     for (uint32_t i = 1; type.kind == Kind::Pointer && i < type.scalarCount; ++i)
       slots.push({type.scalar, marks, uint32_t(offset) + 4 * i, &type});

@@ -93,6 +93,9 @@ struct Type {
 // The scalars of a pointer into a storage buffer. memory/variable_pointers.h says what they are.
 constexpr uint32_t kBufferPointerWords = 5;
 
+// Takes a size or an offset of a packed layout, and blames `user` if it has stopped growing.
+uint32_t exactBytes(const Instruction& user, uint32_t bytes);
+
 // Whether a value of one type can stand for the other. Signedness and decorations do not count.
 bool haveSameShape(const Type& a, const Type& b);
 

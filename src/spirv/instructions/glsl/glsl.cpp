@@ -165,6 +165,7 @@ void readSplit(Context& context, const Instruction& in, bool isFrexp, bool throu
 }  // namespace
 
 void readGlsl(Context& context, const Instruction& in) {
+  if (context.kernel) in.unsupported("a kernel cannot use GLSL.std.450");
   if (in[4] >= GLSLstd450Count) in.invalid("GLSL.std.450 has no instruction {}", in[4]);
   const GLSLstd450 function = glslFunction(in);
   if (function >= GLSLstd450Radians && function <= GLSLstd450Log2) return readElementary(context, in);

@@ -35,7 +35,7 @@ void copyElements(const Site& site) {
   builder.exitIf(loop, (!below(index, count)).value);
   const auto place = [&](const Pointer& side) {
     const Bits position = side.space == ir::Space::Shared ? index : zeroExtend(index, stride.type()) * stride;
-    return advance(context, side, position.value, element.packedBytes);
+    return advance(context, side, position.value, exactBytes(site.in, element.packedBytes));
   };
   // A vector of three is copied as one of four.
   const AccessOptions options{.alignment = element.packedAlignment};

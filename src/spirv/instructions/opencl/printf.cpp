@@ -1,7 +1,6 @@
 // printf writes a record to a buffer, which the runtime formats after the launch. wavecc/kernel_runtime.h gives the
 // layout.
 #include <algorithm>
-#include <cstring>
 #include <string>
 
 #include "spirv/instructions/opencl/opencl.h"
@@ -53,13 +52,14 @@ class Record {
     } else {
       addValue(context_.object(site_.in, word));
     }
+    context_.spend(site_.in, 1 + dwords_.size() - before);
     return kWordBytes * (dwords_.size() - before);
   }
 
   std::string_view stringAt(uint32_t word) const {
     const std::optional<std::string_view> text = constantString(context_, context_.pointer(site_.in, word));
     if (!text) site_.in.unsupported("printf's format, and each argument for %s, must be one string literal");
-    context_.spend(site_.in, uint32_t(text->size()));
+    context_.spend(site_.in, text->size());
     return *text;
   }
 
@@ -69,7 +69,7 @@ class Record {
   void addString(std::string_view text) {
     for (size_t first = 0; first <= text.size(); first += kWordBytes) {
       uint32_t characters = 0;
-      std::memcpy(&characters, text.data() + first, std::min<size_t>(kWordBytes, text.size() - first));
+      text.copy(reinterpret_cast<char*>(&characters), kWordBytes, first);
       dwords_.push(context_.builder.word(characters));
     }
   }

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "spirv/control/control_instructions.h"
 #include "spirv/kernel/instructions.h"
 #include "spirv/kernel/memory/variables.h"
 
@@ -11,8 +12,6 @@ namespace {
 
 using enum spv::Op;
 
-// A block tends to bring a scope, which takes the memory of several instructions.
-constexpr uint32_t kBlockWork = 8;
 // A longer chain of conditions that all end in the same place goes on as a flat row of exits.
 constexpr uint32_t kLongestChain = 4;
 
@@ -60,6 +59,9 @@ class BodyReader {
   void readTree(NodeId node, Tail tail) {
     if (!node) return;
     const KernelReader::Nesting nesting(scope_.reader, header_);
+    // Joins and exits open scopes without any recursion here.
+    if (builder_.depth() > ir::limits::kNesting)
+      header_.unsupported("its control flow needs scopes that nest more than {} deep", ir::limits::kNesting);
     while (node && builder_.reachable()) node = nodes_[node].isLoop ? readLoop(node, tail) : readNode(node, tail);
   }
 
@@ -68,7 +70,7 @@ class BodyReader {
     for (NodeId exit = node.lastExit; exit != node.firstExit; exit = nodes_[exit].previous)
       states_[exit].scope = builder_.beginBlock();
     const NodeId after = node.firstExit ? node.firstExit : tail.next;
-    const ir::ScopeId loop = builder_.beginLoop(hintOf(node));
+    const ir::ScopeId loop = builder_.beginLoop(unrollHint(node));
     const ir::ScopeId outer = after ? std::exchange(states_[after].scope, loop) : ir::ScopeId();
     states_[header].scope = builder_.beginBlock();
     readTree(readNode(header, {header}), {header});
@@ -102,12 +104,9 @@ class BodyReader {
   }
 
   // The hint is all that a merge instruction is good for.
-  ir::Hint hintOf(const FlowNode& header) const {
+  ir::Hint unrollHint(const FlowNode& header) const {
     const uint32_t merge = header.block ? module_.blocks[header.block].merge : 0;
-    if (!merge || module_.at(merge).opcode() != OpLoopMerge) return ir::Hint::None;
-    const uint32_t control = module_.at(merge)[3];
-    if (control & uint32_t(spv::LoopControlMask::DontUnroll)) return ir::Hint::Never;
-    return control & uint32_t(spv::LoopControlMask::Unroll) ? ir::Hint::Always : ir::Hint::None;
+    return merge && module_.at(merge).opcode() == OpLoopMerge ? hintOf(module_.at(merge)[3]) : ir::Hint::None;
   }
 
   void setOrigin(const Instruction& in) {
@@ -150,15 +149,8 @@ class BodyReader {
 
   // OpUnreachable returns too, with an undefined result: lanes must go somewhere.
   [[gnu::noinline]] void readReturn(const Instruction& in) {
-    if (in.opcode() == OpReturnValue) {
-      const Object value = context_.object(in, 1, resultType_);
-      context_.spend(in, value.size());
-      for (uint32_t i = 0; i < value.size(); ++i) builder_.write(firstResult_ + i, value[i]);
-    } else if (in.opcode() == OpReturn && resultType_.kind != Type::Kind::Void) {
-      in.invalid("the function must return a value");
-    } else if (in.opcode() != OpReturn && in.opcode() != OpUnreachable) {
-      in.invalid("a kernel cannot use it");
-    }
+    if (in.opcode() == OpKill || in.opcode() == OpTerminateInvocation) in.invalid("a kernel cannot use it");
+    writeResult(context_, in, resultType_, firstResult_);
     if (returnScope_) builder_.exit(returnScope_);
   }
 
@@ -229,6 +221,7 @@ class BodyReader {
     const Instruction in = module_.at(module_.blocks[nodes_[id].block].terminator);
     const ir::Type type = builder_.typeOf(selector);
     setOrigin(in);
+    context_.spend(in, edge.literals.size());
     Value any;
     for (const uint32_t word : edge.literals) {
       const Value equal =
@@ -253,8 +246,10 @@ class BodyReader {
     for (const FlowNode& node : nodes_) {
       if (!node.block) continue;
       scope_.phis.declare(node.block);
-      for (const Instruction in : instructionsOf(node.block))
+      for (const Instruction in : instructionsOf(node.block)) {
+        context_.spend(in, 1);
         if (needsSaving(in)) scope_.savedResults[in.result()] = context_.declareVariables(in, context_.resultType(in));
+      }
     }
   }
 

@@ -63,7 +63,7 @@ class EdgeFinder {
 
 class Structurer {
  public:
-  Structurer(const Instruction& header, FlowGraph& graph, Arena& arena)
+  Structurer(const Instruction& header, FlowGraph& graph, uint64_t& steps, Arena& arena)
       : header_(header),
         arena_(arena),
         graph_(graph),
@@ -73,7 +73,9 @@ class Structurer {
         unsorted_(arena),
         numbers_(arena),
         path_(arena),
-        pending_(arena) {}
+        pending_(arena),
+        ways_(arena),
+        steps_(steps) {}
 
   void run() {
     for (;;) {
@@ -186,18 +188,19 @@ class Structurer {
   void addDispatch(NodeId header) {
     markMembers(header);
     const NodeId dispatch = nodes_.nextId();
-    Vector<FlowEdge> ways(arena_);
+    ways_.clear();
     for (const NodeId node : nodes_.ids()) {
       for (FlowEdge& edge : nodes_[node].edges) {
         if (edge.to != header && (facts_[node].isMember || !facts_[edge.to].isMember)) continue;
-        ways.push({edge.to, edge.target});
+        ways_.push({edge.to, edge.target});
         edge.to = dispatch;
       }
     }
     // With the old header last, the next search takes the loop in the same order.
-    std::ranges::sort(ways, std::greater(), [](const FlowEdge& way) { return std::pair(way.to, way.target); });
-    ways.truncate(ways.size() - uint32_t(std::ranges::unique(ways, {}, &FlowEdge::target).size()));
-    nodes_.push({.edges = ways});
+    std::ranges::sort(ways_, std::greater(), [](const FlowEdge& way) { return std::pair(way.to, way.target); });
+    Vector<FlowEdge> edges(arena_);
+    edges.append({ways_.begin(), std::ranges::unique(ways_, {}, &FlowEdge::target).begin()});
+    nodes_.push({.edges = edges});
     graph_.dispatches = true;
   }
 
@@ -253,18 +256,19 @@ class Structurer {
   IdVector<NodeId, NodeId> numbers_;
   Vector<Step> path_;
   Vector<NodeId> pending_;
-  uint64_t steps_ = 0;
+  Vector<FlowEdge> ways_;
+  uint64_t& steps_;
 };
 
 }  // namespace
 
-FlowGraph structureFlow(const KernelModule& source, const Function& function, Arena& arena) {
+FlowGraph structureFlow(const KernelModule& source, const Function& function, uint64_t& steps, Arena& arena) {
   FlowGraph graph{IdVector<NodeId, FlowNode>(arena)};
   const EdgeFinder finder(source, function, arena);
   for (const BlockId block : IdRange(function.firstBlock, function.endBlock))
     graph.nodes.push({block, finder.edgesOf(source.module.blocks[block])});
   if (graph.nodes.size() > 1 || !graph.nodes.back().edges.empty())
-    Structurer(source.module.at(function.offset), graph, arena).run();
+    Structurer(source.module.at(function.offset), graph, steps, arena).run();
   return graph;
 }
 

@@ -39,6 +39,7 @@ struct FlowGraph {
   bool dispatches = false;
 };
 
-FlowGraph structureFlow(const KernelModule& source, const Function& function, Arena& arena);
+// `steps` counts the work on all the functions of a program, which has a limit.
+FlowGraph structureFlow(const KernelModule& source, const Function& function, uint64_t& steps, Arena& arena);
 
 }  // namespace wavecc::spirv

@@ -20,8 +20,14 @@ spv::StorageClass encodingOf(const Type& type) { return type.isOffset() ? type.s
 
 uint32_t paddedScalarCount(const Type& type) { return std::bit_ceil(type.scalarCount); }
 
-FunctionPlan::FunctionPlan(const KernelModule& source, const Function& code, Arena& arena)
-    : function(code), graph(structureFlow(source, code, arena)), variables_(arena), indices_(arena) {
+bool accessesPlainly(const Type& type, const Type& declared) {
+  return &type == &declared ||
+         (isUniform(type) && type.scalar == declared.scalar && type.scalarCount <= paddedScalarCount(declared) &&
+          encodingOf(type) == encodingOf(declared));
+}
+
+FunctionPlan::FunctionPlan(const KernelModule& source, const Function& code, uint64_t& flowSteps, Arena& arena)
+    : function(code), graph(structureFlow(source, code, flowSteps, arena)), variables_(arena), indices_(arena) {
   const Module& module = source.module;
   const Block& last = module.blocks[code.endBlock - 1];
   const uint32_t start = module.blocks[code.firstBlock].label;
@@ -80,10 +86,7 @@ void FunctionPlan::checkAccess(uint32_t pointerId, const Type& type) {
   const uint32_t* index = indices_.find(pointerId);
   if (!index) return;
   Variable& variable = variables_[*index];
-  const Type& declared = *variable.type;
-  variable.isPlain &= &type == &declared ||
-                      (isUniform(type) && type.scalar == declared.scalar &&
-                       type.scalarCount <= paddedScalarCount(declared) && encodingOf(type) == encodingOf(declared));
+  variable.isPlain &= accessesPlainly(type, *variable.type);
 }
 
 void FunctionPlan::escape(const Instruction& in, uint32_t firstWord, uint32_t endWord) {

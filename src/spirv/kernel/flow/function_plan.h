@@ -7,7 +7,7 @@ namespace wavecc::spirv {
 
 class FunctionPlan {
  public:
-  FunctionPlan(const KernelModule& source, const Function& code, Arena& arena);
+  FunctionPlan(const KernelModule& source, const Function& code, uint64_t& flowSteps, Arena& arena);
 
   // Whether the variable is only ever loaded and stored, component for component, and so needs no memory. Unoptimised
   // code keeps nearly every value in such a variable.
@@ -36,5 +36,7 @@ class FunctionPlan {
 
 // A vector of three has the room of four, and clang accesses it so.
 uint32_t paddedScalarCount(const Type& type);
+// Whether a load or a store of `type` takes a variable of the type `declared` component for component.
+bool accessesPlainly(const Type& type, const Type& declared);
 
 }  // namespace wavecc::spirv

@@ -45,7 +45,8 @@ class LengthReader {
       : shader_(arena_),
         builder_(shader_, ir::Effort::FoldConstants),
         dominators_(arena_),
-        context_(module, types, builder_, dominators_) {
+        budget_(builder_.function()),
+        context_(module, types, builder_, dominators_, budget_) {
     context_.specializations = specializations;
   }
 
@@ -67,6 +68,7 @@ class LengthReader {
   ir::Shader shader_;
   ir::Builder builder_;
   Dominators dominators_;
+  Budget budget_;
   Context context_;
   size_t next_ = 0;
 };

@@ -69,7 +69,7 @@ const FunctionPlan& Linker::planOf(const Instruction& user, Symbol function) {
   const KernelModule& source = module(function.module);
   const Function& code = source.module.functions[source.module.functionNamed(user, function.id)];
   if (code.firstBlock == code.endBlock) user.invalid("the function %{} has no body", function.id);
-  const FunctionPlan* plan = std::construct_at(arena.allocate<FunctionPlan>(1), source, code, arena);
+  const FunctionPlan* plan = std::construct_at(arena.allocate<FunctionPlan>(1), source, code, flowSteps_, arena);
   return *(plans_[function.key()] = plan);
 }
 

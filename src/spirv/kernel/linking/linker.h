@@ -49,6 +49,8 @@ class Linker {
   Vector<LinkedVariable> variables;   // By number.
   HashMap<uint32_t> variableNumbers;  // By symbol.
   uint32_t initializedCount = 0;      // Of the variables.
+  uint32_t variableBytes = 0;
+  uint32_t storedVariableBytes = 0;  // Of those whose bytes are in the code object.
 
  private:
   void addSymbol(std::string_view name, Symbol symbol, bool mayRepeat, Origin origin);
@@ -66,6 +68,7 @@ class Linker {
   Vector<ir::ProgramVariable> listed_;
   Vector<std::string_view> formats_;
   NameTable<uint32_t> formatIds_;
+  uint64_t flowSteps_ = 0;
 };
 
 // A copy that lives as long as the arena.

@@ -6,6 +6,7 @@
 #include "spirv/kernel/built_ins.h"
 #include "spirv/kernel/kernel_reader.h"
 #include "spirv/kernel/memory/pointers.h"
+#include "spirv/memory/placement.h"
 
 namespace wavecc::spirv {
 namespace {
@@ -43,6 +44,12 @@ const ir::ProgramVariable* constantUnder(Context& context, const Pointer& pointe
   if (pointer.kind != Kind::ProgramVariable) return nullptr;
   const ir::ProgramVariable& variable = context.kernel->reader.linker.variables[pointer.resource].data;
   return variable.writable || !variable.pointers.empty() ? nullptr : &variable;
+}
+
+// A function's plan has checked its own accesses, but an invalid module may name the variable from outside it.
+ir::Variable firstVariableOf(const Instruction& in, const Pointer& pointer, const Type& type) {
+  if (!accessesPlainly(type, *pointer.declared)) in.invalid("its pointer is to a variable of another function");
+  return ir::Variable(pointer.resource);
 }
 
 Value loadBuiltIn(Context& context, const Instruction& in, const Pointer& pointer, uint32_t offset, ir::Type type) {
@@ -118,7 +125,8 @@ Object loadAs(Context& context, const Instruction& in, const Pointer& pointer, c
   ir::Builder& builder = context.builder;
   Value* values = context.allocate(in, type);
   if (pointer.kind == Kind::Variables) {
-    for (uint32_t i = 0; i < type.scalarCount; ++i) values[i] = builder.read(ir::Variable(pointer.resource + i));
+    const ir::Variable first = firstVariableOf(in, pointer, type);
+    for (uint32_t i = 0; i < type.scalarCount; ++i) values[i] = builder.read(first + i);
     return {&type, values};
   }
   if (!options.alignment) options.alignment = type.packedAlignment;
@@ -136,7 +144,9 @@ Object loadAs(Context& context, const Instruction& in, const Pointer& pointer, c
 
 void storeAs(Context& context, const Instruction& in, const Pointer& pointer, Object value, AccessOptions options) {
   if (pointer.kind == Kind::Variables) {
-    for (uint32_t i = 0; i < value.size(); ++i) context.builder.write(ir::Variable(pointer.resource + i), value[i]);
+    const ir::Variable first = firstVariableOf(in, pointer, *value.type);
+    context.spend(in, value.size());
+    for (uint32_t i = 0; i < value.size(); ++i) context.builder.write(first + i, value[i]);
     return;
   }
   if (!options.alignment) options.alignment = value.type->packedAlignment;
@@ -188,10 +198,7 @@ std::optional<std::string_view> constantString(Context& context, const Pointer& 
 }
 
 Pointer makeLocal(Context& context, const Instruction& user, uint32_t bytes, uint32_t alignment) {
-  uint32_t& used = context.kernel->reader.localBytes;
-  if (uint64_t{used} + bytes > kMaxSpaceBytes)
-    user.unsupported("private variables take more than {} bytes", kMaxSpaceBytes);
-  used += bytes;
+  reserve(user, "private variables", context.kernel->reader.localBytes, std::max(bytes, 1U), alignment);
   context.shader.locals.push({std::max(bytes, 1U), alignment});
   return {.space = Space::Local, .resource = context.shader.locals.size() - 1};
 }

@@ -75,25 +75,32 @@ bool countsBytes(Context& context, const Instruction& in) {
          context.types.pointee(in, in[1]).isNumbers(Category::Integer, 1, 8);
 }
 
+// To the element that the index at `word` names.
+Pointer step(Context& context, const Instruction& in, const Pointer& pointer, uint32_t word, const Type& element) {
+  const Value index = context.scalar(in, word, Category::Integer);
+  return advance(context, pointer, index,
+                 context.builder.constantOf(index) == 0 ? 0 : exactBytes(in, element.packedBytes));
+}
+
 void readAccessChain(Context& context, const Instruction& in) {
   context.spend(in, in.size());
   Pointer pointer = context.pointer(in, 3);
   const Type* type = pointer.pointee;
   uint32_t word = 4;
   if (in.opcode() == OpPtrAccessChain || in.opcode() == OpInBoundsPtrAccessChain) {
-    pointer = advance(context, pointer, context.scalar(in, word++, Category::Integer), type->packedBytes);
+    pointer = step(context, in, pointer, word++, *type);
     if (countsBytes(context, in)) pointer = advance(context, pointer, context.scalar(in, word++, Category::Integer), 1);
   }
   for (; word < in.size(); ++word) {
     if (type->kind == Type::Kind::Struct) {
       const uint64_t index = context.integerConstant(in, word);
       if (index >= type->length) in.invalid("the structure %{} has no member {}", type->id, index);
-      pointer = advance(context, pointer, type->members[index].packedOffset);
+      pointer = advance(context, pointer, exactBytes(in, type->members[index].packedOffset));
       type = type->members[index].type;
     } else {
       if (!type->element) in.invalid("it has too many indices");
       type = type->element;
-      pointer = advance(context, pointer, context.scalar(in, word, Category::Integer), type->packedBytes);
+      pointer = step(context, in, pointer, word, *type);
     }
   }
   context.define(in, pointer);
@@ -154,7 +161,8 @@ void readComparison(Context& context, const Instruction& in) {
     const Value truth = builder.emit(in.opcode() == OpPtrEqual ? Op::Eq : Op::Ne, first[0], second[0]);
     return context.defineScalar(in, context.resultType(in, Category::Bool, 1), truth);
   }
-  const Value stride = builder.constant(first.type->scalar, context.types.pointee(in, first.type->id).packedBytes);
+  const uint32_t bytes = exactBytes(in, context.types.pointee(in, first.type->id).packedBytes);
+  const Value stride = builder.constant(first.type->scalar, bytes);
   const Value count = builder.emit(Op::SDiv, builder.emit(Op::Sub, first[0], second[0]), stride);
   const Type& type = context.resultType(in, Category::Integer, 1);
   context.defineScalar(in, type, resize(builder, count, type.scalar, Signedness::Signed));

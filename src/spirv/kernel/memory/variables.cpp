@@ -7,7 +7,8 @@
 #include "spirv/kernel/kernel_reader.h"
 #include "spirv/kernel/memory/access.h"
 #include "spirv/kernel/memory/pointers.h"
-#include "support/bits.h"
+
+#include "spirv/memory/placement.h"
 
 namespace wavecc::spirv {
 namespace {
@@ -16,13 +17,7 @@ using enum spv::Op;
 using spv::StorageClass;
 
 constexpr uint32_t kLargestAlignment = 1U << 16;
-constexpr uint32_t kWidestAccess = 16;
-constexpr uint32_t kMostProgramVariableBytes = 1U << 28;
 
-StorageClass storageOf(const Instruction& variable) { return StorageClass(variable[3]); }
-bool hasInitializer(const Instruction& variable) { return variable.size() > 4; }
-
-// Aggregates are aligned so that neighbouring accesses can merge.
 uint32_t generousAlignment(const Context& context, const Instruction& variable, const Type& type) {
   return std::max(pointeeAlignment(context, variable), std::min(kWidestAccess, std::bit_floor(type.packedBytes)));
 }
@@ -57,6 +52,7 @@ class Initializer {
   static constexpr uint32_t kConstituentsPerWork = 4;
 
   void writeComputed(const Instruction& user, uint32_t id, const Type& type, uint32_t offset) {
+    context_.spend(user, kPointerWork);
     const Pointer* pointer = context_.knownPointer(user, id);
     if (pointer && pointer->kind == Pointer::Kind::ProgramVariable) {
       const uint32_t bytes = ir::bytesOf(context_.types.addressType());
@@ -99,22 +95,32 @@ void initializePending(KernelReader& reader) {
   reader.isInitializing = false;
 }
 
+bool startsAsZeros(const Module& module, const Instruction& variable) {
+  const spv::Op initializer = hasInitializer(variable) ? module.definition(variable, variable[4]).opcode() : OpUndef;
+  return initializer == OpUndef || initializer == OpConstantNull;
+}
+
 uint32_t numberOf(KernelReader& reader, const Instruction& user, Symbol symbol) {
   Linker& linker = reader.linker;
   if (const uint32_t* known = linker.variableNumbers.find(symbol.key())) return *known;
   const KernelScope& scope = reader.scopeOf(symbol.module);
   const Instruction variable = scope.source.module.definition(user, symbol.id, OpVariable);
   const Type& type = scope.source.types.pointee(variable, variable[1]);
-  if (type.packedBytes > kMostProgramVariableBytes)
-    variable.unsupported("the variable has more than {} bytes", kMostProgramVariableBytes);
+
   const Linkage* linkage = symbol.module == linker.libraryIndex() ? nullptr : scope.source.linkageOf(symbol.id);
   const bool isConstant = storageOf(variable) == StorageClass::UniformConstant ||
                           scope.source.module.decoration(symbol.id, spv::Decoration::Constant);
+  const uint32_t alignment = generousAlignment(scope.context, variable, type);
+  reserve(variable, "the program's variables", linker.variableBytes, type.packedBytes, alignment,
+          kMaxProgramVariableBytes);
+  if (isConstant || !startsAsZeros(scope.source.module, variable))
+    reserve(variable, "the program's constant and initialised variables", linker.storedVariableBytes, type.packedBytes,
+            alignment);
   linker.variables.push({symbol.module,
                          variable,
                          {.name = linkage ? linkage->name : std::string_view(),
                           .bytes = type.packedBytes,
-                          .alignment = generousAlignment(scope.context, variable, type),
+                          .alignment = alignment,
                           .writable = !isConstant,
                           .contents = Vector<uint8_t>(linker.arena),
                           .pointers = Vector<ir::ProgramVariable::Pointer>(linker.arena)}});
@@ -143,10 +149,8 @@ Pointer placeShared(Context& context, const Instruction& variable) {
   if (hasInitializer(variable) && context.module.definition(variable, variable[4]).opcode() != OpUndef)
     variable.unsupported("a Workgroup variable of a kernel cannot have an initialiser");
   const Type& type = context.types.pointee(variable, variable[1]);
-  const uint32_t offset = roundUp(context.shader.sharedBytes, generousAlignment(context, variable, type));
-  if (uint64_t{offset} + type.packedBytes > kMaxSpaceBytes)
-    variable.unsupported("Workgroup variables take more than {} bytes", kMaxSpaceBytes);
-  context.shader.sharedBytes = offset + type.packedBytes;
+  const uint32_t offset = reserve(variable, "Workgroup variables", context.shader.sharedBytes, type.packedBytes,
+                                  generousAlignment(context, variable, type));
   return {.space = ir::Space::Shared, .immediate = offset};
 }
 
@@ -164,7 +168,7 @@ void declareLocal(Context& context, const Instruction& variable, const FunctionP
   if (storageOf(variable) != StorageClass::Function)
     variable.invalid("a {} variable cannot be declared here", nameOf(storageOf(variable)));
   const Type& type = context.types.pointee(variable, variable[1]);
-  Pointer pointer{.kind = Pointer::Kind::Variables};
+  Pointer pointer{.kind = Pointer::Kind::Variables, .declared = &type};
   if (plan.isPlain(variable.result())) {
     pointer.resource = context.builder.declare(type.scalar).index();
     for (uint32_t i = 1; i < paddedScalarCount(type); ++i) context.builder.declare(type.scalar);
