@@ -7,7 +7,6 @@
 #include "spirv/kernel/kernel_reader.h"
 #include "spirv/kernel/memory/access.h"
 #include "spirv/kernel/memory/pointers.h"
-
 #include "spirv/memory/placement.h"
 
 namespace wavecc::spirv {
