@@ -17,8 +17,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 find_program(WAVECC_CCACHE ccache)
 if(WAVECC_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # With a base folder, separate checkouts share their cached objects. The rest lets it cache precompiled headers.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+  # With a base folder, separate checkouts share their cached objects. The next two spare each file a run of the
+  # preprocessor and a hash of the precompiled header, and the last lets that header be cached.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1 CCACHE_INODECACHE=1
       CCACHE_SLOPPINESS=pch_defines,time_macros ${WAVECC_CCACHE})
   add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
