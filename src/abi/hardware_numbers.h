@@ -5,8 +5,6 @@
 
 namespace wavecc::abi {
 
-constexpr uint32_t kLanesPerVgprBlock = 256;  // RSRC1 counts VGPRs in blocks of this many dwords.
-constexpr uint32_t kSharedVgprBlock = 8;
 constexpr uint32_t kDescriptorSizeByte = 8;  // Where a buffer's descriptor has its number of records.
 
 constexpr uint32_t kMostParameters = 32;         // That reach the pixel stage.

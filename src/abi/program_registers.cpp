@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "abi/compute_arguments.h"
-#include "abi/hardware_numbers.h"
 #include "target/occupancy.h"
 #include "target/registers.h"
 
@@ -31,7 +30,7 @@ uint32_t scratchBytesPerWave(uint32_t bytesPerLane, uint32_t waveSize, const tar
 uint32_t makeRsrc1(const ir::Shader& shader, const ProgramRegisters& resources, const target::Chip& chip) {
   using namespace target::rsrc1;
   const bool isKernel = shader.stage == ir::Stage::Kernel;
-  uint32_t bits = kVgprBlocks.put(divideRoundingUp(resources.vgprs, kLanesPerVgprBlock / shader.waveSize) - 1) |
+  uint32_t bits = kVgprBlocks.put(divideRoundingUp(resources.vgprs, vgprBlock(shader.waveSize)) - 1) |
                   kRound32.put(shader.floatMode.roundToZero32 ? kRoundToZero : 0) |
                   kRound16And64.put(shader.floatMode.roundToZero16And64 ? kRoundToZero : 0) |
                   kDenormals32.put(shader.floatMode.keepDenormals32 ? kKeepDenormals : 0) |
@@ -61,7 +60,7 @@ uint32_t makeRsrc2(const Arguments& arguments, uint32_t userSgprs, const Program
 uint32_t makeRsrc3(const Demand& demand, const target::Chip& chip) {
   using namespace target::rsrc3;
   const BitField lines = prefetchLines(chip);
-  return kSharedVgprBlocks.put(divideRoundingUp(demand.sharedVgprs, kSharedVgprBlock)) |
+  return kSharedVgprBlocks.put(divideRoundingUp(demand.sharedVgprs, target::rsrc3::kSharedVgprBlock)) |
          lines.put(std::min(divideRoundingUp(demand.executableBytes, kPrefetchLineBytes), lines.largest()));
 }
 
@@ -83,7 +82,7 @@ ProgramRegisters allocateResources(const ir::Shader& shader, const Demand& deman
   ProgramRegisters registers{
       // A granule that does not divide the most that a wave can name would round past it.
       .vgprs = std::min<uint32_t>(target::allocatedVgprs(chip, shader.waveSize, demand.vgprs), chip.limits.vgprs),
-      .sharedVgprs = roundUp(demand.sharedVgprs, kSharedVgprBlock),
+      .sharedVgprs = roundUp(demand.sharedVgprs, target::rsrc3::kSharedVgprBlock),
       .ldsBytes = roundUp(shader.sharedBytes, chip.limits.ldsGranule),
       .scratchBytesPerWave = scratchBytesPerWave(demand.scratchBytes, shader.waveSize, chip),
       .allocatedSgprs =

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "abi/hardware_numbers.h"
 #include "isa/accesses.h"
 #include "isa/encoding/decode.h"
 #include "isa/encoding/encode.h"
@@ -65,7 +64,7 @@ uint32_t decode(backend::Program& program, const target::Chip& chip, uint32_t wa
 
 void readSettings(backend::Program& program, const ObjectFile& object, const target::Chip& chip, uint32_t waveSize) {
   const uint32_t vgprBlocks = target::rsrc1::kVgprBlocks.get(object.settings[0].value) + 1;
-  program.vgprs = std::max(program.vgprs, vgprBlocks * abi::kLanesPerVgprBlock / waveSize);
+  program.vgprs = std::max(program.vgprs, vgprBlocks * target::rsrc1::vgprBlock(waveSize));
   for (const auto [address, value] : object.settings) {
     if (address == kSpilledSgprs) program.spilledSgprs = value;
     if (address == kSpilledVgprs) program.spilledVgprs = value;

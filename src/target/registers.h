@@ -11,7 +11,7 @@
 namespace wavecc::target {
 
 namespace rsrc1 {
-constexpr BitField kVgprBlocks{0, 6};  // One less than the count, in blocks of 4 (wave64) or 8 (wave32).
+constexpr BitField kVgprBlocks{0, 6};  // One less than the count, in blocks of vgprBlock.
 constexpr BitField kSgprBlocks{6, 4};  // One less than the count, in blocks of 8. Only with AllocatedSgprs.
 constexpr BitField kRound32{12, 2};
 constexpr BitField kRound16And64{14, 2};
@@ -24,6 +24,7 @@ constexpr BitField kWgpMode{29, 1};  // These three only with WorkgroupProcessor
 constexpr BitField kMemoryOrdered{30, 1};
 constexpr BitField kForwardProgress{31, 1};
 constexpr uint32_t kSgprBlock = 8;
+constexpr uint32_t vgprBlock(uint32_t waveSize) { return 256 / waveSize; }
 }  // namespace rsrc1
 
 namespace rsrc2 {
@@ -47,7 +48,8 @@ constexpr uint32_t trapBits(const Chip& chip, BitField memoryViolationEnable = k
 }  // namespace rsrc2
 
 namespace rsrc3 {
-constexpr BitField kSharedVgprBlocks{0, 4};  // Blocks of 8.
+constexpr BitField kSharedVgprBlocks{0, 4};
+constexpr uint32_t kSharedVgprBlock = 8;
 // Lines of 128 bytes.
 constexpr BitField prefetchLines(const Chip& chip) {
   return {4, uint8_t(chip.generation >= Generation::Gfx12 ? 8 : chip.has(Feature::InstructionPrefetchSize) ? 6 : 0)};

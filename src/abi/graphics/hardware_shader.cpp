@@ -7,7 +7,6 @@
 #include "abi/graphics/geometry/vertex/prolog.h"
 #include "abi/graphics/part_key.h"
 #include "abi/graphics/pixel/pixel.h"
-#include "abi/hardware_numbers.h"
 #include "target/graphics_registers.h"
 #include "target/registers.h"
 
@@ -28,7 +27,7 @@ uint32_t commonRsrc2(const HardwareShader& shader, const ProgramRegisters& resou
   using namespace target::rsrc2;
   return kScratchEnable.put(resources.scratchBytesPerWave != 0) | kUserSgprs.put(count) |
          program.rsrc2UserSgprsHigh.put(count > kUserSgprs.largest()) |
-         target::rsrc2_graphics::kSharedVgprBlocks.put(resources.sharedVgprs / kSharedVgprBlock) |
+         target::rsrc2_graphics::kSharedVgprBlocks.put(resources.sharedVgprs / target::rsrc3::kSharedVgprBlock) |
          program.rsrc2LdsBlocks.put(resources.ldsBytes / program.ldsBlockBytes);
 }
 

@@ -19,7 +19,6 @@ namespace {
 
 using report::Subject;
 
-constexpr uint32_t kLanesPerVgprBlock = 256;
 constexpr uint32_t kLocalIds = 3;
 
 // Padding, and any constants after it, follow the last instruction that a wave can reach.
@@ -48,7 +47,7 @@ void describeLaunch(Subject& subject, const object::Kernel& kernel) {
   const target::Chip& chip = *subject.chip;
   const object::KernelDescriptor& descriptor = kernel.descriptor;
   const uint32_t waveSize = kernel.waveSize();
-  const uint32_t asked = (target::rsrc1::kVgprBlocks.get(descriptor.rsrc1) + 1) * kLanesPerVgprBlock / waveSize;
+  const uint32_t asked = (target::rsrc1::kVgprBlocks.get(descriptor.rsrc1) + 1) * target::rsrc1::vgprBlock(waveSize);
   subject.vgprs = std::min<uint32_t>(allocatedVgprs(chip, waveSize, asked), chip.limits.vgprs);
   subject.launchedVgprs = kLocalIds;
   subject.workgroupSize = kernel.requiredWorkgroupSize.value_or(subject.workgroupSize);

@@ -10,7 +10,6 @@
 namespace wavecc::cli {
 namespace {
 
-constexpr uint32_t kSharedVgprBlock = 8;
 constexpr uint32_t kVccSgprs = 2;
 constexpr uint32_t kLimitStep = 4;
 
@@ -65,7 +64,7 @@ target::WaveResources resourcesOf(const target::Chip& chip, uint32_t waveSize, u
   if (chip.has(target::Feature::SharedVgprs) && waveSize == 64) {
     const uint32_t blocks = isGraphics ? target::rsrc2_graphics::kSharedVgprBlocks.get(registers.rsrc2)
                                        : target::rsrc3::kSharedVgprBlocks.get(registers.rsrc3);
-    resources.vgprs += blocks * kSharedVgprBlock / 2;  // Each takes half the room of a private one.
+    resources.vgprs += blocks * target::rsrc3::kSharedVgprBlock / 2;  // Each takes half the room of a private one.
   }
   const uint32_t sgprs = (target::rsrc1::kSgprBlocks.get(registers.rsrc1) + 1) * target::rsrc1::kSgprBlock;
   resources.sgprs = allocatedSgprs(chip, sgprs - kVccSgprs, false);

@@ -13,10 +13,9 @@ void throwFault(Fault::Kind kind, Lane lane, fmt::string_view format, fmt::forma
 }
 
 VgprCounts declaredVgprs(const Dispatch& dispatch) {
-  constexpr uint32_t kLanesPerBlock = 256, kSharedBlock = 8;
   const bool shares = dispatch.waveSize == 64 && dispatch.chip->has(target::Feature::SharedVgprs);
-  return {(target::rsrc1::kVgprBlocks.get(dispatch.rsrc1) + 1) * kLanesPerBlock / dispatch.waveSize,
-          shares ? target::rsrc3::kSharedVgprBlocks.get(dispatch.rsrc3) * kSharedBlock : 0};
+  return {(target::rsrc1::kVgprBlocks.get(dispatch.rsrc1) + 1) * target::rsrc1::vgprBlock(dispatch.waveSize),
+          shares ? target::rsrc3::kSharedVgprBlocks.get(dispatch.rsrc3) * target::rsrc3::kSharedVgprBlock : 0};
 }
 
 uint32_t declaredSgprs(const Dispatch& dispatch) {
