@@ -252,5 +252,24 @@ TEST(PixelExports, GiveBlendingItsSecondSource) {
                 .tolerance = {.channel = 2.01 / 255}});
 }
 
+TEST(PixelExports, GiveBlendingASecondSourceThatIsUniform) {
+  // No scalar unit has a sine, so the colour is in VGPRs that only the real pixels have written.
+  expectSame({.fragment = shade("o = colour; second = sin(angles);",
+                                "layout(location = 0, index = 1) out vec4 second;\n"
+                                "layout(push_constant) uniform Push { vec4 angles; };"),
+              .targets = {VK_FORMAT_R32G32B32A32_SFLOAT},
+              .pushConstants = floats({0.25, 0.5, 0.75, 1}),
+              .state = [](PipelineState& state) {
+                state.targets[0] = {VK_TRUE,
+                                    VK_BLEND_FACTOR_SRC1_COLOR,
+                                    VK_BLEND_FACTOR_ZERO,
+                                    VK_BLEND_OP_ADD,
+                                    VK_BLEND_FACTOR_SRC1_ALPHA,
+                                    VK_BLEND_FACTOR_ZERO,
+                                    VK_BLEND_OP_ADD,
+                                    0xf};
+              }});
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

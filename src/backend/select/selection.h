@@ -82,6 +82,8 @@ class Selection : public Emitter {
   Operand loopZero;  // A VGPR of 0 from just before the innermost loop, if there is one.
   // A constant or an SGPR that equals EXEC, if one is known. It saves saving EXEC.
   Source execCopy;
+  bool lanesHaveJoined =
+      false;  // Since the launch. Those have nothing in any VGPR from before, not even a uniform one.
   // A mask that was made for the Selects of a condition, in its place.
   struct Inverse {
     ir::Value of;

@@ -194,7 +194,10 @@ Source GraphicsSelector::select(const ir::Instruction& instruction, bool inDiver
   switch (instruction.op) {
     case Op::Derivative: return derivative(instruction);
     case Op::AllLanes: break;
-    case Op::WholeQuads: return ir::Since(instruction.immediate) == ir::Since::Launch ? launchedLanes_ : widenToQuads();
+    case Op::WholeQuads:
+      if (ir::Since(instruction.immediate) == ir::Since::Launch) return launchedLanes_;
+      selection_.lanesHaveJoined = true;
+      return widenToQuads();
     case Op::KeepLanes: keepLanes(instruction); break;
     case Op::AnyInQuad:
       return selection_.scalar(wholeQuadOpcode(selection_.function), {activeLanesWhere(selection_, operand)});

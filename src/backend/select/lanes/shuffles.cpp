@@ -156,7 +156,8 @@ Source selectShuffle(Selection& selection, const ir::Instruction& instruction) {
   const Source data = selection.use(instruction.operands[0]);
   const Value index = instruction.operands[1];
   const Source lane = selection.use(index);
-  if (selection.isUniform(instruction.operands[0])) return data;
+  if (selection.isUniform(instruction.operands[0]) && !(selection.lanesHaveJoined && selection.isVgpr(data)))
+    return data;
   if (selection.isUniform(index)) return selectReadLane(selection, data, lane);
 
   const Operand input = selection.inVgprs(data);
