@@ -1,6 +1,9 @@
 #include "backend/registers/spill.h"
 
 #include <algorithm>
+#include <bit>
+
+#include "isa/graphics.h"
 
 namespace wavecc::backend {
 namespace {
@@ -206,11 +209,16 @@ class Rewriter {
     function_.operands.append(std::array{result, source});
   }
 
-  // A sample takes differences with inactive lanes, either itself or through a move that runs in all of them.
+  // A sample takes differences with inactive lanes, either itself or through a move that runs in all of them. A
+  // dual-source export finds one of a pixel's colours in the lane beside it.
   bool readsInactiveLanes(const Instruction& instruction, Operand slots) const {
     if (instruction.kind != Kind::Machine || slots.size != 1 || function_.bankOf(slots) != Bank::VectorSlot)
       return false;
     if (isa::info(instruction.opcode).encoding == isa::Encoding::Mimg) return isHeld_[slots.first()];
+    if (instruction.opcode == isa::Opcode::exp) {
+      const uint8_t target = std::bit_cast<isa::ExportControl>(instruction.modifiers.immediate).target;
+      return target >= isa::ExportControl::kDualSource0 && target < isa::ExportControl::kParameter0;
+    }
     return instruction.modifiers.fetchInactive && instruction.modifiers.extension == isa::Extension::None;
   }
 
