@@ -161,8 +161,14 @@ class Compilation {
       const Allocation allocation =
           allocate(function_, *liveness, {limit.sgprs, std::min(rounded - reserved, limit.vgprs)}, limit);
       if (const std::optional<Bank> bank = allocation.exhausted) {
-        if (margin[*bank] >= limit[*bank]) failInternal(Origin::Unknown, "register allocation failed");
-        margin[*bank] = 2 * margin[*bank] + 1;
+        if (margin[*bank] < limit[*bank]) {
+          margin[*bank] = 2 * margin[*bank] + 1;
+        } else if (*bank == Bank::Vector && limit.vgprs + reserved < hardVgprLimit()) {
+          // Only what cannot be spilled is left: parameters that were hoisted before spills set VGPRs aside.
+          function_.widestVgprs = limit.vgprs + 1;
+        } else {
+          failInternal(Origin::Unknown, "register allocation failed");
+        }
       } else if (const uint32_t slots = allocation.used[unsigned(Bank::ScalarSlot)]; reservedVgprs(slots) > reserved) {
         scalarSlots = slots;
       } else {

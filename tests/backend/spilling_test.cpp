@@ -74,5 +74,31 @@ TEST(Spilling, ADualSourceExportGetsEveryLaneBack) {
   EXPECT_GT(reloads, 0U) << code;
 }
 
+TEST(Spilling, HoistedParametersKeepTheirRegisters) {
+  constexpr unsigned kInputs = 16;
+  std::string text = fragmentHeader(kInputs, 1) + "%p0 = FSinTurns %i\n";
+  for (unsigned i = 0; i < kInputs; ++i)
+    text += fmt::format("%in{1}:b32 = Interpolate %i, %j at {1}\n%p{0} = Fma %p{1}, %p{1}, %in{1}\n", i + 1, i);
+  text += fmt::format("%x = FSinTurns %p{}\n", kInputs) + R"(
+    %y = FCosTurns %x
+    %z = FCosTurns %y
+    %w = FCosTurns %z
+    %image:b256 = ImageDescriptor 0 binding 0
+    %sampler = SamplerDescriptor 0 binding 0
+    %address = Collect %x, %y, %z, %w
+    %near = FLt %x, %y
+    If %near {
+    )" + manyValues(20) +
+          R"(
+      %texel:b32 = ImageSample %image, %sampler, %address 3D Implicit MinLod components 0x1
+      %lit = FMul %texel, %sum
+    } Else {
+    }
+    %colour = Phi %lit, %x
+    Output 0, 0, %colour at 0)";
+  const std::string code = harness::executableOf(withFewestVgprs(text)).disassembly;
+  EXPECT_NE(code.find("scratch_store"), std::string::npos) << code;
+}
+
 }  // namespace
 }  // namespace wavecc::backend
