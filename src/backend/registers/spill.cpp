@@ -19,7 +19,8 @@ class VictimChooser {
         slots_(bank == Bank::Scalar ? Bank::ScalarSlot : Bank::VectorSlot),
         limit_(limit),
         usage_(function.arena, function.registers.size()),
-        live_(function) {}
+        live_(function),
+        candidates_(function.arena) {}
 
   Spills run() {
     measureUsage();
@@ -34,6 +35,12 @@ class VictimChooser {
     uint32_t first = UINT32_MAX;
     uint32_t last = 0;
     uint32_t neededAt = UINT32_MAX;
+  };
+
+  struct Candidate {
+    double cost;
+    uint32_t order;  // It breaks ties alike with every library's heap.
+    Register group;
   };
 
   Register groupOf(Register each) const { return each - function_.registers[each].indexInGroup; }
@@ -94,8 +101,7 @@ class VictimChooser {
     if (instruction.kind == Kind::Copy) removeDead(function_.sources(instruction));
     for (const Operand result : function_.results(instruction))
       for (const Register each : result.registers()) add(each);
-    while (live_.size() + reloads > limit_ && spillCheapest(index)) {
-    }
+    if (live_.size() + reloads > limit_) spillCheapest(index, reloads);
 
     if (instruction.isEdge()) {
       for (const Register each : liveness_.dyingAt(index)) live_.remove(each);
@@ -108,26 +114,29 @@ class VictimChooser {
     removeDead(function_.results(instruction));
   }
 
-  bool spillCheapest(uint32_t index) {
-    Register victim;
-    double lowest = 0;
+  // A heap, since a label may have thousands of results too many.
+  void spillCheapest(uint32_t index, uint32_t reloads) {
+    candidates_.clear();
     for (const Register each : live_.members()) {
       const Register group = groupOf(each);
-      if (function_.registers[each].isReload || usage_[group].neededAt == index) continue;
-      if (const double cost = costOf(group); !victim || cost < lowest) {
-        victim = group;
-        lowest = cost;
+      if (!function_.registers[each].isReload && usage_[group].neededAt != index)
+        candidates_.push({costOf(group), candidates_.size(), group});
+    }
+    const auto isDearer = [](const Candidate& a, const Candidate& b) {
+      return a.cost != b.cost ? a.cost > b.cost : a.order > b.order;
+    };
+    std::ranges::make_heap(candidates_, isDearer);
+    while (live_.size() + reloads > limit_ && !candidates_.empty()) {
+      std::ranges::pop_heap(candidates_, isDearer);
+      const Register victim = candidates_.pop().group;
+      if (function_.registers[victim].bank == slots_) continue;
+      if (spills_.dwords == 0) spills_.first = function_.instructions[index].origin;
+      for (const Register each : Operand::of(victim, function_.registers[victim].groupSize).registers()) {
+        function_.registers[each].bank = slots_;
+        live_.remove(each);
+        ++spills_.dwords;
       }
     }
-    if (!victim) return false;
-
-    if (spills_.dwords == 0) spills_.first = function_.instructions[index].origin;
-    for (const Register each : Operand::of(victim, function_.registers[victim].groupSize).registers()) {
-      function_.registers[each].bank = slots_;
-      live_.remove(each);
-      ++spills_.dwords;
-    }
-    return true;
   }
 
   Function& function_;
@@ -136,6 +145,7 @@ class VictimChooser {
   uint32_t limit_;
   IdVector<Register, Usage> usage_;
   LiveSet live_;
+  Vector<Candidate> candidates_;
   Spills spills_;
 };
 
