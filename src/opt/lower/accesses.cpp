@@ -19,9 +19,15 @@ Value lowerAccess(Legalizer& make, const Instruction& instruction) {
   const Type whole = loads ? instruction.type : make.typeOf(instruction.data());
   const uint32_t step = bytesPerAccess(instruction, whole, make.chip);
   const Type type = typeOfBits(8 * step);
+  // The immediate of a global access has a sign, which that of a later part must not change.
+  Instruction first = instruction;
+  if (instruction.space == Space::Global && int32_t(instruction.immediate) > INT32_MAX - int32_t(bytesOf(whole))) {
+    first.operands[0] = make(Op::Add, instruction.base(), instruction.immediate);
+    first.immediate = 0;
+  }
   std::array<Value, bytesOf(Type::B512)> parts;
   for (uint32_t offset = 0; offset < bytesOf(whole); offset += step) {
-    Instruction part = instruction;
+    Instruction part = first;
     part.immediate += offset;
     part.alignmentLog2 = std::countr_zero(instruction.alignment() | offset) & 0xf;
     if (loads) {

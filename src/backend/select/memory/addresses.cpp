@@ -22,7 +22,7 @@ bool Addressing::cannotWrap(uint32_t immediate) const {
          selection_.ir.bounds[access_.offset()].largest <= UINT32_MAX - immediate;
 }
 
-Addressing::Sum Addressing::sumOf(int32_t immediate) const {
+Addressing::Sum Addressing::sumOf(int64_t immediate) const {
   const Source base = selection_.use(access_.base());
   const Source offset = selection_.use(access_.offset());
   if (offset.isConstant()) return {base, {}, immediate + int64_t(offset.bits())};
@@ -48,7 +48,7 @@ void Addressing::moveOffsetToBase(Sum& sum) {
 }
 
 // The low bits of each part are dropped before the parts are added.
-Address Addressing::scalarGlobal(isa::OffsetRange range, int32_t immediate) {
+Address Addressing::scalarGlobal(isa::OffsetRange range, int64_t immediate) {
   Sum sum = sumOf(immediate);
   if (sum.distance < 0 || sum.distance > INT32_MAX || sum.distance % 4) moveDistanceToBase(sum, 0);
   if (selection_.ir.bounds[access_.offset()].possibleOnes % 4) moveOffsetToBase(sum);
@@ -98,7 +98,7 @@ Address Addressing::buffer(isa::OffsetRange range, uint32_t immediate) {
   return {descriptor(), selection_.offsetBy(offset.operand, far), zero, int32_t(near)};
 }
 
-Address Addressing::global(isa::OffsetRange range, int32_t immediate) {
+Address Addressing::global(isa::OffsetRange range, int64_t immediate) {
   Sum sum = sumOf(immediate);
   if (!range.contains(sum.distance)) moveDistanceToBase(sum, sum.distance & range.highest);
   if (selection_.isVgpr(sum.base)) {
@@ -110,7 +110,7 @@ Address Addressing::global(isa::OffsetRange range, int32_t immediate) {
 }
 
 // A buffer without an end starts at a base on which the lanes agree, or else at zero, and each lane adds 64 bits.
-Address Addressing::globalAsBuffer(isa::OffsetRange range, int32_t immediate) {
+Address Addressing::globalAsBuffer(isa::OffsetRange range, int64_t immediate) {
   Sum sum = sumOf(immediate);
   const bool hasScalarOffset = sum.offset && !selection_.isVgpr(sum.offset);
   const int64_t near = sum.distance & range.highest;
@@ -124,7 +124,7 @@ Address Addressing::globalAsBuffer(isa::OffsetRange range, int32_t immediate) {
   return {selection_.endlessBuffer(Source::constant(0, 2), format), sum.base.operand, scalar, int32_t(near)};
 }
 
-Address Addressing::flat(int32_t immediate) {
+Address Addressing::flat(int64_t immediate) {
   Sum sum = sumOf(immediate);
   moveOffsetToBase(sum);
   moveDistanceToBase(sum, 0);
@@ -167,13 +167,13 @@ Address Addressing::ofPair(unsigned byte, unsigned elementBytes) {
 Address Addressing::of(isa::Opcode opcode, unsigned byte) {
   const isa::OffsetRange range = isa::offsetRange(chip_, opcode);
   const uint32_t immediate = access_.immediate + byte;
+  const int64_t distance = int64_t{int32_t(access_.immediate)} + byte;  // A global address does not wrap at 32 bits.
   const bool isGlobal = access_.space == Space::Global;
   switch (isa::info(opcode).encoding) {
-    case isa::Encoding::Smem:
-      return isGlobal ? scalarGlobal(range, int32_t(immediate)) : scalarBuffer(range, immediate);
-    case isa::Encoding::Mubuf: return isGlobal ? globalAsBuffer(range, int32_t(immediate)) : buffer(range, immediate);
-    case isa::Encoding::Global: return global(range, int32_t(immediate));
-    case isa::Encoding::Flat: return flat(int32_t(immediate));
+    case isa::Encoding::Smem: return isGlobal ? scalarGlobal(range, distance) : scalarBuffer(range, immediate);
+    case isa::Encoding::Mubuf: return isGlobal ? globalAsBuffer(range, distance) : buffer(range, immediate);
+    case isa::Encoding::Global: return global(range, distance);
+    case isa::Encoding::Flat: return flat(distance);
     case isa::Encoding::Scratch: return scratch(immediate);
     default: return shared(uint32_t(range.highest), immediate);
   }

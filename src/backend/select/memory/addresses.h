@@ -29,16 +29,16 @@ class Addressing {
 
   bool cannotWrap(uint32_t immediate) const;
   Operand descriptor() { return selectDescriptor(selection_, access_.base()); }
-  Sum sumOf(int32_t immediate) const;
+  Sum sumOf(int64_t immediate) const;
   void moveDistanceToBase(Sum& sum, int64_t kept);
   void moveOffsetToBase(Sum& sum);
 
-  Address scalarGlobal(isa::OffsetRange range, int32_t immediate);
+  Address scalarGlobal(isa::OffsetRange range, int64_t immediate);
   Address scalarBuffer(isa::OffsetRange range, uint32_t immediate);
   Address buffer(isa::OffsetRange range, uint32_t immediate);
-  Address global(isa::OffsetRange range, int32_t immediate);
-  Address globalAsBuffer(isa::OffsetRange range, int32_t immediate);
-  Address flat(int32_t immediate);
+  Address global(isa::OffsetRange range, int64_t immediate);
+  Address globalAsBuffer(isa::OffsetRange range, int64_t immediate);
+  Address flat(int64_t immediate);
   Address shared(uint32_t largestImmediate, uint32_t immediate);
   Address scratch(uint32_t immediate);
 
