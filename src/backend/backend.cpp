@@ -5,6 +5,7 @@
 #include "backend/emit/code.h"
 #include "backend/fold/fold.h"
 #include "backend/registers/spill.h"
+#include "backend/schedule/dependences.h"
 #include "backend/schedule/schedule.h"
 #include "backend/scratch.h"
 #include "backend/select/selection.h"
@@ -122,11 +123,15 @@ class Compilation {
   }
 
   void schedule(Liveness& liveness, const IdVector<Register, uint32_t>& useCounts) {
+    std::optional<Dependences> dependences;
+    if (options_.validate) dependences.emplace(function_);
     Demand budget = schedulingBudget(liveness.peak());
     hoistLoads(function_, liveness, useCounts, budget);
+    if (dependences) dependences->validate(function_);
     liveness.refresh();
     budget.vgprs = std::min(budget.vgprs, liveness.peak().vgprs + kMostVgprsForInterleaving);
     interleave(function_, liveness, budget);
+    if (dependences) dependences->validate(function_);
     liveness.refresh();
     list("scheduling");
     endPass("schedule");

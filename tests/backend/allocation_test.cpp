@@ -1,8 +1,9 @@
-// The proofs of an allocation and of its moves object to wrong ones. Every other test shows that they accept right
-// ones.
+// The proofs of a schedule, an allocation and its moves object to wrong ones. Every other test shows that they accept
+// right ones.
 #include <gtest/gtest.h>
 
 #include "backend/emit/move_check.h"
+#include "backend/schedule/dependences.h"
 
 namespace wavecc::backend {
 namespace {
@@ -107,6 +108,48 @@ TEST_F(Allocated, MovesMustGiveEachPlaceItsValueAndTouchNoOther) {
   EXPECT_THROW(checkExchange({{0, 1}, {1, 0}}), Error);
   EXPECT_THROW(checkExchange({{2, 0}, {0, 1}, {1, 2}}), Error);
   EXPECT_THROW(checkExchange({}), Error);
+}
+
+TEST_F(Allocated, AScheduleMayExchangeOnlyIndependentInstructions) {
+  struct Step {
+    isa::Opcode opcode;
+    Operand result, source;
+    Memory memory = Memory::None;
+  };
+  const auto mayExchange = [&](const Step& first, const Step& second) {
+    function.instructions.clear();
+    for (const Step& step : {first, second}) {
+      add(Kind::Machine, step.result, {step.source});
+      function.instructions.back().opcode = step.opcode;
+      function.instructions.back().memory = step.memory;
+    }
+    const Dependences dependences(function);
+    std::swap(function.instructions[0], function.instructions[1]);
+    try {
+      dependences.validate(function);
+    } catch (const Error&) {
+      return false;
+    }
+    return true;
+  };
+  const Operand a = at(Bank::Vector, 0), b = at(Bank::Vector, 1), c = at(Bank::Vector, 2);
+  const Operand s = at(Bank::Scalar, 0), t = at(Bank::Scalar, 1), u = at(Bank::Scalar, 2);
+  const Operand whole{0, Operand::Kind::WholeWave, 1};
+  const std::pair<Step, Step> dependent[] = {
+      {{v_mov_b32, whole, a}, {v_mov_b32, b, whole}},
+      {{v_mov_b32, b, whole}, {v_mov_b32, whole, a}},
+      {{v_mov_b32, whole, a}, {v_mov_b32, whole, b}},
+      {{v_mov_b32, b, a}, {v_mov_b32, c, b}},
+      {{s_mov_b32, Operand::fixed(isa::Operand::ExecLo + 1), s}, {v_mov_b32, b, a}},
+      {{s_mov_b32, Operand::fixed(isa::Operand::M0), s}, {v_interp_p1_f32, b, a}},
+      {{s_not_b32, t, s}, {s_cselect_b32, u, s}},
+      {{ds_load_b32, b, a, Memory::Shared}, {ds_store_b32, {}, a, Memory::Shared}},
+      {{s_barrier, {}, {}}, {ds_load_b32, b, a, Memory::Shared}},
+  };
+  for (const auto& [first, second] : dependent) EXPECT_FALSE(mayExchange(first, second)) << isa::name(first.opcode);
+  EXPECT_TRUE(mayExchange({v_mov_b32, b, whole}, {v_mov_b32, c, whole}));
+  EXPECT_TRUE(mayExchange({s_not_b32, t, s}, {s_not_b32, u, s}));
+  EXPECT_TRUE(mayExchange({scratch_load_b32, b, a, Memory::Scratch}, {ds_store_b32, {}, a, Memory::Shared}));
 }
 
 }  // namespace
