@@ -153,14 +153,13 @@ class VictimChooser {
 class Rewriter {
  public:
   explicit Rewriter(Function& function)
-      : function_(function),
-        code_(function.arena),
-        isHeld_(function.arena, function.registers.size()),
-        firstWholeWave_(function.wholeWaveVgprs) {
-    for (const Instruction& instruction : function.instructions)
+      : function_(function), code_(function.arena), isHeld_(function.arena, function.registers.size()) {
+    for (const Instruction& instruction : function.instructions) {
+      if (instruction.kind == Kind::Machine) firstWholeWave_ = pastWholeWave(function.results(instruction));
       if (instruction.kind == Kind::Fence)
         for (const Operand source : function.sources(instruction))
           for (const Register each : source.registers()) isHeld_[each] = true;
+    }
   }
 
   void run() {
@@ -179,6 +178,13 @@ class Rewriter {
   struct Reload {
     Operand slots, registers;
   };
+
+  uint32_t pastWholeWave(std::span<const Operand> operands) const {
+    uint32_t end = firstWholeWave_;
+    for (const Operand operand : operands)
+      if (operand.kind == Operand::Kind::WholeWave) end = std::max(end, operand.value + operand.size);
+    return end;
+  }
 
   bool isSpilled(Operand operand) const { return operand.isVirtual() && isSlot(function_.bankOf(operand)); }
 
@@ -248,13 +254,13 @@ class Rewriter {
 
   void rewrite(const Instruction& instruction) {
     reloadCount_ = 0;
-    uint32_t wholeWave = firstWholeWave_;
     const uint32_t firstSource = instruction.firstOperand + instruction.resultCount;
     for (uint32_t i = 0; i < (instruction.isEdge() ? 1 : instruction.sourceCount); ++i) {
       const Operand source = function_.operands[firstSource + i];
       if (!isSpilled(source)) continue;
       if (readsInactiveLanes(instruction, source)) {
-        const Operand reloaded = reloadEveryLane(source, wholeWave++, instruction.origin);
+        const Operand reloaded =
+            reloadEveryLane(source, pastWholeWave(function_.sources(instruction)), instruction.origin);
         function_.operands[firstSource + i] = reloaded;
         continue;
       }
@@ -282,7 +288,7 @@ class Rewriter {
   Function& function_;
   Vector<Instruction> code_;
   IdVector<Register, bool> isHeld_;  // A fence keeps it live in the lanes that a divergent scope leaves inactive.
-  uint32_t firstWholeWave_;          // That nothing uses yet.
+  uint32_t firstWholeWave_ = 0;      // That only reloads use. Each serves one instruction.
   std::array<Reload, 9> reloads_;
   unsigned reloadCount_ = 0;
 };
