@@ -200,7 +200,7 @@ struct Function {
   IdVector<LabelId, LabelInfo> labels;
   uint32_t wholeWaveVgprs = 0;
   uint32_t sharedVgprs = 0;
-  uint32_t widestVgprs = 0;  // The most that one image instruction reads.
+  uint32_t widestVgprs = 0;  // The fewest to allocate from: at least what one instruction reads.
 };
 
 std::string print(const Function& function);
