@@ -1,4 +1,5 @@
 // Unusual control flow, most of it in shapes that glslang never writes.
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "shaders/support/shader.h"
@@ -367,6 +368,28 @@ TEST(ControlFlow, AVariableIsInitialisedOnEachCallAndAReturnLeavesTwoLoops) {
                              OpUnreachable
                              OpFunctionEnd)"},
       [](Lane& lane, uint32_t x) { lane.put(x % 20 + 1), lane.put(x % 20 + 1), lane.put(x % 20 / 3 * 2); });
+}
+
+// Each copy of the code finds one more flag to be false, so one of the chain is found by the last copy.
+TEST(ControlFlow, AnExitWhoseFlagProvesNeverToBeSetIsNotTaken) {
+  std::string flags, exits, updates;
+  for (int i = 1; i <= 8; ++i) {
+    flags += fmt::format("bool stop{} = false;", i);
+    exits += fmt::format("if (stop{0}) break; if (id % 2 == 0) {{ sum += inputs[{0}]; if (stop{0}) break; }}", i);
+    updates = fmt::format("if (stop{}) stop{} = sum > 3;", i - 1, i) + updates;
+  }
+  Shader(fmt::format(R"(void main() {{
+                          bool stop0 = false; {}
+                          uint sum = 0;
+                          for (uint i = 0; i < inputs[0] % 2 + 2; ++i) {{ {} sum += id; {} }}
+                          put(sum);
+                        }})",
+                     flags, exits, updates))
+      .expect([](Lane& lane) {
+        uint32_t step = lane.id;
+        for (int i = 1; i <= 8; ++i) step += lane.id % 2 == 0 ? inputs[i] : 0;
+        lane.put(step * (inputs[0] % 2 + 2));
+      });
 }
 
 }  // namespace

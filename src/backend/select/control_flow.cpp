@@ -142,7 +142,8 @@ void ControlFlow::beginElse(ScopeId id) {
 
 void ControlFlow::exit(const ir::Instruction& marker) {
   const Value condition = marker.operands[0];
-  const bool always = selection_[condition].op == Op::Const;
+  // It may be false: a phi that never changes is replaced only after its users are made.
+  const bool always = selection_.ir.constantOf(condition) == 1;
   if (selection_.divergence.isDivergent(selection_.position())) {
     exitDivergently(marker, always);
   } else if (always) {

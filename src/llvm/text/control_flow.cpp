@@ -62,7 +62,7 @@ void ControlFlow::begin(ScopeId id) {
 }
 
 void ControlFlow::exit(const ir::Instruction& marker) {
-  const bool always = to_.ir[marker.operands[0]].op == Op::Const;
+  const bool always = to_.ir.constantOf(marker.operands[0]) == 1;
   const std::string stays = to_.newLabel();
   if (!always) {
     const std::string leaves = to_.newLabel();
