@@ -31,5 +31,25 @@ TEST(AccessGroups, OnlyALoadThatCannotFaultRunsInLanesThatEndBeforeIt) {
   EXPECT_FALSE(joinsLoadsAroundDiscard(false));
 }
 
+// Whether a load after the barrier may be taken for one of memory that never changes, in a shader that writes none.
+bool takesForUnchanged(Barrier barrier) {
+  Arena arena;
+  Shader shader(arena);
+  shader.stage = Stage::Fragment;
+  Builder builder(shader, Effort::Simplify);
+  builder.barrier(barrier);
+  const Value loaded = builder.load(Type::B32, {Space::Buffer, builder.argument(Type::B128, 0), builder.word(0), 0, 4});
+  builder.emit(Op::KeepLanes, builder.emit(Op::Eq, loaded, builder.emit(Op::LaneId)));
+  const AccessGroups groups = groupAccesses(builder.finish(), true);
+  return groups.members[0].position < groups.firstChange;
+}
+
+TEST(AccessGroups, AShaderThatOnlyReadsSeesWhatItAcquiresFromTheDevice) {
+  using enum Barrier::Ordering;
+  EXPECT_FALSE(takesForUnchanged({Reach::Invocation, Reach::Device, {Acquire, DeviceMemory}}));
+  EXPECT_TRUE(takesForUnchanged({Reach::Invocation, Reach::Device, {Release, DeviceMemory}}));
+  EXPECT_TRUE(takesForUnchanged({Reach::Workgroup, Reach::Workgroup, {Acquire, Release, DeviceMemory}}));
+}
+
 }  // namespace
 }  // namespace wavecc::opt

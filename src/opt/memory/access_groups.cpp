@@ -58,7 +58,7 @@ class Grouper {
         }
         if (op != Op::Barrier) lastBranch_ = value;
         if (op == Op::Loop && outerLoop_.end <= value) outerLoop_ = function_.scopes[function_[value].scope()];
-        if (op == Op::Barrier) firstBarrier_ = std::min(firstBarrier_, earliestRunOf(value));
+        if (op == Op::Barrier) noteBarrier(value);
       }
     }
     // Past a barrier, loads may see what other invocations write further on.
@@ -88,6 +88,13 @@ class Grouper {
   // Loads before a write may use the scalar unit only if the back end makes the write wait for them.
   void noteChange(Value position, bool waits) {
     groups_.firstChange = std::min(groups_.firstChange, waits ? earliestRunOf(position) : Value(0));
+  }
+
+  // Acquiring from the whole device shows the writes of other shaders, even to one that writes nothing itself.
+  void noteBarrier(Value position) {
+    firstBarrier_ = std::min(firstBarrier_, earliestRunOf(position));
+    const Barrier barrier = function_[position].barrier();
+    if (barrier.memory == Reach::Device && barrier.ordering.has(Barrier::Ordering::Acquire)) noteChange(position, true);
   }
 
   Memory& memoryOf(Space space) {
