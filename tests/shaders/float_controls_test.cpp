@@ -197,5 +197,14 @@ TEST(FloatControls, NoContractionRoundsTheProduct) {
   }
 }
 
+// Each sum needs more digits than a single has, which is what the oldest chips compute halves in.
+TEST(FloatControls, ASumOfHalvesFarApartRoundsTowardsZero) {
+  expectOnPairs(kHalf, Mode::RoundToZero, "void check(T a, T b) { put(a + b); put(fma(b, T(2), a)); }",
+                {{0x6800, 0x8001}, {0xf800, 0x0400}}, [](Lane& lane, Real a, Real b) {
+                  lane.put(truncated(kHalf, a + b));
+                  lane.put(truncated(kHalf, a + 2 * b));
+                });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

@@ -30,10 +30,14 @@ Value roundToEven(Legalizer& make, Value number, Value whole) {
 
 }  // namespace
 
-// Singles have over twice the digits of halves, so rounding twice is harmless except in a fused operation.
+// Singles have over twice the digits of halves, so rounding twice is harmless except in a fused operation, or in a sum
+// that is rounded up and then towards zero. Doubles round as halves do.
 Value lowerHalf(Legalizer& make, const Instruction& instruction) {
-  const bool mustFuse = instruction.op == Fma && make.builder.shader().stage == Stage::Kernel;
-  const Type wide = mustFuse ? Type::B64 : Type::B32;
+  const Shader& shader = make.builder.shader();
+  const bool mustFuse = instruction.op == Fma && shader.stage == Stage::Kernel;
+  const bool mayRoundUp = (instruction.op == FAdd || instruction.op == Fma) && shader.floatMode.roundToZero16And64 &&
+                          !shader.floatMode.roundToZero32;
+  const Type wide = mustFuse || mayRoundUp ? Type::B64 : Type::B32;
   Instruction widened = instruction;
   for (unsigned i = 0; i < info(instruction.op).operandCount; ++i)
     if (make.typeOf(instruction.operands[i]) == Type::B16)
