@@ -208,5 +208,12 @@ TEST(Layouts, JoinedLoadsReachTheLastBytesOfABuffer) {
       });
 }
 
+TEST(Layouts, JoinedLoadsReachTheEndOfABufferThatStopsWithinADword) {
+  Shader(R"(layout(binding = 2) buffer A { uint word; uint8_t r, g, b; };
+            void main() { put(uint(r) * 100 + uint(g) * 10 + uint(b)); })")
+      .buffer({0, 2}, Bytes{0, 0, 0, 0, 1, 2, 3})
+      .expect([](Lane& lane) { lane.put(123); });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders
