@@ -139,6 +139,11 @@ TEST(Text, BlamesTheLineOfEachFault) {
       {"If true {\n}\n%y = Phi 1, 2, 3", 3, "3 operands for 2 ways in"},
       {"%y = Phi 1, 2", 1, "must follow the end of a scope"},
       {"Loop @a {\n%i = LoopPhi 0, %next\nExit @a if false\n}\n%next = Add %i, 1", 2, "not set on every path"},
+      {"stage Fragment\noutput 0 Float 32\nIf true {\nOutput 0, 0, 1\n}", 4, "outside every scope"},
+      {"stage Geometry\ngeometry Points Points 1 1\noutput 0 Float 32\nIf true {\nOutput 0, 0, 1\n}\nEmitVertex", 6,
+       "between an Output and its EmitVertex"},
+      {"stage Vertex\noutput 0 Float 32 indexed\n%i = LaneId\nOutput 0, %i, 1", 4, "takes no offset in this stage"},
+      {"stage Fragment\ninput 0 Float 32 Flat indexed\n%x:b32 = Input 0, 4", 3, "takes no offset in this stage"},
   };
   for (const auto& [text, line, message] : rows) {
     try {

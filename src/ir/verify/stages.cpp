@@ -26,9 +26,11 @@ std::string_view findPlaceFault(const Function& function, const Instruction& acc
   if (varying == declared.end()) return "the stage does not declare that place";
   const Type type = access.op == Op::Output ? function[access.data()].type : access.type;
   if ((type == Type::B16) != (varying->bits == 16)) return "the place has another width";
-  if (access.op != Op::Interpolate && function.constantOf(access.offset()) != 0 && !varying->indexed)
-    return "only an indexed place takes an offset";
-  return {};
+  if (access.op == Op::Interpolate || function.constantOf(access.offset()) == 0) return {};
+  const bool isMemory = isInput ? shader.stage != Stage::Vertex && shader.stage != Stage::Fragment
+                                : shader.stage == Stage::TessellationControl;
+  if (!isMemory) return "it takes no offset in this stage";
+  return varying->indexed ? "" : "only an indexed place takes an offset";
 }
 
 }  // namespace

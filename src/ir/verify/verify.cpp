@@ -86,6 +86,7 @@ class Verifier {
         require(operand.index() < function_.size(), "an operand is missing");
       checkTypes(instruction);
       checkFields(instruction);
+      checkOutputOrder(instruction.op);
       checkFlow(instruction);
       runs_[value] = current_;
     }
@@ -191,6 +192,15 @@ class Verifier {
         break;
       default: break;
     }
+  }
+
+  // Only a tessellation control shader's outputs are memory. No phi joins those of other stages.
+  void checkOutputOrder(Op op) {
+    if (has(op, Trait::Structure)) require(!awaitsVertex_, "it stands between an Output and its EmitVertex");
+    if (op == Op::EmitVertex) awaitsVertex_ = false;
+    if (op != Op::Output || shader_.stage == Stage::TessellationControl) return;
+    awaitsVertex_ = shader_.stage == Stage::Geometry;
+    require(awaitsVertex_ || !open_, "in this stage it must stand outside every scope");
   }
 
   void checkCollect(const Instruction& collect) const {
@@ -311,6 +321,7 @@ class Verifier {
   Value position_;
   Node current_ = Node(0);  // None in unreachable code.
   ScopeId open_, ended_;
+  bool awaitsVertex_ = false;
 };
 
 }  // namespace
