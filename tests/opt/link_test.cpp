@@ -1,6 +1,7 @@
 // Linking, on IR text. Places are numbers there: four for each location, and 256 for the position.
 #include "opt/link.h"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <deque>
@@ -176,6 +177,35 @@ TEST(Link, NamesWhatDoesNotMatch) {
             "the two tessellation stages disagree on the domain");
   EXPECT_EQ(Linked({control, evaluation + "Unknown FractionalOdd Unknown 0 points"}).texts[1],
             canonical(evaluation + "Quads FractionalOdd Clockwise 4 points"));
+}
+
+// Each copy of the code finds that one more offset never leaves 4.
+std::string chainOfOffsets(int length) {
+  std::string phis, reads, steps;
+  for (int i = 1; i <= length; ++i) {
+    phis += fmt::format("%k{0} = LoopPhi 4, %next{0}\n", i);
+    reads += fmt::format("%x{0}:b32 = Input %i, %k{0} at 0\nStore Shared[{0}], %x{0} align 1\n", i);
+    steps += fmt::format("%same{0} = Eq %k{1}, 4\n%next{0} = Select %same{0}, %k{0}, 0\n", i, i - 1);
+  }
+  return "stage Geometry\ngeometry Triangles Points 1 1\ninput 0 Float 32 indexed\ninput 4 Float 32 indexed\n"
+         "%k0 = Const 4\nLoop @each {\n%i = LoopPhi 0, %j\n" +
+         phis + reads + steps + "%j = Add %i, 1\n%done = Eq %j, 3\nExit @each if %done\n}";
+}
+
+TEST(Link, FollowsOffsetsThatProveConstantOneAfterAnother) {
+  const std::string vertex = R"(
+    stage Vertex
+    input 0 Float 32
+    output 0 Float 32
+    output 4 Float 32
+    %x:b32 = Input 0, 0 at 0
+    Output 0, 0, %x at 4)";
+  for (int length = 1; length <= 5; ++length) {
+    const Linked linked({vertex, chainOfOffsets(length)});
+    EXPECT_NE(linked.texts[1].find("Input %1, 0\n"), std::string::npos) << linked.texts[1];
+    EXPECT_EQ(linked.texts[1].find("Input %1, 4"), std::string::npos) << linked.texts[1];
+  }
+  EXPECT_NE(errorOf({vertex, chainOfOffsets(40)}).find("prove constant only once another has"), std::string::npos);
 }
 
 }  // namespace

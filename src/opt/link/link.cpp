@@ -11,6 +11,9 @@ namespace {
 
 using namespace ir;
 
+// Each takes a copy of a stage, and real code needs one at most.
+constexpr uint32_t kMostLateRounds = 16;
+
 // What stands in for an input: a constant, or else another input.
 struct Substitute {
   Place place;
@@ -153,10 +156,14 @@ class Linker {
     if (!traffic_[index].isUntidy && substitutes.empty() && (traffic_[index].written & ~live).none()) return;
     stages_[index] = Pruner(stages_[index], options_.effort, live, substitutes).run();
     traffic_[index] = Traffic(stages_[index]);
-    // A substitute may have made an offset constant.
-    if (!traffic_[index].isUntidy) return;
-    stages_[index] = Pruner(stages_[index], options_.effort, live, {}).run();
-    traffic_[index] = Traffic(stages_[index]);
+    // A substitute may have made an offset constant, and so may each copy, by finding a phi that never changes.
+    for (uint32_t round = 0; traffic_[index].isUntidy; ++round) {
+      if (round == kMostLateRounds)
+        failUnsupported(Origin::Unknown, "over {} offsets of varyings each prove constant only once another has",
+                        kMostLateRounds);
+      stages_[index] = Pruner(stages_[index], options_.effort, live, {}).run();
+      traffic_[index] = Traffic(stages_[index]);
+    }
   }
 
   void listInputs(uint32_t index) {
