@@ -144,5 +144,17 @@ TEST(PackedMaths, IntegersWrapWithinTheirHalves) {
       });
 }
 
+TEST(PackedMaths, AShiftOfPairsMayCountByTheBitsOfANegatedSingle) {
+  Shader(R"(void main() {
+              uint count = floatBitsToUint(-uintBitsToFloat(0x80000000 | id % 16));
+              u16vec2 pair = unpack16(inputs[id]);
+              put(pack32((pair << count) * pair));
+            })")
+      .expect([](Lane& lane) {
+        const auto half = [&](uint32_t bits) { return (bits << lane.id % 16) * bits & 0xffff; };
+        lane.put(half(inputs[lane.id]) | half(inputs[lane.id] >> 16) << 16);
+      });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

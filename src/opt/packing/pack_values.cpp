@@ -51,7 +51,8 @@ class Packer : public LoweringRebuilder {
 
   // A negation may have been copied before its operand joined a pair.
   Value halfOf(Value old) {
-    if (source[old].op == Op::FNeg) return builder.emit(Op::FNeg, newValues[source[old].operands[0]]);
+    if (source[old].op == Op::FNeg && source[old].type == Type::B16)
+      return builder.emit(Op::FNeg, newValues[source[old].operands[0]]);
     return builder.extract(Type::B16, newValues[old]);
   }
 
