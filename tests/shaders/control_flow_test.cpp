@@ -392,5 +392,35 @@ TEST(ControlFlow, AnExitWhoseFlagProvesNeverToBeSetIsNotTaken) {
       });
 }
 
+TEST(ControlFlow, ArmsMayMeetBeforeTheirMerge) {
+  expectBothWays({.body = R"(%rest = OpUMod %uint %x %u3
+                             %low = OpULessThan %bool %rest %u2
+                                    OpSelectionMerge %after None
+                                    OpBranchConditional %low %then %else
+                             %met = OpLabel
+                          %chosen = OpPhi %uint %u10 %then %u20 %else
+                             %sum = OpIAdd %uint %chosen %x
+                                    OpBranch %after
+                            %then = OpLabel
+                                    OpBranch %met
+                            %else = OpLabel
+                                    OpBranch %met
+                           %after = OpLabel
+                                    PUT %sum
+                                    OpSelectionMerge %end None
+                                    OpBranchConditional %low %first %second
+                           %first = OpLabel
+                            %none = OpIEqual %bool %rest %u0
+                                    OpBranchConditional %none %end %second
+                          %second = OpLabel
+                           %route = OpPhi %uint %u1 %first %u2 %after
+                                    OpBranch %end
+                             %end = OpLabel
+                          %result = OpPhi %uint %u0 %first %route %second
+                                    PUT %result
+                                    OpReturn)"},
+                 [](Lane& lane, uint32_t x) { lane.put(x + (x % 3 < 2 ? 10 : 20)), lane.put(x % 3); });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

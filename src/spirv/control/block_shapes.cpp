@@ -1,5 +1,7 @@
 #include "spirv/control/block_shapes.h"
 
+#include <utility>
+
 namespace wavecc::spirv {
 namespace {
 
@@ -10,9 +12,14 @@ class ShapeFinder {
   ShapeFinder(const Module& module, const Types& types, const Function& function, BlockShapes& shapes)
       : module_(module), types_(types), function_(function), shapes_(shapes) {}
 
+  void run() {
+    place(function_.firstBlock, {});
+    while (pending_) visit(std::exchange(pending_, shapes_[pending_].nextPending));
+  }
+
+ private:
   void visit(BlockId id) {
     const Block& block = module_.blocks[id];
-    shapes_[id].placed = true;
     if (!block.terminator) return;
     caseStart_ = shapes_[id].caseStart;
     BlockId join = shapes_[id].join;
@@ -24,30 +31,39 @@ class ShapeFinder {
 
     const Instruction terminator = module_.at(block.terminator);
     switch (terminator.opcode()) {
-      case OpBranch: addEdge(target(terminator, 1), join); break;
+      case OpBranch: addBranch(target(terminator, 1), join); break;
       case OpBranchConditional:
-        addEdge(target(terminator, 2), join);
-        addEdge(target(terminator, 3), join);
+        addBranch(target(terminator, 2), join);
+        if (terminator[3] != terminator[2]) addBranch(target(terminator, 3), join);
         break;
       case OpSwitch: addCases(terminator, id); break;
       default: break;
     }
   }
 
- private:
   BlockId target(const Instruction& in, uint32_t word) const { return module_.blockNamed(in, in[word], function_); }
 
   // The block that `merge` names goes on where its header left off.
   BlockId enterConstruct(const Instruction& merge, uint32_t word, BlockId outerJoin) {
     const BlockId block = target(merge, word);
     if (!place(block, outerJoin)) addEdge(block, outerJoin);
+    shapes_[block].isDeclared = true;
     return block;
   }
 
   bool place(BlockId block, BlockId join) {
     if (shapes_[block].placed) return false;
-    shapes_[block] = {.placed = true, .join = join, .caseStart = caseStart_};
+    shapes_[block] = {
+        .placed = true, .join = join, .caseStart = caseStart_, .nextPending = std::exchange(pending_, block)};
     return true;
+  }
+
+  void addBranch(BlockId to, BlockId join) {
+    if (join && to != join && shapes_[to].placed && !shapes_[to].isDeclared) {
+      shapes_[join].meeting = to;
+      shapes_[join].reachedEarly = true;
+    }
+    addEdge(to, join);
   }
 
   void addEdge(BlockId to, BlockId join) {
@@ -64,6 +80,7 @@ class ShapeFinder {
     for (uint32_t word = 2; word < terminator.size(); word += wordsPerCase) {
       const BlockId start = target(terminator, word);
       if (place(start, {})) {
+        shapes_[start].isDeclared = true;
         shapes_[start].caseStart = start;
         shapes_[start].switchHeader = header;
       } else {
@@ -77,13 +94,13 @@ class ShapeFinder {
   const Function& function_;
   BlockShapes& shapes_;
   BlockId caseStart_;  // Around the block being visited.
+  BlockId pending_;
 };
 
 }  // namespace
 
 void findBlockShapes(const Module& module, const Types& types, const Function& function, BlockShapes& shapes) {
-  ShapeFinder finder(module, types, function, shapes);
-  for (const BlockId block : IdRange(function.firstBlock, function.endBlock)) finder.visit(block);
+  ShapeFinder(module, types, function, shapes).run();
 }
 
 }  // namespace wavecc::spirv

@@ -133,14 +133,20 @@ Edge FunctionReader::readSelection(BlockId header, const Instruction& branch) {
 void FunctionReader::readArms(BlockId block, const Instruction& branch, BlockId join, ir::Hint hint) {
   const Value condition = context_.scalar(branch, 1, Category::Bool);
   if (const Edge rest = readDemotingArm(block, branch, condition); rest.to) return follow(rest, join);
+  const BlockId meeting = module_.blocks[block].merge && join ? shapes_[join].meeting : BlockId();
+  const Target outer = meeting ? open(meeting, builder_.beginBlock()) : Target();
+  const BlockId end = meeting ? meeting : join;
   const Region fork = dominators_.current();
   builder_.beginIf(branch[2] == branch[3] ? builder_.boolean(true) : condition, hint);
   dominators_.enter(fork);
-  follow({block, blockAt(branch, 2)}, join);
+  follow({block, blockAt(branch, 2)}, end);
   builder_.beginElse();
   dominators_.enter(fork);
-  follow({block, blockAt(branch, 3)}, join);
+  follow({block, blockAt(branch, 3)}, end);
   builder_.end();
+  if (!meeting) return;
+  close(meeting, outer);
+  follow({.to = meeting}, join);
 }
 
 // A conditional branch with no merge of its own: a break, a continue or a back edge.

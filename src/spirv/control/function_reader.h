@@ -5,8 +5,8 @@
 //   switch      Block  If case End  If case End ...  End  a break is an exit from the Block
 //   call        Block  the callee's body  End             a return is an exit from the Block
 //
-// A selection, a loop's body or a case gets a Block of its own only if some branch leaves it early. What the builder
-// finds unreachable is never read.
+// A selection, a loop's body or a case gets a Block of its own only if some branch leaves it early, and so do arms that
+// meet before their merge block. What the builder finds unreachable is never read.
 #pragma once
 
 #include "spirv/control/block_shapes.h"
