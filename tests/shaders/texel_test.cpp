@@ -165,5 +165,71 @@ TEST_F(Texels, QueriesSeeOnlyTheView) {
   });
 }
 
+// %chosen points to the element %bit of two images, and each texel holds its image's number.
+void expectOwnImage(const std::string& decorations, const std::string& body) {
+  Shader shader(Assembly{.capabilities = R"(OpCapability Image1D
+                                            OpCapability ShaderNonUniform
+                                            OpCapability StorageImageArrayDynamicIndexing
+                                            OpCapability StorageImageArrayNonUniformIndexing)",
+                         .interface = "%inputs %results %nextWord %images",
+                         .decorations = R"(OpDecorate %images DescriptorSet 1
+                                           OpDecorate %images Binding 0
+                                         )" +
+                                        decorations,
+                         .declarations = R"(%Image = OpTypeImage %uint 1D 0 0 0 2 R32ui
+                                           %Images = OpTypeArray %Image %u2
+                                     %ImagePointer = OpTypePointer UniformConstant %Image
+                                    %ImagesPointer = OpTypePointer UniformConstant %Images
+                                     %TexelPointer = OpTypePointer Image %uint
+                                            %uvec4 = OpTypeVector %uint 4
+                                           %images = OpVariable %ImagesPointer UniformConstant)",
+                         .body = R"(%bit = OpBitwiseAnd %uint %input %u1
+                                 %chosen = OpAccessChain %ImagePointer %images %bit
+                                 )" +
+                                 body + "\nPUT %number\nOpReturn",
+                         .minorVersion = 5});
+  const harness::Image image{D1, {Format::R32Uint, {1, 1, 1}}};
+  for (const uint32_t i : {0, 1}) shader.image({1, 0, i}, image).buffer({1, 0, i}, bytesOf(std::array{i}));
+  shader.expect([](Lane& lane) { lane.put(inputs[lane.id] & 1); });
+}
+
+TEST_F(Texels, LanesNeedAgreeOnAnImageOnlyWhereTheyUseIt) {
+  expectOwnImage("", R"(%image = OpLoad %Image %chosen
+                          %odd = OpIEqual %bool %bit %u1
+                                 OpSelectionMerge %after None
+                                 OpBranchConditional %odd %then %else
+                         %then = OpLabel
+                       %second = OpImageRead %uvec4 %image %u0
+                                 OpBranch %after
+                         %else = OpLabel
+                        %first = OpImageRead %uvec4 %image %u0
+                                 OpBranch %after
+                        %after = OpLabel
+                        %texel = OpPhi %uvec4 %second %then %first %else
+                       %number = OpCompositeExtract %uint %texel 0)");
+}
+
+TEST_F(Texels, ANonUniformUseLeavesLaterOnesTheirOwnImage) {
+  Shader shader = imageShader(R"(
+    layout(SET(0)) uniform utexture1D images[2];
+    layout(SET(1)) uniform sampler nearest;
+    void main() {
+      uint bit = inputs[id] & 1;
+      put(textureLod(nonuniformEXT(usampler1D(images[bit], nearest)), 0.5, 0).x);
+      if (bit == 1) put(texelFetch(images[bit], 0, 0).x + 2); else put(texelFetch(images[bit], 0, 0).x * 5);
+    })");
+  const harness::Image image{D1, {Format::R32Uint, {1, 1, 1}}};
+  for (const uint32_t i : {0, 1}) shader.image({1, 0, i}, image).buffer({1, 0, i}, bytesOf(std::array{i}));
+  shader.sampler({1, 1}, {}).expect([](Lane& lane) {
+    lane.put(inputs[lane.id] & 1), lane.put(inputs[lane.id] % 2 * 3);
+  });
+}
+
+TEST_F(Texels, NonUniformMayDecorateACopyOfATexelPointer) {
+  expectOwnImage("OpDecorate %copy NonUniform", R"(%texel = OpImageTexelPointer %TexelPointer %chosen %u0 %u0
+                                                    %copy = OpCopyObject %TexelPointer %texel
+                                                  %number = OpAtomicOr %uint %copy %u1 %u0 %u0)");
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

@@ -6,6 +6,9 @@ namespace {
 using ir::Op;
 using Kind = Type::Kind;
 
+// The second flag means nothing to a descriptor, and the first keeps one right that reaches its access through a phi.
+constexpr ir::Flags kProvisional = {ir::Flag::NonUniform, ir::Flag::NonTemporal};
+
 Value* appendDescriptors(ir::Builder& builder, const Pointer& pointer, const Type& type, Value element, Value* next) {
   if (type.element) {
     const Value first = builder.emit(Op::Mul, element, builder.word(type.length));
@@ -13,12 +16,11 @@ Value* appendDescriptors(ir::Builder& builder, const Pointer& pointer, const Typ
       next = appendDescriptors(builder, pointer, *type.element, builder.emit(Op::Add, first, builder.word(i)), next);
     return next;
   }
+  ir::Flags flags;
+  if (!builder.constantOf(element)) flags = pointer.marks.has(Mark::NonUniform) ? ir::Flag::NonUniform : kProvisional;
   const auto describe = [&](Op op, ir::Type width) {
-    return builder.emit({.op = op,
-                         .type = width,
-                         .flags = pointer.marks.has(Mark::NonUniform) ? ir::Flag::NonUniform : ir::Flags(),
-                         .operands = {element},
-                         .immediate = pointer.resource});
+    return builder.emit(
+        {.op = op, .type = width, .flags = flags, .operands = {element}, .immediate = pointer.resource});
   };
   const bool isTexelBuffer = type.kind != Kind::Sampler && type.scalar == ir::Type::B128;
   if (type.kind != Kind::Sampler)
@@ -44,19 +46,24 @@ std::array<Value, 2> descriptorsAt(Context& context, const Instruction& in, uint
                : kind == Kind::Sampler ? "a sampler"
                                        : "a sampled image");
   std::array<Value, 2> descriptors;
-  for (uint32_t i = 0; i < object.size(); ++i) {
-    descriptors[i] = object[i];
-    ir::Instruction source = context.builder[object[i]];
-    if (!ir::isDescriptor(source.op) || !context.module.marks(in[word]).has(Mark::NonUniform)) continue;
-    source.flags |= ir::Flag::NonUniform;
-    descriptors[i] = context.builder.emit(source);
-  }
+  const Marks marks = context.module.marks(in[word]);
+  for (uint32_t i = 0; i < object.size(); ++i)
+    descriptors[i] = marks.has(Mark::NonUniform) ? descriptorForAccess(context.builder, object[i], marks) : object[i];
   return descriptors;
+}
+
+Value descriptorForAccess(ir::Builder& builder, Value descriptor, Marks marks) {
+  ir::Instruction source = builder[descriptor];
+  if (!ir::isDescriptor(source.op) || source.flags != kProvisional) return descriptor;
+  source.flags = marks.has(Mark::NonUniform) ? ir::Flag::NonUniform : ir::Flags();
+  return builder.emit(source);
 }
 
 Image imageAt(Context& context, const Instruction& in, uint32_t word, Kind kind) {
   const auto [descriptor, sampler] = descriptorsAt(context, in, word, kind);
-  return {describeImage(context.module, context.types, in, *context.object(in, word).type), descriptor, sampler};
+  return {describeImage(context.module, context.types, in, *context.object(in, word).type),
+          descriptorForAccess(context.builder, descriptor),
+          sampler ? descriptorForAccess(context.builder, sampler) : sampler};
 }
 
 Marks marksOfImage(const Context& context, Value descriptor) {

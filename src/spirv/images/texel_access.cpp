@@ -134,7 +134,8 @@ void readTexelAccess(Context& context, const Instruction& in) {
 }
 
 Value accessTexel(Context& context, const Instruction& in, const Pointer& texel, Op op, Value data) {
-  Texel place{std::bit_cast<ir::ImageAccess>(texel.resource), texel.base, texel.offset};
+  Texel place{std::bit_cast<ir::ImageAccess>(texel.resource),
+              descriptorForAccess(context.builder, texel.base, texel.marks), texel.offset};
   const ir::Flags ordered = {Flag::Coherent, Flag::Volatile};
   if (op == Op::Load) return emit(context.builder, Op::ImageLoad, ir::Type::B32, place, ordered);
   if (op == Op::Store) return emit(context.builder, Op::ImageStore, ir::Type::Void, place, ordered, data);
