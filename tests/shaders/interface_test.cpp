@@ -258,5 +258,28 @@ TEST(Versions, EachOneRuns) {
   }
 }
 
+TEST(BuiltIns, MayBeMembersOfABlock) {
+  Shader(Assembly{.interface = "%place",
+                  .decorations = R"(OpDecorate %Place Block
+                                    OpMemberDecorate %Place 0 BuiltIn LocalInvocationIndex
+                                    OpMemberDecorate %Place 1 BuiltIn WorkgroupId
+                                    OpMemberDecorate %Place 2 BuiltIn NumWorkgroups)",
+                  .declarations = R"(%Place = OpTypeStruct %uint %uvec3 %uvec3
+                              %PlacePointer = OpTypePointer Input %Place
+                               %AxisPointer = OpTypePointer Input %uint
+                                     %place = OpVariable %PlacePointer Input)",
+                  .body = R"(%whole = OpLoad %Place %place
+                             %local = OpCompositeExtract %uint %whole 0
+                             %group = OpCompositeExtract %uint %whole 1 0
+                              %axis = OpUMod %uint %input %u3
+                      %countPointer = OpAccessChain %AxisPointer %place %u2 %axis
+                             %count = OpLoad %uint %countPointer
+                                      PUT %local
+                                      PUT %group
+                                      PUT %count
+                                      OpReturn)"})
+      .expect([](Lane& lane) { lane.put(lane.local), lane.put(lane.group), lane.put(inputs[lane.id] % 3 ? 1 : 2); });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

@@ -100,5 +100,34 @@ TEST(Stage, NamesWhatItCannotTake) {
   }
 }
 
+TEST(Stage, TakesABlockOfBuiltInsThatBelongToNoVertex) {
+  const Reading reading(frontend::assembleSpirv(R"(
+               OpCapability Tessellation
+               OpMemoryModel Logical GLSL450
+               OpEntryPoint TessellationEvaluation %main "main" %in %out
+               OpExecutionMode %main Triangles
+               OpDecorate %Block Block
+               OpMemberDecorate %Block 0 BuiltIn PatchVertices
+               OpMemberDecorate %Block 1 BuiltIn PrimitiveId
+               OpDecorate %out Location 0
+       %void = OpTypeVoid
+        %int = OpTypeInt 32 1
+      %Block = OpTypeStruct %int %int
+         %In = OpTypePointer Input %Block
+        %Out = OpTypePointer Output %int
+       %Main = OpTypeFunction %void
+         %in = OpVariable %In Input
+        %out = OpVariable %Out Output
+       %main = OpFunction %void None %Main
+      %entry = OpLabel
+       %both = OpLoad %Block %in
+     %second = OpCompositeExtract %int %both 1
+               OpStore %out %second
+               OpReturn
+               OpFunctionEnd)"));
+  const ir::Value written = reading.all(Op::Output).at(0).operands[2];
+  EXPECT_EQ(reading.function[written].systemValue(), ir::SystemValue::PrimitiveId);
+}
+
 }  // namespace
 }  // namespace wavecc::spirv

@@ -106,10 +106,11 @@ class VariableWalker {
 
   // A block may leave these decorations to its members.
   bool hasVertices(const Type& type, Traits traits) {
-    const spv::BuiltIn builtIn = traits.builtIn;
+    spv::BuiltIn builtIn = traits.builtIn;
     const Type* block = &type;
     while (block->kind == Type::Kind::Array) block = block->element;
     if (block->kind == Type::Kind::Struct) decorate(traits, block->id, 0);
+    if (block == &type) builtIn = traits.builtIn;
     if (stage_ == Stage::Fragment) return traits.perVertex && !isOutput_;
     if (stage_ == Stage::Vertex || (isOutput_ && stage_ != Stage::TessellationControl) || traits.patch) return false;
     return builtIn == spv::BuiltIn::Max || builtIn <= spv::BuiltIn::CullDistance;

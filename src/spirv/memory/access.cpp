@@ -146,8 +146,7 @@ Object load(Context& context, const Instruction& in, const Pointer& pointer, Acc
 
   const auto component = [&](uint32_t i) {
     if (pointer.kind == Pointer::Kind::Variables) return context.builder.read(ir::Variable(pointer.immediate + i));
-    const Value word = readBuiltIn(context, in, spv::BuiltIn(pointer.resource), pointer.immediate + i);
-    return resize(context.builder, word, type.scalar);
+    return loadBuiltInScalar(context, in, pointer, i);
   };
   for (uint32_t i = 0; i < type.scalarCount; ++i) values[i] = component(i);
   for (uint32_t i = 1; i < pointer.choiceCount; ++i)

@@ -61,6 +61,21 @@ Value readScalar(ir::Builder& builder, const Instruction& user, spv::BuiltIn bui
   }
 }
 
+spv::BuiltIn builtInOfMember(Context& context, const Instruction& user, const Type& block, uint32_t member) {
+  const Module& module = context.module;
+  for (DecorationId id = module.firstDecoration(block.id); id; id = module.decorations[id].next) {
+    context.spend(user, 1);
+    const Decoration& decoration = module.decorations[id];
+    if (decoration.member == member && decoration.kind == spv::Decoration::BuiltIn)
+      return spv::BuiltIn(decoration.value);
+  }
+  user.invalid("member {} of the input %{} is not a built-in", member, block.id);
+}
+
+void requireIntegers(const Instruction& variable, const Type& type) {
+  if (type.category != Category::Integer) variable.invalid("a compute built-in must be an integer or a vector");
+}
+
 }  // namespace
 
 Value readBuiltIn(Context& context, const Instruction& user, spv::BuiltIn builtIn, uint32_t component) {
@@ -70,6 +85,33 @@ Value readBuiltIn(Context& context, const Instruction& user, spv::BuiltIn builtI
   if (hasAxes && component < 3) return readAxis(context.builder, builtIn, component);
   if (component > 0) user.invalid("the built-in {} has no component {}", nameOf(builtIn), component);
   return readScalar(context.builder, user, builtIn);
+}
+
+Pointer placeBuiltIn(Context& context, const Instruction& variable, const Type& type) {
+  if (type.kind == Type::Kind::Struct) {
+    context.requireValueType(variable, type);
+    for (uint32_t i = 0; i < type.length; ++i) requireIntegers(variable, type.part(i));
+    return {.pointee = &type, .kind = Pointer::Kind::BuiltIn, .declared = &type};
+  }
+  const std::optional<uint32_t> builtIn = context.module.decoration(variable.result(), spv::Decoration::BuiltIn);
+  if (!builtIn) variable.invalid("an Input of a compute shader must be a built-in");
+  requireIntegers(variable, type);
+  return {.pointee = &type, .kind = Pointer::Kind::BuiltIn, .resource = *builtIn};
+}
+
+Value loadBuiltInScalar(Context& context, const Instruction& user, const Pointer& pointer, uint32_t scalar) {
+  scalar += pointer.immediate;
+  auto builtIn = spv::BuiltIn(pointer.resource);
+  const Type* type = pointer.pointee;
+  if (const Type* block = pointer.declared) {
+    uint32_t member = block->length - 1;
+    while (block->firstScalarOf(member) > scalar) --member;
+    context.spend(user, block->length);
+    builtIn = builtInOfMember(context, user, *block, member);
+    type = &block->part(member);
+    scalar -= block->firstScalarOf(member);
+  }
+  return resize(context.builder, readBuiltIn(context, user, builtIn, scalar), type->scalar);
 }
 
 }  // namespace wavecc::spirv

@@ -11,7 +11,7 @@ struct Pointer {
     Memory,
     BufferArray,      // The next index chooses a descriptor.
     Variables,        // The builder's, one for each scalar. `immediate` is the first.
-    BuiltIn,          // `immediate` is the first component.
+    BuiltIn,          // `immediate` is the first component, or the first scalar of the block `declared`.
     Descriptors,      // Images or samplers. `base` counts pointees from the start of the binding.
     Texel,            // `base` is the image, `offset` the address, and `resource` the ir::ImageAccess.
     ProgramVariable,  // A kernel's. `resource` is its number in the linker, and `immediate` the byte.
@@ -30,7 +30,7 @@ struct Pointer {
   uint32_t alignment = 1;  // Of base plus offset.
   uint32_t choiceCount = 1;
   uint32_t tableEnd = 0;           // In constant data.
-  const Type* declared = nullptr;  // The type of a kernel's Variables, which `pointee` need not be.
+  const Type* declared = nullptr;  // The type of a kernel's Variables or of a block of built-ins.
 };
 
 }  // namespace wavecc::spirv

@@ -6,6 +6,7 @@
 #include "spirv/graphics/interface.h"
 #include "spirv/images/image_type.h"
 #include "spirv/memory/access.h"
+#include "spirv/memory/built_ins.h"
 #include "spirv/memory/placement.h"
 #include "support/bits.h"
 
@@ -101,12 +102,7 @@ Pointer Storage::place(const Instruction& variable) {
       if (context_.interface) return context_.interface->place(variable);
       break;
     case StorageClass::Input:
-      if (context_.interface) return context_.interface->place(variable);
-      if (const auto builtIn = context_.module.decoration(variable.result(), spv::Decoration::BuiltIn)) {
-        if (type.category != Category::Integer) variable.invalid("a compute built-in must be an integer or a vector");
-        return {.pointee = &type, .kind = Pointer::Kind::BuiltIn, .resource = *builtIn};
-      }
-      break;
+      return context_.interface ? context_.interface->place(variable) : placeBuiltIn(context_, variable, type);
     case StorageClass::UniformConstant:
       if (descriptorIn(type)) return placeDescriptors(variable);
       break;
