@@ -154,7 +154,8 @@ void Context::defineCopy(const Instruction& in, const Instruction& user, uint32_
   const Entry& source = entry(user, sourceId);
   if (source.pointer) {
     Pointer pointer = *source.pointer;
-    pointer.marks |= module.marks(in.result());
+    // A NonWritable parameter says nothing of what the caller writes.
+    pointer.marks |= module.marks(in.result()) - Mark::NonWritable;
     define(in, pointer);
   } else {
     requireSameShape(user, *source.type, resultType(in));

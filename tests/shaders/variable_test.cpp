@@ -97,5 +97,31 @@ TEST(Variables, ALoopOverAShortArrayRunsToItsOwnCount) {
       });
 }
 
+TEST(Variables, ANonWritableParameterSeesTheCallersStores) {
+  Shader(Assembly{.capabilities = "OpCapability VariablePointers",
+                  .decorations = R"(OpDecorate %data DescriptorSet 0
+                                    OpDecorate %data Binding 2
+                                    OpDecorate %source NonWritable)",
+                  .declarations = R"(%Read = OpTypeFunction %uint %BufferPointer %uint
+                                     %data = OpVariable %BufferPointer StorageBuffer)",
+                  .body = R"(%before = OpFunctionCall %uint %read %data %id
+                               %word = OpAccessChain %WordPointer %data %u0 %id
+                                       OpStore %word %input
+                              %after = OpFunctionCall %uint %read %data %id
+                                       PUT %before
+                                       PUT %after
+                                       OpReturn)",
+                  .functions = R"(%read = OpFunction %uint None %Read
+                                %source = OpFunctionParameter %BufferPointer
+                                 %index = OpFunctionParameter %uint
+                                 %start = OpLabel
+                               %element = OpAccessChain %WordPointer %source %u0 %index
+                                 %value = OpLoad %uint %element
+                                          OpReturnValue %value
+                                          OpFunctionEnd)"})
+      .buffer({0, 2}, Bytes(600))
+      .expect([](Lane& lane) { lane.put(0), lane.put(inputs[lane.id]); });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders
