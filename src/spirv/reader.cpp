@@ -75,7 +75,7 @@ ir::Function read(std::span<const uint32_t> words, const ReadOptions& options, i
   } else {
     shader.workgroupSize = checkedWorkgroupSize(settings.entryPoint, declaredWorkgroupSize(context, settings));
   }
-  context.storage.declareGlobals();
+  context.storage.declareGlobals(settings.entryPoint);
   FunctionReader(context).readEntryPoint(settings.entryPoint);
   if (interface) interface->finish();
   return context.builder.finish();

@@ -138,5 +138,66 @@ TEST(Barriers, OfASubgroupOrderItsSharedMemory) {
       .expect([](Lane& lane) { lane.put(inputs[lane.id ^ 1]), lane.put(inputs[lane.id] + 1); });
 }
 
+// The other entry point fills shared memory by itself, and this one has a word that starts as zero.
+TEST(SharedMemory, OfAnotherEntryPointIsNotCleared) {
+  Shader(Assembly{.interface = "\nOpEntryPoint GLCompute %other \"other\"",
+                  .modes = "OpExecutionMode %other LocalSize 1 1 1",
+                  .declarations = R"(%All = OpTypeArray %uint %u16384
+                              %AllPointer = OpTypePointer Workgroup %All
+                             %CellPointer = OpTypePointer Workgroup %uint
+                                   %zeros = OpConstantNull %All
+                                    %zero = OpConstantNull %uint
+                                     %all = OpVariable %AllPointer Workgroup %zeros
+                                    %cell = OpVariable %CellPointer Workgroup %zero)",
+                  .body = R"(%found = OpFunctionCall %void %report
+                                      OpReturn)",
+                  .functions = R"(%report = OpFunction %void None %Main
+                             %reportEntry = OpLabel
+                                   %value = OpLoad %uint %cell
+                                            PUT %value
+                                            OpReturn
+                                            OpFunctionEnd
+                                   %other = OpFunction %void None %Main
+                              %otherEntry = OpLabel
+                                   %first = OpAccessChain %CellPointer %all %u0
+                                            OpStore %first %u1
+                                            OpReturn
+                                            OpFunctionEnd)"})
+      .expect([](Lane& lane) { lane.put(0); });
+}
+
+TEST(SharedMemory, KeepsItsLayoutBesideAnotherEntryPointsBlocks) {
+  Shader(Assembly{.capabilities = R"(OpCapability VariablePointers
+                                     OpCapability WorkgroupMemoryExplicitLayoutKHR
+                                     OpExtension "SPV_KHR_workgroup_memory_explicit_layout")",
+                  .interface = "%inputs %results %nextWord %row\nOpEntryPoint GLCompute %other \"other\" %block",
+                  .modes = "OpExecutionMode %other LocalSize 1 1 1",
+                  .decorations = R"(OpDecorate %Block Block
+                                    OpMemberDecorate %Block 0 Offset 0)",
+                  .declarations = R"(%Row = OpTypeArray %uint %u75
+                                   %Block = OpTypeStruct %uint
+                              %RowPointer = OpTypePointer Workgroup %Row
+                            %BlockPointer = OpTypePointer Workgroup %Block
+                             %CellPointer = OpTypePointer Workgroup %uint
+                                     %row = OpVariable %RowPointer Workgroup
+                                   %block = OpVariable %BlockPointer Workgroup)",
+                  .body = R"(%cell = OpAccessChain %CellPointer %row %id
+                                     OpStore %cell %input
+                          %sameRow = OpSelect %RowPointer %true %row %row
+                         %sameCell = OpAccessChain %CellPointer %sameRow %id
+                             %kept = OpLoad %uint %sameCell
+                                     PUT %kept
+                                     OpReturn)",
+                  .functions = R"(%other = OpFunction %void None %Main
+                             %otherEntry = OpLabel
+                                 %member = OpAccessChain %CellPointer %block %u0
+                                           OpStore %member %u1
+                                           OpReturn
+                                           OpFunctionEnd)",
+                  .minorVersion = 4})
+      .groups(1)
+      .expect([](Lane& lane) { lane.put(inputs[lane.id]); });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

@@ -8,6 +8,7 @@
 #include "spirv/memory/access.h"
 #include "spirv/memory/built_ins.h"
 #include "spirv/memory/placement.h"
+#include "spirv/memory/static_use.h"
 #include "support/bits.h"
 
 namespace wavecc::spirv {
@@ -51,10 +52,11 @@ const Type& Storage::pointeeOf(const Instruction& variable) const {
   return pointee;
 }
 
-void Storage::declareGlobals() {
+void Storage::declareGlobals(const Instruction& entryPoint) {
   const Module& module = context_.module;
   uses_.analyze(module, context_.types);
 
+  StaticUse used(module, entryPoint, context_.arena);
   bool zeroesSharedMemory = false;
   for (const uint32_t offset : module.variables) {
     const Instruction variable = module.at(offset);
@@ -66,9 +68,9 @@ void Storage::declareGlobals() {
         context_.shader.pushConstantBytes = std::max(context_.shader.pushConstantBytes, blockBytes(variable));
         break;
       case StorageClass::Workgroup:
-        if (module.marks(type.id).has(Mark::Block))
+        if (module.marks(type.id).has(Mark::Block) && used.has(variable))
           sharedBlockBytes_ = std::max(sharedBlockBytes_, blockBytes(variable));
-        zeroesSharedMemory |= hasInitializer(variable) && !context_.interface;
+        zeroesSharedMemory |= hasInitializer(variable) && !context_.interface && used.has(variable);
         break;
       case StorageClass::UniformConstant:
         if (descriptorIn(type)) declareDescriptors(variable);
@@ -79,7 +81,7 @@ void Storage::declareGlobals() {
       default: break;
     }
   }
-  if (zeroesSharedMemory) zeroSharedMemory();
+  if (zeroesSharedMemory) zeroSharedMemory(used);
 }
 
 void Storage::declare(const Instruction& variable) {
@@ -233,10 +235,10 @@ Pointer Storage::placeShared(const Instruction& variable) {
 }
 
 // The variables that start as zero are placed first, and the whole workgroup clears that stretch.
-void Storage::zeroSharedMemory() {
+void Storage::zeroSharedMemory(StaticUse& used) {
   for (const uint32_t offset : context_.module.variables) {
     const Instruction variable = context_.module.at(offset);
-    if (storageOf(variable) != StorageClass::Workgroup || !hasInitializer(variable)) continue;
+    if (storageOf(variable) != StorageClass::Workgroup || !hasInitializer(variable) || !used.has(variable)) continue;
     context_.module.definition(variable, variable[4], OpConstantNull);
     declare(variable);
   }

@@ -9,6 +9,7 @@
 namespace wavecc::spirv {
 
 class Context;
+class StaticUse;
 
 class Storage {
  public:
@@ -16,13 +17,13 @@ class Storage {
       : context_(context), uses_(arena), bindings_(arena), aliasing_(arena), tables_(arena) {}
 
   // Lists the module's resources, and initialises its global variables. It makes the first code of the shader.
-  void declareGlobals();
+  void declareGlobals(const Instruction& entryPoint);
 
   // Defines the pointer that an OpVariable gives. Most global variables wait for their first use, so that those in
   // dead code take no room.
   void declare(const Instruction& variable);
 
-  // If one Workgroup variable is laid out explicitly, all are.
+  // If one of the entry point's Workgroup variables is laid out explicitly, all are.
   bool hasSharedBlocks() const { return sharedBlockBytes_ != 0; }
 
   // An image is a value, which cannot carry its variable's decorations, so its binding does. Without a binding, the
@@ -52,7 +53,7 @@ class Storage {
   Pointer placeDescriptors(const Instruction& variable);
 
   Pointer placeShared(const Instruction& variable);
-  void zeroSharedMemory();
+  void zeroSharedMemory(StaticUse& used);
 
   bool isTable(const Instruction& variable) const;
   bool needsMemory(const Instruction& variable) const;
