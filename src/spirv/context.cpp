@@ -6,6 +6,7 @@
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/kernel/instructions.h"
 #include "spirv/kernel/memory/pointers.h"
+#include "spirv/memory/placement.h"
 #include "spirv/memory/variable_pointers.h"
 
 namespace wavecc::spirv {
@@ -104,7 +105,11 @@ const Context::Entry& Context::entry(const Instruction& user, uint32_t id) {
   }
   if (!module.isGlobal(definition)) user.invalid("%{} is not a value whose definition dominates this use", id);
   if (definition.opcode() == spv::Op::OpVariable) {
-    if (module.isGlobal(user)) user.invalid("%{} is not a constant", id);
+    // Only these can be variable pointers, and neither is placed by way of another variable.
+    const bool initialises =
+        user.opcode() == spv::Op::OpVariable && (storageOf(definition) == spv::StorageClass::Workgroup ||
+                                                 storageOf(definition) == spv::StorageClass::StorageBuffer);
+    if (module.isGlobal(user) && !initialises) user.invalid("%{} is not a constant", id);
     storage.declare(definition);
   } else {
     readConstant(*this, user, definition);

@@ -191,5 +191,29 @@ TEST(VariablePointers, ReachSharedMemoryWhoseFirstByteIsNotNull) {
       });
 }
 
+TEST(VariablePointers, APrivateVariableMayStartAsAGlobalOne) {
+  Shader(Assembly{.capabilities = "OpCapability VariablePointers",
+                  .declarations = R"(%Row = OpTypeArray %uint %u75
+                              %RowPointer = OpTypePointer Workgroup %Row
+                             %CellPointer = OpTypePointer Workgroup %uint
+                                %RowPlace = OpTypePointer Private %RowPointer
+                             %BufferPlace = OpTypePointer Private %BufferPointer
+                                     %row = OpVariable %RowPointer Workgroup
+                                %rowPlace = OpVariable %RowPlace Private %row
+                             %bufferPlace = OpVariable %BufferPlace Private %inputs)",
+                  .body = R"(%buffer = OpLoad %BufferPointer %bufferPlace
+                               %word = OpAccessChain %WordPointer %buffer %u0 %id
+                             %loaded = OpLoad %uint %word
+                               %cell = OpAccessChain %CellPointer %row %id
+                                       OpStore %cell %loaded
+                            %sameRow = OpLoad %RowPointer %rowPlace
+                           %sameCell = OpAccessChain %CellPointer %sameRow %id
+                               %kept = OpLoad %uint %sameCell
+                                       PUT %kept
+                                       OpReturn)"})
+      .groups(1)
+      .expect([](Lane& lane) { lane.put(inputs[lane.id]); });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

@@ -57,6 +57,7 @@ void Storage::declareGlobals(const Instruction& entryPoint) {
   uses_.analyze(module, context_.types);
 
   StaticUse used(module, entryPoint, context_.arena);
+  Vector<Instruction> pointers(context_.arena);
   bool zeroesSharedMemory = false;
   for (const uint32_t offset : module.variables) {
     const Instruction variable = module.at(offset);
@@ -76,12 +77,20 @@ void Storage::declareGlobals(const Instruction& entryPoint) {
         if (descriptorIn(type)) declareDescriptors(variable);
         break;
       case StorageClass::Private:
-        if (!type.obstacle && !isTable(variable)) declare(variable);
+        if (type.obstacle || isTable(variable)) break;
+        if (type.kind == Type::Kind::Pointer && hasInitializer(variable)) {
+          pointers.push(variable);
+        } else {
+          declare(variable);
+        }
         break;
       default: break;
     }
   }
   if (zeroesSharedMemory) zeroSharedMemory(used);
+  // These may start as another variable, whose place depends on all the rest.
+  for (const Instruction& variable : pointers)
+    if (used.has(variable)) declare(variable);
 }
 
 void Storage::declare(const Instruction& variable) {
