@@ -165,7 +165,8 @@ TEST(Limits, ABlockHasAtMost64MiB) {
   for (const char* storage : {"Workgroup", "PushConstant"}) {
     const auto errorWith = [&](int offset) {
       return cappedErrorOf(assemble(
-          {.declarations = fmt::format(
+          {.body = "%used = OpCopyObject %pointer %v OpReturn",
+           .declarations = fmt::format(
                "%far = OpTypeStruct %uint %pointer = OpTypePointer {0} %far %v = OpVariable %pointer {0}", storage),
            .decorations = fmt::format("OpDecorate %far Block OpMemberDecorate %far 0 Offset {}", offset)}));
     };
