@@ -9,5 +9,7 @@ TEST(Memory, PointersBehaveAsOnTheHost) { expectSameAsHost({readSource("pointers
 
 TEST(Memory, LayoutsAndVariablesAreAsOnTheHost) { expectSameAsHost({readSource("layout.cl")}); }
 
+TEST(Memory, CopiesAreAsOnTheHost) { expectSameAsHost({readSource("copies.cl")}); }
+
 }  // namespace
 }  // namespace wavecc::test

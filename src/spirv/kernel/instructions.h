@@ -5,6 +5,9 @@
 
 namespace wavecc::spirv {
 
+// Whether clang wrote the module itself, by its number among the registered generators. It has faults of its own.
+inline bool isFromLlvmBackEnd(const Module& module) { return module.generator() == 43; }
+
 // Takes anything that may lie in a block, except variables and terminators.
 void readKernelInstruction(Context& context, const Instruction& in);
 

@@ -136,6 +136,8 @@ class ParameterReader {
     if (type.storage == StorageClass::Generic) in.invalid("a kernel cannot take a generic pointer");
 
     pointer = valueToKernelPointer(context_, in, type, loadScalar(in, parameter, type.scalar));
+    // Only what is stated counts, since clang 22 guesses the pointee from its uses.
+    if (context_.module.decoration(in.result(), spv::Decoration::Alignment) == alignment) pointer.alignment = alignment;
     parameter.pointeeAlignment = alignment;
     parameter.kind = type.storage == StorageClass::Workgroup         ? ParameterKind::LocalPointer
                      : type.storage == StorageClass::UniformConstant ? ParameterKind::ConstantPointer

@@ -21,8 +21,6 @@ constexpr uint32_t kLongestStraightCopy = 256;
 constexpr uint32_t kLongestStraightLocalCopy = 2048;
 constexpr uint32_t kBytesInFlight = 128;
 
-uint32_t alignmentAt(uint32_t alignment, uint32_t offset) { return 1U << std::countr_zero(alignment | offset); }
-
 ir::Address addressOf(Context& context, const Instruction& in, Pointer pointer, uint32_t offset,
                       AccessOptions options) {
   pointer = inMemory(context, pointer);
@@ -200,7 +198,7 @@ std::optional<std::string_view> constantString(Context& context, const Pointer& 
 Pointer makeLocal(Context& context, const Instruction& user, uint32_t bytes, uint32_t alignment) {
   reserve(user, "private variables", context.kernel->reader.localBytes, std::max(bytes, 1U), alignment);
   context.shader.locals.push({std::max(bytes, 1U), alignment});
-  return {.space = Space::Local, .resource = context.shader.locals.size() - 1};
+  return {.space = Space::Local, .resource = context.shader.locals.size() - 1, .alignment = alignment};
 }
 
 }  // namespace wavecc::spirv

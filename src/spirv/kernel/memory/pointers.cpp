@@ -1,6 +1,7 @@
 #include "spirv/kernel/memory/pointers.h"
 
 #include "spirv/instructions/scalar_math.h"
+#include "spirv/kernel/instructions.h"
 #include "spirv/kernel/kernel_reader.h"
 #include "support/bits.h"
 
@@ -15,8 +16,6 @@ using Kind = Pointer::Kind;
 // An immediate is added to a 32-bit pointer without wrapping. That is right unless the pointer is this near an end of
 // its window.
 constexpr int64_t kLargestWindowStep = 4096;
-
-constexpr uint32_t kLlvmBackEnd = 43;  // Among the registered generators.
 
 Space spaceOf(const Instruction& user, const Type& type) {
   switch (type.storage) {
@@ -71,7 +70,7 @@ void defineFromBits(Context& context, const Instruction& in, Value bits) {
 
 // clang 22 writes the address of a part of a variable as a chain whose index counts bytes, with a result to match.
 bool countsBytes(Context& context, const Instruction& in) {
-  return context.module.isGlobal(in) && in.size() == 6 && context.module.generator() == kLlvmBackEnd &&
+  return context.module.isGlobal(in) && in.size() == 6 && isFromLlvmBackEnd(context.module) &&
          context.types.pointee(in, in[1]).isNumbers(Category::Integer, 1, 8);
 }
 
@@ -183,11 +182,13 @@ Pointer advance(Context& context, Pointer pointer, int64_t bytes) {
   const bool isInWindow = ir::isAddressed(pointer.space) && pointer.offset;
   if (isInWindow && (total < 0 || total >= kLargestWindowStep)) {
     pointer.offset = context.builder.emit(Op::Add, pointer.offset, context.builder.word(uint32_t(total)));
+    pointer.alignment = alignmentAt(pointer.alignment, uint32_t(total));
     pointer.immediate = 0;
   } else if (ir::isAddressed(pointer.space) && (total > INT32_MAX / 2 || total < INT32_MIN / 2)) {
     pointer = inMemory(context, pointer);
     pointer.base =
         context.builder.emit(Op::Add, pointer.base, context.builder.constant(ir::Type::B64, uint64_t(bytes)));
+    pointer.alignment = alignmentAt(pointer.alignment, uint32_t(bytes));
   } else {
     pointer.immediate = uint32_t(total);
   }
@@ -207,6 +208,7 @@ Pointer advance(Context& context, Pointer pointer, Value index, uint64_t stride)
   if (stride != 1) distance = builder.emit(Op::Mul, distance, builder.constant(type, stride));
   Value& moved = movesBase ? pointer.base : pointer.offset;
   moved = add(builder, moved, distance);
+  pointer.alignment = alignmentAt(pointer.alignment, uint32_t(stride));
   return pointer;
 }
 

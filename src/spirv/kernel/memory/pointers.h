@@ -9,6 +9,11 @@
 
 namespace wavecc::spirv {
 
+inline uint32_t alignmentAt(uint32_t alignment, uint32_t offset) { return 1U << std::countr_zero(alignment | offset); }
+
+// What follows from the variable or the parameter that the pointer was made from.
+inline uint32_t provenAlignment(const Pointer& pointer) { return alignmentAt(pointer.alignment, pointer.immediate); }
+
 // A constant distance in bytes, which may be negative.
 Pointer advance(Context& context, Pointer pointer, int64_t bytes);
 // `index` is a signed integer of any width.

@@ -134,7 +134,8 @@ Pointer placeInProgram(KernelScope& scope, const Instruction& variable) {
     return Pointer{.kind = Pointer::Kind::ProgramVariable,
                    .space = ir::Space::Global,
                    .marks = reader.linker.variables[number].data.writable ? Marks() : Mark::NonWritable,
-                   .resource = number};
+                   .resource = number,
+                   .alignment = reader.linker.variables[number].data.alignment};
   };
   const Linkage* linkage = scope.source.linkageOf(variable.result());
   if (!linkage || linkage->type == spv::LinkageType::Export) return place({scope.index, variable.result()});
@@ -150,7 +151,7 @@ Pointer placeShared(Context& context, const Instruction& variable) {
   const Type& type = context.types.pointee(variable, variable[1]);
   const uint32_t offset = reserve(variable, "Workgroup variables", context.shader.sharedBytes, type.packedBytes,
                                   generousAlignment(context, variable, type));
-  return {.space = ir::Space::Shared, .immediate = offset};
+  return {.space = ir::Space::Shared, .immediate = offset, .alignment = kWidestAccess};
 }
 
 }  // namespace
