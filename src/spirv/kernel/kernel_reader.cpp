@@ -22,9 +22,9 @@ bool haveType(Context& context, const Instruction& user, std::span<const Value> 
   return std::ranges::equal(context.slots(user, type), scalars, fits);
 }
 
+// A callee that only reads its copy needs one too: it may reach the original through another pointer.
 void bindPointer(Context& callee, const Instruction& parameter, Pointer pointer) {
-  if (hasAttribute(callee.module, parameter, spv::FunctionParameterAttribute::ByVal) &&
-      !hasAttribute(callee.module, parameter, spv::FunctionParameterAttribute::NoWrite)) {
+  if (hasAttribute(callee.module, parameter, spv::FunctionParameterAttribute::ByVal)) {
     const Type& type = callee.types.pointee(parameter, parameter[1]);
     const uint32_t alignment = pointeeAlignment(callee, parameter);
     const Pointer copy = makeLocal(callee, parameter, type.packedBytes, alignment);
