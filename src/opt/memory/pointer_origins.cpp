@@ -55,7 +55,11 @@ PointerOrigins::Facts PointerOrigins::derive(Value value, bool distrustsUnknown)
   const auto operand = [&](unsigned index) { return facts_[instruction.operands[index]]; };
   switch (instruction.op) {
     case Op::LocalAddress: return {LocalId(instruction.immediate)};
-    case Op::ToGeneric: return {operand(0).local, Space(instruction.immediate)};
+    case Op::ToGeneric: {
+      const bool isMark = Space(instruction.immediate) == Space::Generic;
+      if (isMark && (!distrustsUnknown || !operand(0).spaces.empty())) return operand(0);
+      return {operand(0).local, Space(instruction.immediate)};
+    }
     case Op::Extract:
       return {instruction.immediate == 0 && instruction.type == Type::B32 ? operand(0).local : LocalId()};
     case Op::Add: return {std::min(operand(0).local, operand(1).local), operand(0).spaces | operand(1).spaces};

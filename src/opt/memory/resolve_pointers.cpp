@@ -85,7 +85,9 @@ class Resolver : public Rebuilder {
       const LocalId local(instruction.immediate);
       if (survey_.isLast || !escapes(local)) return builder.word(survey_.uses[local].address);
     } else if (instruction.op == Op::ToGeneric) {
-      if (survey_.isLast || isKept(survey_.origins.localOf(old))) return encode(instruction);
+      const bool marksConstant =
+          Space(instruction.immediate) == Space::Generic && builder.constantOf(instruction.operands[0]);
+      if (survey_.isLast || marksConstant || isKept(survey_.origins.localOf(old))) return encode(instruction);
     } else if (variables_.holds(source[old])) {
       return variables_.perform(source[old], instruction);
     } else if (instruction.space == Space::Local) {
@@ -109,7 +111,7 @@ class Resolver : public Rebuilder {
 
   Value encode(const Instruction& cast) {
     const auto space = Space(cast.immediate);
-    if (space == Space::Global) return cast.operands[0];
+    if (space == Space::Global || space == Space::Generic) return cast.operands[0];
     return builder.convert(Op::SignExtend, cast.type,
                            builder.emit(Op::Add, cast.operands[0], builder.word(apertureOf(space))));
   }

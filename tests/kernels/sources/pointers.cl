@@ -151,3 +151,18 @@ KERNEL(aliasing) {
   bytes[IN[2] & 3] = 0;
   OUT[1] = OUT[8];
 }
+
+// The distance between two pointers says nothing of the space of a third that it is added to.
+KERNEL(distance_in_another_space) {
+  SHARED uchar shared[8 * LANES];
+  LOCAL uchar* own = &shared[8 * LANE];
+  const uchar* global* kept = (const uchar* global*)&OUT[4];
+  kept[IN[0] & 1] = own;
+  kept[~IN[0] & 1] = (const global uchar*)IN;
+  const uchar *start = kept[IN[0] % 6 % 2], *other = kept[1 - IN[0] % 6 % 2];
+  const uchar* moved = own + 1 + (IN[1] & 3);
+  OUT[0] = other[moved - start];
+  OUT[1] = other[moved - start - 1];
+  OUT[2] = *(const uchar*)((uintptr_t)other + (moved - start));
+  for (uint i = 4; i < 8; ++i) OUT[i] = 0;
+}

@@ -39,6 +39,12 @@ Value toGeneric(Context& context, Space space, Value value) {
       {.op = Op::ToGeneric, .type = context.types.addressType(), .operands = {value}, .immediate = uint32_t(space)});
 }
 
+// Shows that a generic pointer is no mere integer, so that the space of a sum is never taken from the other operand.
+Value markGeneric(Context& context, Value value) {
+  const Op op = context.builder[value].op;
+  return op == Op::ToGeneric || op == Op::Const ? value : toGeneric(context, Space::Generic, value);
+}
+
 // The pointer as a value of the space that it is known to be in.
 Value valueOf(Context& context, Pointer pointer) {
   ir::Builder& builder = context.builder;
@@ -60,7 +66,8 @@ const Type& pointerType(const Instruction& user, const Type* type) {
 
 Value bitsOperand(Context& context, const Instruction& in, uint32_t word) {
   const Object pointer = context.object(in, word);
-  return pointerToBits(context, pointerType(in, pointer.type), pointer[0]);
+  if (pointerType(in, pointer.type).storage == spv::StorageClass::Generic) return markGeneric(context, pointer[0]);
+  return pointerToBits(context, *pointer.type, pointer[0]);
 }
 
 void defineFromBits(Context& context, const Instruction& in, Value bits) {
@@ -207,6 +214,7 @@ Pointer advance(Context& context, Pointer pointer, Value index, uint64_t stride)
   Value distance = resize(builder, index, type, Signedness::Signed);
   if (stride != 1) distance = builder.emit(Op::Mul, distance, builder.constant(type, stride));
   Value& moved = movesBase ? pointer.base : pointer.offset;
+  if (pointer.space == Space::Generic) moved = markGeneric(context, moved);
   moved = add(builder, moved, distance);
   pointer.alignment = alignmentAt(pointer.alignment, uint32_t(stride));
   return pointer;
