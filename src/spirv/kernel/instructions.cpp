@@ -2,6 +2,7 @@
 
 #include "spirv/constants.h"
 #include "spirv/instructions/families.h"
+#include "spirv/instructions/scalar_math.h"
 #include "spirv/kernel/kernel_reader.h"
 #include "spirv/kernel/memory/access.h"
 #include "spirv/kernel/memory/pointers.h"
@@ -41,6 +42,16 @@ void readCopy(Context& context, const Instruction& in) {
   copyBytes(context, in, target, source, bytes, targetOptions, sourceOptions);
 }
 
+// Without optimising, clang 22 makes one mask of a truncation and an extension, and leaves its operand too wide.
+void readMask(Context& context, const Instruction& in) {
+  const Type& type = context.resultType(in, Category::Integer);
+  const Object wide = context.numbers(in, 3, Category::Integer, type.scalarCount);
+  const Object mask = context.numbers(in, 4, Category::Integer, type.scalarCount, type.width());
+  ir::Builder& builder = context.builder;
+  context.define(in, type,
+                 [&](uint32_t i) { return builder.emit(ir::Op::And, resize(builder, wide[i], type.scalar), mask[i]); });
+}
+
 void readSizeOf(Context& context, const Instruction& in) {
   const Type& type = context.resultType(in, Category::Integer, 1);
   const uint32_t bytes = exactBytes(in, context.pointer(in, 3).pointee->packedBytes);
@@ -73,6 +84,7 @@ void readKernelInstruction(Context& context, const Instruction& in) {
     case OpCopyMemory:
     case OpCopyMemorySized: return readCopy(context, in);
     case OpFunctionCall: return readKernelCall(context, in);
+    case OpBitwiseAnd: return isFromLlvmBackEnd(context.module) ? readMask(context, in) : readInstruction(context, in);
     case OpSizeOf: return readSizeOf(context, in);
     case OpLifetimeStart:
     case OpLifetimeStop: return;
