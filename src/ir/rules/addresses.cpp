@@ -42,8 +42,10 @@ Value narrowed(const Builder& builder, Value wide) {
 void simplifyGlobal(Builder& builder, Instruction& access) {
   const auto absorb = [&](uint64_t constant) {
     const auto total = int64_t(constant + uint64_t(int64_t{int32_t(access.immediate)}));
-    if (total == int32_t(total)) access.immediate = uint32_t(total);
-    return total == int32_t(total);
+    // The offset of each piece that the access may be split into must fit too.
+    const bool fits = total >= INT32_MIN && total <= INT32_MAX - int32_t(bytesOf(Type::B512));
+    if (fits) access.immediate = uint32_t(total);
+    return fits;
   };
   if (builder.shader().stage == Stage::Kernel && builder.constantOf(access.offset()) == 0)
     if (const auto [base, offset] = splitLaneOffset(builder, access.base()); offset)

@@ -166,3 +166,12 @@ KERNEL(distance_in_another_space) {
   OUT[2] = *(const uchar*)((uintptr_t)other + (moved - start));
   for (uint i = 4; i < 8; ++i) OUT[i] = 0;
 }
+
+// The offset of the first byte fits in 32 signed bits, and that of the last does not.
+KERNEL(largest_offset) {
+  typedef ulong __attribute__((aligned(1))) Loose;
+  const uintptr_t before = (uintptr_t)IN - (0x7ffffffe ^ OUT[0]);
+  const ulong value = *(const global Loose*)(before + 0x7fffffff);
+  OUT[0] = value;
+  OUT[1] = value >> 32;
+}
