@@ -30,3 +30,18 @@ KERNEL(registers_original_changes_during_the_call) {
   OUT[0] = changeOriginal(words, &words, IN[5] & 1);
   OUT[1] = words.words[1];
 }
+
+// llvm-spirv 15 makes a loop of this, in which OpBitcast gives the generic pointer the space of the other.
+KERNEL(move_to_any_space) {
+  SHARED uchar shared[16 * LANES];
+  uint own[2] = {1, 2};
+  __builtin_memcpy(&shared[16 * LANE], IN, 16);
+  uchar* places[] = {(uchar*)own, (global uchar*)&OUT[4], &shared[16 * LANE + 2]};
+  uchar between[8];
+  const uint count = IN[5] % 9;
+  __builtin_memcpy(between, &shared[16 * LANE], count);
+  __builtin_memcpy(places[IN[4] % 3], between, count);
+  OUT[0] = own[0];
+  OUT[1] = own[1];
+  OUT[2] = shared[16 * LANE + 3];
+}

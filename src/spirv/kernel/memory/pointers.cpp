@@ -112,11 +112,13 @@ void readAccessChain(Context& context, const Instruction& in) {
   context.define(in, pointer);
 }
 
-// A pointer whose space is known stays as it is, whatever its type comes to say.
+// A pointer whose space is known stays as it is, whatever its type comes to say. So does a generic one in OpBitcast:
+// for a memmove, llvm-spirv 15 gives it the type of the other pointer, whatever it points to.
 void readCast(Context& context, const Instruction& in) {
   const Type& type = pointerType(in, &context.resultType(in));
   const Pointer& pointer = context.pointer(in, 3);
-  if (pointer.space != Space::Generic || type.storage == spv::StorageClass::Generic) return context.define(in, pointer);
+  if (pointer.space != Space::Generic || type.storage == spv::StorageClass::Generic || in.opcode() == OpBitcast)
+    return context.define(in, pointer);
   defineFromBits(context, in, bitsOperand(context, in, 3));
 }
 
