@@ -35,6 +35,13 @@ TEST_F(Kernels, AreLinkedAndRun) {
   expectRefusal("compile" + program + "-o scale.cl", 2, "scale.cl");
 }
 
+TEST_F(Kernels, KeepTheSignOfAComparisonThatBecomesAFloat) {
+  folder.write("scalar.cl", "kernel void k(global float* x) { x[0] = -(x[0] < x[1]); }");
+  folder.write("vector.cl", "kernel void k(global float2* x) { *x = __builtin_convertvector(*x < 2, float2); }");
+  EXPECT_EQ(succeed("run scalar.cl --global 1 --arg f32:1,2 --print 0=f32"), "-1\n2\n");
+  EXPECT_EQ(succeed("run vector.cl --global 1 --arg f32:1,2 --print 0=f32"), "-1\n0\n");
+}
+
 TEST_F(Kernels, RefuseOptionsThatWouldHaveNoEffect) {
   succeed("compile" + program + "-o k.hsaco");
   expectRefusal("disasm k.hsaco --spec 1=2", 1, "compiled already");

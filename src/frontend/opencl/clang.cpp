@@ -55,8 +55,8 @@ class Translation {
 
   OpenClModule run() {
     Outcome outcome = runProgram(invocation_);
-    // clang's SPIR-V back end gives up on some of what its own optimiser makes.
-    if (hasCrashed(outcome) && std::ranges::count(invocation_.arguments, "-O2")) {
+    // clang's SPIR-V back end gives up on, or gets wrong, some of what its own optimiser makes.
+    if ((hasCrashed(outcome) || losesSign(outcome.errors)) && std::ranges::count(invocation_.arguments, "-O2")) {
       add({"-O0"});
       outcome = runProgram(invocation_);
     }
@@ -95,6 +95,17 @@ class Translation {
   static bool hasCrashed(const Outcome& outcome) {
     return outcome.status > kStatusOfErrors ||
            (outcome.status == kStatusOfErrors && outcome.errors.find(kDumpMark) != std::string::npos);
+  }
+
+  // A true bit that is converted as signed should give -1.0, and gives 1.0. The dump shows such a conversion.
+  static bool losesSign(std::string_view dump) {
+    constexpr std::string_view kStart = " = sitofp ";
+    for (size_t at = dump.find(kStart); at != std::string_view::npos; at = dump.find(kStart, at + 1)) {
+      const std::string_view operand = dump.substr(at + kStart.size());
+      const std::string_view type = operand.substr(0, operand.find(operand.starts_with('<') ? '>' : ' '));
+      if (type.ends_with("i1")) return true;
+    }
+    return false;
   }
 
   static std::string describeCrash(const Outcome& outcome, size_t dump) {
