@@ -35,11 +35,12 @@ void readCopy(Context& context, const Instruction& in) {
   auto [targetOptions, sourceOptions] = readCopyOperands(in, isSized ? 4 : 3);
   for (AccessOptions* options : {&targetOptions, &sourceOptions})
     if (!isSized && !options->alignment) options->alignment = target.pointee->packedAlignment;
-  // clang 22 states the alignment of the target alone, which by the specification is that of both.
-  if (isSized && isFromLlvmBackEnd(context.module)) sourceOptions.alignment = provenAlignment(source);
+  // clang 22 writes this for memmove too. It states the alignment of the target alone, which should be that of both.
+  const bool mayBeMove = isSized && isFromLlvmBackEnd(context.module);
+  if (mayBeMove) sourceOptions.alignment = provenAlignment(source);
   const Value bytes = isSized ? context.scalar(in, 3, Category::Integer)
                               : context.builder.word(exactBytes(in, target.pointee->packedBytes));
-  copyBytes(context, in, target, source, bytes, targetOptions, sourceOptions);
+  copyBytes(context, in, target, source, bytes, targetOptions, sourceOptions, mayBeMove);
 }
 
 // Without optimising, clang 22 makes one mask of a truncation and an extension, and leaves its operand too wide.

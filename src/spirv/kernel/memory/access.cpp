@@ -62,37 +62,57 @@ Value loadBuiltIn(Context& context, const Instruction& in, const Pointer& pointe
   return value;
 }
 
+bool isPrivate(const Pointer& pointer) { return pointer.space == Space::Local || pointer.space == Space::Scratch; }
+
+bool mayShareBytes(const Pointer& target, const Pointer& source) {
+  if (source.marks.has(Mark::NonWritable) || source.kind == Kind::BuiltIn) return false;
+  if (target.space == Space::Local && source.space == Space::Local) return target.resource == source.resource;
+  return target.space == source.space || target.space == Space::Generic || source.space == Space::Generic ||
+         (isPrivate(target) && isPrivate(source));
+}
+
+struct Copy {
+  Pointer target, source;
+  AccessOptions targetOptions, sourceOptions;
+};
+
 // All loads of a stretch come before its stores, so that each can merge with its neighbours.
-void copyStraight(Context& context, const Instruction& in, const Pointer& target, const Pointer& source, uint32_t bytes,
-                  const std::array<AccessOptions, 2>& options) {
-  const uint32_t widest = std::min(options[0].alignment, options[1].alignment) >= 8 ? 8 : 4;
+void copyStraight(Context& context, const Instruction& in, const Copy& copy, uint32_t bytes, uint32_t stretch) {
+  const uint32_t widest = std::min(copy.targetOptions.alignment, copy.sourceOptions.alignment) >= 8 ? 8 : 4;
   Vector<Value> parts(context.arena);
   for (uint32_t stored = 0; stored < bytes; parts.clear()) {
-    for (uint32_t loaded = stored; loaded < bytes && loaded - stored < kBytesInFlight;) {
+    for (uint32_t loaded = stored; loaded < bytes && loaded - stored < stretch;) {
       const uint32_t size = std::min(widest, std::bit_floor(bytes - loaded));
-      parts.push(loadScalarAt(context, in, source, loaded, ir::typeOfBits(8 * size), options[1]));
+      parts.push(loadScalarAt(context, in, copy.source, loaded, ir::typeOfBits(8 * size), copy.sourceOptions));
       loaded += size;
     }
     for (const Value part : parts) {
-      storeScalarAt(context, in, target, stored, part, options[0]);
+      storeScalarAt(context, in, copy.target, stored, part, copy.targetOptions);
       stored += ir::bytesOf(context.builder.typeOf(part));
     }
   }
 }
 
-// Copies `step` bytes at a time, from `cursor` on, while that many remain.
-void copyInLoop(Context& context, const Instruction& in, const Pointer& target, const Pointer& source, Value bytes,
-                ir::Variable cursor, uint32_t step, std::array<AccessOptions, 2> options) {
+// Copies the bytes from `first` up to `end`, `step` at a time.
+void copyInLoop(Context& context, const Instruction& in, Copy copy, Value first, Value end, uint32_t step,
+                Value backwards) {
+  if (first == end) return;
   ir::Builder& builder = context.builder;
-  const ir::Type type = builder.typeOf(bytes);
-  const Value end = builder.emit(Op::And, bytes, builder.constant(type, -uint64_t{step}));
-  for (AccessOptions& side : options) side.alignment = std::min(side.alignment, step);
+  const ir::Type type = builder.typeOf(end);
+  for (AccessOptions* side : {&copy.targetOptions, &copy.sourceOptions})
+    side->alignment = std::min(side->alignment, step);
+  const ir::Variable cursor = builder.declare(type);
+  builder.write(cursor, first);
   const ir::ScopeId loop = builder.beginLoop(ir::Hint::Never);
-  const Value position = builder.read(cursor);
-  builder.exitIf(loop, builder.emit(Op::ULe, end, position));
-  const Pointer from = advance(context, source, position, 1);
-  copyStraight(context, in, advance(context, target, position, 1), from, step, options);
-  builder.write(cursor, builder.emit(Op::Add, position, builder.constant(type, step)));
+  const Value done = builder.read(cursor);
+  builder.exitIf(loop, builder.emit(Op::ULe, end, done));
+  const Value next = builder.emit(Op::Add, done, builder.constant(type, step));
+  const Value mirrored = builder.emit(Op::Sub, builder.emit(Op::Add, first, end), next);
+  const Value position = builder.emit(Op::Select, backwards, mirrored, done);
+  copy.source = advance(context, copy.source, position, 1);
+  copy.target = advance(context, copy.target, position, 1);
+  copyStraight(context, in, copy, step, step);
+  builder.write(cursor, next);
   builder.end();
 }
 
@@ -158,30 +178,36 @@ void storeAs(Context& context, const Instruction& in, const Pointer& pointer, Ob
 }
 
 void copyBytes(Context& context, const Instruction& in, const Pointer& target, const Pointer& source, Value bytes,
-               AccessOptions targetOptions, AccessOptions sourceOptions) {
+               AccessOptions targetOptions, AccessOptions sourceOptions, bool mayOverlap) {
   ir::Builder& builder = context.builder;
-  std::array options = {targetOptions, sourceOptions};
-  for (AccessOptions& side : options) side.alignment = std::max(side.alignment, 1U);
+  for (AccessOptions* side : {&targetOptions, &sourceOptions}) side->alignment = std::max(side->alignment, 1U);
+  const Copy copy{target, source, targetOptions, sourceOptions};
+  mayOverlap = mayOverlap && mayShareBytes(target, source);
   const std::optional<uint64_t> known = builder.constantOf(bytes);
   const bool isLocal = target.space == Space::Local || source.space == Space::Local;
   if (known && *known <= (isLocal ? kLongestStraightLocalCopy : kLongestStraightCopy)) {
     context.spend(in, uint32_t(*known));
-    return copyStraight(context, in, target, source, uint32_t(*known), options);
+    return copyStraight(context, in, copy, uint32_t(*known), mayOverlap ? uint32_t(*known) : kBytesInFlight);
   }
 
-  bytes = resize(builder, bytes, known && *known <= INT32_MAX ? ir::Type::B32 : context.types.addressType());
-  const ir::Variable cursor = builder.declare(builder.typeOf(bytes));
-  builder.write(cursor, builder.constant(builder.typeOf(bytes), 0));
   constexpr uint32_t kWideStep = 16;
-  copyInLoop(context, in, target, source, bytes, cursor, kWideStep, options);
-  if (!known || *known % kWideStep) copyInLoop(context, in, target, source, bytes, cursor, 1, options);
+  const ir::Type type = known && *known <= INT32_MAX ? ir::Type::B32 : context.types.addressType();
+  const Value end = resize(builder, bytes, type);
+  const Value tail = builder.emit(Op::And, end, builder.constant(type, -uint64_t{kWideStep}));
+  Value backwards = builder.boolean(false);
+  if (mayOverlap) {
+    const Value from = genericValueOf(context, source);
+    backwards = builder.emit(Op::ULt, from, genericValueOf(context, target));
+    copyInLoop(context, in, copy, tail, builder.emit(Op::Select, backwards, end, tail), 1, builder.boolean(true));
+  }
+  copyInLoop(context, in, copy, builder.constant(type, 0), tail, kWideStep, backwards);
+  copyInLoop(context, in, copy, tail, builder.emit(Op::Select, backwards, tail, end), 1, builder.boolean(false));
 }
 
 // An atomic on private memory is left to the pass that resolves generic pointers, which meets such atomics anyway.
 ir::Address kernelAddress(Context& context, const Instruction& in, const Pointer& pointer, uint32_t alignment) {
-  const bool isPrivate = pointer.space == Space::Local || pointer.space == Space::Scratch;
   const Pointer reached =
-      isPrivate ? pointerFromValue(context, Space::Generic, genericValueOf(context, pointer)) : pointer;
+      isPrivate(pointer) ? pointerFromValue(context, Space::Generic, genericValueOf(context, pointer)) : pointer;
   ir::Address address = addressOf(context, in, reached, 0, {.alignment = alignment});
   address.flags -= Flag::ReadOnly;
   return address;

@@ -18,7 +18,7 @@ void storeAs(Context& context, const Instruction& in, const Pointer& pointer, Ob
 
 // `bytes` is an integer of any width. An alignment of 0 is 1.
 void copyBytes(Context& context, const Instruction& in, const Pointer& target, const Pointer& source, Value bytes,
-               AccessOptions targetOptions, AccessOptions sourceOptions);
+               AccessOptions targetOptions, AccessOptions sourceOptions, bool mayOverlap = false);
 
 // For an atomic.
 ir::Address kernelAddress(Context& context, const Instruction& in, const Pointer& pointer, uint32_t alignment);
