@@ -42,6 +42,20 @@ TEST_F(Kernels, KeepTheSignOfAComparisonThatBecomesAFloat) {
   EXPECT_EQ(succeed("run vector.cl --global 1 --arg f32:1,2 --print 0=f32"), "-1\n0\n");
 }
 
+TEST_F(Kernels, KeepOnlyTheBitsOfAnIntegerThatClangNarrowsToTwo) {
+  folder.write("k.cl", R"(kernel void k(global long* x) {
+  long limit = x[1];
+  uint sum = x[0];
+  for (uint i = (uint)limit % 4; i < 3; ++i) {
+    x[2] += 1;
+    if (sum >= limit) break;
+    sum += i;
+  }
+  x[0] = sum;
+})");
+  EXPECT_EQ(succeed("run k.cl --global 1 --arg i64:1,1005,0 --print 0=i64"), "4\n1005\n2\n");
+}
+
 TEST_F(Kernels, RefuseOptionsThatWouldHaveNoEffect) {
   succeed("compile" + program + "-o k.hsaco");
   expectRefusal("disasm k.hsaco --spec 1=2", 1, "compiled already");

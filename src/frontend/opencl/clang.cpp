@@ -1,6 +1,7 @@
 // Runs clang. Loading it is nearly all of the cost of a small kernel, so it runs once, as -cc1, with the built-in
 // functions declared on demand.
 #include <algorithm>
+#include <charconv>
 #include <deque>
 
 #include "frontend/make_rule.h"
@@ -56,7 +57,8 @@ class Translation {
   OpenClModule run() {
     Outcome outcome = runProgram(invocation_);
     // clang's SPIR-V back end gives up on, or gets wrong, some of what its own optimiser makes.
-    if ((hasCrashed(outcome) || losesSign(outcome.errors)) && std::ranges::count(invocation_.arguments, "-O2")) {
+    if ((hasCrashed(outcome) || losesSign(outcome.errors) || hasOddWidth(outcome.errors)) &&
+        std::ranges::count(invocation_.arguments, "-O2")) {
       add({"-O0"});
       outcome = runProgram(invocation_);
     }
@@ -104,6 +106,18 @@ class Translation {
       const std::string_view operand = dump.substr(at + kStart.size());
       const std::string_view type = operand.substr(0, operand.find(operand.starts_with('<') ? '>' : ' '));
       if (type.ends_with("i1")) return true;
+    }
+    return false;
+  }
+
+  // The back end widens such an integer, and lets the bits that it gains count.
+  static bool hasOddWidth(std::string_view dump) {
+    constexpr unsigned kWidths[] = {1, 8, 16, 32, 64};
+    for (size_t at = dump.find(" i", dump.find(kDumpMark)); at != std::string_view::npos;
+         at = dump.find(" i", at + 1)) {
+      unsigned width = 1;
+      std::from_chars(dump.data() + at + 2, dump.data() + dump.size(), width);
+      if (!std::ranges::count(kWidths, width)) return true;
     }
     return false;
   }

@@ -1,5 +1,7 @@
 #include "spirv/kernel/instructions.h"
 
+#include <algorithm>
+
 #include "spirv/constants.h"
 #include "spirv/instructions/families.h"
 #include "spirv/instructions/scalar_math.h"
@@ -43,10 +45,20 @@ void readCopy(Context& context, const Instruction& in) {
   copyBytes(context, in, target, source, bytes, targetOptions, sourceOptions, mayBeMove);
 }
 
-// Without optimising, clang 22 makes one mask of a truncation and an extension, and leaves its operand too wide.
+// Without optimisation, clang marks every function so.
+bool isInUninlinedFunction(const Module& module, const Instruction& in) {
+  const auto after = std::ranges::upper_bound(module.functions, in.offset(), {}, &Function::offset);
+  return after != module.functions.begin() &&
+         (module.at(std::prev(after)->offset)[3] & uint32_t(spv::FunctionControlMask::DontInline));
+}
+
+// clang 22 makes one mask of a truncation and an extension, and leaves its operand too wide. In optimised code, that
+// comes of an integer of an odd width, and the mask is wrong too.
 void readMask(Context& context, const Instruction& in) {
   const Type& type = context.resultType(in, Category::Integer);
   const Object wide = context.numbers(in, 3, Category::Integer, type.scalarCount);
+  if (wide.type->width() <= type.width() || !isInUninlinedFunction(context.module, in))
+    return readInstruction(context, in);
   const Object mask = context.numbers(in, 4, Category::Integer, type.scalarCount, type.width());
   ir::Builder& builder = context.builder;
   context.define(in, type,
