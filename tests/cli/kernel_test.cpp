@@ -56,6 +56,15 @@ TEST_F(Kernels, KeepOnlyTheBitsOfAnIntegerThatClangNarrowsToTwo) {
   EXPECT_EQ(succeed("run k.cl --global 1 --arg i64:1,1005,0 --print 0=i64"), "4\n1005\n2\n");
 }
 
+TEST_F(Kernels, HaveTheBuiltInFunctionsOfVersion2) {
+  folder.write("k.cl", R"(void move(float* p) { vstore2(fract(vload2(1, p), (float2*)p + 1), 0, p); }
+kernel void k(global float* x) { move(x); })");
+  EXPECT_EQ(succeed("run k.cl --cl-options=-cl-std=CL2.0 --global 1 --arg f32:1,2,3.5,4.25 --print 0=f32"),
+            "0.5\n0.25\n3\n4\n");
+  folder.write("add.cl", "kernel void k(global atomic_int* x) { atomic_fetch_add(x, atomic_load(x + 1)); }");
+  EXPECT_EQ(succeed("run add.cl --cl-options=-cl-std=CL2.0 --global 1 --arg i32:1,2 --print 0=i32"), "3\n2\n");
+}
+
 TEST_F(Kernels, RefuseOptionsThatWouldHaveNoEffect) {
   succeed("compile" + program + "-o k.hsaco");
   expectRefusal("disasm k.hsaco --spec 1=2", 1, "compiled already");

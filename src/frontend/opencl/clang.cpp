@@ -20,9 +20,15 @@ constexpr std::string_view kHeaderFolder = "/embedded-headers/";
 constexpr std::string_view kDumpMark = "*** IR Dump Before ";
 constexpr int kStatusOfErrors = 1;
 
+// OpenCL C 2.0 always has these, yet clang declares their built-in functions only if they are named.
+constexpr std::string_view kFeaturesOfVersion2[] = {"generic_address_space", "atomic_order_acq_rel",
+                                                    "atomic_order_seq_cst", "atomic_scope_device"};
+
 std::vector<std::string> argumentsFor(const OpenClSource& source) {
   std::string extensions = "-cl-ext=-all";
   for (const OpenClCapability& capability : openClCapabilities()) extensions.append(",+").append(capability.name);
+  if (std::ranges::count(source.options.clangArguments, "-cl-std=CL2.0"))
+    for (const std::string_view feature : kFeaturesOfVersion2) extensions.append(",+__opencl_c_").append(feature);
   std::vector<std::string> arguments = {"-cc1",
                                         source.pointerBits == 32 ? "-triple=spirv32" : "-triple=spirv64",
                                         "-emit-obj",
