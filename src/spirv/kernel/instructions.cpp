@@ -37,9 +37,14 @@ void readCopy(Context& context, const Instruction& in) {
   auto [targetOptions, sourceOptions] = readCopyOperands(in, isSized ? 4 : 3);
   for (AccessOptions* options : {&targetOptions, &sourceOptions})
     if (!isSized && !options->alignment) options->alignment = target.pointee->packedAlignment;
-  // clang 22 writes this for memmove too. It states the alignment of the target alone, which should be that of both.
-  const bool mayBeMove = isSized && isFromLlvmBackEnd(context.module);
-  if (mayBeMove) sourceOptions.alignment = provenAlignment(source);
+  // clang 22 states the alignment of the target alone, which by the specification is that of both.
+  const bool isFromClang = isSized && isFromLlvmBackEnd(context.module);
+  if (isFromClang) sourceOptions.alignment = provenAlignment(source);
+  // It also writes this for a memmove between two storage classes, one of which may be the generic one.
+  const auto storage = [&](uint32_t word) {
+    return context.resultType(context.module.definition(in, in[word])).storage;
+  };
+  const bool mayBeMove = isFromClang && storage(1) != storage(2);
   const Value bytes = isSized ? context.scalar(in, 3, Category::Integer)
                               : context.builder.word(exactBytes(in, target.pointee->packedBytes));
   copyBytes(context, in, target, source, bytes, targetOptions, sourceOptions, mayBeMove);

@@ -46,12 +46,12 @@ KERNEL(move_to_any_space) {
   OUT[2] = shared[16 * LANE + 3];
 }
 
-// clang 22 writes memmove just as it does memcpy.
+// Between a generic pointer and another, clang 22 writes memmove just as it does memcpy.
 KERNEL(overlapping_moves) {
   SHARED uchar shared[LANES][208];
   for (uint i = 0; i < 208; ++i) shared[LANE][i] = IN[0] + i;
-  __builtin_memmove(&shared[LANE][8], shared[LANE], 200);
+  __builtin_memmove(&shared[LANE][8], (uchar*)shared[LANE], 200);
   __builtin_memcpy(OUT, &shared[LANE][120], 64);
   global uchar* bytes = (global uchar*)OUT;
-  __builtin_memmove(bytes + (IN[1] & 15), bytes + (IN[2] & 15), IN[3] % 49);
+  __builtin_memmove(bytes + (IN[1] & 15), (uchar*)bytes + (IN[2] & 15), IN[3] % 49);
 }
