@@ -11,8 +11,8 @@ namespace wavecc::drivers {
 namespace {
 
 // In the order of Debug.
-constexpr std::string_view kDebugWords[] = {"messages", "validate", "stats",   "ir",    "asm",
-                                            "parts",    "demote",   "zeronan", "traps", "nongg"};
+constexpr std::string_view kDebugWords[] = {"messages", "validate", "stats", "ir",    "asm",  "parts",
+                                            "demote",   "zeronan",  "traps", "nongg", "spill"};
 
 std::string_view variable(const char* name, const char* otherwise = "") {
   const char* value = std::getenv(name);
@@ -47,9 +47,9 @@ EnumSet<Debug> debugWords() {
   for (std::string_view rest = variable("WAVECC_DEBUG"); !rest.empty();) {
     const auto* found = std::ranges::find(kDebugWords, popUntil(rest, ','));
     if (found == std::end(kDebugWords))
-      reject(
-          "WAVECC_DEBUG",
-          "some of messages, validate, stats, ir, asm, parts, demote, zeronan, traps and nongg, with commas between");
+      reject("WAVECC_DEBUG",
+             "some of messages, validate, stats, ir, asm, parts, demote, zeronan, traps, nongg and spill, with "
+             "commas between");
     words |= Debug(found - kDebugWords);
   }
   return words;

@@ -9,7 +9,19 @@
 
 namespace wavecc::drivers {
 
-enum class Debug : uint8_t { Messages, Validate, Statistics, Ir, Assembly, Parts, Demote, ZeroNan, Traps, NoNgg };
+enum class Debug : uint8_t {
+  Messages,
+  Validate,
+  Statistics,
+  Ir,
+  Assembly,
+  Parts,
+  Demote,
+  ZeroNan,
+  Traps,
+  NoNgg,
+  Spill
+};
 
 struct BadSetting {};
 

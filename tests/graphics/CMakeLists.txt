@@ -1,1 +1,1 @@
-wavecc_test(graphics ONE_PROCESS wavecc_harness_vulkan_session wavecc_frontend wavecc_runner wavecc_target)
+wavecc_test(graphics ONE_PROCESS wavecc_harness_vulkan_session wavecc_frontend wavecc_random wavecc_runner wavecc_target)

@@ -176,6 +176,18 @@ std::string printGlsl(const Program& program) {
   return printer.text() + fmt::format("void main() {{ entry{}(); }}\n", program.seed);
 }
 
+std::string printNodeInGlsl(const Node& node) {
+  Printer printer(Language::Glsl, "");
+  printer.print(node);
+  return printer.text();
+}
+
+std::string printNodeInC(const Node& node) {
+  Printer printer(Language::C, "");
+  printer.print(node);
+  return printer.text();
+}
+
 std::string printCPrelude() {
   const auto declare = [](Place place) { return declareMembers(place, Language::C); };
   return fmt::format(fmt::runtime(kCHead), declare(Place::Lane), declare(Place::Inputs), declare(Place::Push),

@@ -58,6 +58,8 @@ struct Program {
 };
 
 std::string printGlsl(const Program& program);
+std::string printNodeInGlsl(const Node& node);
+std::string printNodeInC(const Node& node);
 
 // C text is the prelude and then any number of programs, each a function
 // `void run<seed>(const void* inputs, const void* push, void* outputs)` that runs every invocation in turn.

@@ -120,6 +120,10 @@ Stage::Stage(const HostMemory& host, const Device& device, const VkPipelineShade
       .specialisations = pointers.data(),
       .specialisation_count = uint32_t(pointers.size()),
       .wave_size = waveSizeFor(device, info)};
+  if (device.physical.instance.settings.debug.has(Debug::Spill)) {
+    stage.sgpr_limit = WAVECC_FEWEST_SGPRS;
+    stage.vgpr_limit = WAVECC_FEWEST_VGPRS;
+  }
 }
 
 // Each output costs time, so only those that someone could ask for are made.
