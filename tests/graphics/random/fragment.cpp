@@ -76,6 +76,8 @@ constexpr Row kSamples[] = {
     {"texture(pictures[1], $0, float($1 & 1u)).x", "texel(1, $0, $1 & 1, 0)"},
     {"textureOffset(pictures[0], $0, ivec2(1)).x", "texel(0, $0, 0, 1)"},
     {"textureOffset(pictures[1], $0, ivec2(1), float($1 & 1u)).x", "texel(1, $0, $1 & 1, 1)"},
+    {"texelFetch(pictures[1], ivec2(uvec2($2, $1) & 7u), 1).x", "texel(1, (u32v){{2 * $2, 2 * $1, 1}}, 0, 0)"},
+    {"uint(textureQueryLod(pictures[0], $0).y + 0.5)", "($0).c[2]"},
     {"texture(pictures[nonuniformEXT($2 & 1u)], $0).x", "texel($2 & 1, $0, 0, 0)"},
 };
 
@@ -149,6 +151,11 @@ class Fragments {
   Node end(const Flow& flow) {
     if (quadsAreWhole_ && !flow.isUniform) return demote(flow);
     const std::string word = dice_.pick({"discard", "discard", "terminateInvocation", "return"});
+    // A lane that has ended takes no part in a vote.
+    if (dice_.percent(15))
+      return statement(fmt::format("{{ bool ends = $0; if (ends) {}; w1 += uint(subgroupAny(ends)); }}", word),
+                       fmt::format("if ($0) {{ io->isHelper |= {}; return; }}", int(word != "return")),
+                       {seldom(quadsAreWhole_)});
     const Node before = dice_.percent(20) ? store(flow) : sameStatement("");
     return statement(fmt::format("if ($0) {{ $1 {}; }}", word),
                      fmt::format("if ($0) {{ $1 io->isHelper |= {}; return; }}", int(word != "return")),
@@ -158,7 +165,8 @@ class Fragments {
   Node quad(const Flow& flow) {
     if (!hasQuad(flow)) return interpolation(flow);
     const Row row = dice_.pick(kQuadOperations);
-    const Type type = dice_.pick({kWord, kWord, kFloat, kBool, Type{Kind::Signed, 16}, Type{Kind::Unsigned, 8}});
+    const Type type = dice_.pick({kWord, kWord, kFloat, kBool, Type{Kind::Signed, 16}, Type{Kind::Unsigned, 8},
+                                  Type{Kind::Float, 16}, Type{Kind::Float, 64}});
     return body_.gather(fmt::format("uint(int({}))", row.glsl), fmt::format("(u32)(i64){}", row.c),
                         {body_.value(type)});
   }
@@ -177,7 +185,9 @@ class Fragments {
 
   Node interpolation(const Flow& /*flow*/) {
     const Interpolant input = dice_.pick(interpolants_);
-    const Row row = input.type == kFloat ? dice_.pick(kInterpolations) : kInterpolations[0];
+    const bool differs = input.variable.find("PIXEL") != std::string::npos;
+    Row row = dice_.pick(kInterpolations);
+    if (input.type != kFloat || (differs && std::string_view(row.glsl).starts_with("dFd"))) row = kInterpolations[0];
     const std::string glsl = fill(row.glsl, input.variable, input.component), c = fill(row.c, input.inC);
     // A half is exact only this far.
     const char* bounds = input.type == kFloat ? "65536" : "32";

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "graphics/random/trial.h"
 
@@ -17,8 +18,10 @@ void expectToAgree(const Pipeline& pipeline, const Drawing& expected) {
   for (const DriverSetting& setting : settingsFor(pipeline)) {
     const std::string fault = faultOf(pipeline, setting, expected);
     if (fault.empty()) continue;
-    FAIL() << "seed " << pipeline.seed << ", " << setting.name() << ": " << fault << "\n"
-           << (numberIn("WAVECC_SHRINK", 0) ? printShaders(shrinkPipeline(pipeline, setting, fault)) : "");
+    const std::string path = testing::TempDir() + "pipeline-" + std::to_string(pipeline.seed) + ".glsl";
+    std::ofstream(path) << printShaders(numberIn("WAVECC_SHRINK", 0) ? shrinkPipeline(pipeline, setting, fault)
+                                                                     : pipeline);
+    FAIL() << path << ", " << setting.name() << ": " << fault;
   }
 }
 

@@ -239,7 +239,8 @@ class ShaderWriter {
     }
     for (uint32_t i = 0; i < outputCount(); ++i) {
       const Format& format = formatOf(i);
-      const bool fitsHalf = format.exactBits(0) <= (format.kind() == Kind::Float ? 10 : 16);
+      const bool fitsHalf =
+          !pipeline_.multipliesSources && format.exactBits(0) <= (format.kind() == Kind::Float ? 10 : 16);
       const Type type = targetTypes_.emplace_back(Type{format.kind(), fitsHalf && dice_.percent(25) ? 16U : 32U, 4});
       head_ += fmt::format("layout(location = {}{}) out {} out{};\n", pipeline_.multipliesSources ? "0, index = " : "",
                            i, type.glslName(), i);
