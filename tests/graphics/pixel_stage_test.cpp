@@ -174,6 +174,25 @@ TEST(Discards, KeepTheStoresBeforeThem) {
                 .buffers = {Words(2 * kSide * kSide)}});
 }
 
+// The index is far outside its array.
+TEST(Discards, GuardTheIndicesAfterThem) {
+  const std::string declarations = "layout(push_constant) uniform Push { int wild, count; float table[4]; };";
+  for (const std::string use :
+       {"o.x = table[wild];", "float own[200]; for (int i = 0; i < count; ++i) own[i] = i; o.x = own[wild];"}) {
+    const size_t last = use.rfind("o.x");
+    expectSame({.fragment = shade(use.substr(0, last) + "o = colour; if (at.x > 12) { if (wild > 3) discard;" +
+                                      use.substr(last) + "}",
+                                  declarations),
+                .pushConstants = {1 << 26, 200, 0, 0, 0, 0}});
+  }
+}
+
+TEST(Quads, TakeNoGuardedIndexOutOfItsBranch) {
+  expectSame({.fragment = shade("o = colour; if (at.x > 12 && wild < 4) o = texture(picture, colour.xy * table[wild]);",
+                                "layout(push_constant) uniform Push { int wild; float table[4]; };"),
+              .pushConstants = {1 << 26, 0, 0, 0, 0}});
+}
+
 TEST(PixelExports, SuitEveryKindOfTarget) {
   const auto fill = [](const char* type, const char* value, std::vector<VkFormat> targets) {
     std::string declarations, body;

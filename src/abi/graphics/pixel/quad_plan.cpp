@@ -32,6 +32,14 @@ bool isRisky(const Instruction& instruction) {
          (has(instruction.op, Trait::Convergent) && instruction.op != Op::Derivative);
 }
 
+// Whether it takes an index that no range check covers, so that a lane which the source keeps away could fault.
+bool mayStray(const Function& function, const Instruction& instruction) {
+  if (isDescriptor(instruction.op)) return !function.constantOf(instruction.operands[0]);
+  const Space space = instruction.space;
+  return (space == Space::PushConstant || space == Space::Scratch || space == Space::Local) &&
+         !function.constantOf(instruction.offset());
+}
+
 class Planner {
  public:
   explicit Planner(const Function& function)
@@ -40,7 +48,8 @@ class Planner {
               .facts = {function.arena(), function.size()},
               .vanishes = {function.arena(), function.scopes.size()}},
         homes_(function.arena(), function.size()),
-        quadUses_(function.arena()) {}
+        quadUses_(function.arena()),
+        strays_(function.arena()) {}
 
   QuadPlan run() {
     survey();
@@ -79,6 +88,7 @@ class Planner {
       plan_.writesMemory |= hasSideEffect(instruction);
       if (isRisky(instruction))
         lastRisk_ = instruction.op == Op::Loop ? std::max(lastRisk_, scope(open).end) : std::max(lastRisk_, position);
+      if (plan_.discards && mayStray(function_, instruction)) strays_.push(position);
       if (!usesQuad(instruction)) continue;
       plan_.lastQuadUse = position;
       if (instruction.op != Op::Shuffle && (open || mayTakeTurns(instruction))) quadUses_.push(position);
@@ -90,6 +100,14 @@ class Planner {
     const ScopeId id = homes_[exit];
     const bool isBare = scope(id).kind == Op::If && scope(id).begin + 2 == exit && scope(id).end == exit + 2;
     return isBare && function_[exit - 1].op == Op::Discard && !scope(id).thenFallsThrough ? id : ScopeId();
+  }
+
+  // Whether a lane that is discarded in `arm` could stray before it is outside every scope but `block`.
+  bool straysAfter(ScopeId arm, ScopeId block) const {
+    ScopeId outermost = arm;
+    while (scope(outermost).parent && scope(outermost).parent != block) outermost = scope(outermost).parent;
+    const Value* next = std::ranges::upper_bound(strays_, scope(arm).end);
+    return next != strays_.end() && *next < scope(outermost).end;
   }
 
   // Lanes that are discarded outside every scope end at once. Others go on as helpers, where that is harmless.
@@ -104,8 +122,9 @@ class Planner {
       if (function_[position].op != Op::Exit) continue;
       const ScopeId arm = bareDiscard(position);
       if (arm) exits.push(position);
-      if (!arm || !(lastRisk_ < position || endsAtOnce(position, arm)))
-        plan_.vanishes[function_[position].scope()] = false;
+      const ScopeId block = function_[position].scope();
+      if (!arm || !(lastRisk_ < position || endsAtOnce(position, arm)) || straysAfter(arm, block))
+        plan_.vanishes[block] = false;
     }
     for (const Value exit : exits)
       if (plan_.vanishes[function_[exit].scope()]) plan_.facts[scope(homes_[exit]).begin].isSoftDiscard = true;
@@ -121,10 +140,9 @@ class Planner {
     const Instruction& instruction = function_[value];
     const bool isFixedLoad = instruction.op == Op::Load && instruction.flags.has(Flag::ReadOnly) &&
                              (instruction.space == Space::PushConstant || instruction.space == Space::Buffer);
-    const bool isFixedBuffer = instruction.op == Op::BufferDescriptor && function_.constantOf(instruction.operands[0]);
     const bool canMove = has(instruction.op, Trait::Pure) || instruction.op == Op::Input ||
-                         instruction.op == Op::Derivative || isFixedLoad || isFixedBuffer;
-    if (!canMove || budget-- == 0) return false;
+                         instruction.op == Op::Derivative || isFixedLoad || instruction.op == Op::BufferDescriptor;
+    if (!canMove || mayStray(function_, instruction) || budget-- == 0) return false;
     return std::ranges::all_of(function_.operands(instruction),
                                [&](Value operand) { return canPrecede(operand, place, budget); });
   }
@@ -173,6 +191,7 @@ class Planner {
   QuadPlan plan_;
   IdVector<Value, ScopeId> homes_;  // The innermost scope around each position. An End is inside its own.
   Vector<Value> quadUses_;          // Those that may run without their whole quad.
+  Vector<Value> strays_;            // What may stray, after the first discard.
   Value lastRisk_{0};
 };
 
