@@ -60,6 +60,15 @@ Node Body::gather(const std::string& glsl, const std::string& c, std::vector<Nod
 Node Body::declarations(uint32_t count) {
   Node list;
   for (const char* name : {"w0", "w1", "w2"}) scope.push_back({name, kWord});
+  // A long array lives in scratch memory, which helper lanes must write too.
+  if (count > 0 && dice.percent(25)) {
+    const Variable array{freshName('a'), kWord, dice.pick({3U, 8U, 70U})};
+    const char* spelling = "{0} {1}[{2}];\nfor ({0} k = 0u; k < {2}u; ++k) {1}[k] = $0 + k;";
+    list.children.push_back(statement(fmt::format(fmt::runtime(spelling), "uint", array.name, array.length),
+                                      fmt::format(fmt::runtime(spelling), "u32", array.name, array.length),
+                                      {expressions.make(kWord, 0, false)}));
+    scope.insert(scope.end(), 2, array);
+  }
   for (; count > 0; --count) {
     const Variable variable{freshName('v'), expressions.someType(), 0, dice.percent(uniformPercent_)};
     list.children.push_back(statement(fmt::format("{} {} = $0;", variable.type.glslName(), variable.name),
@@ -74,6 +83,10 @@ Node Body::digest() {
   Node list;
   for (const Variable& variable : scope) {
     if (!variable.isWritable || variable.name == "w0") continue;
+    if (variable.length > 0) {
+      list.children.push_back(sameStatement(fmt::format("w0 += {}[w1 % {}u];", variable.name, variable.length)));
+      continue;
+    }
     const uint32_t component = dice.below(variable.type.components);
     const bool isVector = variable.type.components > 1;
     list.children.push_back(statement(
@@ -87,6 +100,7 @@ Node Body::assignment(const Flow& flow) {
   for (;;) {
     const Variable variable = dice.pick(scope);
     if (!variable.isWritable || (variable.isUniform && !flow.isUniform)) continue;
+    if (variable.length > 0) return sameStatement("$0 += $1;", {expressions.access(variable, false), value(kWord)});
     // An update keeps the old value in play, so that an earlier fault still shows.
     const bool updates = variable.type.isInteger() && variable.type.components == 1;
     return sameStatement(variable.name + (updates ? " += $0;" : " = $0#*;"),

@@ -151,9 +151,11 @@ class Fragments {
   Node end(const Flow& flow) {
     if (quadsAreWhole_ && !flow.isUniform) return demote(flow);
     const std::string word = dice_.pick({"discard", "discard", "terminateInvocation", "return"});
+    if (word == "discard" && dice_.percent(25))
+      return statement("clip($0);", "if ($0) { io->isHelper = 1; return; }", {seldom(quadsAreWhole_)});
     // A lane that has ended takes no part in a vote.
     if (dice_.percent(15))
-      return statement(fmt::format("{{ bool ends = $0; if (ends) {}; w1 += uint(subgroupAny(ends)); }}", word),
+      return statement(fmt::format("{{ bool votes = $0; if (votes) {}; w1 += uint(subgroupAny(votes)); }}", word),
                        fmt::format("if ($0) {{ io->isHelper |= {}; return; }}", int(word != "return")),
                        {seldom(quadsAreWhole_)});
     const Node before = dice_.percent(20) ? store(flow) : sameStatement("");

@@ -123,7 +123,7 @@ class Model {
   Drawing draw() {
     for (uint32_t instance = 0; instance < pipeline_.instances; ++instance) {
       for (primitive_ = 0; primitive_ < pipeline_.primitives; ++primitive_) {
-        std::array<Vertex, kPatchVertex + 1> points{};
+        std::vector<Vertex> points(pipeline_.points);
         for (uint32_t i = 0; i < pipeline_.points; ++i) {
           Vertex attributes{};
           const uint32_t vertex = primitive_ * pipeline_.points + i;
@@ -151,7 +151,7 @@ class Model {
   }
 
   Triangle tessellate(const Vertex* points) {
-    std::array<Vertex, kPatchVertex + 1> patch{};
+    std::vector<Vertex> patch(kPatchVertex + 1);
     for (uint32_t i = 0; i < 2 * pipeline_.controlPoints; ++i) {
       const uint32_t point = i % pipeline_.controlPoints;
       run(kControl, {.in = points, .out = patch.data(), .current = point, .invocation = point});

@@ -99,8 +99,8 @@ Pipeline generatePipeline(uint32_t seed) {
   Dice dice(seed);
   Pipeline pipeline{.seed = seed, .tessellates = dice.percent(20)};
   if (pipeline.tessellates) {
-    pipeline.points = dice.between(3, 4);
-    pipeline.controlPoints = dice.percent(50) ? pipeline.points : dice.between(1, kPatchVertex);
+    pipeline.points = dice.pick({3U, 3U, 4U, 4U, 7U, 32U});
+    pipeline.controlPoints = dice.percent(50) ? pipeline.points : dice.pick({1U, 2U, 3U, 4U, 5U, 16U, 21U});
   }
   if (dice.percent(20)) pipeline.invocations = dice.between(1, 2);
   pipeline.instances = dice.between(1, 2);

@@ -21,7 +21,7 @@ constexpr uint32_t kPixelWords = 8;   // Of the buffer that fragments write. Fou
 constexpr uint32_t kStripsOfAnInvocation = 2;
 
 // Where the model keeps what is no vertex or no colour.
-constexpr uint32_t kPatchVertex = 5;
+constexpr uint32_t kPatchVertex = 32;
 constexpr uint32_t kDepthOutput = 8;
 constexpr uint32_t kMaskOutput = 9;
 

@@ -29,6 +29,7 @@ constexpr const char* kFragmentHead = R"(layout(binding = 1) buffer Memory { uin
 layout(binding = 2, r32ui) coherent uniform uimage2D canvas;
 layout(binding = 3) uniform usampler2D pictures[2];
 layout(location = 0) in vec3 in0;
+void clip(bool ends) { if (ends) discard; }
 #define at uvec2(gl_FragCoord.xy)
 )";
 
@@ -126,7 +127,8 @@ class ShaderWriter {
     if (stage_ == kGeometry) {
       mostEmitted_ = dice_.between(3, 8);
       head_ += fmt::format("layout(triangles, invocations = {}) in;\nlayout(triangle_strip, max_vertices = {}) out;\n",
-                           pipeline_.invocations, mostEmitted_);
+                           pipeline_.invocations,
+                           dice_.percent(30) ? std::max(mostEmitted_, roomForVertices()) : mostEmitted_);
     }
     if (stage_ == kFragment) head_ += kFragmentHead;
 
@@ -144,6 +146,12 @@ class ShaderWriter {
     if (dice_.percent(50)) readable("gl_FrontFacing", "io->isFront", kBool, dice_.percent(50));
     if (dice_.percent(30)) readable("helperInvocationEXT()", "io->isHelper", kBool, false);
     if (dice_.percent(30)) readable("(gl_SubgroupInvocationID & 3u)", "io->lane", kWord, false);
+  }
+
+  // A geometry shader may write 1024 components in all.
+  uint32_t roomForVertices() const {
+    const Varying last = plan_.outputs.empty() ? Varying() : plan_.outputs.back();
+    return plan_.outputs.empty() ? 1024 / 7 : 256 / (last.location + 2 * std::max(last.length, 1U) + 1);
   }
 
   bool hasPrimitiveId() const {
@@ -218,11 +226,14 @@ class ShaderWriter {
   void declareAttributes() {
     for (const VertexStream& stream : pipeline_.streams) {
       for (const VertexAttribute& attribute : stream.attributes) {
-        const Type type{attribute.format.kind(), 32, dice_.between(1, 4)};
+        const Kind kind = attribute.format.kind();
+        const bool isNarrow = kind != Kind::Float && attribute.format.bits[0] <= 16 && dice_.percent(30);
+        const Type type{kind, isNarrow ? 16U : 32U, dice_.between(1, 4)};
         const Varying varying{type, attribute.location, attribute.location};
         head_ += declaration(varying, "in", false);
-        readable(fmt::format("in{}", varying.number),
-                 fmt::format("CELL({}, in[0], {}, 0)", type.cName(), varying.number), type, false);
+        const Type wide{kind, 32, type.components};
+        readable(fmt::format("{}(in{})", wide.glslName(), varying.number),
+                 fmt::format("CELL({}, in[0], {}, 0)", wide.cName(), varying.number), wide, false);
       }
     }
   }

@@ -221,7 +221,10 @@ std::string DriverSetting::name() const {
 }
 
 std::vector<DriverSetting> settingsFor(const Pipeline& pipeline) {
-  const bool shuffles = printShaders(pipeline).find("subgroupShuffle") != std::string::npos;
+  const std::string text = printShaders(pipeline);
+  const bool shuffles = text.find("subgroupShuffle") != std::string::npos;
+  // Only a vote tells a discard from a demotion.
+  const bool mayDemote = text.find("bool votes") == std::string::npos;
   std::vector<DriverSetting> all;
   for (const std::string& name : harness::chipNames()) {
     const target::Chip& chip = *target::findChip(name);
@@ -230,14 +233,15 @@ std::vector<DriverSetting> settingsFor(const Pipeline& pipeline) {
     const bool isLegacy = hasBoth && dice.percent(30);
     // docs/graphics.md gives what gfx10.x cannot do: a legacy geometry shader in wave32, and some shuffles beside
     // parts.
+    const bool mayBeLegacy = isLegacy || (hasBoth && pipeline.tessellates);
     const bool isNarrow =
-        chip.has(target::Feature::Wave32) && dice.percent(50) && !(isLegacy && pipeline.has(kGeometry));
+        chip.has(target::Feature::Wave32) && dice.percent(50) && !(mayBeLegacy && pipeline.has(kGeometry));
     const bool hasParts = dice.percent(25) && !(hasBoth && !isNarrow && shuffles);
-    const bool spills = dice.percent(45);
-    all.push_back(
-        {name, isNarrow ? 32U : 64U,
-         fmt::format("validate{}{}{}", isLegacy ? ",nongg" : "", hasParts ? ",parts" : "", spills ? ",spill" : ""),
-         dice.percent(85)});
+    const bool spills = dice.percent(45), demotes = dice.percent(15) && mayDemote;
+    all.push_back({name, isNarrow ? 32U : 64U,
+                   fmt::format("validate{}{}{}{}", isLegacy ? ",nongg" : "", hasParts ? ",parts" : "",
+                               spills ? ",spill" : "", demotes ? ",demote" : ""),
+                   dice.percent(85)});
   }
   return all;
 }
