@@ -43,7 +43,7 @@ Body::Body(Dice& source)
   offer([this](const Flow& flow) { return assignment(flow); }, true);
 }
 
-void Body::offer(Maker maker, bool always) {
+void Body::offer(const Maker& maker, bool always) {
   makers_.insert(makers_.end(), always ? dice.between(2, 4) : dice.pick({0U, 0U, 0U, 1U, 1U, 3U}), maker);
 }
 
@@ -150,8 +150,10 @@ Node Body::anyStatement(const Flow& flow) {
     const uint32_t choice = dice.below(10);
     return choice < 6 ? branch(flow) : choice < 9 ? loop(flow) : selection(flow);
   }
-  if (flow.canJump && (flow.isUniform || !flow.loopIsWhole) && dice.percent(15))
-    return sameStatement(dice.pick({"if ($0) break;", "if ($0) continue;"}), {value(kBool, flow.loopIsWhole)});
+  if (flow.canJump && (flow.isUniform || !flow.loopIsWhole) && dice.percent(15)) {
+    const char* jump = dice.pick({"if ($0) break;", "if ($0) continue;"});
+    return sameStatement(jump, {value(kBool, flow.loopIsWhole)});
+  }
   return makers_[dice.below(makers_.size())](flow);
 }
 

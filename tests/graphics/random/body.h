@@ -29,7 +29,7 @@ class Body {
   explicit Body(Dice& source);
 
   // A kind of statement that the stage adds. Each shader favours some kinds, and lacks others.
-  void offer(Maker maker, bool always = false);
+  void offer(const Maker& maker, bool always = false);
 
   // They include the words w0, w1 and w2, which gather the shader's results.
   Node declarations(uint32_t count);

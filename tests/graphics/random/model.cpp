@@ -15,7 +15,7 @@
 namespace wavecc::random {
 namespace {
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): they are declarations.
+// Declares them here, and keeps their text for C.
 #define IN_BOTH_LANGUAGES(...) \
   __VA_ARGS__                  \
   constexpr const char* kRecords = #__VA_ARGS__;

@@ -49,9 +49,7 @@ class ShaderWriter {
     declareStage();
     declareInputs();
     declareOutputs();
-    const std::string start = stage_ == kVertex     ? "0u"
-                              : stage_ == kFragment ? (dice_.percent(75) ? "DIGEST" : "0u")
-                                                    : fmt::format("CARRIED({}) + 3u * CARRIED({})", vertex(), vertex());
+    const std::string start = carriedIn();
     const bool isLarge = dice_.percent(stage_ == kFragment ? 60 : pipeline_.tessellates ? 25 : 15);
     const uint32_t count = isLarge ? dice_.between(10, 30) : dice_.between(1, stage_ == kFragment ? 10 : 5);
     const Node variables = body_.declarations(isLarge ? dice_.pick({2U, 8U, 20U}) : dice_.below(3));
@@ -65,6 +63,14 @@ class ShaderWriter {
   }
 
  private:
+  // What w0 starts as, so that the stage before this one shows in the picture.
+  std::string carriedIn() {
+    if (stage_ == kVertex) return "0u";
+    if (stage_ == kFragment) return dice_.percent(75) ? "DIGEST" : "0u";
+    const std::string first = vertex();
+    return fmt::format("CARRIED({}) + 3u * CARRIED({})", first, vertex());
+  }
+
   std::vector<Node> statements(uint32_t count) {
     if (stage_ == kGeometry) {
       body_.offer([this](const Flow&) { return emit(); }, true);
@@ -98,11 +104,11 @@ class ShaderWriter {
                      fmt::format("((INVOCATION + {}u) % {}u)", dice_.below(3), pipeline_.controlPoints));
       all.push_back(body_.statements(count / 2));
     }
-    for (const Varying& varying : plan_.outputs)
-      if (varying.qualifier == "patch")
-        all.push_back(
-            sameStatement(fmt::format("if (INVOCATION == {}u) {{\n$0}}", dice_.below(pipeline_.controlPoints)),
-                          {writeVarying(varying)}));
+    for (const Varying& varying : plan_.outputs) {
+      if (varying.qualifier != "patch") continue;
+      const uint32_t writer = dice_.below(pipeline_.controlPoints);
+      all.push_back(sameStatement(fmt::format("if (INVOCATION == {}u) {{\n$0}}", writer), {writeVarying(varying)}));
+    }
     all.push_back(
         statement("gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = gl_TessLevelOuter[2] = 1.0;\n"
                   "gl_TessLevelInner[0] = 1.0;",
@@ -150,8 +156,9 @@ class ShaderWriter {
 
   // A geometry shader may write 1024 components in all.
   uint32_t roomForVertices() const {
-    const Varying last = plan_.outputs.empty() ? Varying() : plan_.outputs.back();
-    return plan_.outputs.empty() ? 1024 / 7 : 256 / (last.location + 2 * std::max(last.length, 1U) + 1);
+    if (plan_.outputs.empty()) return 1024 / 7;
+    const Varying& last = plan_.outputs.back();
+    return 256 / (last.location + 2 * std::max(last.length, 1U) + 1);
   }
 
   bool hasPrimitiveId() const {
@@ -279,9 +286,8 @@ class ShaderWriter {
   }
 
   Node writeVarying(const Varying& varying) {
-    std::vector<Node> all;
-    for (uint32_t i = 0; i < std::max(varying.length, 1U); ++i)
-      all.push_back(writeElement(varying, std::to_string(i), {outputValue(varying)}));
+    std::vector<Node> all(std::max(varying.length, 1U));
+    for (uint32_t i = 0; i < all.size(); ++i) all[i] = writeElement(varying, std::to_string(i), {outputValue(varying)});
     return sequence(std::move(all));
   }
 

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
 #include <map>
+#include <utility>
 
 #include "check/check.h"
 #include "graphics/support/frame.h"
