@@ -187,9 +187,10 @@ class Fragments {
 
   Node interpolation(const Flow& /*flow*/) {
     const Interpolant input = dice_.pick(interpolants_);
-    const bool differs = input.variable.find("PIXEL") != std::string::npos;
+    // A dynamic index may differ within a quad, and takes too many instructions to be moved out of a branch.
+    const bool isIndexed = input.variable.find('%') != std::string::npos;
     Row row = dice_.pick(kInterpolations);
-    if (input.type != kFloat || (differs && std::string_view(row.glsl).starts_with("dFd"))) row = kInterpolations[0];
+    if (input.type != kFloat || (isIndexed && std::string_view(row.glsl).starts_with("dFd"))) row = kInterpolations[0];
     const std::string glsl = fill(row.glsl, input.variable, input.component), c = fill(row.c, input.inC);
     // A half is exact only this far.
     const char* bounds = input.type == kFloat ? "65536" : "32";
