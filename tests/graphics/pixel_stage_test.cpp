@@ -290,5 +290,14 @@ TEST(PixelExports, GiveBlendingASecondSourceThatIsUniform) {
               }});
 }
 
+TEST(Discards, GuardAnIndexThatDiffersWithinAQuad) {
+  expectSame({.fragment = shade("int i = at.x % 2 == 0 && at.y >= 4 ? wild : at.y % 4;"
+                                "if (at.y >= 4) { data[0] = 1; if (i > 3) discard; }"
+                                "o = vec4(table[i], dFdyFine(gl_FragCoord.y / 2), 0, 1);",
+                                "layout(push_constant) uniform Push { int wild; float table[4]; };"),
+              .buffers = {Words(1)},
+              .pushConstants = floats({0x1p-119, 0.25, 0.5, 0.75, 1})});  // The first is 2^26 as an integer.
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

@@ -49,7 +49,8 @@ class Planner {
               .vanishes = {function.arena(), function.scopes.size()}},
         homes_(function.arena(), function.size()),
         quadUses_(function.arena()),
-        strays_(function.arena()) {}
+        strays_(function.arena()),
+        loneStrays_(function.arena()) {}
 
   QuadPlan run() {
     survey();
@@ -88,7 +89,10 @@ class Planner {
       plan_.writesMemory |= hasSideEffect(instruction);
       if (isRisky(instruction))
         lastRisk_ = instruction.op == Op::Loop ? std::max(lastRisk_, scope(open).end) : std::max(lastRisk_, position);
-      if (plan_.discards && mayStray(function_, instruction)) strays_.push(position);
+      if (plan_.discards && mayStray(function_, instruction)) {
+        strays_.push(position);
+        if (unsigned budget = kMostMoved; !isSameInQuad(position, budget)) loneStrays_.push(position);
+      }
       if (!usesQuad(instruction)) continue;
       plan_.lastQuadUse = position;
       if (instruction.op != Op::Shuffle && (open || mayTakeTurns(instruction))) quadUses_.push(position);
@@ -102,12 +106,34 @@ class Planner {
     return isBare && function_[exit - 1].op == Op::Discard && !scope(id).thenFallsThrough ? id : ScopeId();
   }
 
-  // Whether a lane that is discarded in `arm` could stray before it is outside every scope but `block`.
+  // Whether a few instructions make it from values that all lanes of a quad share.
+  bool isSameInQuad(Value value, unsigned& budget) const {
+    const Instruction& instruction = function_[value];
+    if (has(instruction.op, Trait::Placeless)) return true;
+    if (instruction.op == Op::SystemValue)
+      return !info(instruction.systemValue()).perLane || instruction.systemValue() == SystemValue::ViewIndex;
+    const bool followsOperands = (has(instruction.op, Trait::Pure) && instruction.op < Op::LaneId) ||
+                                 instruction.op == Op::Input || isDescriptor(instruction.op) ||
+                                 (instruction.op == Op::Load && instruction.flags.has(Flag::ReadOnly));
+    if (!followsOperands || budget-- == 0) return false;
+    return std::ranges::all_of(function_.operands(instruction), [&](Value each) { return isSameInQuad(each, budget); });
+  }
+
+  // The end of the outermost scope around `position` but `block`, or else the position itself.
+  Value leaveScopes(Value position, ScopeId block) const {
+    for (ScopeId id = homes_[position]; id && id != block; id = scope(id).parent) position = scope(id).end;
+    return position;
+  }
+
+  // Whether a lane that is discarded in `arm` could stray before it ends. Past the scopes around the discard, it goes
+  // on only beside a living lane of its quad.
   bool straysAfter(ScopeId arm, ScopeId block) const {
-    ScopeId outermost = arm;
-    while (scope(outermost).parent && scope(outermost).parent != block) outermost = scope(outermost).parent;
-    const Value* next = std::ranges::upper_bound(strays_, scope(arm).end);
-    return next != strays_.end() && *next < scope(outermost).end;
+    const auto hasAnyUpTo = [&](const Vector<Value>& strays, Value end) {
+      const Value* next = std::ranges::upper_bound(strays, scope(arm).end);
+      return next != strays.end() && *next <= end;
+    };
+    return hasAnyUpTo(strays_, leaveScopes(scope(arm).end, block)) ||
+           (plan_.lastQuadUse && hasAnyUpTo(loneStrays_, leaveScopes(plan_.lastQuadUse, block)));
   }
 
   // Lanes that are discarded outside every scope end at once. Others go on as helpers, where that is harmless.
@@ -192,6 +218,7 @@ class Planner {
   IdVector<Value, ScopeId> homes_;  // The innermost scope around each position. An End is inside its own.
   Vector<Value> quadUses_;          // Those that may run without their whole quad.
   Vector<Value> strays_;            // What may stray, after the first discard.
+  Vector<Value> loneStrays_;        // Those where a lane may stray although its neighbours do not.
   Value lastRisk_{0};
 };
 
