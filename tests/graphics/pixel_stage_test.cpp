@@ -299,5 +299,19 @@ TEST(Discards, GuardAnIndexThatDiffersWithinAQuad) {
               .pushConstants = floats({0x1p-119, 0.25, 0.5, 0.75, 1})});  // The first is 2^26 as an integer.
 }
 
+// Only gfx6 and gfx7 could fault.
+TEST(Discards, AndBranchesGuardAScalarLoadFromABuffer) {
+  for (const char* body : {"if (at.x > 12) { if (wild > 3) discard; o.x = table[wild]; }",
+                           "if (at.x > 12) { if (wild > 3) discard; o.x = float[](0.1, 0.7, 0.2, 0.4)[wild]; }",
+                           "if (at.x > 12 && wild < 4) o = texture(picture, colour.xy * table[wild]);"}) {
+    SCOPED_TRACE(body);
+    expectSame({.fragment = shade(std::string("o = colour;") + body,
+                                  "layout(push_constant) uniform Push { int wild; };"
+                                  "layout(binding = 1) readonly buffer Table { float table[]; };"),
+                .buffers = {Words(1), Words(4)},
+                .pushConstants = {1 << 26}});
+  }
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

@@ -178,7 +178,12 @@ Place locateInScalarBuffer(const Wave& wave, GlobalMemory& memory, isa::Operand 
                            uint32_t bytes) {
   const uint32_t* words = &wave.scalars[unsigned(first)];
   const uint64_t base = baseOf(words) & ~uint64_t{std::min(bytes, 4U) - 1};
-  bytes = bytesBelow(uint64_t{words[2]} * std::max(kWord1Stride.get(words[1]), 1U), offset, bytes);
+  const uint64_t size = uint64_t{words[2]} * std::max(kWord1Stride.get(words[1]), 1U);
+  // These chips touch the memory anyway. Near the end, it may well share a page with the buffer.
+  constexpr uint64_t kLargePage = 1 << 16;
+  if (offset >= size + kLargePage && wave.chip->has(target::Erratum::UncheckedScalarOffset))
+    memory.locate(base + offset, bytes, kWholeWave, Reach::LastDword);
+  bytes = bytesBelow(size, offset, bytes);
   return bytes ? memory.locate(base + offset, bytes, kWholeWave, Reach::LastDword) : Place{};
 }
 

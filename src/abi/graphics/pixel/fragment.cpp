@@ -53,7 +53,7 @@ class FragmentLowering final : public ir::Rebuilder {
       : Rebuilder(function, target.effort),
         target_(target),
         shader_(shader),
-        plan_(planQuads(function)),
+        plan_(planQuads(function, target.chip)),
         outputs_(findOutputs(function, plan_)),
         exports_(outputs_, target.state, target.chip),
         inputs_(builder, function, shader, target),

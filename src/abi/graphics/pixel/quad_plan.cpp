@@ -33,17 +33,22 @@ bool isRisky(const Instruction& instruction) {
 }
 
 // Whether it takes an index that no range check covers, so that a lane which the source keeps away could fault.
-bool mayStray(const Function& function, const Instruction& instruction) {
+bool mayStray(const Function& function, const Instruction& instruction, const target::Chip& chip) {
   if (isDescriptor(instruction.op)) return !function.constantOf(instruction.operands[0]);
   const Space space = instruction.space;
-  return (space == Space::PushConstant || space == Space::Scratch || space == Space::Local) &&
+  const bool mayBeScalar =
+      space == Space::ConstantData || (space == Space::Buffer && instruction.flags.has(Flag::ReadOnly));
+  const bool escapesCheck =
+      mayBeScalar && chip.has(target::Erratum::UncheckedScalarOffset) && !function.shader->robustBuffers;
+  return (space == Space::PushConstant || space == Space::Scratch || space == Space::Local || escapesCheck) &&
          !function.constantOf(instruction.offset());
 }
 
 class Planner {
  public:
-  explicit Planner(const Function& function)
+  Planner(const Function& function, const target::Chip& chip)
       : function_(function),
+        chip_(chip),
         plan_{.moves = Vector<QuadPlan::Move>(function.arena()),
               .facts = {function.arena(), function.size()},
               .vanishes = {function.arena(), function.scopes.size()}},
@@ -89,9 +94,11 @@ class Planner {
       plan_.writesMemory |= hasSideEffect(instruction);
       if (isRisky(instruction))
         lastRisk_ = instruction.op == Op::Loop ? std::max(lastRisk_, scope(open).end) : std::max(lastRisk_, position);
-      if (plan_.discards && mayStray(function_, instruction)) {
+      if (plan_.discards && mayStray(function_, instruction, chip_)) {
         strays_.push(position);
-        if (unsigned budget = kMostMoved; !isSameInQuad(position, budget)) loneStrays_.push(position);
+        // A buffer checks an offset that lanes do not share.
+        const bool isChecked = instruction.space == Space::Buffer || instruction.space == Space::ConstantData;
+        if (unsigned budget = kMostMoved; !isChecked && !isSameInQuad(position, budget)) loneStrays_.push(position);
       }
       if (!usesQuad(instruction)) continue;
       plan_.lastQuadUse = position;
@@ -168,7 +175,7 @@ class Planner {
                              (instruction.space == Space::PushConstant || instruction.space == Space::Buffer);
     const bool canMove = has(instruction.op, Trait::Pure) || instruction.op == Op::Input ||
                          instruction.op == Op::Derivative || isFixedLoad || instruction.op == Op::BufferDescriptor;
-    if (!canMove || mayStray(function_, instruction) || budget-- == 0) return false;
+    if (!canMove || mayStray(function_, instruction, chip_) || budget-- == 0) return false;
     return std::ranges::all_of(function_.operands(instruction),
                                [&](Value operand) { return canPrecede(operand, place, budget); });
   }
@@ -214,6 +221,7 @@ class Planner {
   }
 
   const Function& function_;
+  const target::Chip& chip_;
   QuadPlan plan_;
   IdVector<Value, ScopeId> homes_;  // The innermost scope around each position. An End is inside its own.
   Vector<Value> quadUses_;          // Those that may run without their whole quad.
@@ -239,6 +247,6 @@ std::span<const Value> coordinatesOf(const Function& function, const Instruction
   return parts.subspan(access.addressDwords() - count - access.parts.has(ImageAccess::Part::MinLod), count);
 }
 
-QuadPlan planQuads(const Function& function) { return Planner(function).run(); }
+QuadPlan planQuads(const Function& function, const target::Chip& chip) { return Planner(function, chip).run(); }
 
 }  // namespace wavecc::abi

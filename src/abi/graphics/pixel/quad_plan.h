@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ir/function.h"
+#include "target/chip.h"
 
 namespace wavecc::abi {
 
@@ -30,7 +31,7 @@ struct QuadPlan {
   bool writesMemory = false;
 };
 
-QuadPlan planQuads(const ir::Function& function);
+QuadPlan planQuads(const ir::Function& function, const target::Chip& chip);
 
 // Whether helper lanes must not do it.
 bool hasSideEffect(const ir::Instruction& instruction);
