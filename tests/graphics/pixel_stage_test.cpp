@@ -313,5 +313,19 @@ TEST(Discards, AndBranchesGuardAScalarLoadFromABuffer) {
   }
 }
 
+TEST(Quads, ServeSamplesWhoseCoordinatesAreOneValue) {
+  for (const std::string uv : {"vec2(0.3, 0.6)", "texture(picture, gl_FragCoord.xy / 32).xy"}) {
+    SCOPED_TRACE(uv);
+    const std::string branch = "o = colour; if ((at.x + at.y) % 3 == 0) { data[0] = 1; o = texture(picture, uv); }";
+    const std::string start = "const vec2 uv = " + uv + ";";
+    expectSame(
+        {.fragment = shade(start + branch + "else o = texture(picture, uv).gbra;"),
+         .buffers = {Words(1)},
+         .tolerance = kFiltered},
+        {.fragment = shade(start + "data[0] = 1; o = texture(picture, uv); if ((at.x + at.y) % 3 != 0) o = o.gbra;"),
+         .buffers = {Words(1)}});
+  }
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

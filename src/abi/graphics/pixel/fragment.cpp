@@ -110,15 +110,22 @@ class FragmentLowering final : public ir::Rebuilder {
     Rebuilder::step(value);
   }
 
+  Value retain(Value whole) {
+    std::array<Value, ir::dwordsOf(Type::B512)> dwords;
+    const unsigned count = ir::dwordsOf(builder.typeOf(whole));
+    for (unsigned i = 0; i < count; ++i) dwords[i] = builder.emit(Op::Retain, builder.extract(Type::B32, whole, 4 * i));
+    return builder.collect({dwords.data(), count});
+  }
+
   void move(const QuadPlan::Move& move) {
     make(move.value);
-    if (move.heldUntil) holds_.push({move.value, builder.emit(Op::Retain, newValues[move.value]), move.heldUntil});
+    if (move.heldUntil) holds_.push({move.value, retain(newValues[move.value]), move.heldUntil});
   }
 
   void release(Value position) {
     const auto isOver = [&](const Hold& hold) { return hold.until < position; };
     for (const Hold& hold : holds_)
-      if (isOver(hold)) builder.emit(Op::Retain, hold.held);
+      if (isOver(hold)) retain(hold.held);
     holds_.truncate(uint32_t(std::remove_if(holds_.begin(), holds_.end(), isOver) - holds_.begin()));
   }
 
@@ -127,7 +134,7 @@ class FragmentLowering final : public ir::Rebuilder {
     const auto held = [&](Value coordinate) { return std::ranges::find(holds_, coordinate, &Hold::coordinate)->held; };
     const Value address = ir::imageAddressOf(sample);
     if (coordinates.empty()) return newValues[address];
-    if (source[address].type == Type::B32) return held(address);
+    if (coordinates.front() == address) return held(address);
     Vector<Value> parts(source.arena());
     for (const Value& part : source.operands(source[address]))
       parts.push(&part >= &coordinates.front() && &part <= &coordinates.back() ? held(part) : newValues[part]);

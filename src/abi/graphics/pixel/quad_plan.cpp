@@ -240,9 +240,9 @@ bool hasSideEffect(const Instruction& instruction) {
 std::span<const Value> coordinatesOf(const Function& function, const Instruction& sample) {
   const ImageAccess access = imageAccessOf(sample);
   const Instruction& address = function[imageAddressOf(sample)];
-  if (address.type == Type::B32) return std::span(sample.operands).last(1);
   const std::span<const Value> parts = function.operands(address);
-  if (address.op != Op::Collect || parts.size() != dwordsOf(address.type)) return {};
+  if (address.op != Op::Collect || parts.size() != dwordsOf(address.type))
+    return std::span(sample.operands).last(access.dimension == Dimension::Cube ? 0 : 1);
   const unsigned count = infoOf(access.dimension).coordinates;
   return parts.subspan(access.addressDwords() - count - access.parts.has(ImageAccess::Part::MinLod), count);
 }

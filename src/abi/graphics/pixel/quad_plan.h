@@ -36,7 +36,7 @@ QuadPlan planQuads(const ir::Function& function, const target::Chip& chip);
 // Whether helper lanes must not do it.
 bool hasSideEffect(const ir::Instruction& instruction);
 
-// The parts of an implicit sample's address that the hardware takes differences of.
+// The parts of an implicit sample's address that the hardware takes differences of, or the whole if it has none.
 std::span<const ir::Value> coordinatesOf(const ir::Function& function, const ir::Instruction& sample);
 
 }  // namespace wavecc::abi
