@@ -1,7 +1,7 @@
 // Fragment shaders against lavapipe: their inputs, helper lanes and discards, and their exports.
 #include <gtest/gtest.h>
 
-#include "graphics/support/scene.h"
+#include "graphics/support/frame.h"
 
 namespace wavecc::vulkan {
 namespace {
@@ -325,6 +325,54 @@ TEST(Quads, ServeSamplesWhoseCoordinatesAreOneValue) {
         {.fragment = shade(start + "data[0] = 1; o = texture(picture, uv); if ((at.x + at.y) % 3 != 0) o = o.gbra;"),
          .buffers = {Words(1)}});
   }
+}
+
+// Draws with a `samplerCube` at set 1, whose red tells the level.
+void drawWithCube(Frame& frame, const std::string& body) {
+  constexpr uint32_t kLevels = 5;
+  constexpr VkDescriptorType kCombined = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+  Session& session = frame.session;
+  const Picture cube = frame.makeImage({.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT,
+                                        .format = VK_FORMAT_R8G8B8A8_UNORM,
+                                        .extent = {16, 16, 1},
+                                        .mipLevels = kLevels,
+                                        .arrayLayers = 6,
+                                        .samples = VK_SAMPLE_COUNT_1_BIT,
+                                        .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT});
+  session.run([&](VkCommandBuffer commands) {
+    for (uint32_t level = 0; level < kLevels; ++level) {
+      const VkClearColorValue colour{{float(level) / 4, 0.5, 0, 1}};
+      const VkImageSubresourceRange faces{cube.aspects, level, 1, 0, 6};
+      vkCmdClearColorImage(commands, cube.image, VK_IMAGE_LAYOUT_GENERAL, &colour, 1, &faces);
+    }
+  });
+  const VkDescriptorImageInfo image{session.make(vkCreateSampler, vkDestroySampler,
+                                                 {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .maxLod = kLevels}),
+                                    session.make(vkCreateImageView, vkDestroyImageView,
+                                                 {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                                  .image = cube.image,
+                                                  .viewType = VK_IMAGE_VIEW_TYPE_CUBE,
+                                                  .format = cube.format,
+                                                  .subresourceRange = {cube.aspects, 0, kLevels, 0, 6}}),
+                                    VK_IMAGE_LAYOUT_GENERAL};
+  VkDescriptorSetLayout setLayout = session.setLayout({{0, kCombined, 1, VK_SHADER_STAGE_ALL}});
+  VkDescriptorSet set = session.set(setLayout);
+  const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, 0, 0, 1, kCombined, &image};
+  vkUpdateDescriptorSets(session.device, 1, &write, 0, nullptr);
+  frame.layout = session.pipelineLayout({frame.setLayout(), setLayout}, {VK_SHADER_STAGE_ALL, 0, 128});
+  frame.draw({.fragment = shade(body, "layout(set = 1, binding = 0) uniform samplerCube cube;"),
+              .draw = [set](Frame& own, VkCommandBuffer commands) {
+                vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, own.layout, 1, 1, &set, 0, nullptr);
+                vkCmdDraw(commands, 3, 1, 0, 0);
+              }});
+}
+
+TEST(Quads, ServeSamplesOfCubesInDivergentCode) {
+  const std::string start = "vec3 r = vec3(gl_FragCoord.xy / 64, -1); o = colour;", branch = "if (at.x % 3 == 0) o = ";
+  expectSameFrames([&](Frame& frame) {
+    drawWithCube(frame, start + (frame.onLavapipe ? "vec4 t = texture(cube, r);" + branch + "t;"
+                                                  : branch + "texture(cube, r);"));
+  });
 }
 
 }  // namespace

@@ -78,12 +78,10 @@ class Access {
     instruction_.immediate = std::bit_cast<uint32_t>(access_);
   }
 
-  // The face alone is the remainder, which is the larger of the two only if the layer is negative.
+  // One that every lane retains was clamped while they were all active.
   void clampCubeLayer() {
     changeDword(address(), firstCoordinate() + 2, [&](Value slice) {
-      if (builder_[slice].op == Op::CubeFace) return slice;
-      const Value part = builder_.emit(Op::FFract, builder_.emit(Op::FMul, slice, real(1 / kCubeLayerStep)));
-      return builder_.emit(Op::FMax, slice, builder_.emit(Op::FMul, part, real(kCubeLayerStep)));
+      return builder_[slice].op == Op::Retain ? slice : clampCubeSlice(builder_, slice);
     });
   }
 
@@ -134,6 +132,16 @@ class Access {
 };
 
 }  // namespace
+
+// The face alone is the remainder, which is the larger of the two only if the layer is negative.
+Value clampCubeSlice(ir::Builder& builder, Value slice) {
+  if (builder[slice].op == Op::CubeFace) return slice;
+  const auto times = [&](Value value, float factor) {
+    return builder.emit(Op::FMul, value, builder.floating(Type::B32, factor));
+  };
+  return builder.emit(Op::FMax, slice,
+                      times(builder.emit(Op::FFract, times(slice, 1 / kCubeLayerStep)), kCubeLayerStep));
+}
 
 Value emitImageAccess(ir::Builder& builder, const target::Chip& chip, const ir::Instruction& access) {
   return Access(builder, chip, access).emit();

@@ -6,6 +6,9 @@
 
 namespace wavecc::abi {
 
+// The cure for CubeLayerClamp, on the third coordinate of a cube.
+ir::Value clampCubeSlice(ir::Builder& builder, ir::Value slice);
+
 // For a shader's access whose descriptors have been loaded.
 ir::Value emitImageAccess(ir::Builder& builder, const target::Chip& chip, const ir::Instruction& access);
 

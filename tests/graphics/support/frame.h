@@ -47,6 +47,7 @@ class Frame {
   // In the general layout, with a view of all of it. It is not compared.
   Picture makeImage(VkImageCreateInfo info);
 
+  VkDescriptorSetLayout setLayout() const { return setLayout_; }
   std::vector<Outcome> outcomes();
 
   Session& session;

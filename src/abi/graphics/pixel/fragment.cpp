@@ -2,12 +2,14 @@
 // and discards need nothing from a back end but to narrow the exec mask outside every scope.
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "abi/graphics/pixel/exports.h"
 #include "abi/graphics/pixel/inputs.h"
 #include "abi/graphics/pixel/pixel.h"
 #include "abi/graphics/pixel/quad_plan.h"
 #include "abi/resource_arguments.h"
+#include "abi/resources/image_accesses.h"
 #include "ir/image.h"
 #include "ir/rebuilder.h"
 
@@ -84,6 +86,7 @@ class FragmentLowering final : public ir::Rebuilder {
     Value coordinate;  // In the source.
     Value held;
     Value until;
+    bool isClamped;
   };
 
   Value step(Value position) override {
@@ -119,7 +122,9 @@ class FragmentLowering final : public ir::Rebuilder {
 
   void move(const QuadPlan::Move& move) {
     make(move.value);
-    if (move.heldUntil) holds_.push({move.value, retain(newValues[move.value]), move.heldUntil});
+    if (!move.heldUntil) return;
+    const Value value = move.isClamped ? clampCubeSlice(builder, newValues[move.value]) : newValues[move.value];
+    holds_.push({move.value, retain(value), move.heldUntil, move.isClamped});
   }
 
   void release(Value position) {
@@ -131,7 +136,12 @@ class FragmentLowering final : public ir::Rebuilder {
 
   Value heldAddress(const Instruction& sample) {
     const std::span<const Value> coordinates = coordinatesOf(source, sample);
-    const auto held = [&](Value coordinate) { return std::ranges::find(holds_, coordinate, &Hold::coordinate)->held; };
+    const auto held = [&](const Value& coordinate) {
+      const std::pair wanted(coordinate, needsClamp(source, sample, coordinate, target_.chip));
+      return std::ranges::find(holds_, wanted,
+                               [](const Hold& hold) { return std::pair(hold.coordinate, hold.isClamped); })
+          ->held;
+    };
     const Value address = ir::imageAddressOf(sample);
     if (coordinates.empty()) return newValues[address];
     if (coordinates.front() == address) return held(address);

@@ -65,8 +65,9 @@ class Planner {
       for (const Value use : quadUses_) protect(use, divergence);
     }
     delayInputs();
-    std::ranges::sort(plan_.moves, {},
-                      [](const QuadPlan::Move& move) { return std::tuple(move.place, move.value, move.heldUntil); });
+    std::ranges::sort(plan_.moves, {}, [](const QuadPlan::Move& move) {
+      return std::tuple(move.place, move.value, move.heldUntil, move.isClamped);
+    });
     return plan_;
   }
 
@@ -194,8 +195,11 @@ class Planner {
       end = scope(id).end;
     }
     if (place == use && !mayTakeTurns(instruction)) return;
-    plan_.facts[use].isHeld = instruction.op != Op::Derivative;
-    for (const Value value : needed) plan_.moves.push({place, value, plan_.facts[use].isHeld ? end : Value()});
+    const bool isHeld = instruction.op != Op::Derivative;
+    plan_.facts[use].isHeld = isHeld;
+    for (const Value& value : needed)
+      plan_.moves.push(
+          {place, value, isHeld ? end : Value(), isHeld && needsClamp(function_, instruction, value, chip_)});
   }
 
   // Just before the outermost scope around `use`, so that the input serves later uses too.
@@ -245,6 +249,12 @@ std::span<const Value> coordinatesOf(const Function& function, const Instruction
     return std::span(sample.operands).last(access.dimension == Dimension::Cube ? 0 : 1);
   const unsigned count = infoOf(access.dimension).coordinates;
   return parts.subspan(access.addressDwords() - count - access.parts.has(ImageAccess::Part::MinLod), count);
+}
+
+bool needsClamp(const Function& function, const Instruction& sample, const Value& coordinate,
+                const target::Chip& chip) {
+  return chip.has(target::Erratum::CubeLayerClamp) && imageAccessOf(sample).dimension == Dimension::Cube &&
+         &coordinate == &coordinatesOf(function, sample).back();
 }
 
 QuadPlan planQuads(const Function& function, const target::Chip& chip) { return Planner(function, chip).run(); }

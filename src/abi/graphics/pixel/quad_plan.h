@@ -15,7 +15,8 @@ struct QuadPlan {
   struct Move {
     ir::Value place;
     ir::Value value;
-    ir::Value heldUntil;  // If set, every lane keeps the value in one register until after this position.
+    ir::Value heldUntil;     // If set, every lane keeps the value in one register until after this position.
+    bool isClamped = false;  // What is held is a cube's slice, with the cure for CubeLayerClamp.
   };
   struct Facts {
     bool isLate = false;         // Only a move makes it.
@@ -35,6 +36,10 @@ QuadPlan planQuads(const ir::Function& function, const target::Chip& chip);
 
 // Whether helper lanes must not do it.
 bool hasSideEffect(const ir::Instruction& instruction);
+
+// Whether `coordinate`, which lies among those below, needs the cure for CubeLayerClamp.
+bool needsClamp(const ir::Function& function, const ir::Instruction& sample, const ir::Value& coordinate,
+                const target::Chip& chip);
 
 // The parts of an implicit sample's address that the hardware takes differences of, or the whole if it has none.
 std::span<const ir::Value> coordinatesOf(const ir::Function& function, const ir::Instruction& sample);
