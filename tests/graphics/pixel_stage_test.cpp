@@ -375,5 +375,12 @@ TEST(Quads, ServeSamplesOfCubesInDivergentCode) {
   });
 }
 
+// The logarithm of zero.
+TEST(Quads, GiveNoLevelOfDetailWithoutAGradient) {
+  expectSame({.fragment = shade("vec2 lod = textureQueryLod(picture, vec2(at.y < 16 ? 0.5 : gl_FragCoord.x / 4, 0.5));"
+                                "o = vec4(lod.x / 4, lod.y < -22, lod.y > 1.9, 1);")},
+             {.fragment = shade("o = at.y < 16 ? vec4(0, 1, 0, 1) : vec4(0.5, 0, 1, 1);")});
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

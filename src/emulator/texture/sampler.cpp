@@ -1,6 +1,7 @@
 #include "emulator/texture/sampler.h"
 
 #include <cmath>
+#include <limits>
 
 #include "emulator/texture/comparison.h"
 #include "emulator/texture/cube.h"
@@ -202,7 +203,9 @@ Texel Sampler::gather(const SampleRequest& request, unsigned component, bool isA
 }
 
 Texel Sampler::queryLod(const SampleRequest& request) const {
-  return {bitsOf(levelFor(clampedLod(request), true)), bitsOf(request.lod + description_.lodBias), 0, 0};
+  const bool hasGradient = request.lod != -std::numeric_limits<float>::infinity();
+  return {bitsOf(levelFor(clampedLod(request), true)), hasGradient ? bitsOf(request.lod + description_.lodBias) : 0, 0,
+          0};
 }
 
 }  // namespace wavecc::emulator

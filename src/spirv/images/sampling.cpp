@@ -1,4 +1,6 @@
 // Instructions that go through a sampler: samples and gathers.
+#include <limits>
+
 #include "ir/graphics.h"
 #include "spirv/images/cube.h"
 #include "spirv/images/descriptors.h"
@@ -72,7 +74,7 @@ class SampleReader {
     if (operands_.fourOffsets) return gatherFourTimes();
     const Value offset =
         operands_.offset ? packOffset(dwordsAt(context_, in_, operands_.offset, Category::Integer, axes())) : Value();
-    defineTexel(context_, in_, emit(offset));
+    defineTexel(context_, in_, isQuery() ? correctLevels(emit(offset)) : emit(offset));
   }
 
  private:
@@ -174,6 +176,23 @@ class SampleReader {
                           .flags = operands_.options.flags & ir::Flag::NonTemporal,
                           .operands = {image_.descriptor, image_.sampler, address.collect(builder_, access)},
                           .immediate = std::bit_cast<uint32_t>(access)});
+  }
+
+  // Where no coordinate changes, the unclamped level is the logarithm of zero, which the hardware does not give.
+  Value correctLevels(Value levels) const {
+    const Dwords given = dwordsAt(context_, in_, 4, Category::Float, image_.type.axes());
+    Value width;
+    for (unsigned axis = 0; axis < image_.type.axes(); ++axis) {
+      for (const ir::Derivative kind : {ir::Derivative::CoarseX, ir::Derivative::CoarseY}) {
+        const Value change = math_.absolute(builder_.emit(
+            {.op = Op::Derivative, .type = ir::Type::B32, .operands = {given[axis]}, .immediate = uint32_t(kind)}));
+        width = width ? math_.add(width, change) : change;
+      }
+    }
+    const Value isStill = math_.emit(Op::FEq, width, math_.number(width, 0));
+    const Value lowest = math_.number(width, std::numeric_limits<float>::lowest());
+    const Value unclamped = math_.select(isStill, lowest, builder_.extract(ir::Type::B32, levels, 4));
+    return builder_.collect(builder_.extract(ir::Type::B32, levels), unclamped);
   }
 
   // The hardware takes one offset, so each texel is a gather of its own.
