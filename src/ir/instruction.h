@@ -16,7 +16,7 @@ using Value = Id<struct ValueTag>;
 using ScopeId = Id<struct ScopeTag>;
 
 enum class Flag : uint8_t {
-  Exact,        // A float operation that may not be fused or rewritten.
+  Exact,        // A float operation that may not be fused or rewritten, or a gather of integers.
   Saturate,     // An integer dot product whose final sum saturates.
   NonUniform,   // A descriptor that lanes may disagree on.
   ReadOnly,     // A load of memory that nothing writes while the shader runs.

@@ -262,5 +262,17 @@ TEST_F(Sampling, MixesWithOtherLoadsAndWithHalves) {
   });
 }
 
+TEST_F(Sampling, GathersIntegersAtUnnormalisedCoordinates) {
+  Shader shader = imageShader(R"(
+    layout(SET(0)) uniform usampler2D plane;
+    void main() { put(textureGather(plane, vec2(id % 8 + 4.25, 3))); })");
+  addImage(shader, 0, {D2, {Format::Rgba32Uint, {16, 16, 1}}});
+  constexpr target::AddressMode kClamp = target::AddressMode::ClampToEdge;
+  shader.sampler({1, 0}, {.addressModes = {kClamp, kClamp, kClamp}, .isUnnormalised = true}).expect([](Lane& lane) {
+    const uint32_t x = lane.id % 8 + 3;
+    for (const uint32_t column : {x, x + 1, x + 1, x}) lane.put(column);
+  });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

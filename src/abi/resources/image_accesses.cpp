@@ -34,7 +34,8 @@ class Access {
         access_.dimension != Dimension::Buffer)
       addSecondAxis();
     if (chip_.has(Erratum::CubeLayerClamp) && access_.dimension == Dimension::Cube) clampCubeLayer();
-    if (chip_.has(Erratum::IntegerGather) && isGather && !access_.parts.has(Part::Compare)) return gatherAnyType();
+    if (chip_.has(Erratum::IntegerGather) && isGather && instruction_.flags.has(ir::Flag::Exact))
+      return gatherIntegers();
     return builder_.emit(instruction_);
   }
 
@@ -87,25 +88,21 @@ class Access {
 
   // The hardware picks integers as if the filter were nearest, which is half a texel off. Moving the coordinates
   // is wrong at a cube's edges, so a cube of bytes is read as floats instead.
-  Value gatherAnyType() {
+  Value gatherIntegers() {
+    if (access_.dimension != Dimension::Cube) return gatherMoved(real(-0.5F));
+
     using namespace target::image_descriptor;
     using enum target::Format;
     const Value word = dwordOf(instruction_.base(), 1);
     const auto bitsOf = [&](target::Format format) {
       return target::imageFormatNumber(chip_, format) << kWord1DataFormat.shift;
     };
-    const auto isLikeUnsignedBytes = [&](uint32_t fields) {
-      const uint32_t mask = fields & ~(bitsOf(Rgba8Uint) ^ bitsOf(Rgba8Sint));
-      return builder_.emit(Op::Eq, builder_.emit(Op::And, word, builder_.word(mask)),
-                           builder_.word(bitsOf(Rgba8Uint) & mask));
-    };
-    const Value isInteger = isLikeUnsignedBytes(kWord1NumberFormat.put(~0U));
-    if (access_.dimension != Dimension::Cube) return gatherMoved(isInteger);
-
-    const Value isBytes = isLikeUnsignedBytes(kWord1NumberFormat.put(~0U) | kWord1DataFormat.put(~0U));
+    const uint32_t mask = kWord1DataFormat.put(~0U);
+    const Value isBytes = builder_.emit(Op::Eq, builder_.emit(Op::And, word, builder_.word(mask)),
+                                        builder_.word(bitsOf(Rgba8Uint) & mask));
     const Value scaled = builder_.emit(Op::Sub, word, builder_.word(bitsOf(Rgba8Uint) - bitsOf(Rgba8Uscaled)));
     changeDword(instruction_.operands[0], 1, [&](Value) { return builder_.emit(Op::Select, isBytes, scaled, word); });
-    const Value read = gatherMoved(builder_.emit(Op::And, isInteger, builder_.emit(Op::Not, isBytes)));
+    const Value read = gatherMoved(builder_.emit(Op::Select, isBytes, real(0), real(-0.5F)));
     std::array<Value, 4> texels;
     for (unsigned i = 0; i < texels.size(); ++i) {
       const Value texel = dwordOf(read, i);
@@ -114,11 +111,18 @@ class Access {
     return builder_.collect(texels);
   }
 
-  Value gatherMoved(Value condition) {
-    const Value texels = builder_.emit(Op::Select, condition, real(-0.5F), real(0));
+  // The texels in one unit of a coordinate. Only a plain 2D gather may have a sampler that counts in texels.
+  Value texelsPerUnit(unsigned axis) {
+    const Value size = readImageProperty(builder_, chip_, instruction_.base(), ir::ImageProperty(axis));
+    if (access_.dimension != Dimension::D2 || access_.parts.has(Part::Offset)) return size;
+    const Value bit = builder_.emit(Op::And, dwordOf(instruction_.operands[1], 0),
+                                    builder_.word(target::sampler_descriptor::kWord0Unnormalised.put(1)));
+    return builder_.emit(Op::Select, builder_.emit(Op::Eq, bit, builder_.word(0)), size, builder_.word(1));
+  }
+
+  Value gatherMoved(Value texels) {
     for (unsigned axis = 0; axis < 2; ++axis) {
-      const Value size = readImageProperty(builder_, chip_, instruction_.base(), ir::ImageProperty(axis));
-      const Value texel = builder_.emit(Op::FRcp, builder_.convert(Op::UToF, Type::B32, size));
+      const Value texel = builder_.emit(Op::FRcp, builder_.convert(Op::UToF, Type::B32, texelsPerUnit(axis)));
       changeDword(address(), firstCoordinate() + axis,
                   [&](Value own) { return builder_.emit(Op::FAdd, own, builder_.emit(Op::FMul, texel, texels)); });
     }

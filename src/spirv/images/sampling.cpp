@@ -171,9 +171,11 @@ class SampleReader {
     for (unsigned i = 0; operands_.gradients && i < 2; ++i) address.add(gradients_[i], axes());
     address.add(coordinates_, ir::infoOf(access.dimension).coordinates);
     if (detail_) address.add(detail_);
+    ir::Flags flags = operands_.options.flags & ir::Flag::NonTemporal;
+    if (isGather() && image_.type.component->category == Category::Integer) flags |= ir::Flag::Exact;
     return builder_.emit({.op = form_.op,
                           .type = isGather() ? ir::Type::B128 : ir::typeOfBits(32 * std::popcount(access.components)),
-                          .flags = operands_.options.flags & ir::Flag::NonTemporal,
+                          .flags = flags,
                           .operands = {image_.descriptor, image_.sampler, address.collect(builder_, access)},
                           .immediate = std::bit_cast<uint32_t>(access)});
   }
