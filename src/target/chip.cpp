@@ -15,7 +15,7 @@ using Features = EnumSet<Feature, uint64_t>;
 using Errata = EnumSet<Erratum, uint64_t>;
 
 // clang-format off
-constexpr Features kGcn = {MultiplyAdd, IeeeModeBit, GlobalDataShare, ExportFlags, LegacyStages};
+constexpr Features kGcn = {MultiplyAdd, IeeeModeBit, GlobalDataShare, ExportFlags, LegacyStages, GatherOffsetsAtLevels};
 constexpr Features kSince7 = {Gfx7Opcodes, FlatAddressing, UnalignedBufferAccess};
 constexpr Features kSince8 = kSince7 | Features{HalfArithmetic, Dpp, SwizzleRotation, TrapHandlers, IntegerClamp,
                                                 InlineInverseTwoPi};

@@ -74,7 +74,8 @@ enum class Feature : uint8_t {
   SramEcc,            // Likewise a mode in which a 16-bit load clears the other half of its register.
   IntegerClamp,       // Integer sums can saturate.
   BothScalarOffsets,  // A scalar load adds a register and an immediate, and not just one of them.
-  InlineInverseTwoPi,  // That number is an inline constant.
+  InlineInverseTwoPi,     // That number is an inline constant.
+  GatherOffsetsAtLevels,  // A gather with an offset can have a level of detail or a bias.
 };
 
 // docs/hardware.md describes each one.

@@ -274,5 +274,27 @@ TEST_F(Sampling, GathersIntegersAtUnnormalisedCoordinates) {
   });
 }
 
+TEST_F(Sampling, GathersAtAChosenLevelWhereTheChipCan) {
+  const auto expectColumns = [](const std::string& gather, Format format, bool (*suits)(const target::Chip&),
+                                const char* refusal) {
+    Shader shader =
+        imageShader(std::string("layout(SET(0)) uniform ") + (format == kFloats ? "" : "u") + R"(sampler2D plane;
+      void main() { vec2 at = vec2(id % 4 + 2.375, 3) / 8; put(uvec4()" +
+                    gather + ")); }");
+    addImage(shader, 0, {D2, {format, {16, 16, 1}, 2}});
+    shader.needs(suits, refusal).expect([](Lane& lane) {
+      const uint32_t x = lane.id % 4 + 1;
+      for (const uint32_t column : {x, x + 1, x + 1, x}) lane.put(column);
+    });
+  };
+  using enum target::Generation;
+  expectColumns(
+      "textureGatherLodAMD(plane, at, 1)", Format::Rgba32Uint,
+      [](const target::Chip& chip) { return chip.generation >= Gfx9; }, "cannot gather integers");
+  expectColumns(
+      "textureGatherLodOffsetAMD(plane, at, 1, ivec2(0, 1))", kFloats,
+      [](const target::Chip& chip) { return chip.generation < Gfx11; }, "cannot gather with an offset");
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

@@ -26,6 +26,7 @@ class Access {
 
   Value emit() {
     const bool isGather = instruction_.op == Op::ImageGather;
+    if (isGather && access_.parts.hasAny({Part::Lod, Part::Implicit})) requireGatherAtLevel();
     // A sampler that takes the nearest texel truncates coordinates, which would make a gather pick the wrong four.
     if (isGather) maskSampler(builder_.word(~target::sampler_descriptor::kWord0TruncateCoordinates.put(1)));
     if (chip_.has(Erratum::SingleLevelAnisotropy) && isSampled())
@@ -57,6 +58,15 @@ class Access {
   unsigned firstCoordinate() const {
     return access_.addressDwords() - ir::infoOf(access_.dimension).coordinates -
            access_.parts.hasAny({Part::Lod, Part::MinLod});
+  }
+
+  // Each cure would need the size of a level that only the sampler chooses.
+  void requireGatherAtLevel() const {
+    const auto refuse = [&](const char* what) {
+      failUnsupported(builder_.origin(), "{} cannot gather {} at a chosen level of detail", chip_.name, what);
+    };
+    if (access_.parts.has(Part::Offset) && !chip_.has(target::Feature::GatherOffsetsAtLevels)) refuse("with an offset");
+    if (instruction_.flags.has(ir::Flag::Exact) && chip_.has(Erratum::IntegerGather)) refuse("integers");
   }
 
   void maskSampler(Value kept) {

@@ -122,11 +122,18 @@ VkResult getImageFormat(const PhysicalDevice& device, VkFormat format, VkImageTy
   return type == VK_IMAGE_TYPE_2D ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED;
 }
 
+bool gathersAtLevels(const target::Chip& chip, VkFormat format) {
+  const target::ApiFormat* row = target::findApiFormat(format);
+  const bool hasIntegers = row && ((row->aspects & VK_IMAGE_ASPECT_STENCIL_BIT) || row->type() == NumericType::Uint ||
+                                   row->type() == NumericType::Sint);
+  return chip.has(target::Feature::GatherOffsetsAtLevels) && !(hasIntegers && chip.has(target::Erratum::IntegerGather));
+}
+
 VkResult getImageFormat2(const PhysicalDevice& device, const VkPhysicalDeviceImageFormatInfo2& info,
                          VkImageFormatProperties2& properties) {
   if (auto* gather = findInChain<VkTextureLODGatherFormatPropertiesAMD>(
           properties.pNext, VK_STRUCTURE_TYPE_TEXTURE_LOD_GATHER_FORMAT_PROPERTIES_AMD))
-    gather->supportsTextureGatherLODBiasAMD = VK_TRUE;
+    gather->supportsTextureGatherLODBiasAMD = gathersAtLevels(device.chip, info.format);
   if (auto* conversion = findInChain<VkSamplerYcbcrConversionImageFormatProperties>(
           properties.pNext, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES))
     conversion->combinedImageSamplerDescriptorCount = target::findPlanarFormat(info.format) ? 3 : 1;
