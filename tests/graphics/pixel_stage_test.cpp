@@ -382,5 +382,22 @@ TEST(Quads, GiveNoLevelOfDetailWithoutAGradient) {
              {.fragment = shade("o = at.y < 16 ? vec4(0, 1, 0, 1) : vec4(0.5, 0, 1, 1);")});
 }
 
+TEST(PixelExports, GiveBlendingASecondSourceWithoutAFirst) {
+  const auto sceneWith = [](const char* body) {
+    return Scene{.fragment = shade(body, "layout(location = 0, index = 1) out vec4 second;"),
+                 .state = [](PipelineState& state) {
+                   state.targets[0] = {VK_TRUE,
+                                       VK_BLEND_FACTOR_ZERO,
+                                       VK_BLEND_FACTOR_SRC1_COLOR,
+                                       VK_BLEND_OP_ADD,
+                                       VK_BLEND_FACTOR_ZERO,
+                                       VK_BLEND_FACTOR_SRC1_ALPHA,
+                                       VK_BLEND_OP_ADD,
+                                       0xf};
+                 }};
+  };
+  expectSame(sceneWith("second = colour;"), sceneWith("o = vec4(0); second = colour;"));
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

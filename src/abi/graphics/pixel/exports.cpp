@@ -69,7 +69,8 @@ PixelExports::PixelExports(const PixelOutputs& outputs, const GraphicsState& sta
 }
 
 void PixelExports::chooseColour(unsigned location, const ColourTarget& target) {
-  if (!written(location)) return;
+  const uint8_t second = state_.dualSourceBlend ? written(1) : 0;
+  if (!written(location) && !second) return;
   Colour& colour = colours_[location];
   const bool covers = location == 0 && state_.alphaToCoverage && !coverageInDepth_;
   if (target.format && target.writeMask) {
@@ -85,7 +86,7 @@ void PixelExports::chooseColour(unsigned location, const ColourTarget& target) {
     colour.format = Ar32;
   }
   colour.components = (written(location) | state_.alphaToOne << kAlpha) & componentsOf(colour.format);
-  if (!colour.components) colour.format = None;
+  if (!colour.components && !(second & componentsOf(colour.format))) colour.format = None;
 }
 
 // Only an export tells the hardware which pixels were discarded.
