@@ -129,6 +129,9 @@ struct Graphics {
   FragmentModes fragment;
 };
 
+// What SystemValue::FirstVertex gives for a primitive that is no triangle.
+constexpr uint32_t kOfLine = 4, kOfPoint = 5;
+
 // The immediate of Op::Discard. After Terminate, the lanes must also exit to the end of the entry point.
 enum class Discard : uint8_t { Demote, Terminate };
 

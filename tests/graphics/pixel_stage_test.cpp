@@ -399,5 +399,28 @@ TEST(PixelExports, GiveBlendingASecondSourceWithoutAFirst) {
   expectSame(sceneWith("second = colour;"), sceneWith("o = vec4(0); second = colour;"));
 }
 
+TEST(PixelInputs, WeighTheVerticesOfPointsAndLines) {
+  const std::string weigh = "layout(location = 0) out vec4 o; void main() { o = vec4(gl_BaryCoordEXT, 1); }";
+  for (const VkPrimitiveTopology topology : {VK_PRIMITIVE_TOPOLOGY_POINT_LIST, VK_PRIMITIVE_TOPOLOGY_LINE_LIST}) {
+    // Lavapipe interpolates the weights that the specification gives each vertex.
+    Scene reference = {
+        .vertex =
+            "layout(location = 0) out vec4 colour; void main() { int n = gl_VertexIndex;"
+            "gl_Position = vec4(n - 0.5, 0.03125, 0.5, 1); gl_PointSize = 5; colour = vec4(1 - n, n, 0, 1); }",
+        .topology = topology,
+        .vertexCount = topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST ? 1U : 2U,
+        .tolerance = {.outliers = 2}};
+    Scene scene = reference;
+    scene.fragment = weigh;
+    expectSame(needing(Need::Barycentrics, scene), reference);
+  }
+  const std::string toPoint = R"(
+    layout(triangles) in; layout(points, max_vertices = 1) out;
+    void main() { gl_Position = vec4(0, 0, 0.5, 1); gl_PointSize = 4; EmitVertex(); })";
+  expectSame(
+      needing(Need::Barycentrics, {.geometry = toPoint, .fragment = weigh}),
+      {.geometry = toPoint, .fragment = "layout(location = 0) out vec4 o; void main() { o = vec4(1, 0, 0, 1); }"});
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

@@ -62,7 +62,10 @@ class GraphicsJob {
     }
     if (fragment) {
       attend(functions_.size() - 1);
-      results.push(finish(abi::lowerFragmentStage(*fragment, target)));
+      abi::GraphicsState seen = state.state;
+      seen.primitive = rasterisedPrimitive(seen.primitive);
+      results.push(
+          finish(abi::lowerFragmentStage(*fragment, {job_.chip, seen, layout, request_.addressHigh, job_.effort})));
     }
     for (Compiled& result : results) result.state = &state;
     return results;
@@ -76,6 +79,15 @@ class GraphicsJob {
     for (const ir::Function& function : functions_)
       if (function.shader->stage == stage) return &function;
     return nullptr;
+  }
+
+  ir::Primitive rasterisedPrimitive(ir::Primitive drawn) const {
+    if (const ir::Function* geometry = find(Stage::Geometry)) return geometry->shader->graphics->geometry.output;
+    const ir::Function* evaluation = find(Stage::TessellationEvaluation);
+    if (!evaluation) return drawn;
+    const ir::TessellationModes& modes = evaluation->shader->graphics->tessellation;
+    if (modes.points) return ir::Primitive::Points;
+    return modes.domain == ir::TessellationModes::Domain::Isolines ? ir::Primitive::Lines : ir::Primitive::Triangles;
   }
 
   void checkOrder() const {

@@ -1,5 +1,7 @@
 #include "spirv/graphics/stage_built_ins.h"
 
+#include <utility>
+
 #include "spirv/instructions/scalar_math.h"
 #include "spirv/memory/built_ins.h"
 
@@ -88,11 +90,15 @@ Value remainderOf(ir::Builder& builder, Value first, Value second) {
 Value weightOfVertex(ir::Builder& builder, const Weights& weights, unsigned vertex) {
   const auto [i, j] = weights;
   const Value all[] = {remainderOf(builder, i, j), i, j};
+  const Value ofLine[] = {all[0], builder.emit(Op::FAdd, i, j, {}, ir::Flag::Exact), builder.word(0)};
+  const std::pair<uint32_t, Value> others[] = {{1, all[(1 + vertex) % 3]},
+                                               {2, all[(2 + vertex) % 3]},
+                                               {ir::kOfLine, ofLine[vertex]},
+                                               {ir::kOfPoint, builder.floating(ir::Type::B32, vertex == 0 ? 1 : 0)}};
+  const Value first = builder.systemValue(SystemValue::FirstVertex);
   Value weight = all[vertex];
-  for (unsigned first = 1; first < 3; ++first)
-    weight = builder.emit(Op::Select,
-                          builder.emit(Op::Eq, builder.systemValue(SystemValue::FirstVertex), builder.word(first)),
-                          all[(first + vertex) % 3], weight);
+  for (const auto& [when, other] : others)
+    weight = builder.emit(Op::Select, builder.emit(Op::Eq, first, builder.word(when)), other, weight);
   return weight;
 }
 

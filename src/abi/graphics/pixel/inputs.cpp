@@ -125,6 +125,9 @@ Value PixelInputs::systemValue(ir::SystemValue which) {
     }
     case FirstVertex: {
       if (!ordersVertices()) return builder_.word(0);  // The vertices are in the rasteriser's order too.
+      if (state_.primitive == ir::Primitive::Points) return builder_.word(ir::kOfPoint);
+      if (state_.primitive == ir::Primitive::Lines || state_.primitive == ir::Primitive::LinesWithAdjacency)
+        return builder_.word(ir::kOfLine);
       const Value twiceQuad = builder_.emit(
           Op::UShr, builder_.emit(Op::And, builder_.emit(Op::LaneId), builder_.word(~3U)), builder_.word(1));
       return builder_.emit(Op::UBitField, arguments_.require(ArgumentKind::StageSgpr, kFirstVertices), twiceQuad,
