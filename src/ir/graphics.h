@@ -114,6 +114,7 @@ struct FragmentModes {
   bool postDepthCoverage = false;
   bool perSample = false;        // It declares SampleId, SamplePosition or a Sample input, whether or not it uses one.
   bool orderedVertices = false;  // Its inputs for each vertex must come in the API's order, and not the rasteriser's.
+  bool keepsHelpers = false;     // Any helper lanes must take part in every subgroup operation.
 };
 
 struct Graphics {

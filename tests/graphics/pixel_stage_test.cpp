@@ -422,5 +422,24 @@ TEST(PixelInputs, WeighTheVerticesOfPointsAndLines) {
       {.geometry = toPoint, .fragment = "layout(location = 0) out vec4 o; void main() { o = vec4(1, 0, 0, 1); }"});
 }
 
+TEST(Helpers, StayActiveUnderMaximalReconvergence) {
+  const std::string extensions =
+      "#extension GL_EXT_spirv_intrinsics : enable\n"
+      "#extension GL_KHR_shader_subgroup_clustered : enable\n";
+  const std::string mode = R"(spirv_execution_mode(extensions = ["SPV_KHR_maximal_reconvergence"], 6023);)";
+  const std::string count =
+      "o = vec4(x, subgroupClusteredAdd(at.x & 1, 4) / 4.0, subgroupClusteredAdd(1, 4) / 4.0, 1);";
+  for (const std::string start : {"float x = dFdx(gl_FragCoord.x);", "float x = 1; if (at.x % 2 == 0) demote;"}) {
+    expectSameFrames([&](Frame& frame) {
+      frame.draw({.fragment = frame.onLavapipe ? shade(start + "o = vec4(x, 0.5, 1, 1);")
+                                               : extensions + shade(start + count, mode)});
+      // The validation layer may be older than the mode.
+      std::erase_if(frame.session.objections, [](const std::string& each) {
+        return each.find("InconsistentSpirv") != std::string::npos || each.find("pCode-04146") != std::string::npos;
+      });
+    });
+  }
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

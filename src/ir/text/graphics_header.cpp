@@ -66,6 +66,7 @@ void parseFragment(Line& line, FragmentModes& modes) {
   modes.postDepthCoverage = line.accept("post_depth_coverage");
   modes.perSample = line.accept("per_sample");
   modes.orderedVertices = line.accept("ordered_vertices");
+  modes.keepsHelpers = line.accept("keeps_helpers");
 }
 
 std::string printModes(Stage stage, const Graphics& graphics) {
@@ -74,9 +75,10 @@ std::string printModes(Stage stage, const Graphics& graphics) {
     return fmt::format("geometry {} {} {} {}\n", kPrimitives[unsigned(modes.input)],
                        kPrimitives[unsigned(modes.output)], modes.mostVertices, modes.invocations);
   if (const FragmentModes& modes = graphics.fragment; stage == Stage::Fragment)
-    return fmt::format("fragment {}{}{}{}{}\n", kDepths[unsigned(modes.depth)], modes.earlyTests ? " early_tests" : "",
-                       modes.postDepthCoverage ? " post_depth_coverage" : "", modes.perSample ? " per_sample" : "",
-                       modes.orderedVertices ? " ordered_vertices" : "");
+    return fmt::format("fragment {}{}{}{}{}{}\n", kDepths[unsigned(modes.depth)],
+                       modes.earlyTests ? " early_tests" : "", modes.postDepthCoverage ? " post_depth_coverage" : "",
+                       modes.perSample ? " per_sample" : "", modes.orderedVertices ? " ordered_vertices" : "",
+                       modes.keepsHelpers ? " keeps_helpers" : "");
   const TessellationModes& modes = graphics.tessellation;
   return fmt::format("tessellation {} {} {} {}{}\n", kDomains[unsigned(modes.domain)],
                      kSpacings[unsigned(modes.spacing)], kWindings[unsigned(modes.winding)], modes.outputVertices,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spirv/module/enumerants.h"
+
 namespace wavecc::spirv {
 namespace {
 
@@ -62,7 +64,9 @@ bool readFragmentMode(const Instruction& instruction, ir::FragmentModes& modes) 
     case OriginUpperLeft:
     case DepthReplacing:
     case StencilRefReplacingEXT: break;
-    default: return false;
+    default:
+      if (spv::ExecutionMode(instruction[2]) != kMaximallyReconverges) return false;
+      modes.keepsHelpers = true;
   }
   return true;
 }

@@ -85,6 +85,7 @@ class Planner {
 
   void survey() {
     ScopeId open;
+    bool demotes = false;
     for (const Value position : function_.values()) {
       const Instruction& instruction = function_[position];
       homes_[position] = open;
@@ -101,6 +102,10 @@ class Planner {
         const bool isChecked = instruction.space == Space::Buffer || instruction.space == Space::ConstantData;
         if (unsigned budget = kMostMoved; !isChecked && !isSameInQuad(position, budget)) loneStrays_.push(position);
       }
+      demotes |= instruction.op == Op::Discard && Discard(instruction.immediate) == Discard::Demote;
+      if (has(instruction.op, Trait::Convergent) && (plan_.lastQuadUse || demotes) &&
+          function_.shader->graphics->fragment.keepsHelpers)
+        plan_.lastQuadUse = position;
       if (!usesQuad(instruction)) continue;
       plan_.lastQuadUse = position;
       if (instruction.op != Op::Shuffle && (open || mayTakeTurns(instruction))) quadUses_.push(position);
