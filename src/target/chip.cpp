@@ -22,7 +22,7 @@ constexpr Features kSince8 = kSince7 | Features{HalfArithmetic, Dpp, SwizzleRota
 constexpr Features kSince9 = kSince8 | Features{SegmentAddressing, FastFma, MergedStages, BothScalarOffsets};
 constexpr Features kSince10 = kSince9 | Features{Wave32, StoreCounter, FusedAccumulate, ScatteredAddresses,
                                                  WorkgroupProcessors, Ngg, LongLiterals, CompareIntoExec,
-                                                 UnifiedFormats};
+                                                 UnifiedFormats, CoverageAfterDepth};
 constexpr Features kSince11 = kSince10 | Features{Rdna2Opcodes, DotProducts, ArchitectedScratch, PackedLocalIds, True16,
                                                   LongDpp, DualIssue, AluDelayHints, SwizzledDualSource,
                                                   CoverageInDepthExport, InstructionPrefetchSize, AttributeRing,

@@ -76,6 +76,7 @@ enum class Feature : uint8_t {
   BothScalarOffsets,  // A scalar load adds a register and an immediate, and not just one of them.
   InlineInverseTwoPi,     // That number is an inline constant.
   GatherOffsetsAtLevels,  // A gather with an offset can have a level of detail or a bias.
+  CoverageAfterDepth,     // A pixel shader can be told which samples passed the early tests.
 };
 
 // docs/hardware.md describes each one.

@@ -238,6 +238,8 @@ class FragmentLowering final : public ir::Rebuilder {
 }  // namespace
 
 HardwareShader lowerFragmentStage(const ir::Function& function, const GraphicsTarget& target) {
+  if (function.shader->graphics->fragment.postDepthCoverage && !target.chip.has(target::Feature::CoverageAfterDepth))
+    failUnsupported(Origin::Unknown, "{} has no post-depth coverage", target.chip.name);
   // A wave is all that a subgroup operation can reach.
   function.shader->workgroupSize = {function.shader->waveSize, 1, 1};
   HardwareShader shader =

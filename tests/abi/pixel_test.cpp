@@ -1,0 +1,38 @@
+// What lowering a fragment shader decides that no picture from the emulator shows.
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "abi/graphics/hardware_shader.h"
+#include "ir/text.h"
+
+namespace wavecc::abi {
+namespace {
+
+class Pixel : public testing::Test {
+ protected:
+  ir::Function lower(const char* chip, const std::string& text, const GraphicsState& state = {}) {
+    ir::Shader& shader = *new (arena_.allocate<ir::Shader>(1)) ir::Shader(arena_);
+    const ir::Function function = ir::parse("stage Fragment\n" + text, shader, ir::Effort::Simplify);
+    const Layout layout = Layout::infer(shader);
+    return lowerFragmentStage(function, {*target::findChip(chip), state, layout, 0, ir::Effort::Simplify}).function;
+  }
+
+ private:
+  Arena arena_;
+};
+
+// RADV offers it from the same chip on.
+TEST_F(Pixel, RefusesCoverageAfterDepthBeforeGfx10) {
+  const std::string text = "fragment Any early_tests post_depth_coverage\n";
+  EXPECT_NO_THROW(lower("gfx1010", text));
+  try {
+    lower("gfx900", text);
+    ADD_FAILURE() << "it was compiled";
+  } catch (const Error& error) {
+    EXPECT_EQ(error.kind(), Error::Kind::Unsupported);
+  }
+}
+
+}  // namespace
+}  // namespace wavecc::abi
