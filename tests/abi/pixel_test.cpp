@@ -1,9 +1,12 @@
 // What lowering a fragment shader decides that no picture from the emulator shows.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <bit>
 #include <string>
 
 #include "abi/graphics/hardware_shader.h"
+#include "ir/hardware.h"
 #include "ir/text.h"
 
 namespace wavecc::abi {
@@ -32,6 +35,26 @@ TEST_F(Pixel, RefusesCoverageAfterDepthBeforeGfx10) {
   } catch (const Error& error) {
     EXPECT_EQ(error.kind(), Error::Kind::Unsupported);
   }
+}
+
+// ACO names the depth target only if no colour is exported, and takes an epilog to export one.
+TEST_F(Pixel, EndsAnEmptyWaveOnATargetThatItsEpilogUses) {
+  const auto targetWith = [&](const std::string& colour) {
+    const ir::Function function = lower("gfx1100", R"(fragment Any
+      output 0 Float 32
+      output 296 Float 32
+      %z = SystemValue FragCoordZ
+      %front = SystemValue FrontFacing
+      If %front {
+        Discard
+      }
+      )" + colour + "Output 0, 0, %z at 296",
+                                        {.fragmentEpilog = true});
+    const auto* keep = std::ranges::find(function.instructions, ir::Op::KeepLanes, &ir::Instruction::op);
+    return keep == function.instructions.end() ? -1 : int{std::bit_cast<ir::Export>(keep->immediate).target};
+  };
+  EXPECT_EQ(targetWith("Output 0, 0, %z at 0\n"), ir::Export::Colour0);
+  EXPECT_EQ(targetWith(""), ir::Export::Depth);
 }
 
 }  // namespace

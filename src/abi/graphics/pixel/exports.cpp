@@ -107,7 +107,8 @@ ExportFormat PixelExports::depthFormat() const {
 }
 
 ir::Export PixelExports::nothing() const {
-  const bool onlyDepth = depthFormat() != None && !exportsColour();
+  const bool writesColour = outputs_.written.bits() & lowBits(PixelOutputs::kDepth);
+  const bool onlyDepth = depthFormat() != None && !(state_.fragmentEpilog ? writesColour : exportsColour());
   const uint8_t target = chip_.has(Feature::ExportFlags) ? ir::Export::Null
                          : onlyDepth                     ? ir::Export::Depth
                                                          : ir::Export::Colour0;
