@@ -147,17 +147,14 @@ class Drawer {
   std::string finding() const {
     const auto getInfo = WAVECC_COMMAND(session_, vkGetShaderInfoAMD);
     const target::Chip& chip = *target::findChip(setting_.chip);
-    // The checker cannot see that a workgroup with nothing to draw has no lanes for the exports after its stand-in.
-    const bool mayExportNothing = pipeline_.has(kGeometry) && chip.has(target::Erratum::EmptyNggGroup);
     for (uint32_t stage = 0; stage < kStages; ++stage) {
       const auto bit = VkShaderStageFlagBits(1 << stage);
       size_t bytes = 0;
       if (getInfo(session_.device, made_, bit, VK_SHADER_INFO_TYPE_BINARY_AMD, &bytes, nullptr) != VK_SUCCESS) continue;
       Words code(bytes / 4);
       vulkan::check(getInfo(session_.device, made_, bit, VK_SHADER_INFO_TYPE_BINARY_AMD, &bytes, code.data()));
-      for (const auto& found : wavecc::check::checkCode(chip, setting_.waveSize, code, {.strict = true}))
-        if (!(mayExportNothing && found.reason.ends_with("marked done")))
-          return fmt::format("the checker objects to stage {}: {}", stage, toString(found));
+      const auto found = wavecc::check::checkCode(chip, setting_.waveSize, code, {.strict = true});
+      if (!found.empty()) return fmt::format("the checker objects to stage {}: {}", stage, toString(found.front()));
     }
     return "";
   }

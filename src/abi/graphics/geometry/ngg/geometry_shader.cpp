@@ -175,19 +175,29 @@ class NggGeometryShader {
     if (!fillsRecords(drawn_)) return drawCompacted(records);
     allocateExports(frame_, records, records);
     builder_.beginIf(isBelow(records), ir::Hint::Never);
-    drawPrimitive(frame_.laneInWorkgroup(), loadStripLength(drawn_));
-    drawVertex(frame_.laneInWorkgroup());
+    drawPrimitive(frame_.laneInWorkgroup(), loadStripLength(drawn_), builder_.word(kNullPrimitive));
+    drawVertex(frame_.laneInWorkgroup(), builder_.word(0));
     builder_.end();
   }
 
   // The lanes that export vertices must come first, so each emitted vertex tells the lane of its rank where it lies.
   // Primitives may have gaps, and keep their lanes.
+  //
+  // With Erratum::EmptyNggGroup, a workgroup that emitted nothing draws a stand-in: one primitive of one vertex, whose
+  // position is not a number. It takes the same exports, so that no path has a second that is marked done.
   void drawCompacted(Value records) {
     const Value length = stripLength(drawn_);
     const Value isEmitted = frame_.emit(Op::Ne, length, 0);
-    const auto [rank, vertices] = rankLanes(frame_, isEmitted);
-    const Value primitives = builder_.emit(Op::Select, frame_.emit(Op::Ne, vertices, 0), records, builder_.word(0));
-    allocateAtLeastOne(vertices, primitives);
+    const auto [rank, emitted] = rankLanes(frame_, isEmitted);
+    const uint32_t fewest = frame_.target.chip.has(target::Erratum::EmptyNggGroup);
+    const Value drawsAny = frame_.emit(Op::Ne, emitted, 0);
+    const Value vertices = fewest ? frame_.emit(Op::UMax, emitted, fewest) : emitted;
+    const Value primitives = builder_.emit(Op::Select, drawsAny, records, builder_.word(fewest));
+    const Value standIn = builder_.emit(Op::Select, drawsAny, builder_.word(0), builder_.word(fewest ? ~0U : 0));
+    const auto unlessStandIn = [&](uint32_t bits) {
+      return frame_.emit(Op::And, builder_.emit(Op::Not, standIn), bits);
+    };
+    allocateExports(frame_, vertices, primitives);
 
     const uint32_t sources = frame_.reserveLds(4 * launch_.outputVertices);
     builder_.beginIf(isEmitted, ir::Hint::Never);
@@ -196,33 +206,29 @@ class NggGeometryShader {
     frame_.meetInLds();
 
     builder_.beginIf(isBelow(primitives), ir::Hint::Never);
-    drawPrimitive(rank, length);
+    drawPrimitive(rank, length, unlessStandIn(kNullPrimitive));
     builder_.end();
     builder_.beginIf(isBelow(vertices), ir::Hint::Never);
     const Value source = builder_.load(Type::B32, frame_.lds(sources, frame_.laneInWorkgroup(), 4));
-    drawVertex(frame_.emit(Op::And, source, kMostMergedLanes - 1));
+    drawVertex(builder_.emit(Op::And, source, unlessStandIn(kMostMergedLanes - 1)), standIn);
     builder_.end();
   }
 
-  void allocateAtLeastOne(Value vertices, Value primitives) {
-    if (!frame_.target.chip.has(target::Erratum::EmptyNggGroup)) return allocateExports(frame_, vertices, primitives);
-    allocateExports(frame_, frame_.emit(Op::UMax, vertices, 1), frame_.emit(Op::UMax, primitives, 1));
-    builder_.beginIf(frame_.emit(Op::Eq, builder_.emit(Op::Or, frame_.laneInWorkgroup(), vertices), 0),
-                     ir::Hint::Never);
-    exportNothing(frame_);
-    builder_.end();
-  }
-
-  void drawPrimitive(Value last, Value stripLength) {
+  // A lane at which no primitive ends exports `gap`.
+  void drawPrimitive(Value last, Value stripLength, Value gap) {
     const std::array<Value, 3> vertices = verticesEndingAt(last, stripLength);
     const Value packed = packPrimitive(frame_, std::span(vertices).first(corners_));
-    exportPrimitive(frame_,
-                    builder_.emit(Op::Select, endsPrimitive(stripLength), packed, builder_.word(kNullPrimitive)));
+    exportPrimitive(frame_, builder_.emit(Op::Select, endsPrimitive(stripLength), packed, gap));
   }
 
-  void drawVertex(Value record) {
-    const PlaceValues outputs =
+  // `standIn` has all its bits set, or none.
+  void drawVertex(Value record, Value standIn) {
+    PlaceValues outputs =
         memory_.outputs.load(builder_, memory_.outputRecord(frame_, record), memory_.streamPlaces[drawn_]);
+    for (unsigned i = 0; i < 4; ++i) {
+      Value& coordinate = outputs[ir::placeOf(ir::Slot::Position, i)];
+      coordinate = builder_.emit(Op::Or, coordinate ? coordinate : builder_.floating(Type::B32, i == 3), standIn);
+    }
     exportVertex(frame_, outputs, usage_.writesMemory || source_.usage.writesMemory);
   }
 

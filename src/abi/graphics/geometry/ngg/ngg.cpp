@@ -52,12 +52,6 @@ void setWorkgroupSize(StageFrame& frame, const NggLaunch& launch, bool tessellat
                                   kInstancedPrimitives.put(launch.primitives * launch.invocations));
 }
 
-void send(ir::Builder& builder, const ir::Export& what, Value first, Value rest) {
-  builder.emit({.op = Op::Export,
-                .operands = {builder.collect(std::array{first, rest, rest, rest})},
-                .immediate = ir::encode(what)});
-}
-
 // Of the lowest `count` bytes. One shift could not clear them all.
 Value sumOfBytes(StageFrame& frame, Value bytes, Value count) {
   ir::Builder& builder = frame.builder;
@@ -121,14 +115,10 @@ Value packPrimitive(StageFrame& frame, std::span<const Value> vertices) {
 }
 
 void exportPrimitive(StageFrame& frame, Value packed) {
-  send(frame.builder, {.target = ir::Export::Primitive, .dwords = 1, .done = true}, packed,
-       frame.builder.undefined(Type::B32));
-}
-
-void exportNothing(StageFrame& frame) {
-  const Value notANumber = frame.builder.word(~0U);
-  exportPrimitive(frame, frame.builder.word(0));
-  send(frame.builder, {.target = ir::Export::Position0, .dwords = 0xf, .done = true}, notANumber, notANumber);
+  const Value unused = frame.builder.undefined(Type::B32);
+  frame.builder.emit({.op = Op::Export,
+                      .operands = {frame.builder.collect(std::array{packed, unused, unused, unused})},
+                      .immediate = ir::encode(ir::Export{.target = ir::Export::Primitive, .dwords = 1, .done = true})});
 }
 
 // Each wave leaves its count in a byte of LDS.

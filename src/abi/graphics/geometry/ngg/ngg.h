@@ -42,8 +42,6 @@ void allocateExports(StageFrame& frame, ir::Value vertices, ir::Value primitives
 ir::Value packPrimitive(StageFrame& frame, std::span<const ir::Value> vertices);
 constexpr uint32_t kNullPrimitive = 1U << 31;
 void exportPrimitive(StageFrame& frame, ir::Value packed);
-// For Erratum::EmptyNggGroup: one lane exports a triangle that cannot be seen, with its one vertex.
-void exportNothing(StageFrame& frame);
 
 // Numbers the lanes of the workgroup in which `condition` holds. Only outside all scopes.
 struct Ranking {
