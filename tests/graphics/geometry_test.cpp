@@ -228,5 +228,29 @@ TEST(Feedback, CapturesTessellatedLines) {
               .feedbackSizes = {850}});
 }
 
+// What the second buffer gets is undefined, so it has room for nothing, and then the first must get nothing either.
+TEST(Feedback, StopsAtAFullBufferWhoseOutputsAreNeverWritten) {
+  const std::string outputs = R"(
+    layout(location = 0, xfb_buffer = 0, xfb_offset = 0) out int written;
+    layout(location = 1, xfb_buffer = 1, xfb_offset = 0) out ivec2 unwritten;
+    layout(constant_id = 0) const bool kWrites = false;
+    void finish(int number) {
+      written = number;
+      if (kWrites) unwritten = ivec2(1);
+      gl_Position = vec4(2, 2, 0, 1);
+      gl_PointSize = 1;
+    })";
+  Scene scene{.vertex = outputs + "void main() { finish(gl_VertexIndex); }",
+              .fragment = "",
+              .topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+              .feedbackSizes = {10, 1},
+              .draw = drawCounting(5, 0)};
+  expectSame(scene);
+  scene.vertex = kNumberedVertex;
+  scene.geometry = "layout(points) in; layout(points, max_vertices = 1) out; layout(location = 0) in int number[];" +
+                   outputs + "void main() { finish(number[0]); EmitVertex(); }";
+  expectSame(scene);
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

@@ -182,11 +182,17 @@ class Linker {
     const PlaceSet indexed = pinned(index);
     const PlaceSet used = traffic_[index].written | traffic_[index].readBack;
     uint32_t kept = 0;
+    // A feedback buffer fills up even if nothing in it is written, so it keeps one output at least.
+    std::bitset<kFeedbackBuffers> listedBuffers;
+    for (const Varying& output : outputs)
+      if (used[output.place] && output.feedbackBuffer < kFeedbackBuffers) listedBuffers.set(output.feedbackBuffer);
     for (Varying output : outputs) {
       output.consumed = isConsumed(index, output);
       output.indexed = indexed[output.place];
       if (!feedsRasteriser(index)) output.feedbackBuffer = Varying::kNotCaptured;
-      if (output.consumed || used[output.place]) outputs[kept++] = output;
+      const bool listsBuffer = output.feedbackBuffer < kFeedbackBuffers && !listedBuffers[output.feedbackBuffer];
+      if (listsBuffer) listedBuffers.set(output.feedbackBuffer);
+      if (output.consumed || used[output.place] || listsBuffer) outputs[kept++] = output;
     }
     outputs.truncate(kept);
   }
