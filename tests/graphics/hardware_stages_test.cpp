@@ -74,6 +74,33 @@ TEST(HardwareStages, AStageAloneGetsItsNeighbours) {
   }
 }
 
+// A fragment shader does not know how many clip distances there are, and the rasteriser wants them in one vector.
+TEST(HardwareStages, StagesThatAreCompiledApartAgreeOnTheDistances) {
+  const auto alone = [](GlslStage stage, const std::string& text) {
+    const runner::Compilation compiled = compile({{stage, text}});
+    EXPECT_EQ(compiled.status, WAVECC_OK) << compiled.log();
+    return compiled.executables.at(0);
+  };
+  const auto parametersFor = [&](const char* input) {
+    return alone(GlslStage::Fragment, fmt::format("layout(location = 0) out float o; void main() {{ o = {}; }}", input))
+        .graphics->parameters;
+  };
+  const std::vector<uint32_t> clip = parametersFor("gl_ClipDistance[0]"), cull = parametersFor("gl_CullDistance[0]");
+  EXPECT_NE(clip, cull);
+  const runner::Executable vertex =
+      alone(GlslStage::Vertex, "void main() { gl_ClipDistance[0] = 2; gl_CullDistance[0] = 4; }");
+  for (const uint32_t wanted : {clip.at(0), cull.at(0)})
+    EXPECT_EQ(std::ranges::count(vertex.graphics->parameters, wanted), 1);
+  // PA_CL_VS_OUT_CNTL: the first distance clips, and both cull.
+  EXPECT_EQ(registerOf(vertex, 0x2881c).value_or(0) & 0xffff, 0x0301U);
+
+  // glslang declares a cull distance too, which would be a ninth.
+  alone(GlslStage::Geometry, R"(
+    layout(points) in;
+    layout(points, max_vertices = 1) out;
+    void main() { gl_Position = vec4(gl_in[0].gl_ClipDistance[7]); EmitVertex(); })");
+}
+
 void expectUnsupported(const runner::Compilation& compiled, const char* words) {
   EXPECT_EQ(compiled.status, WAVECC_UNSUPPORTED);
   EXPECT_NE(compiled.log().find(words), std::string::npos) << compiled.log();

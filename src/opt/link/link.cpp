@@ -68,7 +68,6 @@ class Linker {
     for (auto index = uint32_t(stages_.size()); index-- > 0;) prune(index);
 
     Packing inputs;
-    noteInputDistances(0, inputs.joinDistances(graphics(0).inputs));
     for (uint32_t index = 0; index < stages_.size(); ++index) {
       listInputs(index);
       listOutputs(index);
@@ -197,18 +196,13 @@ class Linker {
     outputs.truncate(kept);
   }
 
-  void noteInputDistances(uint32_t index, std::pair<uint8_t, uint8_t> counts) {
-    if (shader(index).stage == Stage::Fragment)
-      std::tie(graphics(index).clipDistances, graphics(index).cullDistances) = counts;
-  }
-
   Packing packOutputs(uint32_t index) {
     Packing packing;
     if (shader(index).stage == Stage::Fragment) return packing;
-    const auto counts = packing.joinDistances(graphics(index).outputs);
-    std::tie(graphics(index).clipDistances, graphics(index).cullDistances) = counts;
+    std::tie(graphics(index).clipDistances, graphics(index).cullDistances) = countDistances(graphics(index).outputs);
+    // A stage that is compiled apart cannot know how many clip distances lie before the cull distances.
     if (isLast(index)) return packing;
-    noteInputDistances(index + 1, counts);
+    packing.joinDistances(graphics(index).clipDistances);
     packing.packLocations(graphics(index).outputs, shader(index + 1));
     return packing;
   }

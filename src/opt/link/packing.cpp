@@ -36,17 +36,20 @@ void moveAll(Vector<Varying>& list, const Packing& packing) {
 
 }  // namespace
 
-Packing::Packing() { std::iota(places_.begin(), places_.end(), 0); }
-
-std::pair<uint8_t, uint8_t> Packing::joinDistances(const Vector<Varying>& list) {
+std::pair<uint8_t, uint8_t> countDistances(const Vector<Varying>& list) {
   const uint8_t clip = countFrom(list, Slot::Distances0);
   const uint8_t cull = countFrom(list, Slot::CullDistances0);
   if (clip + cull > int{kMostDistances})
     failUnsupported(list.back().origin, "{} clip distances and {} cull distances are more than {}", clip, cull,
                     kMostDistances);
+  return {clip, cull};
+}
+
+Packing::Packing() { std::iota(places_.begin(), places_.end(), 0); }
+
+void Packing::joinDistances(unsigned clip) {
   for (unsigned i = 0; i < kMostDistances; ++i)
     places_[placeOf(Slot::CullDistances0, i)] = uint16_t(placeOf(Slot::Distances0, (clip + i) % kMostDistances));
-  return {clip, cull};
 }
 
 void Packing::packLocations(const Vector<Varying>& outputs, const Shader& consumer) {

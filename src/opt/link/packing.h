@@ -5,13 +5,16 @@
 
 namespace wavecc::opt {
 
+// The numbers of clip and of cull distances.
+std::pair<uint8_t, uint8_t> countDistances(const Vector<ir::Varying>& list);
+
 // The new place of each.
 class Packing {
  public:
   Packing();
 
-  // Moves the cull distances behind the clip distances of `list`, and gives the numbers of both.
-  std::pair<uint8_t, uint8_t> joinDistances(const Vector<ir::Varying>& list);
+  // Moves the cull distances behind that many clip distances.
+  void joinDistances(unsigned clip);
   // Moves the locations that are not indexed together. The hardware interpolates all of a slot in one way.
   void packLocations(const Vector<ir::Varying>& outputs, const ir::Shader& consumer);
 

@@ -52,7 +52,7 @@ class VertexExporter {
   }
   Dwords position();
   Dwords miscellaneous();
-  Dwords distances(Slot slot, unsigned count);
+  std::array<Dwords, 2> distances() const;
 
   StageFrame& frame_;
   ir::Builder& builder_;
@@ -63,7 +63,8 @@ class VertexExporter {
 // A fragment shader has the rest as system values.
 bool canBeParameter(Slot slot) {
   return slot < Slot::PatchLocation0 || slot == Slot::Distances0 || slot == Slot::Distances1 ||
-         slot == Slot::ViewportIndex || slot == Slot::PrimitiveId;
+         slot == Slot::CullDistances0 || slot == Slot::CullDistances1 || slot == Slot::ViewportIndex ||
+         slot == Slot::PrimitiveId;
 }
 
 void VertexExporter::chooseParameters() {
@@ -106,20 +107,28 @@ Dwords VertexExporter::miscellaneous() {
   return {dwordsOf(Slot::PointSize)[0], Value(), layer, Value()};
 }
 
-// One that is declared and never written must neither clip nor cull.
-Dwords VertexExporter::distances(Slot slot, unsigned count) {
-  Dwords dwords = dwordsOf(slot);
-  for (unsigned i = 0; i < 4; ++i) dwords[i] = i >= count ? Value() : dwords[i] ? dwords[i] : builder_.word(0);
-  return dwords;
+// The cull distances follow the clip distances, whether or not linking has put them there. None if none is written.
+std::array<Dwords, 2> VertexExporter::distances() const {
+  const ir::Graphics& graphics = *frame_.shader().graphics;
+  const unsigned clips = graphics.clipDistances, planes = clips + graphics.cullDistances;
+  std::array<Dwords, 2> vectors;
+  bool writesAny = false;
+  for (unsigned i = 0; i < planes; ++i) {
+    Value distance = outputs_[ir::placeOf(Slot::Distances0, i)];
+    if (!distance && i >= clips) distance = outputs_[ir::placeOf(Slot::CullDistances0, i - clips)];
+    writesAny |= bool(distance);
+    // One that is declared and never written must neither clip nor cull.
+    vectors[i / 4][i % 4] = distance ? distance : builder_.word(0);
+  }
+  return writesAny ? vectors : std::array<Dwords, 2>();
 }
 
 void VertexExporter::exportPositions(bool waitsForStores) {
   const ir::Graphics& graphics = *frame_.shader().graphics;
-  const bool writesDistances = maskOf(dwordsOf(Slot::Distances0)) || maskOf(dwordsOf(Slot::Distances1));
-  const unsigned clips = writesDistances ? graphics.clipDistances : 0;
-  const unsigned planes = writesDistances ? clips + graphics.cullDistances : 0;
-  const Dwords vectors[] = {position(), miscellaneous(), distances(Slot::Distances0, planes),
-                            distances(Slot::Distances1, std::max(planes, 4U) - 4)};
+  const auto [low, high] = distances();
+  const unsigned clips = maskOf(low) ? graphics.clipDistances : 0;
+  const unsigned planes = maskOf(low) ? clips + graphics.cullDistances : 0;
+  const Dwords vectors[] = {position(), miscellaneous(), low, high};
   const auto count = unsigned(std::ranges::count_if(vectors, maskOf));
 
   uint32_t sent = 0, formats = 0;
