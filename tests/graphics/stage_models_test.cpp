@@ -110,5 +110,28 @@ TEST(StageModels, TheLastStageFindsItsRegistersBehindManyOthers) {
   expectSame(scene);
 }
 
+// Its inputs and its outputs have 32 locations each, and all pass through LDS. That is all that gfx6 to gfx8 have.
+TEST(StageModels, TheLargestPatchFitsInLds) {
+  expectSame({.vertex = R"(
+                layout(location = 0) out ivec2 given[32];
+                void main() { for (int i = 0; i < 32; ++i) given[i] = 100 * gl_VertexIndex + 2 * i + ivec2(0, 1); })",
+              .control = R"(
+                layout(vertices = 32) out;
+                layout(location = 0) in ivec2 given[][32];
+                layout(location = 0) out ivec4 made[][32];
+                layout(binding = 0) buffer Result { ivec4 result[]; };
+                void main() {
+                  int own = gl_InvocationID;
+                  for (int i = 0; i < 32; ++i) made[gl_InvocationID][i] = given[31 - own][(i + own) % 32].xyyx;
+                  barrier();
+                  result[32 * gl_PrimitiveID + own] = made[own ^ 5][own];
+                })",
+              .evaluation = "layout(isolines) in; void main() {}",
+              .fragment = "",
+              .patchPoints = 32,
+              .vertexCount = 64,
+              .buffers = {Words(4 * 64)}});
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

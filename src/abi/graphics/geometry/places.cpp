@@ -99,7 +99,7 @@ SlotLayout::SlotLayout(const PlaceSet& set) : places(set) {
 
 uint32_t SlotLayout::vertexStride(uint32_t extraSlots) const {
   const uint32_t slots = vertexSlots + extraSlots;
-  return slots ? kSlotBytes * (slots | 1) : 0;
+  return slots ? kSlotBytes * (slots | uint32_t{isPadded}) : 0;
 }
 
 ir::Address SlotLayout::locate(ir::Address record, ir::Place place, uint32_t slotStride) const {

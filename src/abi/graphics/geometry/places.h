@@ -62,7 +62,7 @@ class SlotLayout {
  public:
   explicit SlotLayout(const PlaceSet& set);
 
-  // An odd number of slots, so that neighbouring lanes reach different banks of LDS.
+  // If it is padded, an odd number of slots, so that neighbouring lanes reach different banks of LDS.
   uint32_t vertexStride(uint32_t extraSlots = 0) const;
 
   // Within `record`, which is aligned to a slot.
@@ -77,6 +77,7 @@ class SlotLayout {
   PlaceSet places;
   uint32_t vertexSlots = 0;
   uint32_t patchSlots = 0;
+  bool isPadded = true;
 
  private:
   std::array<uint8_t, kSlotCount> ranks_;

@@ -50,8 +50,14 @@ Tessellation::Tessellation(const GeometryStages& stages, const GraphicsTarget& t
       sharesLanes(inputPoints == modes.outputVertices && target.chip.has(target::Feature::MergedStages)),
       offchip(withIndexedOutputs(stages.evaluation ? evaluation.inputs : control.outputs, control)),
       ldsInputs(sharesLanes ? control.othersInputs : control.inputs),
-      ldsOutputs(withIndexedOutputs(control.outputsRead, control)),
-      patches(choosePatches(stageModelOf(target.chip), stages.exportsPrimitiveId || stages.geometry)) {}
+      ldsOutputs(withIndexedOutputs(control.outputsRead, control)) {
+  // The largest patches leave separate stages no room for padding.
+  if (!target.chip.has(target::Feature::MergedStages) && ldsPatchBytes() > kPreferredLdsBytes)
+    ldsInputs.isPadded = ldsOutputs.isPadded = false;
+  patches = choosePatches(stageModelOf(target.chip), stages.exportsPrimitiveId || stages.geometry);
+}
+
+uint32_t Tessellation::ldsPatchBytes() const { return inputPoints * ldsInputs.vertexStride() + ldsOutputBytes(); }
 
 uint32_t Tessellation::ldsOutputBytes() const {
   return modes.outputVertices * ldsOutputs.vertexStride() + ldsOutputs.patchSlots * kSlotBytes;
@@ -60,11 +66,10 @@ uint32_t Tessellation::ldsOutputBytes() const {
 uint32_t Tessellation::choosePatches(const StageModel& model, bool mayUseIdLater) const {
   const uint32_t points = modes.outputVertices;
   const uint32_t offchipBytes = (points * offchip.vertexSlots + offchip.patchSlots) * kSlotBytes;
-  const uint32_t ldsBytes = inputPoints * ldsInputs.vertexStride() + ldsOutputBytes();
   uint32_t most =
       std::min({model.has(StageTrait::DistributesPatches) ? kMostPatches : kMostUndistributedPatches,
                 kMostMergedLanes / std::max(inputPoints, points), kOffchipBlockBytes / std::max(offchipBytes, 1U),
-                kPreferredLdsBytes / std::max(ldsBytes, 1U)});
+                kPreferredLdsBytes / std::max(ldsPatchBytes(), 1U)});
   // A wave may have no control points, and so must not be waited for. With each patch in one wave, none is.
   const bool lanesMeet = control.hasBarrier || (sharesLanes && ldsInputs.vertexSlots);
   if (lanesMeet && waveSize % points) most = std::min(most, waveSize / points);

@@ -31,9 +31,10 @@ class Tessellation {
   SlotLayout offchip;
   SlotLayout ldsInputs;
   SlotLayout ldsOutputs;  // Those that the control shader reads back.
-  uint32_t patches;
+  uint32_t patches = 0;
 
  private:
+  uint32_t ldsPatchBytes() const;
   uint32_t choosePatches(const StageModel& model, bool mayUseIdLater) const;
 };
 
