@@ -20,6 +20,7 @@ runner::Compilation compile(const Sources& sources, const char* chip = "gfx1030"
   for (const auto& [stage, text] : sources) modules.push_back(harness::compileGlsl("#version 460\n" + text, 5, stage));
   runner::Request request{
       .module = std::as_bytes(std::span(modules[0])), .chip = chip, .waveSize = waveSize, .validate = true};
+  request.outputs = WAVECC_OUTPUT_DISASSEMBLY;
   request.graphics = {.flags = WAVECC_GRAPHICS_INFER | flags};
   for (size_t i = 1; i < modules.size(); ++i) request.otherStages.push_back({std::as_bytes(std::span(modules[i]))});
   return runner::Compiler().compile(request);
@@ -155,6 +156,19 @@ TEST(HardwareStages, AGeometryShaderTooLargeForNggTakesTheLegacyStages) {
   EXPECT_EQ(stagesOf(compile(amplifying)), "HS GS VS");
   EXPECT_EQ(stagesOf(compile(amplifying, "gfx1100")), "HS GS");
   expectUnsupported(compile(amplifying, "gfx1030", 0, 32), "only in wave64");
+}
+
+// ACO has this barrier for Navi 1x, whose waves must all have started by then.
+TEST(HardwareStages, WavesMeetBeforeTheyAskForExportSpaceOnlyOnGfx101) {
+  const auto meetsFirst = [](const Sources& sources, const char* chip) {
+    const std::string code = compile(sources, chip).executables.back().disassembly;
+    const size_t message = code.find("MSG_GS_ALLOC_REQ");
+    EXPECT_NE(message, std::string::npos) << code;
+    return code.find("s_barrier") < message;
+  };
+  const Sources vertex = {kAllStages[0]}, tessellation(kAllStages.begin(), kAllStages.end() - 1);
+  for (const Sources& sources : {vertex, tessellation, kAllStages}) EXPECT_TRUE(meetsFirst(sources, "gfx1010"));
+  for (const Sources& sources : {vertex, tessellation}) EXPECT_FALSE(meetsFirst(sources, "gfx1030"));
 }
 
 TEST(HardwareStages, LimitsAreNamed) {

@@ -16,7 +16,7 @@ constexpr StageModel kModels[] = {
     {Gfx12,   1, 1, 0,  6, kRdna2 | SplitsAfterTessellator},
     {Gfx11,   3, 3, 0,  6, kRdna2 | SplitsAfterTessellator},
     {Gfx10_3, 3, 3, 3, 29, kRdna2},
-    {Gfx10,   3, 3, 3, 24, kSince10 | LateVertexLimit},
+    {Gfx10,   3, 3, 3, 24, kSince10 | Traits{LateVertexLimit, AllocatesAfterLaunch}},
     {Gfx9,    1, 2, 0,  0, {UnalignedTypedFetch, ViewportBesideLayer}},
     {Gfx7,    1, 2, 0,  0, UnalignedTypedFetch},
     {Gfx6,    1, 2, 0,  0, HullInOneWave},

@@ -12,6 +12,7 @@ enum class StageTrait : uint8_t {
   DistributesPatches,      // Between the shader engines, by itself.
   OptionalPixelExport,     // A pixel shader that does not discard may export nothing.
   LateVertexLimit,         // An NGG workgroup's vertices are counted only after a whole primitive has joined it.
+  AllocatesAfterLaunch,    // An NGG workgroup may ask for export space only once all of its waves have started.
   DistancesOnSideBus,      // Like the point size, the layer and the viewport index.
   OrdersVertices,          // A pixel shader can have a primitive's vertices in the API's order.
   SplitsAfterTessellator,  // Each instance of a geometry shader can have a workgroup to itself there too.

@@ -35,6 +35,8 @@ class NggVertexShader {
 
   HardwareShader run() {
     configureNgg(frame_, launch_, source_);
+    if (frame_.model.has(StageTrait::AllocatesAfterLaunch))
+      builder_.barrier({ir::Reach::Workgroup, ir::Reach::Invocation, {}});
     if (!launch_.passesThrough || !frame_.target.chip.has(target::Feature::ImplicitAllocation))
       allocateExports(frame_, workgroupVertices(frame_), workgroupPrimitives(frame_));
     exportPrimitives();
