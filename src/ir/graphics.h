@@ -43,7 +43,7 @@ enum class Slot : uint8_t {
   Depth,
   StencilReference,
   SampleMask,
-  CullDistances0,  // Only until linking moves them behind the clip distances.
+  CullDistances0,  // Between two stages that are linked, they move behind the clip distances.
   CullDistances1,
   Count,
 };
@@ -121,7 +121,7 @@ struct Graphics {
   explicit Graphics(Arena& arena) : inputs(arena), outputs(arena) {}
 
   Vector<Varying> inputs, outputs;  // In order of place.
-  uint8_t clipDistances = 0;        // Among the outputs, or among a fragment shader's inputs.
+  uint8_t clipDistances = 0;        // Among the outputs.
   uint8_t cullDistances = 0;
   bool hasInvariants = false;
   std::array<uint16_t, kFeedbackBuffers> feedbackStrides = {};
