@@ -137,5 +137,18 @@ TEST_F(Kernels, PrintfWritesWhatTheSpecificationShows) {
       "f4 = 1.00,2.00,3.00,4.00\nuc = 0xfa,0xfb,0xfc,0xfd\ntext: -7  |1.3e+03|x|100%|1099511627776|-1\\n\n-1,2,-7\n");
 }
 
+TEST_F(Kernels, PrintfWorksInAFunctionThatIsNoKernel) {
+  for (const char* options : {"", "-cl-opt-disable"}) {
+    cl_program program = programOf(R"(
+      int show(int number) { printf("number %d\n", number); return number; }
+      kernel void test(global int* out) { *out = show(7); })");
+    cl_kernel kernel = kernelOf(built(program, options));
+    testing::internal::CaptureStdout();
+    run(kernel, {1}, bufferOf({0}));
+    EXPECT_OK(clFinish(queue)) << messages;
+    EXPECT_EQ(testing::internal::GetCapturedStdout(), "number 7\n") << options;
+  }
+}
+
 }  // namespace
 }  // namespace wavecc::opencl

@@ -29,22 +29,25 @@ std::vector<std::string> argumentsFor(const OpenClSource& source) {
   for (const OpenClCapability& capability : openClCapabilities()) extensions.append(",+").append(capability.name);
   if (std::ranges::count(source.options.clangArguments, "-cl-std=CL2.0"))
     for (const std::string_view feature : kFeaturesOfVersion2) extensions.append(",+__opencl_c_").append(feature);
-  std::vector<std::string> arguments = {"-cc1",
-                                        source.pointerBits == 32 ? "-triple=spirv32" : "-triple=spirv64",
-                                        "-emit-obj",
-                                        "-disable-free",
-                                        "-disable-llvm-verifier",
-                                        "-finclude-default-header",
-                                        "-fdeclare-opencl-builtins",
-                                        "-Wno-error=incompatible-pointer-types",  // Older compilers only warn.
-                                        "-ferror-limit",
-                                        "19",
-                                        "-cl-std=CL1.2",
-                                        extensions,
-                                        "-D__OPENCL_VERSION__=300",
-                                        "-mllvm",
-                                        "-print-before=prepare-functions",
-                                        source.options.optimise ? "-O2" : "-O0"};
+  std::vector<std::string> arguments = {
+      "-cc1",
+      source.pointerBits == 32 ? "-triple=spirv32" : "-triple=spirv64",
+      "-emit-obj",
+      "-disable-free",
+      "-disable-llvm-verifier",
+      "-finclude-default-header",
+      "-fdeclare-opencl-builtins",
+      "-Wno-error=incompatible-pointer-types",  // Older compilers only warn.
+      "-ferror-limit",
+      "19",
+      "-cl-std=CL1.2",
+      extensions,
+      "-D__OPENCL_VERSION__=300",
+      "-mllvm",
+      "-print-before=prepare-functions",
+      "-mllvm",  // Else clang may refuse a printf outside a kernel, whatever its format.
+      "-spirv-ext=+SPV_EXT_relaxed_printf_string_address_space",
+      source.options.optimise ? "-O2" : "-O0"};
   if (!source.headers.empty()) arguments.push_back("-I" + std::string(kHeaderFolder));
   arguments.insert(arguments.end(), source.options.clangArguments.begin(), source.options.clangArguments.end());
   return arguments;
