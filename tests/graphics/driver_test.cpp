@@ -177,5 +177,27 @@ TEST(Driver, TwoAndEightSamplesLieAtTheStandardPositions) {
     }
 }
 
+TEST(Driver, ShadersWithAPrologAndAnEpilogShuffleAcrossTheWave) {
+  // Lanes take turns to ask the first and the last active lane for its number.
+  const std::string check = R"(
+    #extension GL_KHR_shader_subgroup_shuffle : enable
+    layout(binding = 0) buffer Counts { uint right[2], wrong, far[2]; };
+    void check(uint stage) {
+      uvec4 lanes = subgroupBallot(true);
+      uint source = gl_SubgroupInvocationID % 2 == 0 ? subgroupBallotFindLSB(lanes) : subgroupBallotFindMSB(lanes);
+      if (subgroupShuffle(3 * gl_SubgroupInvocationID, source) == 3 * source) right[stage] = 1; else wrong = 1;
+      if ((source ^ gl_SubgroupInvocationID) >= 32) far[stage] = 1;
+    })";
+  for (const char* gpu : {"gfx1010", "gfx1030"}) {
+    Session session({.gpu = gpu, .debug = "validate,parts"});
+    Frame frame(session, false);
+    frame.draw({.vertex = check + "void main() { check(0); gl_Position = kCorners[min(gl_VertexIndex, 2)]; }",
+                .fragment = check + "layout(location = 0) out vec4 o; void main() { check(1); o = vec4(1); }",
+                .vertexCount = 63,
+                .buffers = {Words(5)}});
+    EXPECT_EQ(frame.outcomes().back().after, (Words{1, 1, 0, 1, 1})) << gpu;
+  }
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

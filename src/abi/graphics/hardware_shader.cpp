@@ -81,9 +81,7 @@ ProgramRegisters finishRegisters(HardwareShader& shader, const Demand& demand, c
   shader.registers.push({program.rsrc1, resources.rsrc1});
   shader.registers.push({program.rsrc2, resources.rsrc2});
   if (shader.key) {
-    // Shared VGPRs are numbered from the end of the others, which a part may move.
-    if (resources.sharedVgprs)
-      failUnsupported(Origin::Unknown, "on {}, a wave64 shader with a prolog or an epilog cannot shuffle", chip.name);
+    if (resources.sharedVgprs) failInternal(Origin::Unknown, "a shader with a prolog or an epilog has shared VGPRs");
     shader.key->rsrc1 = resources.rsrc1;
     shader.partKey = packPartKey(*shader.key, shader.function.arena());
   }

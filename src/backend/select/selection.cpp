@@ -158,6 +158,7 @@ void selectInstructions(const ir::Function& source, const abi::Arguments& argume
   function.operands.reserve(5 * source.size());
   function.registers.reserve(2 * source.size());
   Selection selection(source, divergence, function);
+  selection.hasPart = std::ranges::count(arguments, abi::ArgumentKind::NextPart, &abi::Argument::kind);
   ControlFlow controlFlow(selection);
   GraphicsSelector graphics(selection, handedOn);
 

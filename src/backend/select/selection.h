@@ -83,7 +83,8 @@ class Selection : public Emitter {
   // A constant or an SGPR that equals EXEC, if one is known. It saves saving EXEC.
   Source execCopy;
   bool lanesHaveJoined =
-      false;  // Since the launch. Those have nothing in any VGPR from before, not even a uniform one.
+      false;             // Since the launch. Those have nothing in any VGPR from before, not even a uniform one.
+  bool hasPart = false;  // A prolog or an epilog.
   // A mask that was made for the Selects of a condition, in its place.
   struct Inverse {
     ir::Value of;

@@ -166,8 +166,11 @@ Source selectShuffle(Selection& selection, const ir::Instruction& instruction) {
       return moveLanes(selection, *move, input);
 
   const uint32_t changed = changedBits(selection.ir, index, kDeepestPattern) % selection.function.waveSize;
-  if (isa::hasOpcode(selection.function.chip, ds_bpermute_b32))
-    return shuffleByAddress(selection, input, lane, changed >= 32);
+  const bool crossesHalves = changed >= 32;
+  // Shared VGPRs are numbered from the end of the others, which a part may move.
+  const bool isBarred = crossesHalves && selection.hasPart && selection.function.chip.has(Feature::SharedVgprs);
+  if (isa::hasOpcode(selection.function.chip, ds_bpermute_b32) && !isBarred)
+    return shuffleByAddress(selection, input, lane, crossesHalves);
   if (changed < kQuadLanes) return shuffleWithinQuads(selection, input, lane);
   return shuffleInRounds(selection, input, selection.inVgprs(lane));
 }
