@@ -235,5 +235,41 @@ TEST(RenderPass, SuspendedRenderingClearsAndResolvesOnce) {
   });
 }
 
+// Lavapipe takes no notice of that structure, so it gets the area in the usual place.
+TEST(RenderPass, TheAreaOfADeviceGroupReplacesTheUsualOne) {
+  expectSameFrames([](Frame& frame) {
+    const VkDeviceGroupRenderPassBeginInfo group{VK_STRUCTURE_TYPE_DEVICE_GROUP_RENDER_PASS_BEGIN_INFO, nullptr, 1, 1,
+                                                 &kArea};
+    const void* chain = frame.onLavapipe ? nullptr : &group;
+    const VkRect2D area = frame.onLavapipe ? kArea : kWholePicture;
+    const Picture picture = frame.picture(kColour);
+    const VkAttachmentDescription attachment = describe(picture, VK_ATTACHMENT_LOAD_OP_CLEAR);
+    const VkAttachmentReference use{0, kGeneral};
+    const VkSubpassDescription subpass{0, VK_PIPELINE_BIND_POINT_GRAPHICS, 0, nullptr, 1, &use};
+    VkRenderPass pass =
+        frame.session.make(vkCreateRenderPass, vkDestroyRenderPass,
+                           {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 1, &attachment, 1, &subpass});
+    const VkRenderPassBeginInfo begin{VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                      chain,
+                                      pass,
+                                      framebufferOf(frame, pass, {picture.view}),
+                                      area,
+                                      1,
+                                      &kOrange};
+    const VkRenderingAttachmentInfo colour{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                           .imageView = frame.picture(kColour).view,
+                                           .imageLayout = kGeneral,
+                                           .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                           .clearValue = kOrange};
+    const VkRenderingInfo info{VK_STRUCTURE_TYPE_RENDERING_INFO, chain, 0, area, 1, 0, 1, &colour};
+    frame.session.run([&](VkCommandBuffer commands) {
+      vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+      vkCmdEndRenderPass(commands);
+      vkCmdBeginRendering(commands, &info);
+      vkCmdEndRendering(commands);
+    });
+  });
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

@@ -145,8 +145,8 @@ void beginPass(CommandBuffer& commands, const VkRenderPassBeginInfo& info, Conte
   for (VkImageView handle : handles) views.push_back(ImageView::from(handle));
   const RenderPass* pass = RenderPass::from(info.renderPass);
   const std::span values(info.pClearValues, pass->clears.empty() ? 0 : info.clearValueCount);
-  const PassInstance instance{pass, commands.keep(std::span(views)), commands.keep(values), info.renderArea,
-                              framebuffer.layers};
+  const PassInstance instance{pass, commands.keep(std::span(views)), commands.keep(values),
+                              renderAreaOf(info.pNext, info.renderArea), framebuffer.layers};
   commands.record([instance](Execution& execution) {
     execution.drawing.pass = instance;
     enterSubpass(execution.drawing);

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/commands/command_buffer.h"
 #include "drivers/vulkan/commands/execution.h"
@@ -36,7 +37,7 @@ void resolveAspect(const Rendering& rendering, const Attachment& attachment, VkI
 
 // Dynamic rendering may be split into parts, of which only the first clears and only the last resolves.
 void beginRendering(CommandBuffer& commands, const VkRenderingInfo& info) {
-  Rendering rendering{info.renderArea, info.layerCount, info.viewMask};
+  Rendering rendering{renderAreaOf(info.pNext, info.renderArea), info.layerCount, info.viewMask};
   const auto attach = [&](const VkRenderingAttachmentInfo* given, VkImageAspectFlags aspect) -> Attachment {
     if (!given || !given->imageView) return {};
     const ImageView* view = ImageView::from(given->imageView);
@@ -85,6 +86,12 @@ void Rendering::resolve() const {
   for (const Attachment& colour : colours) resolveAspect(*this, colour, VK_IMAGE_ASPECT_COLOR_BIT);
   resolveAspect(*this, depth, VK_IMAGE_ASPECT_DEPTH_BIT);
   resolveAspect(*this, stencil, VK_IMAGE_ASPECT_STENCIL_BIT);
+}
+
+VkRect2D renderAreaOf(const void* chain, const VkRect2D& given) {
+  const auto* group =
+      findInChain<const VkDeviceGroupRenderPassBeginInfo>(chain, VK_STRUCTURE_TYPE_DEVICE_GROUP_RENDER_PASS_BEGIN_INFO);
+  return group && group->deviceRenderAreaCount ? group->pDeviceRenderAreas[0] : given;
 }
 
 void endRendering(CommandBuffer& commands) {

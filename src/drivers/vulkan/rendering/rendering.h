@@ -26,6 +26,9 @@ struct Rendering {
   Attachment stencil;
 };
 
+// A structure in `chain` may replace the area that rendering begins with.
+VkRect2D renderAreaOf(const void* chain, const VkRect2D& given);
+
 // Records the resolves.
 void endRendering(CommandBuffer& commands);
 
