@@ -76,6 +76,7 @@ TEST_F(Programs, ObjectsAndLibrariesLinkEvenAsBinaries) {
   EXPECT_EQ(typeOf(whole), CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
   EXPECT_EQ(resultOf(whole), Ints{42});
 
+  EXPECT_EQ(resultOf(linked({main, library}, "\t-cl-denorms-are-zero\n-cl-finite-math-only\n")), Ints{42});
   EXPECT_THAT(logOf(linked({main}, nullptr, CL_LINK_PROGRAM_FAILURE)), HasSubstr("twice"));
   EXPECT_EQ(errorOf(clLinkProgram, context, 0, nullptr, nullptr, 1, &header, nullptr, nullptr), CL_INVALID_OPERATION);
   EXPECT_EQ(errorOf(clLinkProgram, context, 0, nullptr, "-O9", 1, &main, nullptr, nullptr), CL_INVALID_LINKER_OPTIONS);

@@ -1,11 +1,11 @@
 #include "drivers/opencl/programs/toolchain.h"
 
 #include <cstdio>
+#include <sstream>
 
 #include "drivers/opencl/device/limits.h"
 #include "runner/kernels.h"
 #include "support/diagnostic.h"
-#include "support/text.h"
 
 namespace wavecc::opencl {
 namespace {
@@ -34,13 +34,13 @@ void dump(const runner::KernelCompilation& compilation, EnumSet<Debug> debug) {
 
 LinkOptions parseLinkOptions(std::string_view text) {
   LinkOptions options;
-  while (!text.empty()) {
-    const std::string_view word = popUntil(text, ' ');
+  std::istringstream words{std::string(text)};
+  for (std::string word; words >> word;) {
     if (word == "-create-library") {
       options.makesLibrary = true;
     } else if (word == "-enable-link-options") {
       options.passesOptionsOn = true;
-    } else if (!word.empty() && !std::ranges::count(kMathsOptions, word)) {
+    } else if (!std::ranges::count(kMathsOptions, word)) {
       failInvalid(Origin::Unknown, "'{}' is not one of OpenCL's link options", word);
     }
     options.flags |= flagIf(word == "-cl-denorms-are-zero", WAVECC_PROGRAM_FLUSH_DENORMALS) |
