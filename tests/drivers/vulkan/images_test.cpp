@@ -343,5 +343,53 @@ TEST(Images, AreSampledThroughYcbcrConversions) {
   }
 }
 
+TEST(Images, OnlyThoseThatCanBeDrawnToHaveSamples) {
+  const Session session;
+  const auto samplesOf = [&](VkFormat format) {
+    VkImageFormatProperties properties{};
+    check(vkGetPhysicalDeviceImageFormatProperties(session.physical, format, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL,
+                                                   VK_IMAGE_USAGE_SAMPLED_BIT, 0, &properties));
+    return properties.sampleCounts;
+  };
+  EXPECT_EQ(samplesOf(VK_FORMAT_E5B9G9R9_UFLOAT_PACK32), VK_SAMPLE_COUNT_1_BIT);
+  EXPECT_TRUE(samplesOf(VK_FORMAT_D16_UNORM) & VK_SAMPLE_COUNT_4_BIT);
+}
+
+TEST(Images, AVolumeIsNoDepthTarget) {
+  const Session session;
+  VkImageFormatProperties properties{};
+  EXPECT_EQ(vkGetPhysicalDeviceImageFormatProperties(
+                session.physical, VK_FORMAT_D16_UNORM, VK_IMAGE_TYPE_3D, VK_IMAGE_TILING_OPTIMAL,
+                VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT, &properties),
+            VK_ERROR_FORMAT_NOT_SUPPORTED);
+}
+
+TEST(Images, ABindingWithTwoConversionsIsRefusedWithAMessage) {
+  Session session;
+  const auto samplerFor = [&](VkSamplerYcbcrRange range) {
+    const VkSamplerYcbcrConversionInfo link{
+        VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_INFO, nullptr,
+        session.make(vkCreateSamplerYcbcrConversion, vkDestroySamplerYcbcrConversion,
+                     {.sType = VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_CREATE_INFO,
+                      .format = VK_FORMAT_G8_B8R8_2PLANE_420_UNORM,
+                      .ycbcrRange = range})};
+    constexpr VkSamplerAddressMode kEdge = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+    return session.make(vkCreateSampler, vkDestroySampler,
+                        {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                         .pNext = &link,
+                         .addressModeU = kEdge,
+                         .addressModeV = kEdge,
+                         .addressModeW = kEdge});
+  };
+  const VkSampler samplers[] = {samplerFor(VK_SAMPLER_YCBCR_RANGE_ITU_FULL),
+                                samplerFor(VK_SAMPLER_YCBCR_RANGE_ITU_NARROW)};
+  EXPECT_EQ(resultOf([&] {
+              session.setLayout({{3, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 2, VK_SHADER_STAGE_ALL, samplers}});
+            }),
+            VK_ERROR_FEATURE_NOT_PRESENT);
+  EXPECT_EQ(session.messages,
+            std::vector<std::string>{"unsupported: the samplers of a binding differ in their Y'CbCr conversions"});
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

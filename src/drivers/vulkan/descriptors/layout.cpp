@@ -6,18 +6,23 @@
 #include "drivers/vulkan/api/structures.h"
 #include "drivers/vulkan/api/tables.h"
 #include "drivers/vulkan/device/device.h"
+#include "drivers/vulkan/device/messages.h"
 #include "drivers/vulkan/images/descriptors.h"
 
 namespace wavecc::vulkan {
 namespace {
 
 // The compiler takes one for all the elements of a binding.
-wavecc_ycbcr_conversion conversionOf(const VkDescriptorSetLayoutBinding& binding) {
+wavecc_ycbcr_conversion conversionOf(Device& device, const VkDescriptorSetLayoutBinding& binding) {
   if (binding.descriptorType != VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER || !binding.pImmutableSamplers) return {};
   const wavecc_ycbcr_conversion first = vulkan::conversionOf(binding.pImmutableSamplers[0]);
-  for (VkSampler sampler : std::span(binding.pImmutableSamplers, binding.descriptorCount))
-    if (const wavecc_ycbcr_conversion own = vulkan::conversionOf(sampler); std::memcmp(&own, &first, sizeof own) != 0)
-      throw Failure{VK_ERROR_FEATURE_NOT_PRESENT};
+  for (VkSampler sampler : std::span(binding.pImmutableSamplers, binding.descriptorCount)) {
+    const wavecc_ycbcr_conversion own = vulkan::conversionOf(sampler);
+    if (std::memcmp(&own, &first, sizeof own) == 0) continue;
+    report(device.physical.instance,
+           {Severity::Error, "unsupported", "the samplers of a binding differ in their Y'CbCr conversions"});
+    throw Failure{VK_ERROR_FEATURE_NOT_PRESENT};
+  }
   return first;
 }
 
@@ -63,13 +68,13 @@ const DescriptorType& descriptorTypeOf(VkDescriptorType type) {
   return *row;
 }
 
-SetLayout::SetLayout(const HostMemory& memory, Device& /*device*/, const VkDescriptorSetLayoutCreateInfo& info)
+SetLayout::SetLayout(const HostMemory& memory, Device& device, const VkDescriptorSetLayoutCreateInfo& info)
     : Object(memory) {
   HostVector<VkDescriptorSetLayoutBinding> sorted(info.pBindings, info.pBindings + info.bindingCount, host);
   std::ranges::sort(sorted, {}, &VkDescriptorSetLayoutBinding::binding);
   for (const VkDescriptorSetLayoutBinding& given : sorted) {
     if (!given.descriptorCount) continue;
-    const wavecc_ycbcr_conversion conversion = conversionOf(given);
+    const wavecc_ycbcr_conversion conversion = conversionOf(device, given);
     const DescriptorType& type =
         conversion.size ? runner::kConvertingDescriptor : descriptorTypeOf(given.descriptorType);
     const Binding binding = {given.binding,

@@ -102,6 +102,9 @@ VkResult getImageFormat(const PhysicalDevice& device, VkFormat format, VkImageTy
                         VkImageUsageFlags usage, VkImageCreateFlags flags, VkImageFormatProperties& properties) {
   properties = {};
   const VkFormatFeatureFlags2 features = imageFeatures(format, tiling);
+  // The depth unit knows layers, and no slices.
+  if (type == VK_IMAGE_TYPE_3D && (usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT))
+    return VK_ERROR_FORMAT_NOT_SUPPORTED;
   // With extended usage, a view of another format may have the feature.
   for (const auto& [each, feature] : kUsages)
     if ((features & feature) || (flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT)) usage &= ~each;
@@ -109,8 +112,8 @@ VkResult getImageFormat(const PhysicalDevice& device, VkFormat format, VkImageTy
 
   const VkPhysicalDeviceLimits limits = limitsOf(device.chip);
   const VkExtent3D extent = largestExtent(limits, type);
-  const bool hasSamples =
-      type == VK_IMAGE_TYPE_2D && tiling == VK_IMAGE_TILING_OPTIMAL && !(flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT);
+  const bool hasSamples = (features & kAttachment) && type == VK_IMAGE_TYPE_2D && tiling == VK_IMAGE_TILING_OPTIMAL &&
+                          !(flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT);
   properties = {
       .maxExtent = extent,
       .maxMipLevels = uint32_t(std::bit_width(extent.width)),
