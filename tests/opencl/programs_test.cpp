@@ -140,5 +140,14 @@ TEST_F(Programs, ClangsCodeObjectIsABinaryForItsOwnChipOnly) {
   EXPECT_THAT(messages, HasSubstr("but the device is"));
 }
 
+TEST_F(Programs, AnObjectMayHoldOnlyData) {
+  cl_program main = compiled(programOf(R"(
+    extern constant int table[], tens;
+    kernel void test(global int* out) { *out = table[get_global_id(0) + 2] + 10 * tens; })"));
+  cl_program table = compiled(programOf("constant int table[] = {0, 1, 2};"));
+  cl_program tens = compiled(programOf("constant int tens = 4;"));
+  EXPECT_EQ(resultOf(linked({main, table, tens})), Ints{42});
+}
+
 }  // namespace
 }  // namespace wavecc::opencl

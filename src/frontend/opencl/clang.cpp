@@ -1,6 +1,7 @@
 // Runs clang. Loading it is nearly all of the cost of a small kernel, so it runs once, as -cc1, with the built-in
 // functions declared on demand.
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <deque>
 
@@ -11,6 +12,7 @@
 #include "frontend/opencl/source_cache.h"
 #include "frontend/process.h"
 #include "support/diagnostic.h"
+#include "support/text.h"
 
 namespace wavecc::frontend {
 namespace {
@@ -71,6 +73,12 @@ class Translation {
       add({"-O0"});
       outcome = runProgram(invocation_);
     }
+    if (const std::string name = lostVariable(outcome.errors); !name.empty()) {
+      // That name is this module's alone, so the function's is too.
+      const std::string anchor = fmt::format("void __wavecc_keep_{}(void) {{}}", name);
+      add({"-include", supply(fmt::format("{}wavecc-anchor.h", kHeaderFolder), anchor)});
+      outcome = runProgram(invocation_);
+    }
     const size_t dump = std::min(outcome.errors.find(kDumpMark), outcome.errors.size());
     OpenClModule module{.log = outcome.errors.substr(0, dump)};
     if (hasCrashed(outcome)) module.log += describeCrash(outcome, dump);
@@ -129,6 +137,22 @@ class Translation {
       if (!std::ranges::count(kWidths, width)) return true;
     }
     return false;
+  }
+
+  // The back end leaves out the variables of a module that has no function. This names one that is exported, if any.
+  static std::string lostVariable(std::string_view dump) {
+    dump.remove_prefix(std::min(dump.find(kDumpMark), dump.size()));
+    if (dump.find("\ndefine ") != std::string_view::npos) return {};
+    while (!dump.empty()) {
+      std::string_view line = popUntil(dump, '\n');
+      std::string name(popUntil(line, ' '));
+      if (!name.starts_with('@') || line.starts_with("= internal ") || line.starts_with("= private ") ||
+          line.starts_with("= external "))
+        continue;
+      std::erase_if(name, [](unsigned char each) { return !std::isalnum(each) && each != '_'; });
+      return name;
+    }
+    return {};
   }
 
   static std::string describeCrash(const Outcome& outcome, size_t dump) {
