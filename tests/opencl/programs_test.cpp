@@ -149,5 +149,14 @@ TEST_F(Programs, AnObjectMayHoldOnlyData) {
   EXPECT_EQ(resultOf(linked({main, table, tens})), Ints{42});
 }
 
+TEST_F(Programs, EachSpellingOfInlineHasABodyWithoutOptimisation) {
+  cl_program program = programOf(R"(
+    inline int add(int value) { return value + 1; }
+    __inline int twice(int value) { return 2 * value; }
+    __inline__ int thrice(int value) { return 3 * value; }
+    kernel void test(global int* out) { *out = thrice(twice(add(6))); })");
+  EXPECT_EQ(resultOf(built(program, "-cl-opt-disable -Werror")), Ints{42});
+}
+
 }  // namespace
 }  // namespace wavecc::opencl

@@ -37,6 +37,8 @@ constexpr std::string_view kText = R"(#pragma clang system_header
 
 // As in C, an `inline` function that is not inlined would be left undefined.
 #define inline inline __attribute__((always_inline))
+#define __inline inline
+#define __inline__ inline
 
 #define vloada_half3(offset, ...) vload_half3(0, (__VA_ARGS__) + 4 * (size_t)(offset))
 #define read_imageh(...) __builtin_convertvector(read_imagef(__VA_ARGS__), half4)
