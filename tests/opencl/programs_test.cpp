@@ -158,5 +158,11 @@ TEST_F(Programs, EachSpellingOfInlineHasABodyWithoutOptimisation) {
   EXPECT_EQ(resultOf(built(program, "-cl-opt-disable -Werror")), Ints{42});
 }
 
+TEST_F(Programs, AConversionThatWouldLoseItsSignIsRefused) {
+  cl_program program = programOf("kernel void test(global int* out, char value) { *out = (convert_int)(value); }");
+  EXPECT_EQ(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
+  EXPECT_THAT(logOf(program), HasSubstr("must be called as the macro"));
+}
+
 }  // namespace
 }  // namespace wavecc::opencl

@@ -83,6 +83,12 @@ class Translation {
     OpenClModule module{.log = outcome.errors.substr(0, dump)};
     if (hasCrashed(outcome)) module.log += describeCrash(outcome, dump);
     if (outcome.status != 0) return module;
+    if (convertsIntegers(std::string_view(outcome.errors).substr(dump))) {
+      module.log +=
+          "error: a convert_ function between integers must be called as the macro that it is, with no "
+          "parentheses around its name and no #undef\n";
+      return module;
+    }
 
     const std::string bytes = output_.read();
     module.words.resize(bytes.size() / 4);
@@ -135,6 +141,21 @@ class Translation {
       unsigned width = 1;
       std::from_chars(dump.data() + at + 2, dump.data() + dump.size(), width);
       if (!std::ranges::count(kWidths, width)) return true;
+    }
+    return false;
+  }
+
+  // Such a call has escaped the prelude's macro, and may get the wrong sign.
+  static bool convertsIntegers(std::string_view dump) {
+    constexpr std::string_view kNames[] = {"convert_char", "convert_uchar", "convert_short", "convert_ushort",
+                                           "convert_int",  "convert_uint",  "convert_long",  "convert_ulong"};
+    constexpr std::string_view kFloats[] = {"half", "float", "double"};
+    while (!dump.empty()) {
+      const std::string_view line = popUntil(dump, '\n');
+      const auto has = [&](std::string_view text) { return line.find(text) != std::string_view::npos; };
+      if (line.starts_with("declare ") && has("@_Z") && std::ranges::any_of(kNames, has) &&
+          std::ranges::none_of(kFloats, has))
+        return true;
     }
     return false;
   }
