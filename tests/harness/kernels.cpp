@@ -62,8 +62,10 @@ runner::KernelCompilation compileKernels(runner::KernelRequest request) {
 LoadedKernels::LoadedKernels(const runner::KernelRequest& request) : compilation(compileKernels(request)) {
   if (compilation.status != WAVECC_OK) throw std::runtime_error(compilation.log());
   object_ = object::readCodeObject(compilation.codeObject);
+  const bool isStrict = !(request.settings.flags & WAVECC_PROGRAM_LLVM);
   for (const runner::Kernel& each : compilation.kernels)
-    for (const check::Finding& finding : check::checkCode(*object_.chip, each.waveSize, each.code, {.strict = true}))
+    for (const check::Finding& finding :
+         check::checkCode(*object_.chip, each.waveSize, each.code, {.strict = isStrict}))
       throw std::runtime_error("the checker found in " + each.name + ": " + check::toString(finding));
 
   if (compilation.pointerBits == 32) placement_ = emulator::Placement::Window;

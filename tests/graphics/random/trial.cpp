@@ -29,6 +29,7 @@ class Sessions : public testing::Environment {
     const std::string wave = std::to_string(setting.waveSize), debug = setting.debug + asked_;
     const SessionOptions options{
         .gpu = setting.chip.c_str(), .wave = wave.c_str(), .debug = debug.c_str(), .validate = false};
+    if (harness::testsLlvm()) setenv("WAVECC_BACKEND", "llvm", 1);
     return open_.try_emplace(setting.chip + wave + debug, options).first->second;
   }
 
@@ -153,7 +154,7 @@ class Drawer {
       if (getInfo(session_.device, made_, bit, VK_SHADER_INFO_TYPE_BINARY_AMD, &bytes, nullptr) != VK_SUCCESS) continue;
       Words code(bytes / 4);
       vulkan::check(getInfo(session_.device, made_, bit, VK_SHADER_INFO_TYPE_BINARY_AMD, &bytes, code.data()));
-      const auto found = wavecc::check::checkCode(chip, setting_.waveSize, code, {.strict = true});
+      const auto found = wavecc::check::checkCode(chip, setting_.waveSize, code, {.strict = !harness::testsLlvm()});
       if (!found.empty()) return fmt::format("the checker objects to stage {}: {}", stage, toString(found.front()));
     }
     return "";

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "frontend/opencl.h"
+#include "harness/chips.h"
 #include "harness/scratch_folder.h"
 #include "random/dice.h"
 
@@ -97,6 +98,7 @@ std::string Trial::compare(const runner::KernelRequest& request, size_t kernel) 
 std::vector<Failure> Trial::run(const std::vector<uint32_t>& module, const Target& target) const {
   runner::KernelRequest request = target.route.request({});
   request.modules = {module};
+  if (harness::testsLlvm()) request.settings.flags |= WAVECC_PROGRAM_LLVM;
   if (target.fewestRegisters) {
     request.settings.sgpr_limit = WAVECC_FEWEST_SGPRS;
     request.settings.vgpr_limit = WAVECC_FEWEST_VGPRS;
