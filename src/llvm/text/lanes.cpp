@@ -131,9 +131,10 @@ Term matrixProduct(Translation& to, const ir::Instruction& instruction) {
                  operands);
 }
 
-// The symbol's value is a distance, which the reader of the object fills in.
+// The symbol's value is a distance, which the reader of the object fills in. It needs both halves in the code.
 Term addressOf(Translation& to, const std::string& symbol) {
-  return to.binary("add", to.programCounter, to.cast("ptrtoint", {"ptr addrspace(4)", "@" + symbol}, "i64"));
+  const Term distance = to.cast("ptrtoint", {"ptr addrspace(4)", "@" + symbol}, "i64");
+  return to.binary("add", to.programCounter, symbol == kConstantsSymbol ? distance : to.hideInSgprs(distance));
 }
 
 }  // namespace

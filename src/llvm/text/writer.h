@@ -61,6 +61,9 @@ class Writer {
   // Both leave a term that has the type already as it is.
   Term cast(std::string_view operation, const Term& term, const std::string& type);
   Term as(const Term& term, const std::string& type) { return cast("bitcast", term, type); }
+  // The same value, of which LLVM knows nothing. It counts as uniform only in SGPRs.
+  Term hideInVgprs(const Term& term) { return let(term.type, R"(call {} asm "", "=v,0"({}))", term.type, term); }
+  Term hideInSgprs(const Term& term) { return let(term.type, R"(call {} asm "", "=s,0"({}))", term.type, term); }
 
   // Of a term whose type is that of a whole number of dwords.
   Terms split(const Term& term, unsigned dwords);
