@@ -206,5 +206,20 @@ TEST(FloatControls, ASumOfHalvesFarApartRoundsTowardsZero) {
                 });
 }
 
+TEST(FloatControls, AChoiceOfConstantsRoundsTowardsZero) {
+  Shader(declare(Mode::RoundToZero, 32) + R"(void main() {
+    bool odd = inputs[id] % 2 == 1;
+    put((odd ? 1.0 : 3.0) * 0.1);
+    put(float(odd ? 0xffffffffu : 0x1ffffffu));
+    put(float(odd ? 0.1lf : 0.2lf));
+  })")
+      .expect([](Lane& lane) {
+        const bool odd = inputs[lane.id] % 2 == 1;
+        for (const Real exact :
+             {(odd ? 1 : 3) * Real(0.1F), Real(odd ? 0xffffffffU : 0x1ffffffU), Real(odd ? 0.1 : 0.2)})
+          lane.put(truncated(kFloat, exact));
+      });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

@@ -69,6 +69,13 @@ Term apply(Translation& to, const Row& row, const Terms& operands, bool isExact)
   }
 }
 
+// LLVM folds with rounding to nearest, and finds constants behind selects and phis.
+Term keepFromFolding(Translation& to, const Term& operand, Type result) {
+  return to.shader.floatMode.roundsToZero(ir::bitsOf(result)) ? to.hideInVgprs(operand) : operand;
+}
+
+bool rounds(Op op) { return op >= Op::FAdd && op <= Op::FDiv; }
+
 Term collect(Translation& to, std::span<const Value> parts) {
   if (to.ir[parts[0]].type == Type::B16) {
     const Term low = to.let("<2 x i16>", "insertelement <2 x i16> poison, {}, i32 0", to.use(parts[0]));
@@ -114,18 +121,24 @@ Term pairwise(Translation& to, const ir::Instruction& instruction) {
   Terms operands;
   for (const Value operand : to.ir.operands(instruction)) operands.push_back(to.as(to.use(operand), type));
   if (row.form == Shift) operands[1] = to.binary("and", operands[1], {type, "splat (i16 15)"});
+  if (rounds(row.op)) operands[0] = keepFromFolding(to, operands[0], Type::B16);
   return apply(to, row, operands, instruction.flags.has(ir::Flag::Exact));
 }
 
 Term convert(Translation& to, const ir::Instruction& instruction) {
   const Value operand = instruction.operands[0];
   const Type type = instruction.type;
+  const auto round = [&](const char* name, const Term& source) {
+    return to.cast(name, keepFromFolding(to, source, type), floatType(type));
+  };
   switch (instruction.op) {
-    case Op::UToF: return to.cast("uitofp", to.use(operand), floatType(type));
-    case Op::SToF: return to.cast("sitofp", to.use(operand), floatType(type));
+    case Op::UToF: return round("uitofp", to.use(operand));
+    case Op::SToF: return round("sitofp", to.use(operand));
     case Op::FToU: return to.call(integerType(type), "fptoui.sat", {to.useFloat(operand)});
     case Op::FToS: return to.call(integerType(type), "fptosi.sat", {to.useFloat(operand)});
-    default: return to.cast(type < to.ir[operand].type ? "fptrunc" : "fpext", to.useFloat(operand), floatType(type));
+    default:
+      return type < to.ir[operand].type ? round("fptrunc", to.useFloat(operand))
+                                        : to.cast("fpext", to.useFloat(operand), floatType(type));
   }
 }
 
@@ -138,7 +151,8 @@ Term irregularFloat(Translation& to, const ir::Instruction& instruction) {
     case Op::FNeg: return to.let(a.type, "fneg {}", a);
     case Op::FSaturate:
       return combine(to, Op::FMin, combine(to, Op::FMax, a, {a.type, "0.0"}, true), {a.type, "1.0"}, true);
-    case Op::FLdexp: return to.call(a.type, "ldexp", {a, to.use(instruction.operands[1])});
+    case Op::FLdexp:
+      return to.call(a.type, "ldexp", {keepFromFolding(to, a, instruction.type), to.use(instruction.operands[1])});
     default: {
       const bool isMantissa = instruction.op == Op::FMantissa;
       const Term both = to.call(fmt::format("{{{}, i32}}", a.type), "frexp", {a});
@@ -200,6 +214,7 @@ Term translateArithmetic(Translation& to, const ir::Instruction& instruction) {
   for (const Value operand : to.ir.operands(instruction))
     operands.push_back(ir::isFloatOp(op) ? to.useFloat(operand) : to.use(operand));
   const bool isExact = instruction.flags.has(ir::Flag::Exact);
+  if (rounds(op)) operands[0] = keepFromFolding(to, operands[0], instruction.type);
   if (row->form == Shift)
     operands[1] =
         to.cast("zext", to.binary("and", operands[1], word(ir::bitsOf(instruction.type) - 1)), operands[0].type);
