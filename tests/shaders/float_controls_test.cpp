@@ -221,5 +221,16 @@ TEST(FloatControls, AChoiceOfConstantsRoundsTowardsZero) {
       });
 }
 
+TEST(FloatControls, OperationsThatChangeNoNormalHalfStillFlush) {
+  constexpr const char* kGlsl = R"(void check(T a, T b) {
+    put(packFloat2x16(unpackFloat2x16(packFloat2x16(f16vec2(a, b))) * f16vec2(1)));
+    put(fma(a, T(1), -T(0)));
+  })";
+  expectOnPairs(kHalf, Mode::FlushDenormals, kGlsl, {{0x0100, 0x0001}}, [](Lane& lane, Real, Real) {
+    lane.put(0U);
+    lane.put(kHalf, 0);
+  });
+}
+
 }  // namespace
 }  // namespace wavecc::shaders

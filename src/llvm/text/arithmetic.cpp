@@ -74,6 +74,11 @@ Term keepFromFolding(Translation& to, const Term& operand, Type result) {
   return to.shader.floatMode.roundsToZero(ir::bitsOf(result)) ? to.hideInVgprs(operand) : operand;
 }
 
+// LLVM takes flushing as allowed, and never as required.
+Term flush(Translation& to, const Term& result) {
+  return to.shader.floatMode.mustFlush ? to.call(result.type, "canonicalize", {result}) : result;
+}
+
 bool rounds(Op op) { return op >= Op::FAdd && op <= Op::FDiv; }
 
 Term collect(Translation& to, std::span<const Value> parts) {
@@ -122,7 +127,8 @@ Term pairwise(Translation& to, const ir::Instruction& instruction) {
   for (const Value operand : to.ir.operands(instruction)) operands.push_back(to.as(to.use(operand), type));
   if (row.form == Shift) operands[1] = to.binary("and", operands[1], {type, "splat (i16 15)"});
   if (rounds(row.op)) operands[0] = keepFromFolding(to, operands[0], Type::B16);
-  return apply(to, row, operands, instruction.flags.has(ir::Flag::Exact));
+  const Term result = apply(to, row, operands, instruction.flags.has(ir::Flag::Exact));
+  return ir::isFloatOp(row.op) ? flush(to, result) : result;
 }
 
 Term convert(Translation& to, const ir::Instruction& instruction) {
@@ -137,7 +143,7 @@ Term convert(Translation& to, const ir::Instruction& instruction) {
     case Op::FToU: return to.call(integerType(type), "fptoui.sat", {to.useFloat(operand)});
     case Op::FToS: return to.call(integerType(type), "fptosi.sat", {to.useFloat(operand)});
     default:
-      return type < to.ir[operand].type ? round("fptrunc", to.useFloat(operand))
+      return type < to.ir[operand].type ? flush(to, round("fptrunc", to.useFloat(operand)))
                                         : to.cast("fpext", to.useFloat(operand), floatType(type));
   }
 }
@@ -152,7 +158,8 @@ Term irregularFloat(Translation& to, const ir::Instruction& instruction) {
     case Op::FSaturate:
       return combine(to, Op::FMin, combine(to, Op::FMax, a, {a.type, "0.0"}, true), {a.type, "1.0"}, true);
     case Op::FLdexp:
-      return to.call(a.type, "ldexp", {keepFromFolding(to, a, instruction.type), to.use(instruction.operands[1])});
+      return flush(
+          to, to.call(a.type, "ldexp", {keepFromFolding(to, a, instruction.type), to.use(instruction.operands[1])}));
     default: {
       const bool isMantissa = instruction.op == Op::FMantissa;
       const Term both = to.call(fmt::format("{{{}, i32}}", a.type), "frexp", {a});
@@ -194,9 +201,7 @@ Term irregularInteger(Translation& to, const ir::Instruction& instruction) {
 
 Term combine(Translation& to, Op op, const Term& a, const Term& b, bool isExact) {
   const Term result = apply(to, *rowOf(op), {a, b}, isExact);
-  // LLVM takes flushing as allowed, and never as required.
-  const bool mustFlush = op >= Op::FAdd && op <= Op::FMax && to.shader.floatMode.mustFlush;
-  return mustFlush ? to.call(result.type, "canonicalize", {result}) : result;
+  return op >= Op::FAdd && op <= Op::FMax ? flush(to, result) : result;
 }
 
 Term translateArithmetic(Translation& to, const ir::Instruction& instruction) {
@@ -220,8 +225,10 @@ Term translateArithmetic(Translation& to, const ir::Instruction& instruction) {
         to.cast("zext", to.binary("and", operands[1], word(ir::bitsOf(instruction.type) - 1)), operands[0].type);
   if ((op == Op::FSinTurns || op == Op::FCosTurns) && to.chip.has(target::Erratum::LimitedSineDomain))
     operands[0] = to.call(operands[0].type, "amdgcn.fract", operands);
-  if (op == Op::Fma && !isExact && to.shader.stage != ir::Stage::Kernel)
-    return to.call(operands[0].type, "fmuladd", operands);
+  if (op == Op::Fma) {
+    const bool maySplit = !isExact && to.shader.stage != ir::Stage::Kernel;
+    return flush(to, to.call(operands[0].type, maySplit ? "fmuladd" : row->name, operands));
+  }
   return operands.size() == 2 ? combine(to, op, operands[0], operands[1], isExact) : apply(to, *row, operands, isExact);
 }
 
