@@ -58,6 +58,7 @@ Term translateImageAccess(Translation& to, const ir::Instruction& instruction) {
   const Term image = to.use(instruction.base());
   const Term policy = cachePolicy(to, instruction, !has(op, ir::Trait::Effect));
   Terms operands = dataOf(to, instruction);
+  if (op == Op::ImageLoad) pinLoad(to, instruction);
 
   if (access.dimension == ir::Dimension::Buffer) {
     operands.insert(operands.end(), {image, address[0], word(0), word(0), policy});

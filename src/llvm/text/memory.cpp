@@ -57,6 +57,7 @@ Term accessBuffer(Translation& to, const ir::Instruction& access) {
     // LLVM makes a vector load of this one if the lanes may differ.
     if (access.flags.has(Flag::ReadOnly) && access.type >= Type::B32 && access.alignment() >= 4)
       return loadScalars(to, access.type, descriptor, offset);
+    pinLoad(to, access);
     return to.call(bufferType(access.type), "amdgcn.raw.buffer.load", {descriptor, offset, word(0), policy});
   }
   const bool isStore = access.op == Op::Store;
@@ -120,6 +121,12 @@ Term cachePolicy(const Translation& to, const ir::Instruction& access, bool isLo
   const bool isNarrowStore = access.op == Op::Store && to.ir[access.data()].type < Type::B32;
   if (isNarrowStore && to.chip.has(target::Erratum::NarrowStoreCorruption)) bits |= kGlc;
   return word(bits | (streams ? kSlc : 0) | (isSwizzled ? kSwizzled : 0));
+}
+
+// Only the code generator heeds the policy. The passes before it would merge these loads, and take them out of loops.
+void pinLoad(Translation& to, const ir::Instruction& load) {
+  if (load.flags.hasAny({Flag::Coherent, Flag::Volatile}) && !load.flags.has(Flag::ReadOnly))
+    to.add(R"(fence syncscope("singlethread") acquire)");
 }
 
 Term translateAccess(Translation& to, const ir::Instruction& instruction) {

@@ -50,6 +50,8 @@ Term laneId(Translation& to);
 Term swizzleQuad(Translation& to, const Term& dword, uint32_t pattern);
 // The last operand of a buffer or image intrinsic.
 Term cachePolicy(const Translation& to, const ir::Instruction& access, bool isLoad, bool isSwizzled = false);
+// Goes before a load from a buffer or an image.
+void pinLoad(Translation& to, const ir::Instruction& load);
 // Of the atomic intrinsics for buffers and images.
 const char* atomicName(ir::Op op);
 
