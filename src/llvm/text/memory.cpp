@@ -49,14 +49,19 @@ Term loadScalars(Translation& to, Type type, const Term& descriptor, const Term&
   return to.join(dwords);
 }
 
+// LLVM makes a vector load of this kind if the lanes may differ, but one with no cache policy.
+bool mayBeScalar(const Translation& to, const ir::Instruction& load) {
+  if (to.shader.robustBuffers && to.chip.has(target::Erratum::UncheckedScalarOffset)) return false;
+  return load.flags.has(Flag::ReadOnly) && !load.flags.has(Flag::Coherent) && load.type >= Type::B32 &&
+         load.alignment() >= 4;
+}
+
 Term accessBuffer(Translation& to, const ir::Instruction& access) {
   const Term descriptor = to.use(access.base());
   const Term offset = wrappingOffset(to, access);
   const Term policy = cachePolicy(to, access, access.op == Op::Load);
   if (access.op == Op::Load) {
-    // LLVM makes a vector load of this one if the lanes may differ.
-    if (access.flags.has(Flag::ReadOnly) && access.type >= Type::B32 && access.alignment() >= 4)
-      return loadScalars(to, access.type, descriptor, offset);
+    if (mayBeScalar(to, access)) return loadScalars(to, access.type, descriptor, offset);
     pinLoad(to, access);
     return to.call(bufferType(access.type), "amdgcn.raw.buffer.load", {descriptor, offset, word(0), policy});
   }
@@ -118,7 +123,8 @@ Term cachePolicy(const Translation& to, const ir::Instruction& access, bool isLo
   if (to.chip.has(target::Feature::ScopedCaches))
     return word(bits | (isCoherent || isAtomic ? kDeviceScope : 0) | streams | (isSwizzled ? kScopedSwizzled : 0));
   if (isCoherent && !isAtomic) bits |= kGlc | (isLoad && to.chip.has(target::Feature::ShaderArrayCache) ? kDlc : 0);
-  const bool isNarrowStore = access.op == Op::Store && to.ir[access.data()].type < Type::B32;
+  const bool isNarrowStore =
+      access.op == Op::ImageStore || (access.op == Op::Store && to.ir[access.data()].type < Type::B32);
   if (isNarrowStore && to.chip.has(target::Erratum::NarrowStoreCorruption)) bits |= kGlc;
   return word(bits | (streams ? kSlc : 0) | (isSwizzled ? kSwizzled : 0));
 }
