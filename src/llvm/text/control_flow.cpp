@@ -15,11 +15,17 @@ constexpr uint32_t kNextIteration = UINT32_MAX;
 }  // namespace
 
 ControlFlow::ControlFlow(Translation& to)
-    : to_(to), frames_(to.ir.scopes.size()), phis_(to.ir.size()), destination_(to.declare("i32")) {
+    : to_(to),
+      frames_(to.ir.scopes.size()),
+      phis_(to.ir.size()),
+      destination_(to.declare("i32")),
+      meetsUndefined_(to.shader.scratchBytes != 0) {
   Value lastConvergent(0);
   for (const Value value : to.ir.values()) {
     const ir::Instruction& instruction = to.ir[value];
     if (has(instruction.op, ir::Trait::Convergent) || instruction.op == Op::AssumeUniform) lastConvergent = value;
+    if (instruction.op == Op::Phi || instruction.op == Op::LoopPhi)
+      for (const Value operand : to.ir.operands(instruction)) meetsUndefined_ |= to.ir[operand].op == Op::Undef;
     if (instruction.op == Op::End && scope(instruction.scope()).kind == Op::Loop)
       frame(instruction.scope()).isRouted = scope(instruction.scope()).contains(lastConvergent);
   }
@@ -43,6 +49,12 @@ void ControlFlow::translate(Value marker) {
   }
 }
 
+// To LLVM, a branch on a variable that was never written goes neither way, and what follows it is dead.
+Term ControlFlow::conditionOf(const ir::Instruction& marker) {
+  const Term condition = to_.use(marker.operands[0]);
+  return meetsUndefined_ ? to_.let("i1", "freeze {}", condition) : condition;
+}
+
 void ControlFlow::begin(ScopeId id) {
   Frame& own = frame(id);
   own.head = to_.newLabel();
@@ -52,7 +64,7 @@ void ControlFlow::begin(ScopeId id) {
   routedDepth_ += own.isRouted;
   if (scope(id).kind == Op::If) {
     const std::string firstArm = to_.newLabel();
-    to_.branch(to_.use(to_.ir[scope(id).begin].operands[0]), firstArm, own.head);
+    to_.branch(conditionOf(to_.ir[scope(id).begin]), firstArm, own.head);
     to_.place(firstArm);
   } else if (scope(id).kind == Op::Loop) {
     writePhis(scope(id).begin, 0);
@@ -66,7 +78,7 @@ void ControlFlow::exit(const ir::Instruction& marker) {
   const std::string stays = to_.newLabel();
   if (!always) {
     const std::string leaves = to_.newLabel();
-    to_.branch(to_.use(marker.operands[0]), leaves, stays);
+    to_.branch(conditionOf(marker), leaves, stays);
     to_.place(leaves);
   }
   writePhis(scope(marker.scope()).end, marker.exitIndex());

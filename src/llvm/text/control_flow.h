@@ -26,6 +26,7 @@ class ControlFlow {
   const ir::Scope& scope(ir::ScopeId id) const { return to_.ir.scopes[id]; }
   Frame& frame(ir::ScopeId id) { return frames_[id.index()]; }
 
+  Term conditionOf(const ir::Instruction& marker);
   void begin(ir::ScopeId id);
   void exit(const ir::Instruction& marker);
   void goToEndOf(ir::ScopeId target);
@@ -41,6 +42,7 @@ class ControlFlow {
   Term destination_;
   ir::ScopeId open_;
   unsigned routedDepth_ = 0;
+  bool meetsUndefined_;
 };
 
 }  // namespace wavecc::llvm
