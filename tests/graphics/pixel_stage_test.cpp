@@ -441,5 +441,12 @@ TEST(Helpers, StayActiveUnderMaximalReconvergence) {
   }
 }
 
+// The lanes are counted in two ways, so nothing depends on how pixels are put into waves.
+TEST(Discards, LeaveTheSubgroupOperationsBeforeThemAlone) {
+  expectSame({.fragment = shade("uint all = subgroupBallotBitCount(subgroupBallot(true)), sum = subgroupAdd(1u);"
+                                "if (sum != 0) data[0] = 1; if (at.x % 2 == 0) demote; o = vec4(all == sum);"),
+              .buffers = {Words(1)}});
+}
+
 }  // namespace
 }  // namespace wavecc::vulkan

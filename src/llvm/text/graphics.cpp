@@ -1,4 +1,6 @@
 // What only graphics stages do. LLVM decides by itself where helper lanes run: wherever a marked value needs them.
+#include <algorithm>
+
 #include "abi/hardware_numbers.h"
 #include "backend/lane_patterns.h"
 #include "ir/hardware.h"
@@ -74,7 +76,18 @@ void addExport(Translation& to, const ir::Instruction& instruction) {
 void keepLanes(Translation& to, Value condition) {
   const Op kind = to.ir[condition].op;
   to.hasHelpers &= kind == Op::AnyInQuad;
-  if (kind != Op::WholeQuads) to.call("void", "amdgcn.kill", {to.use(condition)});
+  if (kind == Op::WholeQuads) return;
+  // Within a block, LLVM moves and merges operations across lanes as if a kill changed nothing. So it gets its own.
+  const bool isApart = std::ranges::any_of(to.ir.instructions, [](const ir::Instruction& each) {
+    return each.op >= Op::Ballot && each.op <= Op::MatrixProduct;
+  });
+  const std::string before = to.newLabel(), after = to.newLabel();
+  if (isApart) {
+    to.branch(to.compare("icmp ne", to.hideInSgprs(word(1)), word(0)), before, after);
+    to.place(before);
+  }
+  to.call("void", "amdgcn.kill", {to.use(condition)});
+  if (isApart) to.place(after);
 }
 
 // A turn begins and ends with adding zero to the first counter. Only the second lets the next workgroup in.
