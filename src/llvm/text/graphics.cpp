@@ -116,10 +116,10 @@ Term translateGraphics(Translation& to, const ir::Instruction& instruction) {
   const Value operand = instruction.operands[0];
   switch (instruction.op) {
     case Op::Derivative: return derivative(to, instruction);
-    case Op::WholeQuads: to.hasHelpers = true; return to.call("i1", "amdgcn.ps.live", {});
+    case Op::WholeQuads: to.hasHelpers = !to.joinedAt; return to.call("i1", "amdgcn.ps.live", {});
     case Op::KeepLanes: keepLanes(to, operand); break;
     case Op::AnyInQuad: return to.call("i1", "amdgcn.wqm.vote", {to.use(operand)});
-    case Op::Retain: return to.call("i32", "amdgcn.wqm", {to.use(operand)});
+    case Op::Retain: return to.joinedAt ? to.use(operand) : to.call("i32", "amdgcn.wqm", {to.use(operand)});
     case Op::LoadParameter:
     case Op::BlendParameter: return parameter(to, instruction);
     case Op::PackPair: return packPair(to, instruction);

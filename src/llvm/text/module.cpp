@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "ir/hardware.h"
 #include "ir/image.h"
 #include "llvm/symbols.h"
 #include "llvm/text/control_flow.h"
@@ -53,6 +54,8 @@ ModuleText translate(const ir::Function& function, const abi::Arguments& argumen
       controlFlow.translate(value);
       continue;
     }
+    if (instruction.op == Op::WholeQuads && ir::Since(instruction.immediate) == ir::Since::Here) to.joinedAt = value;
+    if (instruction.op == Op::KeepLanes) to.joinedAt = {};
     Term result = translateOperation(to, convention, instruction);
     if (to.hasHelpers && has(instruction.op, ir::Trait::Convergent) && instruction.type != ir::Type::Bool)
       result = to.call(result.type, "amdgcn.wqm", {result});

@@ -1,6 +1,16 @@
 #include "llvm/text/translation.h"
 
 namespace wavecc::llvm {
+namespace {
+
+// Whether a lane that joins can work it out for itself.
+bool followsFromLaneId(const ir::Function& function, ir::Value value) {
+  const ir::Instruction& instruction = function[value];
+  if (instruction.op != ir::Op::Xor) return instruction.op == ir::Op::Const || instruction.op == ir::Op::LaneId;
+  return function[instruction.operands[0]].op == ir::Op::LaneId && function.constantOf(instruction.operands[1]);
+}
+
+}  // namespace
 
 void Translation::define(ir::Value value, const Term& term, bool outlivesLoop) {
   if (ir[value].type == ir::Type::Void) return;
@@ -10,7 +20,11 @@ void Translation::define(ir::Value value, const Term& term, bool outlivesLoop) {
 
 Term Translation::use(ir::Value value) {
   const Term& variable = variables_[value.index()];
-  return variable ? read(variable) : terms_[value.index()];
+  Term term = variable ? read(variable) : terms_[value.index()];
+  if (!joinedAt || value > joinedAt || ir[value].type != ir::Type::B32 || followsFromLaneId(ir, value)) return term;
+  // LLVM runs all that leads to a dual-source export in whole quads, even within branches, where it overwrites what the
+  // other lanes hold. It stops at this intrinsic.
+  return call("i32", "amdgcn.set.inactive", {term, {"i32", "poison"}});
 }
 
 void failToTranslate(const ir::Instruction& instruction) {

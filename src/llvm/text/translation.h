@@ -27,6 +27,7 @@ class Translation : public Writer {
   Term scratch;         // The variable that is the lane's scratch memory.
   Term programCounter;  // From which the distances to data count.
   bool hasHelpers = false;
+  ir::Value joinedAt;  // While a dual-source export is prepared: where lanes joined their quads for it.
 
  private:
   Terms terms_, variables_;
