@@ -4,6 +4,7 @@
 
 #include "abi/hardware_numbers.h"
 #include "ir/hardware.h"
+#include "isa/opcode.h"
 #include "llvm/symbols.h"
 #include "support/bits.h"
 #include "target/registers.h"
@@ -17,8 +18,23 @@ constexpr uint32_t kImplicitSgprs = 2;
 // Below these, LLVM's allocator gives up on ordinary shaders.
 constexpr uint32_t kFewestSgprs = 48;
 constexpr uint32_t kFewestVgprs = 32;
+constexpr uint32_t kSpareVgprs = 8;
 
 const char* denormalMode(bool keeps) { return keeps ? "ieee" : "preserve-sign"; }
+
+// LLVM keeps what it computes in inactive lanes out of every VGPR that a parameter or a result has, cannot spill it,
+// and crashes if it does not fit.
+uint32_t wholeWaveVgprs(const Translation& to) {
+  constexpr uint32_t kForReductions = 16, kForDualSources = 24;
+  const bool loadsQuads = isa::hasOpcode(to.chip, isa::Opcode::lds_param_load);
+  uint32_t inputs = 0, reductions = 0, sources = 0;
+  for (const ir::Instruction& each : to.ir.instructions) {
+    inputs += loadsQuads && (each.op == Op::LoadParameter || each.op == Op::BlendParameter);
+    if (each.op >= Op::Reduce && each.op <= Op::ExclusiveScan) reductions = kForReductions;
+    if (each.op == Op::WholeQuads && ir::Since(each.immediate) == ir::Since::Here) sources = kForDualSources;
+  }
+  return inputs + reductions + sources;
+}
 
 }  // namespace
 
@@ -115,7 +131,11 @@ std::string Convention::attributes() const {
   add("denormal-fp-math-f32", denormalMode(shader.floatMode.keepDenormals32));
   if (to_.chip.has(target::Feature::IeeeModeBit)) add("amdgpu-ieee", shader.stage == ir::Stage::Kernel);
   if (options_.sgprLimit) add("amdgpu-num-sgpr", std::max(options_.sgprLimit, kFewestSgprs));
-  if (options_.vgprLimit) add("amdgpu-num-vgpr", std::max(options_.vgprLimit, kFewestVgprs));
+  if (options_.vgprLimit) {
+    const uint32_t results = options_.handedOn ? backend::launchRegisters(*options_.handedOn).vgprs : 0;
+    const uint32_t needed = std::max(parameters_.vgprs, results) + wholeWaveVgprs(to_) + kSpareVgprs;
+    add("amdgpu-num-vgpr", std::max({options_.vgprLimit, kFewestVgprs, needed}));
+  }
   if (has(Op::AddToCounter)) add("amdgpu-gds-size", abi::kGlobalDataShareBytes);
   if (shader.stage != ir::Stage::Fragment) return text;
 

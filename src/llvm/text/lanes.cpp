@@ -60,6 +60,9 @@ Term shuffle(Translation& to, const ir::Instruction& instruction) {
 }
 
 // Doubles the size of a group of lanes in each step, with every lane active.
+//
+// LLVM cannot spill what it computes so, and crashes when it has no VGPR left. Both ends are therefore tied to
+// statements that keep their order, so that reductions do not overlap.
 class Combiner {
  public:
   Combiner(Translation& to, const ir::Instruction& instruction)
@@ -67,7 +70,7 @@ class Combiner {
         op_(instruction.reduction().op),
         type_(instruction.type),
         identity_(integer(integerType(type_), ir::identityOf(op_, type_))),
-        total_(to.call(identity_.type, "amdgcn.set.inactive", {to.use(instruction.operands[0]), identity_})) {}
+        total_(to.call(identity_.type, "amdgcn.set.inactive", {tie(to.use(instruction.operands[0])), identity_})) {}
 
   Term reduce(unsigned clusterSize) {
     for (unsigned size = 1; size < clusterSize; size *= 2)
@@ -103,7 +106,18 @@ class Combiner {
   }
 
   Term lane(unsigned number) { return to_.call(total_.type, "amdgcn.readlane", {total_, word(number)}); }
-  Term finish(const Term& result) { return to_.call(result.type, "amdgcn.strict.wwm", {result}); }
+
+  Term finish(const Term& result) {
+    Term finished = to_.call(result.type, "amdgcn.strict.wwm", {result});
+    tie(finished);
+    return finished;
+  }
+
+  Term tie(const Term& term) {
+    const Term wide = type_ < Type::B32 ? to_.cast("zext", term, "i32") : term;
+    const Term tied = to_.let(wide.type, R"(call {} asm sideeffect "", "=v,0"({}))", wide.type, wide);
+    return to_.cast("trunc", tied, term.type);
+  }
 
   Translation& to_;
   Op op_;
