@@ -51,7 +51,8 @@ bool Convention::has(Op op) const { return std::ranges::count(to_.ir.instruction
 void Convention::enter() {
   if (has(Op::AllLanes)) to_.call("void", "amdgcn.init.exec", {{"i64", "-1"}});
   const Term pointer = to_.call("ptr addrspace(4)", "amdgcn.implicit.buffer.ptr", {});
-  firstSgprs_ = to_.split(to_.cast("ptrtoint", pointer, "i64"), kImplicitSgprs);
+  // LLVM takes the pointer to be aligned, but the registers may hold any argument.
+  firstSgprs_ = to_.split(to_.hideInSgprs(to_.cast("ptrtoint", pointer, "i64")), kImplicitSgprs);
   if (to_.shader.scratchBytes) to_.scratch = to_.declare(fmt::format("[{} x i8]", to_.shader.scratchBytes));
   if (!has(Op::ConstantAddress) && !has(Op::DataAddress)) return;
   // LLVM would feel free to repeat its own intrinsic elsewhere.
