@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "isa/accesses.h"
 #include "isa/encoding/decode.h"
 #include "isa/encoding/encode.h"
+#include "isa/graphics.h"
 #include "isa/waitcnt.h"
 #include "llvm/generate.h"
 #include "llvm/object_file.h"
@@ -38,6 +40,16 @@ void addJump(backend::Program& program, const target::Chip& chip, uint32_t waveS
   add(s_setpc_b64, 0, isa::sgpr(addressSgpr));
 }
 
+// LLVM 22 counts the VALU instructions before a parameter's load along one path, which may not be the shortest.
+void waitForAllValus(isa::Instruction& load, const target::Chip& chip, uint32_t waveSize, uint32_t& word) {
+  isa::ParameterControl control = isa::parameterControl(load);
+  control.valuWait = 0;
+  load.modifiers.immediate = isa::immediateOf(control);
+  std::array<uint32_t, isa::kMaxInstructionWords> words;
+  isa::encode(chip, waveSize, load, words.data());
+  word = words[0];
+}
+
 // Gives the word after the first s_getpc_b64.
 uint32_t decode(backend::Program& program, const target::Chip& chip, uint32_t waveSize) {
   uint32_t programCounter = 0;
@@ -46,8 +58,10 @@ uint32_t decode(backend::Program& program, const target::Chip& chip, uint32_t wa
     if (!decoded)
       failUnsupported(Origin::Unknown, "LLVM made an instruction that wavecc does not know: {:#010x}",
                       program.words[word]);
-    word += decoded->words;
-    for (const isa::Instruction& instruction : decoded->instructions()) {
+    const uint32_t start = std::exchange(word, word + decoded->words);
+    for (isa::Instruction instruction : decoded->instructions()) {
+      if (instruction.encoding == isa::Encoding::LdsDirect)
+        waitForAllValus(instruction, chip, waveSize, program.words[start]);
       program.instructions.push(instruction);
       program.origins.push(Origin::Unknown);
       if (instruction.opcode == s_getpc_b64 && !programCounter) programCounter = word;
