@@ -13,6 +13,7 @@
 #include "llvm/generate.h"
 #include "llvm/object_file.h"
 #include "llvm/symbols.h"
+#include "llvm/text/held_coordinates.h"
 #include "target/registers.h"
 
 namespace wavecc::llvm {
@@ -127,6 +128,9 @@ backend::Program compileOnce(const ir::Function& function, const abi::Arguments&
   backend::appendConstantData(program, chip, shader.constantData);
   relocate(program, object, programCounter);
   backend::warnOfSpills(program, {}, warnings);
+  for (const ir::Instruction& each : function.instructions)
+    if (readsInactiveLanes(function, each))
+      warnings.warn(each.origin, "under LLVM, the level of detail may be wrong where the lanes of a quad part ways");
   return program;
 }
 

@@ -119,7 +119,6 @@ Term translateGraphics(Translation& to, const ir::Instruction& instruction) {
     case Op::WholeQuads: to.hasHelpers = !to.joinedAt; return to.call("i1", "amdgcn.ps.live", {});
     case Op::KeepLanes: keepLanes(to, operand); break;
     case Op::AnyInQuad: return to.call("i1", "amdgcn.wqm.vote", {to.use(operand)});
-    case Op::Retain: return to.joinedAt ? to.use(operand) : to.call("i32", "amdgcn.wqm", {to.use(operand)});
     case Op::LoadParameter:
     case Op::BlendParameter: return parameter(to, instruction);
     case Op::PackPair: return packPair(to, instruction);

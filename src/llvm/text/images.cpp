@@ -1,5 +1,6 @@
 // Accesses to images and texel buffers. LLVM's intrinsics take an address in the hardware's order, as the IR has it.
 #include "ir/image.h"
+#include "llvm/text/held_coordinates.h"
 #include "llvm/text/translation.h"
 
 namespace wavecc::llvm {
@@ -52,9 +53,10 @@ Term callWithResult(Translation& to, const ir::Instruction& instruction, const s
 
 Term translateImageAccess(Translation& to, const ir::Instruction& instruction) {
   const Op op = instruction.op;
-  const ir::ImageAccess access = ir::imageAccessOf(instruction);
+  ir::ImageAccess access = ir::imageAccessOf(instruction);
   Terms address = to.useDwords(ir::imageAddressOf(instruction));
   address.resize(access.addressDwords());
+  giveGradients(to, instruction, access, address);
   const Term image = to.use(instruction.base());
   const Term policy = cachePolicy(to, instruction, !has(op, ir::Trait::Effect));
   Terms operands = dataOf(to, instruction);

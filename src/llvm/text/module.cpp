@@ -7,6 +7,7 @@
 #include "llvm/symbols.h"
 #include "llvm/text/control_flow.h"
 #include "llvm/text/convention.h"
+#include "llvm/text/held_coordinates.h"
 
 namespace wavecc::llvm {
 namespace {
@@ -56,7 +57,8 @@ ModuleText translate(const ir::Function& function, const abi::Arguments& argumen
     }
     if (instruction.op == Op::WholeQuads && ir::Since(instruction.immediate) == ir::Since::Here) to.joinedAt = value;
     if (instruction.op == Op::KeepLanes) to.joinedAt = {};
-    Term result = translateOperation(to, convention, instruction);
+    Term result =
+        instruction.op == Op::Retain ? translateRetain(to, value) : translateOperation(to, convention, instruction);
     if (to.hasHelpers && has(instruction.op, ir::Trait::Convergent) && instruction.type != ir::Type::Bool)
       result = to.call(result.type, "amdgcn.wqm", {result});
     to.define(value, result, controlFlow.inRoutedLoop());
