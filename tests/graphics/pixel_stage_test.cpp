@@ -441,11 +441,18 @@ TEST(Helpers, StayActiveUnderMaximalReconvergence) {
   }
 }
 
-// The lanes are counted in two ways, so nothing depends on how pixels are put into waves.
-TEST(Discards, LeaveTheSubgroupOperationsBeforeThemAlone) {
-  expectSame({.fragment = shade("uint all = subgroupBallotBitCount(subgroupBallot(true)), sum = subgroupAdd(1u);"
-                                "if (sum != 0) data[0] = 1; if (at.x % 2 == 0) demote; o = vec4(all == sum);"),
-              .buffers = {Words(1)}});
+// The triangle covers every pixel, so each lane's neighbour is active until the demotion.
+TEST(Discards, LeaveTheBallotsBeforeThemAlone) {
+  const auto sceneWith = [](const std::string& colour) {
+    return Scene{.vertex =
+                     "layout(location = 0) out vec4 colour; void main() { colour = vec4(0);"
+                     "gl_Position = vec4(gl_VertexIndex % 2 * 4 - 1, gl_VertexIndex / 2 * 4 - 1, 0, 1); }",
+                 .fragment = shade("uvec4 lanes = subgroupBallot(true); if (at.x % 2 == 0) demote; o = " + colour)};
+  };
+  expectSame(sceneWith("vec4(subgroupBallotBitExtract(lanes, gl_SubgroupInvocationID ^ 1),"
+                       "subgroupBallotBitCount(lanes) % 4 == 0, subgroupBroadcastFirst(at.x) >= 0,"
+                       "subgroupBallotBitExtract(subgroupBallot(true), gl_SubgroupInvocationID));"),
+             sceneWith("vec4(1);"));
 }
 
 }  // namespace
