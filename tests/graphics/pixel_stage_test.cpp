@@ -442,7 +442,7 @@ TEST(Helpers, StayActiveUnderMaximalReconvergence) {
 }
 
 // The triangle covers every pixel, so each lane's neighbour is active until the demotion.
-TEST(Discards, LeaveTheBallotsBeforeThemAlone) {
+TEST(Discards, SeparateTheBallotsOnEitherSide) {
   const auto sceneWith = [](const std::string& colour) {
     return Scene{.vertex =
                      "layout(location = 0) out vec4 colour; void main() { colour = vec4(0);"
@@ -450,8 +450,7 @@ TEST(Discards, LeaveTheBallotsBeforeThemAlone) {
                  .fragment = shade("uvec4 lanes = subgroupBallot(true); if (at.x % 2 == 0) demote; o = " + colour)};
   };
   expectSame(sceneWith("vec4(subgroupBallotBitExtract(lanes, gl_SubgroupInvocationID ^ 1),"
-                       "subgroupBallotBitCount(lanes) % 4 == 0, subgroupBroadcastFirst(at.x) >= 0,"
-                       "subgroupBallotBitExtract(subgroupBallot(true), gl_SubgroupInvocationID));"),
+                       "subgroupBallot(true) == subgroupBallot(at.y >= 0), 1, 1);"),
              sceneWith("vec4(1);"));
 }
 

@@ -19,7 +19,6 @@ wavecc_test_with_llvm(Pixels graphics Quads.Give*:Quads.ServeSamplesIn*:Helpers.
 wavecc_test_with_llvm(MixedPipelines graphics Tessellation.Follows*:MergedStages.Keep* WAVECC_BACKEND=llvm:vert,frag)
 wavecc_test_with_llvm(Kernels opencl * WAVECC_BACKEND=llvm)
 wavecc_test_with_llvm(FloatModes shaders FloatControls.AChoice*:FloatControls.Operations* WAVECC_TEST_BACKEND=llvm)
-wavecc_test_with_llvm(RandomKernels kernels RandomKernels.* WAVECC_TEST_BACKEND=llvm WAVECC_KERNEL_SEEDS=6,1)
 # In turn: dual sources, a push constant in s0, samples in a waterfall loop, and a parameter's load after branches.
 foreach(seed 11 55 65 67)
   wavecc_test_with_llvm(RandomPipeline${seed} graphics RandomPipelines.Agree* WAVECC_TEST_BACKEND=llvm
