@@ -46,6 +46,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+#ifdef __SANITIZE_ADDRESS__
+// There, each of an arena's many thousand objects is an allocation.
+long nextToFail(long last) { return last + 1 + last / 16; }
+#else
+long nextToFail(long last) { return last + 1; }
+#endif
+
 long openFiles() { return std::distance(fs::directory_iterator("/proc/self/fd"), {}); }
 
 class Allocation : public OnDisk {
@@ -91,7 +98,7 @@ class Allocation : public OnDisk {
   void failEach(Prepare prepare, wavecc_status usual = WAVECC_OK) {
     for (const bool lasts : {false, true}) {
       refusals = 0;
-      for (long allowed = 0;; ++allowed) {
+      for (long allowed = 0;; allowed = nextToFail(allowed)) {
         prepare();
         const bool struck = attempt({allowed, lasts}, usual);
         ASSERT_FALSE(HasFailure()) << "at allocation " << allowed;

@@ -35,9 +35,11 @@ TEST(Device, TheEnvironmentChoosesTheGpuAndTheWaveSize) {
 }
 
 TEST(Device, ABadVariableIsExplained) {
-  const std::pair<SessionOptions, const char*> rows[] = {{{.gpu = "voodoo"}, "WAVECC_GPU is 'voodoo'"},
-                                                         {{.wave = "16"}, "WAVECC_WAVE is '16'"},
-                                                         {{.debug = "asm,loud"}, "WAVECC_DEBUG is 'asm,loud'"}};
+  // The validation layer leaks when an instance cannot be made.
+  const std::pair<SessionOptions, const char*> rows[] = {
+      {{.gpu = "voodoo", .validate = false}, "WAVECC_GPU is 'voodoo'"},
+      {{.wave = "16", .validate = false}, "WAVECC_WAVE is '16'"},
+      {{.debug = "asm,loud", .validate = false}, "WAVECC_DEBUG is 'asm,loud'"}};
   for (const auto& row : rows) {
     testing::internal::CaptureStderr();
     EXPECT_LT(resultOf([&] { const Session session(row.first); }), 0);

@@ -35,6 +35,7 @@ void* operator new(size_t size) {
   if (!block) throw std::bad_alloc();
   return block;
 }
+void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept { return globalHeap.allocate(size); }
 void operator delete(void* block) noexcept { globalHeap.release(block); }
 void operator delete(void* block, size_t /*size*/) noexcept { globalHeap.release(block); }
 

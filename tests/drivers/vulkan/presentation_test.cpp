@@ -159,9 +159,11 @@ TEST(Presentation, AnXlibWindowShowsThePictureUntilItCloses) {
   Screen screen(20);
   void* xlib = dlopen("libX11.so.6", RTLD_LAZY);
   ASSERT_TRUE(xlib);
-  Display* display = reinterpret_cast<Display* (*)(const char*)>(dlsym(xlib, "XOpenDisplay"))(screen.name.c_str());
+  const std::unique_ptr<Display, int (*)(Display*)> display(
+      reinterpret_cast<Display* (*)(const char*)>(dlsym(xlib, "XOpenDisplay"))(screen.name.c_str()),
+      reinterpret_cast<int (*)(Display*)>(dlsym(xlib, "XCloseDisplay")));
   Session session;
-  const VkXlibSurfaceCreateInfoKHR info{VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR, nullptr, 0, display,
+  const VkXlibSurfaceCreateInfoKHR info{VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR, nullptr, 0, display.get(),
                                         screen.window};
   VkSurfaceKHR surface = nullptr;
   check(vkCreateXlibSurfaceKHR(session.instance, &info, nullptr, &surface));
