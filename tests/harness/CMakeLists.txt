@@ -21,7 +21,7 @@ wavecc_harness(glsl glslang::glslang glslang::SPIRV glslang::glslang-default-res
 wavecc_harness(job wavecc_harness_glsl wavecc_frontend wavecc_runner wavecc_check)
 
 find_package(Vulkan REQUIRED)
-wavecc_harness(vulkan_session wavecc_harness_glsl Vulkan::Vulkan GTest::gtest)
+wavecc_harness(vulkan_session wavecc_harness_glsl Vulkan::Vulkan GTest::gtest ${CMAKE_DL_LIBS})
 add_dependencies(wavecc_harness_vulkan_session wavecc_vulkan)
 target_compile_definitions(wavecc_harness_vulkan_session
                            PUBLIC WAVECC_ICD="${PROJECT_BINARY_DIR}/share/vulkan/icd.d/wavecc_icd.json")

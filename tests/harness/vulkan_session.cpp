@@ -1,5 +1,7 @@
 #include "harness/vulkan_session.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -120,6 +122,8 @@ void Program::bind(VkCommandBuffer commands) const {
 
 Session::Session(const SessionOptions& options) : robust_(options.robust) {
   setEnvironment(options);
+  // Lavapipe leaks when it is unloaded, so it stays.
+  if (options.lavapipe) dlopen("libvulkan_lvp.so", RTLD_LAZY);
   owned_.reserve(kMostObjects);  // So that taking ownership cannot fail.
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
   const char* layer = "VK_LAYER_KHRONOS_validation";

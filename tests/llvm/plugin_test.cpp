@@ -7,11 +7,22 @@
 #include "random/host.h"
 #include "random/trial.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace wavecc {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
+
+// After an error, what LLVM had allocated is lost.
+class LlvmError : public testing::Test {
+#ifdef __SANITIZE_ADDRESS__
+  __lsan::ScopedDisabler mayLeak_;
+#endif
+};
 
 constexpr const char* kChips[] = {"gfx900", "gfx1030", "gfx1100"};
 
@@ -85,7 +96,7 @@ TEST(Llvm, GivesItsIrOnRequest) {
 }
 
 // Only IR text can ask a chip for an instruction that it lacks. LLVM calls that a fatal error.
-TEST(Llvm, AFatalErrorIsOnlyADiagnostic) {
+TEST_F(LlvmError, IsOnlyADiagnostic) {
   const runner::Compilation compilation = runner::Compiler().compile(requestFor(R"(
     workgroup 64
     binding 0 0 StorageBuffer
@@ -99,7 +110,7 @@ TEST(Llvm, AFatalErrorIsOnlyADiagnostic) {
   EXPECT_FALSE(harness::executableOf(requestFor(kReversal)).code.empty());
 }
 
-TEST(Llvm, LeavesAsideOnlyTheRegisterLimitsThatItCannotKeep) {
+TEST_F(LlvmError, LeavesAsideOnlyTheRegisterLimitsThatCannotBeKept) {
   // LLVM 22 cannot allocate these products beside a scan in 32 VGPRs.
   runner::Request request = requestFor(R"(
     workgroup 64

@@ -28,7 +28,7 @@ using std::max;
 using std::min;
 
 Wide bitsOf(Scalar type, Wide a) { return a & ((Wide{1} << type.width) - 1); }
-Wide product(Wide a, Wide b) { return Wide(__uint128_t(a) * __uint128_t(b)); }
+Wide product(Wide a, Wide b, Wide addend = 0) { return Wide(__uint128_t(a) * __uint128_t(b) + __uint128_t(addend)); }
 Wide modulo(Wide a, Wide b) { return (a % b + b) % b; }
 
 std::optional<Wide> divided(Scalar type, Wide a, Wide b, Wide (*operation)(Wide, Wide)) {
@@ -84,7 +84,7 @@ const Row kEveryType[] = {
     SAME(max(a, max(b, c))),
     ROW("clamp(a, b, c)", b <= c ? std::optional(min(max(a, b), c)) : std::nullopt),
     ROW("a * b", product(a, b)),
-    ROW("a * c + b", product(a, c) + b),
+    ROW("a * c + b", product(a, c, b)),
     ROW("a * T(9)", a * 9),
     ROW("a + b < a", type.wrap(a + b) < a),
     ROW("(a - b) >> 1", type.wrap(a - b) >> 1),
