@@ -85,9 +85,9 @@ TEST(Helpers, StayActiveUnderMaximalReconvergence) {
   const std::string count =
       "o = vec4(x, subgroupClusteredAdd(at.x & 1, 4) / 4.0, subgroupClusteredAdd(1, 4) / 4.0, 1);";
   for (const std::string start : {"float x = dFdx(gl_FragCoord.x);", "float x = 1; if (at.x % 2 == 0) demote;"}) {
+    const std::string counting = shade(start + count, mode);
     expectSameFrames([&](Frame& frame) {
-      frame.draw({.fragment = frame.onLavapipe ? shade(start + "o = vec4(x, 0.5, 1, 1);")
-                                               : extensions + shade(start + count, mode)});
+      frame.draw({.fragment = frame.onLavapipe ? shade(start + "o = vec4(x, 0.5, 1, 1);") : extensions + counting});
       // The validation layer may be older than the mode.
       std::erase_if(frame.session.objections, [](const std::string& each) {
         return each.find("InconsistentSpirv") != std::string::npos || each.find("pCode-04146") != std::string::npos;

@@ -376,7 +376,7 @@ TEST(ControlFlow, AnExitWhoseFlagProvesNeverToBeSetIsNotTaken) {
   for (int i = 1; i <= 8; ++i) {
     flags += fmt::format("bool stop{} = false;", i);
     exits += fmt::format("if (stop{0}) break; if (id % 2 == 0) {{ sum += inputs[{0}]; if (stop{0}) break; }}", i);
-    updates = fmt::format("if (stop{}) stop{} = sum > 3;", i - 1, i) + updates;
+    updates.insert(0, fmt::format("if (stop{}) stop{} = sum > 3;", i - 1, i));
   }
   Shader(fmt::format(R"(void main() {{
                           bool stop0 = false; {}
