@@ -107,7 +107,7 @@ TEST(Contract, ANewerStructIsTakenUnlessItSetsANewField) {
   Call call;
   struct {
     wavecc_binding known;
-    uint32_t added;
+    uint64_t added;  // It leaves no padding, which might not be zero.
   } newer{call.binding, 0};
   newer.known.size = sizeof newer;
   call.bindings[0] = &newer.known;
