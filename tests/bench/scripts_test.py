@@ -6,12 +6,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-import assembler
-import corpus
-import findings
-import phases
-import ratios
-import tables
+from harness import assembler, corpus, findings, phases, ratios, tables
 
 LOOP = ".L0:\n  s_branch .L0\n  s_endpgm\n"
 LOOP_BYTES = struct.pack("<2I", 0xBF82FFFF, 0xBF810000)

@@ -8,7 +8,7 @@ from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
-import compilers
+from . import compilers
 
 SIZE = 64
 DEFINES = [f"-DN={SIZE}"]

@@ -7,9 +7,7 @@ import sys
 from collections import defaultdict
 from typing import NamedTuple
 
-import compilers
-import manifests
-import tables
+from . import compilers, manifests, tables
 
 REPEAT = 3
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-import compilers
+from . import compilers
 
 
 class Usage(NamedTuple):

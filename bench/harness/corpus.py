@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import packages
-from manifests import Pipelines, read_manifest
+from . import packages
+from .manifests import Pipelines, read_manifest
 
 FOLDER = packages.CACHE / "corpus"
 GRAPHICS_STAGES = ["vert", "tesc", "tese", "geom", "frag"]

@@ -5,12 +5,9 @@ import statistics
 import textwrap
 from typing import NamedTuple
 
-import chart
-import phases
-import ratios
-import tables
-from compilers import Rows
-from ratios import CYCLES, TIME
+from . import chart, phases, ratios, tables
+from .compilers import Rows
+from .ratios import CYCLES, TIME
 
 CODE = ["Instructions", "Code size", "VGPRs", CYCLES, "Busiest unit"]
 # Ours, and what ACO estimates of the same thing.

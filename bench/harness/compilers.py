@@ -6,10 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import manifests
-import packages
+from . import manifests, packages
 
-PROGRAMS = Path(__file__).resolve().parent.parent / "build/bin"
+PROGRAMS = Path(__file__).resolve().parents[2] / "build/bin"
 MESA = packages.CACHE / "mesa"
 MESA_LIBRARIES = MESA / "usr/lib/x86_64-linux-gnu"
 

@@ -4,9 +4,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-import compilers
-import manifests
-from compilers import Rows
+from . import compilers, manifests
+from .compilers import Rows
 
 # The compilers take turns this often, so that a change in the machine's speed falls on both.
 PIPELINES_PER_TURN = 20

@@ -4,7 +4,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from manifests import Pipelines
+from .manifests import Pipelines
 
 FACTOR = 10
 

@@ -2,7 +2,7 @@
 
 import statistics
 
-from compilers import Rows
+from .compilers import Rows
 
 TIME = "Microseconds"
 CYCLES = "Estimated cycles"
