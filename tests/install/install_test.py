@@ -145,14 +145,18 @@ class Packaged(Uses, unittest.TestCase):
 
 
 class Fetched(Uses, unittest.TestCase):
-    """It builds the last commit again, with the compilers that CC and CXX name."""
+    """It builds the last commit again, with the compilers that CC and CXX name.
+
+    Precompiled headers are off, since they hide a missing include.
+    """
 
     @classmethod
     def obtain(cls):
         commit = cls.call("git -C", ROOT, "rev-parse", "HEAD").strip()
         cls.configure("user", "C", f"""include(FetchContent)
             FetchContent_Declare(wavecc GIT_REPOSITORY "{ROOT.as_uri()}" GIT_TAG {commit})
-            FetchContent_MakeAvailable(wavecc)""", "-G", "Ninja", "-DWAVECC_WERROR=ON")
+            FetchContent_MakeAvailable(wavecc)""", "-G", "Ninja", "-DWAVECC_WERROR=ON",
+                      "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON")
         cls.call("cmake --build user")
         cls.prefix = cls.folder / "user/_deps/wavecc-build"
         cls.icd = cls.prefix / "etc/OpenCL/vendors"
