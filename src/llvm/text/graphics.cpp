@@ -1,6 +1,4 @@
 // What only graphics stages do. LLVM decides by itself where helper lanes run: wherever a marked value needs them.
-#include <algorithm>
-
 #include "abi/hardware_numbers.h"
 #include "backend/lane_patterns.h"
 #include "ir/hardware.h"
@@ -78,16 +76,13 @@ void keepLanes(Translation& to, Value condition) {
   to.hasHelpers &= kind == Op::AnyInQuad;
   if (kind == Op::WholeQuads) return;
   // Within a block, LLVM moves and merges operations across lanes as if a kill changed nothing. So it gets its own.
-  const bool isApart = std::ranges::any_of(to.ir.instructions, [](const ir::Instruction& each) {
-    return each.op >= Op::Ballot && each.op <= Op::MatrixProduct;
-  });
   const std::string before = to.newLabel(), after = to.newLabel();
-  if (isApart) {
+  if (to.worksAcrossLanes) {
     to.branch(to.compare("icmp ne", to.hideInSgprs(word(1)), word(0)), before, after);
     to.place(before);
   }
   to.call("void", "amdgcn.kill", {to.use(condition)});
-  if (isApart) to.place(after);
+  if (to.worksAcrossLanes) to.place(after);
 }
 
 // A turn begins and ends with adding zero to the first counter. Only the second lets the next workgroup in.

@@ -1,5 +1,7 @@
 #include "llvm/text/translation.h"
 
+#include <algorithm>
+
 namespace wavecc::llvm {
 namespace {
 
@@ -10,7 +12,19 @@ bool followsFromLaneId(const ir::Function& function, ir::Value value) {
   return function[instruction.operands[0]].op == ir::Op::LaneId && function.constantOf(instruction.operands[1]);
 }
 
+bool isAcrossLanes(const ir::Instruction& each) {
+  return each.op >= ir::Op::Ballot && each.op <= ir::Op::MatrixProduct;
+}
+
 }  // namespace
+
+Translation::Translation(const ir::Function& source, const target::Chip& target)
+    : ir(source),
+      shader(*source.shader),
+      chip(target),
+      worksAcrossLanes(std::ranges::any_of(source.instructions, isAcrossLanes)),
+      terms_(source.size()),
+      variables_(source.size()) {}
 
 void Translation::define(ir::Value value, const Term& term, bool outlivesLoop) {
   if (ir[value].type == ir::Type::Void) return;

@@ -12,8 +12,7 @@ namespace wavecc::llvm {
 // What the translators of each topic share.
 class Translation : public Writer {
  public:
-  Translation(const ir::Function& source, const target::Chip& target)
-      : ir(source), shader(*source.shader), chip(target), terms_(source.size()), variables_(source.size()) {}
+  Translation(const ir::Function& source, const target::Chip& target);
 
   // With `outlivesLoop`, the value goes through a variable: its definition may no longer dominate its uses.
   void define(ir::Value value, const Term& term, bool outlivesLoop = false);
@@ -24,6 +23,7 @@ class Translation : public Writer {
   const ir::Function& ir;
   const ir::Shader& shader;
   const target::Chip& chip;
+  const bool worksAcrossLanes;
   Term scratch;         // The variable that is the lane's scratch memory.
   Term programCounter;  // From which the distances to data count.
   bool hasHelpers = false;
