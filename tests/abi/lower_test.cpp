@@ -5,7 +5,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 
 namespace wavecc::harness {
 namespace {

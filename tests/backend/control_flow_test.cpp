@@ -4,7 +4,7 @@
 
 #include "check/check.h"
 #include "harness/chips.h"
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 #include "wave_program.h"
 
 namespace wavecc::backend {

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "check/check.h"
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 
 namespace wavecc::backend {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <sstream>
 
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 
 namespace wavecc::backend {
 namespace {

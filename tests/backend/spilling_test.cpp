@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 
 namespace wavecc::backend {
 namespace {

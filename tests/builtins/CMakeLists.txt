@@ -1,1 +1,1 @@
-wavecc_test(builtins wavecc_harness_edge_values wavecc_harness_kernels)
+wavecc_test(builtins wavecc_harness_ir_edge_values wavecc_harness_kernels)

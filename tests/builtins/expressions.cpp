@@ -9,7 +9,7 @@
 #include <numbers>
 #include <utility>
 
-#include "harness/edge_values.h"
+#include "harness/ir/edge_values.h"
 #include "ir/evaluate.h"
 
 namespace wavecc::test {

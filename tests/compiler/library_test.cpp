@@ -9,7 +9,7 @@
 
 #include "frontend/process.h"
 #include "frontend/translate.h"
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 
 namespace wavecc {
 namespace {

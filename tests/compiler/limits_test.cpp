@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "harness/caps.h"
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 
 namespace wavecc {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "frontend/translate.h"
 #include "harness/assembler.h"
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 
 namespace wavecc::harness {
 namespace {

@@ -1,1 +1,1 @@
-wavecc_test(ir wavecc_opt wavecc_harness_caps wavecc_harness_edge_values wavecc_harness_ir_interpreter)
+wavecc_test(ir wavecc_opt wavecc_harness_caps wavecc_harness_ir_edge_values wavecc_harness_ir_interpreter)

@@ -1,8 +1,8 @@
 // Random programs of variables and nested control flow, run directly and as the builder turns them into SSA form.
 #include <gtest/gtest.h>
 
-#include "harness/edge_values.h"
-#include "harness/probes.h"
+#include "harness/ir/edge_values.h"
+#include "harness/ir/probes.h"
 #include "ir/rebuilder.h"
 #include "ir/text.h"
 #include "ir/verify.h"

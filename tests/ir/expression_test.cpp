@@ -1,8 +1,8 @@
 // Random integer expressions, in which rules meet each other, the bounds and the lowering.
 #include <gtest/gtest.h>
 
-#include "harness/edge_values.h"
-#include "harness/probes.h"
+#include "harness/ir/edge_values.h"
+#include "harness/ir/probes.h"
 #include "ir/rebuilder.h"
 #include "ir/text.h"
 #include "ir/verify.h"

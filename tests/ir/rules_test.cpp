@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "harness/edge_values.h"
-#include "harness/probes.h"
+#include "harness/ir/edge_values.h"
+#include "harness/ir/probes.h"
 #include "ir/evaluate.h"
 #include "ir/text.h"
 #include "ir/verify.h"

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "frontend/process.h"
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 #include "random/generator.h"
 #include "random/host.h"
 #include "random/trial.h"

@@ -1,1 +1,1 @@
-wavecc_test(opt wavecc_opt wavecc_harness_edge_values wavecc_harness_ir_interpreter)
+wavecc_test(opt wavecc_opt wavecc_harness_ir_edge_values wavecc_harness_ir_interpreter)

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "harness/edge_values.h"
-#include "harness/probes.h"
+#include "harness/ir/edge_values.h"
+#include "harness/ir/probes.h"
 #include "ir/evaluate.h"
 #include "ir/rebuilder.h"
 #include "ir/text.h"

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "harness/edge_values.h"
-#include "harness/probes.h"
+#include "harness/ir/edge_values.h"
+#include "harness/ir/probes.h"
 #include "ir/pairwise.h"
 #include "ir/text.h"
 #include "ir/verify.h"

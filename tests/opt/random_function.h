@@ -1,7 +1,7 @@
 // Seeded random functions that are rich in the shapes which the passes look for, and that have one defined behaviour.
 #pragma once
 
-#include "harness/ir_interpreter.h"
+#include "harness/ir/interpreter.h"
 #include "ir/function.h"
 
 namespace wavecc::opt {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 #include "support/diagnostic.h"
 
 namespace wavecc::harness {

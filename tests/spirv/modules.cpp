@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "frontend/translate.h"
-#include "harness/ir_interpreter.h"
+#include "harness/ir/interpreter.h"
 #include "ir/verify.h"
 #include "opt/passes.h"
 #include "spirv/kernel_program.h"

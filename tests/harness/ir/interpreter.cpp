@@ -1,4 +1,4 @@
-#include "harness/ir_interpreter.h"
+#include "harness/ir/interpreter.h"
 
 #include <cstring>
 #include <stdexcept>

@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "harness/ir_interpreter.h"
+#include "harness/ir/interpreter.h"
 #include "ir/builder.h"
 
 namespace wavecc::harness {

@@ -1,4 +1,4 @@
-#include "harness/edge_values.h"
+#include "harness/ir/edge_values.h"
 
 #include <cmath>
 

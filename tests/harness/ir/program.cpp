@@ -1,4 +1,4 @@
-#include "harness/ir_program.h"
+#include "harness/ir/program.h"
 
 #include <cstring>
 #include <stdexcept>
