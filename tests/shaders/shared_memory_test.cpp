@@ -166,6 +166,28 @@ TEST(SharedMemory, OfAnotherEntryPointIsNotCleared) {
       .expect([](Lane& lane) { lane.put(0); });
 }
 
+TEST(SharedMemory, IsClearedByAnAliasingBlockThatTheCodeNeverNames) {
+  Shader(Assembly{.capabilities = R"(OpCapability WorkgroupMemoryExplicitLayoutKHR
+                                     OpExtension "SPV_KHR_workgroup_memory_explicit_layout")",
+                  .interface = "%inputs %results %nextWord %cleared %read",
+                  .decorations = R"(OpDecorate %Block Block
+                                    OpMemberDecorate %Block 0 Offset 0
+                                    OpDecorate %cleared Aliased
+                                    OpDecorate %read Aliased)",
+                  .declarations = R"(%Block = OpTypeStruct %uint
+                              %BlockPointer = OpTypePointer Workgroup %Block
+                               %CellPointer = OpTypePointer Workgroup %uint
+                                     %zeros = OpConstantNull %Block
+                                   %cleared = OpVariable %BlockPointer Workgroup %zeros
+                                      %read = OpVariable %BlockPointer Workgroup)",
+                  .body = R"(%cell = OpAccessChain %CellPointer %read %u0
+                            %value = OpLoad %uint %cell
+                                     PUT %value
+                                     OpReturn)",
+                  .minorVersion = 4})
+      .expect([](Lane& lane) { lane.put(0); });
+}
+
 TEST(SharedMemory, KeepsItsLayoutBesideAnotherEntryPointsBlocks) {
   Shader(Assembly{.capabilities = R"(OpCapability VariablePointers
                                      OpCapability WorkgroupMemoryExplicitLayoutKHR

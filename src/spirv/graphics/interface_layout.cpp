@@ -259,7 +259,7 @@ void putInOrder(Vector<Varying>& list, bool areOutputs) {
 InterfaceLayout layOutInterface(Context& context, const Instruction& entryPoint, bool captures) {
   InterfaceLayout layout{Vector<InterfaceVariable>(context.arena), Vector<InterfaceScalar>(context.arena)};
   layout.scalars.reserve(64);
-  for (uint32_t word = 4 + uint32_t(entryPoint.string(3).size()) / 4; word < entryPoint.size(); ++word) {
+  for (uint32_t word = entryPoint.wordAfterString(3); word < entryPoint.size(); ++word) {
     const Instruction variable = context.module.definition(entryPoint, entryPoint[word], spv::Op::OpVariable);
     const spv::StorageClass storage = storageOf(variable);
     if (storage != spv::StorageClass::Input && storage != spv::StorageClass::Output) continue;

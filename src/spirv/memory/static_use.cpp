@@ -10,6 +10,15 @@ bool StaticUse::has(const Instruction& variable) {
   return named_[variable.result()];
 }
 
+bool StaticUse::lists(const Instruction& variable) {
+  if (listed_.empty()) {
+    listed_.resize(module_.idCount());
+    for (uint32_t word = entryPoint_.wordAfterString(3); word < entryPoint_.size(); ++word)
+      if (entryPoint_[word] < listed_.size()) listed_[entryPoint_[word]] = true;
+  }
+  return listed_[variable.result()];
+}
+
 void StaticUse::walk() {
   named_.resize(module_.idCount());
   called_.resize(module_.functions.size());

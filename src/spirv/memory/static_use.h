@@ -8,10 +8,12 @@ namespace wavecc::spirv {
 class StaticUse {
  public:
   StaticUse(const Module& module, const Instruction& entryPoint, Arena& arena)
-      : module_(module), entryPoint_(entryPoint), named_(arena), called_(arena), pending_(arena) {}
+      : module_(module), entryPoint_(entryPoint), named_(arena), listed_(arena), called_(arena), pending_(arena) {}
 
   // The first call walks the code. A literal that looks like the variable's id may count as a use.
   bool has(const Instruction& variable);
+  // Whether it is in the entry point's interface, which may hold more than the code uses.
+  bool lists(const Instruction& variable);
 
  private:
   void walk();
@@ -21,6 +23,7 @@ class StaticUse {
   const Module& module_;
   Instruction entryPoint_;
   Vector<bool> named_;   // By id.
+  Vector<bool> listed_;  // By id.
   Vector<bool> called_;  // By function.
   Vector<FunctionId> pending_;
 };

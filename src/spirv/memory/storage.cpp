@@ -71,7 +71,7 @@ void Storage::declareGlobals(const Instruction& entryPoint) {
       case StorageClass::Workgroup:
         if (module.marks(type.id).has(Mark::Block) && used.has(variable))
           sharedBlockBytes_ = std::max(sharedBlockBytes_, blockBytes(variable));
-        zeroesSharedMemory |= hasInitializer(variable) && !context_.interface && used.has(variable);
+        zeroesSharedMemory |= !context_.interface && startsAsZero(variable, used);
         break;
       case StorageClass::UniformConstant:
         if (descriptorIn(type)) declareDescriptors(variable);
@@ -243,11 +243,17 @@ Pointer Storage::placeShared(const Instruction& variable) {
   return pointer;
 }
 
+// Blocks alias, so one that the code never names still clears those that it does.
+bool Storage::startsAsZero(const Instruction& variable, StaticUse& used) const {
+  const bool isBlock = context_.module.marks(pointeeOf(variable).id).has(Mark::Block);
+  return hasInitializer(variable) && (used.has(variable) || (isBlock && used.lists(variable)));
+}
+
 // The variables that start as zero are placed first, and the whole workgroup clears that stretch.
 void Storage::zeroSharedMemory(StaticUse& used) {
   for (const uint32_t offset : context_.module.variables) {
     const Instruction variable = context_.module.at(offset);
-    if (storageOf(variable) != StorageClass::Workgroup || !hasInitializer(variable) || !used.has(variable)) continue;
+    if (storageOf(variable) != StorageClass::Workgroup || !startsAsZero(variable, used)) continue;
     context_.module.definition(variable, variable[4], OpConstantNull);
     declare(variable);
   }

@@ -53,6 +53,7 @@ class Storage {
   Pointer placeDescriptors(const Instruction& variable);
 
   Pointer placeShared(const Instruction& variable);
+  bool startsAsZero(const Instruction& variable, StaticUse& used) const;
   void zeroSharedMemory(StaticUse& used);
 
   bool isTable(const Instruction& variable) const;

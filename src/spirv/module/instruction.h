@@ -40,6 +40,7 @@ class Instruction {
     return (*this)[word] | (width > 32 ? uint64_t{(*this)[word + 1]} << 32 : 0);
   }
   std::string_view string(uint32_t word) const;
+  uint32_t wordAfterString(uint32_t word) const { return word + uint32_t(string(word).size()) / 4 + 1; }
 
   template <typename... Arguments>
   [[noreturn]] void invalid(fmt::format_string<Arguments...> format, Arguments... arguments) const {
