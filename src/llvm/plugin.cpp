@@ -14,6 +14,7 @@
 #include "llvm/object_file.h"
 #include "llvm/symbols.h"
 #include "llvm/text/held_coordinates.h"
+#include "llvm/whole_wave.h"
 #include "target/registers.h"
 
 namespace wavecc::llvm {
@@ -124,6 +125,11 @@ backend::Program compileOnce(const ir::Function& function, const abi::Arguments&
   program.llvmIr.append(generated.ir);
   if (module.nextPartSgpr) addJump(program, chip, shader.waveSize, *module.nextPartSgpr);
   const uint32_t programCounter = decode(program, chip, shader.waveSize);
+  if (movesValuesOfInactiveLanes(program.instructions, shader.waveSize)) {
+    constexpr const char* kFault = "LLVM ran short of registers in a subgroup operation, and values may be wrong";
+    if (options.sgprLimit || options.vgprLimit) failUnsupported(Origin::Unknown, kFault);
+    warnings.warn(Origin::Unknown, kFault);
+  }
   readSettings(program, object, chip, shader.waveSize);
   backend::appendConstantData(program, chip, shader.constantData);
   relocate(program, object, programCounter);
