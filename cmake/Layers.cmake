@@ -34,16 +34,17 @@ function(wavecc_layer name)
 endfunction()
 
 # Gives a source file WAVECC_INTERFACE_ID: a hash of the headers that the library and its plug-in must agree on.
+# It covers the plug-in's sources too, so that the library's build id, and with it every cache key, changes with them.
 function(wavecc_define_interface_id source)
   set(src ${PROJECT_SOURCE_DIR}/src)
-  file(GLOB headers ${src}/support/*.h ${src}/ir/*.def ${src}/isa/*.h ${src}/isa/opcodes/*.def
+  file(GLOB files ${src}/support/*.h ${src}/ir/*.def ${src}/isa/*.h ${src}/isa/opcodes/*.def
        ${src}/target/chip.h ${src}/abi/arguments.* ${src}/backend/backend.h ${src}/backend/plugin.h)
-  file(GLOB_RECURSE ir_headers ${src}/ir/*.h)
-  list(APPEND headers ${ir_headers})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  file(GLOB_RECURSE nested ${src}/ir/*.h ${src}/llvm/*.h ${src}/llvm/*.cpp)
+  list(APPEND files ${nested})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(id ${PROJECT_VERSION})
-  foreach(header IN LISTS headers)
-    file(SHA1 ${header} digest)
+  foreach(path IN LISTS files)
+    file(SHA1 ${path} digest)
     string(SHA1 id "${id}${digest}")
   endforeach()
   set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS WAVECC_INTERFACE_ID="${id}")

@@ -6,7 +6,7 @@
 namespace wavecc::backend {
 
 struct Plugin {
-  // A hash of the headers whose types cross between the two libraries. It stays first.
+  // A hash of the headers whose types cross between the two libraries, and of the plug-in's sources. It stays first.
   const char* interfaceId;
   decltype(&backend::compile) compile;
 };
