@@ -164,7 +164,9 @@ Run run(const Job& job, const Configuration& configuration) {
   const runner::Executable& executable = compilation.executables.at(0);
   if (std::string finding = firstFinding(executable, !configuration.usesLlvm); !finding.empty())
     return {"the checker found: " + finding};
-  return emulate(job, executable);
+  Run result = emulate(job, executable);
+  result.warnings = compilation.log();
+  return result;
 }
 
 }  // namespace wavecc::harness

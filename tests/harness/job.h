@@ -54,6 +54,7 @@ struct Run {
   std::string failure;  // From the compiler, the checker or the emulator. Empty if all went well.
   std::map<Slot, Bytes> buffers;
   std::map<std::string, uint64_t> statistics;
+  std::string warnings;
 };
 
 // Each of harness::modes, or else the peer alone.

@@ -2,7 +2,8 @@ if(NOT TARGET wavecc_llvm_plugin)
   return()
 endif()
 
-wavecc_test(llvm wavecc_harness_ir_program wavecc_harness_scratch_folder wavecc_random)
+wavecc_test(llvm wavecc_harness_assembler wavecc_harness_ir_program wavecc_harness_scratch_folder wavecc_random
+            wavecc_llvm)
 add_dependencies(llvm_tests wavecc_llvm_plugin wavecc_command)
 target_compile_definitions(llvm_tests PRIVATE WAVECC_COMMAND="$<TARGET_FILE:wavecc_command>"
                            WAVECC_LIBRARY="$<TARGET_FILE:wavecc_shared>" WAVECC_READELF="${CMAKE_READELF}")

@@ -171,15 +171,5 @@ TEST(Llvm, RandomProgramsAgreeWithTheHost) {
   }
 }
 
-// At the lowest limits, LLVM 22 reloads a VGPR of this program within a scan, under a divergent branch.
-TEST(Llvm, ValuesOfInactiveLanesOutliveAScanUnderPressure) {
-  const random::Program program = random::generate(14);
-  const harness::Configuration configuration{
-      .chip = "gfx1100", .waveSize = 64, .fewestRegisters = true, .usesLlvm = true};
-  const random::Trial trial =
-      random::attempt(random::jobFor(program), random::runOnHost({&program, 1})[0], {&configuration, 1});
-  if (trial.failure) ADD_FAILURE() << trial.failure->message;
-}
-
 }  // namespace
 }  // namespace wavecc

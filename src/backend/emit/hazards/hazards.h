@@ -3,10 +3,8 @@
 // Each does nothing on a chip without its errata, and records its cures in the items.
 #pragma once
 
-#include <bitset>
-
 #include "backend/emit/code.h"
-#include "isa/accesses.h"
+#include "isa/register_sets.h"
 
 namespace wavecc::backend {
 
@@ -17,20 +15,14 @@ void avoidSgprReadHazards(Code& code);
 void avoidParameterHazards(Code& code);
 void avoidMatrixHazards(Code& code);
 
-using Sgprs = std::bitset<128>;
+using isa::Sgprs;
+using isa::Vgprs;
 
 inline Sgprs vccSgprs() { return Sgprs(0b11) << unsigned(isa::Operand::VccLo); }
 
-// Those below `end` that an instruction accesses.
-inline Sgprs sgprsIn(const isa::RegisterRanges& ranges, isa::Operand end = isa::Operand::Ttmp0) {
-  Sgprs set;
-  for (const isa::RegisterRange range : ranges)
-    for (unsigned i = 0; range.first < end && i < range.count; ++i) set[unsigned(range.first) + i] = true;
-  return set;
-}
-
 // Adds `more` to `set`, and gives whether that grew.
-inline bool grow(Sgprs& set, const Sgprs& more) {
+template <class Set>
+bool grow(Set& set, const Set& more) {
   const bool grows = (more & ~set).any();
   set |= more;
   return grows;

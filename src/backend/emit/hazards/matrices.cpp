@@ -6,18 +6,12 @@
 namespace wavecc::backend {
 namespace {
 
-using Vgprs = std::bitset<256>;
-
 Vgprs vgprsFrom(isa::Operand first, unsigned count) { return Vgprs((1U << count) - 1) << isa::vgprIndex(first); }
 
 struct LastProduct {
   Vgprs result;
 
-  bool join(const LastProduct& other) {
-    const bool grows = (other.result & ~result).any();
-    result |= other.result;
-    return grows;
-  }
+  bool join(const LastProduct& other) { return grow(result, other.result); }
 };
 
 class MatrixHazards : public ForwardPass<LastProduct> {

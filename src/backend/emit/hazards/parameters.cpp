@@ -8,15 +8,12 @@
 namespace wavecc::backend {
 namespace {
 
-using Vgprs = std::bitset<256>;
-
 // The VGPRs that unfinished instructions may use.
 struct State {
   bool join(const State& other) {
-    const bool grows = (other.byValu & ~byValu).any() || (other.byMemory & ~byMemory).any();
-    byValu |= other.byValu;
-    byMemory |= other.byMemory;
-    return grows;
+    bool grew = grow(byValu, other.byValu);
+    grew |= grow(byMemory, other.byMemory);
+    return grew;
   }
 
   Vgprs byValu, byMemory;
@@ -34,20 +31,17 @@ class ParameterHazards : public ForwardPass<State> {
       protect(item);
     } else if (isa::isVectorAlu(encoding)) {
       state.byMemory.reset();
-      mark(state.byValu, item.instruction);
+      state.byValu |= usedBy(item.instruction);
     } else {
       // The hardware lets vector ALU instructions finish before it issues any of these.
       state.byValu.reset();
-      if (encoding != isa::Encoding::Exp) mark(state.byMemory, item.instruction);
+      if (encoding != isa::Encoding::Exp) state.byMemory |= usedBy(item.instruction);
     }
   }
 
  private:
-  void mark(Vgprs& set, const isa::Instruction& instruction) const {
-    for (const auto accesses : {isa::registersRead, isa::registersWritten})
-      for (const isa::RegisterRange range : accesses(instruction, waveSize_))
-        for (unsigned i = 0; isa::isVgpr(range.first) && i < range.count; ++i)
-          set[isa::vgprIndex(range.first) + i] = true;
+  Vgprs usedBy(const isa::Instruction& instruction) const {
+    return vgprsIn(isa::registersRead(instruction, waveSize_)) | vgprsIn(isa::registersWritten(instruction, waveSize_));
   }
 
   void protect(Item& item) {
