@@ -61,6 +61,15 @@ TEST_F(Kernels, FlawedModulesFromClangStillRun) {
   EXPECT_EQ(contentsOf(out)[0], 0);
 }
 
+TEST_F(Kernels, AVectorTypeHintKeepsItsSign) {
+  for (const std::string type : {"uchar", "int4", "uint4", "ulong16", "float2", "double"}) {
+    const std::string attribute = "vec_type_hint(" + type + ")";
+    const std::string source = "__attribute__((" + attribute + ")) kernel void test() {}";
+    cl_kernel kernel = kernelOf(built(programOf(source.c_str())));
+    EXPECT_EQ(textFrom(clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES), attribute);
+  }
+}
+
 TEST_F(Kernels, QueriesGiveWhatTheSourceDeclares) {
   cl_program program = programOf(R"(
     __attribute__((reqd_work_group_size(4, 2, 1)))

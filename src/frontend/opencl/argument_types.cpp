@@ -50,13 +50,17 @@ void addArgumentTypes(std::vector<uint32_t>& module, std::string_view llvmIr) {
 
   std::vector<uint32_t> strings;
   for (const std::string_view kernel : kernels) {
-    for (const std::string kind : {"kernel_arg_type", "kernel_arg_type_qual"}) {
-      const auto node = nodes.find(after(kernel, '!' + kind + ' ', ' '));
-      if (node == nodes.end()) continue;
+    const auto nodeOf = [&](const std::string& kind) { return nodes.find(after(kernel, '!' + kind + ' ', ' ')); };
+    const auto add = [&](const std::string& kind, const std::string& value) {
       const uint32_t id = module[kBoundWord]++;
-      const std::string text = kind + '.' + std::string(after(kernel, " @", '(')) + '.' + joinStrings(node->second);
+      const std::string text = kind + '.' + std::string(after(kernel, " @", '(')) + '.' + value;
       if (text.size() <= kMostTextBytes) appendWithText(strings, kOpString, {&id, 1}, text);
-    }
+    };
+    for (const std::string kind : {"kernel_arg_type", "kernel_arg_type_qual"})
+      if (const auto node = nodeOf(kind); node != nodes.end()) add(kind, joinStrings(node->second));
+    // The hint's last field says whether its type is a signed integer.
+    if (const auto hint = nodeOf("vec_type_hint"); hint != nodes.end() && hint->second.ends_with("i32 0}"))
+      add("kernel_hint_unsigned", "");
   }
 
   Words rest = Words(module).subspan(kHeaderWords);

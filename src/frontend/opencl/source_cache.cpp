@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // It changes whenever the front end does more to clang's output, or an entry changes its form.
-constexpr std::string_view kEdition = "OpenCL C, 4";
+constexpr std::string_view kEdition = "OpenCL C, 5";
 
 Digest digestOfText(std::string_view text) { return digestOf(std::as_bytes(std::span(text))); }
 

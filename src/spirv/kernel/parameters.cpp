@@ -193,6 +193,16 @@ void setWorkgroupSize(Context& context, const KernelEntryPoint& entry, uint32_t 
   shader.workgroupSize = checkedWorkgroupSize(*entry.size, {x, y, z});
 }
 
+// Empty for a type that this version does not know.
+std::string hintedType(const KernelModule& source, std::string_view kernel, uint32_t hint) {
+  constexpr uint32_t kIntegerTypes = 4;
+  const uint32_t scalar = hint & 0xffff;
+  if (scalar >= std::size(kScalarNames)) return {};
+  const bool isUnsigned =
+      scalar < kIntegerTypes && source.parameterNote(fmt::format("kernel_hint_unsigned.{}.", kernel));
+  return (isUnsigned ? "u" : "") + vectorName(kScalarNames[scalar], hint >> 16);
+}
+
 }  // namespace
 
 bool hasAttribute(const Module& module, const Instruction& parameter, Attribute attribute) {
@@ -207,9 +217,8 @@ std::span<const Argument> readKernelInterface(KernelScope& scope, const KernelEn
   kernel.pointerBits = context.types.pointerBits();
   setWorkgroupSize(context, entry, scope.reader.linker.options.workgroupLimit);
   if (entry.sizeHint) kernel.workgroupSizeHint = sizeIn(context, *entry.sizeHint);
-  if (const uint32_t hint = entry.vectorTypeHint ? (*entry.vectorTypeHint)[3] : UINT32_MAX;
-      (hint & 0xffff) < std::size(kScalarNames))
-    kernel.vectorTypeHint = keep(context.arena, vectorName(kScalarNames[hint & 0xffff], hint >> 16));
+  if (entry.vectorTypeHint)
+    kernel.vectorTypeHint = keep(context.arena, hintedType(scope.source, kernel.name, (*entry.vectorTypeHint)[3]));
 
   ParameterReader reader(scope, kernel);
   Vector<Argument> arguments(context.arena);

@@ -131,7 +131,7 @@ void KernelModule::readNames() {
     if (in.opcode() == OpDecorate || in.opcode() == OpTypeInt) break;  // Names come before both.
     if (in.opcode() == OpName) names_[in[1]] = in.string(2);
     if (in.opcode() == OpSource) sourceVersion = in[2];
-    if (in.opcode() != OpString || !in.string(2).starts_with("kernel_arg_")) continue;
+    if (in.opcode() != OpString || !in.string(2).starts_with("kernel_")) continue;
     const std::string_view text = in.string(2);
     const size_t length = text.find('.', text.find('.') + 1) + 1;
     parameterNotes_.add(text.substr(0, length), text.substr(length));

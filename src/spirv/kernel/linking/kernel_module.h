@@ -29,7 +29,7 @@ class KernelModule {
   const Linkage* linkageOf(uint32_t id) const;
   const Linkage* exportNamed(std::string_view name) const;
   std::string_view nameOf(uint32_t id) const;  // Empty unless there is an OpName.
-  // What follows `prefix` in the OpString that starts with it. A prefix is "kernel_arg_<fact>.<kernel>.".
+  // What follows `prefix` in the OpString that starts with it. A prefix is "kernel_<fact>.<kernel>.".
   std::optional<std::string_view> parameterNote(std::string_view prefix) const;
 
   Module module;
