@@ -37,7 +37,7 @@ class Lowering final : public opt::HoistingRebuilder {
       case Op::SamplerDescriptor: return descriptors_.load(instruction);
       case Op::ImageProperty:
         return readImageProperty(builder, chip_, instruction.operands[0], ir::ImageProperty(instruction.immediate));
-      case Op::BufferSize: return builder.extract(Type::B32, instruction.operands[0], kDescriptorSizeByte);
+      case Op::BufferSize: return bufferSize(instruction.operands[0]);
       default: break;
     }
     if (ir::isImageAccess(instruction.op)) return accessThroughDescriptors(source[old], instruction);
@@ -47,6 +47,13 @@ class Lowering final : public opt::HoistingRebuilder {
       case Space::ConstantData: return constantDataLoad(instruction);
       default: return Rebuilder::rewrite(old, instruction);
     }
+  }
+
+  Value bufferSize(Value descriptor) {
+    const Value padded = builder.extract(Type::B32, descriptor, kDescriptorSizeByte);
+    const Value lastWord = builder.extract(Type::B32, descriptor, kDescriptorSizeByte + 4);
+    const Value mask = builder.word(target::buffer_descriptor::kWord3Padding.put(~0U));
+    return builder.emit(Op::Sub, padded, builder.emit(Op::And, lastWord, mask));
   }
 
   // `descriptor` is in the old function.

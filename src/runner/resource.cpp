@@ -1,7 +1,5 @@
 #include "runner/resource.h"
 
-#include <algorithm>
-
 #include "target/registers.h"
 
 namespace wavecc::runner {
@@ -48,9 +46,7 @@ std::vector<uint32_t> descriptorOf(const target::Chip& chip, wavecc_descriptor_t
     for (const uint32_t word : more) words.push_back(word);
   };
   const auto [address, size] = resource.buffer.value_or(Buffer{nowhere, UINT32_MAX});
-  // The hardware checks whole dwords, and the code may read the rest of one that the shader reads a part of.
-  const auto range = uint32_t(std::min<uint64_t>((size + 3) & ~uint64_t{3}, UINT32_MAX));
-  if (hasPart(type, Part::Buffer)) append(target::rawBufferDescriptor(chip, address, range));
+  if (hasPart(type, Part::Buffer)) append(target::shaderBufferDescriptor(chip, address, size));
   if (hasPart(type, Part::TexelBuffer))
     append(target::typedBufferDescriptor(chip, address, uint32_t(size / target::info(resource.texelFormat).bytes()),
                                          resource.texelFormat));

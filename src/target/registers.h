@@ -77,6 +77,7 @@ constexpr BitField kWord1AddressHigh{0, 16};
 constexpr BitField kWord1Stride{16, 14};
 constexpr BitField kWord1Swizzle{30, 2};  // Before gfx11, only the upper bit.
 constexpr BitField kWord3Select{0, 12};
+constexpr BitField kWord3Padding{0, 2};  // Not the hardware's, which ignores the selects of untyped accesses.
 constexpr BitField kWord3Format{12, 7};  // With UnifiedFormats. Otherwise these three:
 constexpr BitField kWord3NumberFormat{12, 3};
 constexpr BitField kWord3DataFormat{15, 4};   // On gfx8 and gfx9, kWord3AddLaneId makes it the top of the stride.
@@ -115,6 +116,16 @@ constexpr std::array<uint32_t, 4> rawBufferDescriptor(const Chip& chip, uint64_t
   using namespace buffer_descriptor;
   return {uint32_t(address), kWord1AddressHigh.put(uint32_t(address >> 32)), size,
           untypedWord3(chip, BoundsMode::Offset)};
+}
+
+// Describes a uniform or storage buffer. Code may load the rest of a dword that a shader reads a part of, so the size
+// is rounded up. The length of a runtime array takes the padding off again.
+constexpr std::array<uint32_t, 4> shaderBufferDescriptor(const Chip& chip, uint64_t address, uint64_t size) {
+  if (size > UINT32_MAX - 3) return rawBufferDescriptor(chip, address, size > UINT32_MAX ? UINT32_MAX : uint32_t(size));
+  const uint32_t padded = roundUp(uint32_t(size), 4);
+  std::array<uint32_t, 4> words = rawBufferDescriptor(chip, address, padded);
+  words[3] |= buffer_descriptor::kWord3Padding.put(padded - uint32_t(size));
+  return words;
 }
 
 // Describes unchecked memory in which the dwords of `lanes` lanes alternate, as scratch memory and GCN's rings do.

@@ -174,6 +174,18 @@ TEST(Layouts, RuntimeArraysKnowTheirLength) {
       .expect([](Lane& lane) { lane.put(7), lane.put(36); });
 }
 
+TEST(Layouts, RuntimeArraysEndWithTheirBuffersLastByte) {
+  for (const uint32_t size : {1, 6, 7})
+    Shader(R"(layout(binding = 2) buffer A { uint8_t a[]; };
+              layout(binding = 3) buffer B { uint8_t head; uint16_t b[]; };
+              layout(binding = 4) buffer C { uint c[]; };
+              void main() { put(a.length()), put(b.length()), put(c.length()), put(uint(a[a.length() - 1])); })")
+        .buffer({0, 2}, Bytes(size, 9))
+        .buffer({0, 3}, Bytes(2 + size))
+        .buffer({0, 4}, Bytes(size))
+        .expect([&](Lane& lane) { lane.put(size), lane.put(size / 2), lane.put(size / 4), lane.put(9); });
+}
+
 TEST(Layouts, NarrowStoresLeaveTheirNeighboursAlone) {
   Bytes after(150 * 8, 0xee);
   for (uint32_t id = 0; id < 150; ++id) {

@@ -28,7 +28,7 @@ TEST(Descriptors, DynamicOffsetsFollowTheOrderOfSetsAndBindings) {
   session.write(sets[0], 0, kDynamicStorage, {output.range(0, 32)});
   session.write(sets[1], 2, kDynamicUniform, {input.range(0, 16), input.range(16, 16)});
   session.write(sets[1], 4, kUniform, {input.range(240)});
-  session.write(sets[1], 7, kDynamicStorage, {input.range(0, 48)});
+  session.write(sets[1], 7, kDynamicStorage, {input.range(0, 51)});
   VkPipelineLayout layout = session.pipelineLayout(layouts);
   VkPipeline pipeline = session.pipeline(compute(R"(
       layout(set = 1, binding = 2) uniform A { uint value; } a[2];

@@ -43,10 +43,9 @@ void put(std::byte* to, const std::array<uint32_t, kWords>& words) {
   std::memcpy(to, words.data(), sizeof words);
 }
 
-// The hardware checks whole dwords, and the compiler may read the rest of one that a shader reads a part of.
 BufferDescriptor describe(const target::Chip& chip, const VkDescriptorBufferInfo& info) {
   const GpuSpan range = Buffer::from(info.buffer)->range(info.offset, info.range);
-  return target::rawBufferDescriptor(chip, range.address, roundUp(uint32_t(range.bytes.size()), 4));
+  return target::shaderBufferDescriptor(chip, range.address, range.bytes.size());
 }
 
 void writeElement(const target::Chip& chip, const Binding& binding, std::byte* to, const std::byte* from) {
