@@ -1,5 +1,7 @@
 #include "frontend/opencl/argument_types.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <map>
@@ -53,7 +55,7 @@ void addArgumentTypes(std::vector<uint32_t>& module, std::string_view llvmIr) {
     const auto nodeOf = [&](const std::string& kind) { return nodes.find(after(kernel, '!' + kind + ' ', ' ')); };
     const auto add = [&](const std::string& kind, const std::string& value) {
       const uint32_t id = module[kBoundWord]++;
-      const std::string text = kind + '.' + std::string(after(kernel, " @", '(')) + '.' + value;
+      const std::string text = fmt::format("{}.{}.{}", kind, after(kernel, " @", '('), value);
       if (text.size() <= kMostTextBytes) appendWithText(strings, kOpString, {&id, 1}, text);
     };
     for (const std::string kind : {"kernel_arg_type", "kernel_arg_type_qual"})
